@@ -1,0 +1,45 @@
+/** What each top-level folder may import, beside itself. docs/architecture.md explains why. */
+const rooms = {
+  dags: [],
+  store: [],
+  traces: ['dags', 'store'],
+  sandbox: ['store'],
+  tasks: ['dags', 'store'],
+  agents: ['dags', 'tasks', 'sandbox'],
+  checks: ['dags', 'store', 'tasks', 'sandbox'],
+  activities: ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'],
+  workflows: ['dags'],
+};
+const tests = '\\.test\\.ts$';
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(rooms).map(([room, allowed]) => ({
+      name: `${room}-imports`,
+      severity: 'error',
+      from: { path: `^${room}/`, pathNot: tests },
+      to: {
+        pathNot: ['node_modules/', `^(${[room, ...allowed].join('|')})/`],
+        dependencyTypesNot: room === 'workflows' ? ['core', 'type-only'] : ['core'],
+      },
+    })),
+    {
+      name: 'no-io-in-pure-code',
+      severity: 'error',
+      from: { path: '^(dags|workflows)/', pathNot: tests },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '^(dist|runs|examples)/' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};
