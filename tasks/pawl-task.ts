@@ -1,0 +1,63 @@
+import { realpath } from 'node:fs/promises';
+import { InputError } from '../dags/input-error.js';
+import { findGoldPatches } from './gold.js';
+import { pawlSchema } from './pawl-schema.js';
+import { readUnits } from './pawl-units.js';
+import { isWithin, type TaskFolder } from './task-folder.js';
+import type { Task } from './task.js';
+import { readText } from './text-file.js';
+import { readYamlFile, type YamlFile } from './yaml-file.js';
+
+/** Reads a task in Pawl's own format, whose pawl.yaml is at `path`. */
+export async function readPawlTask(folder: TaskFolder, path: string): Promise<Omit<Task, 'id' | 'folder'>> {
+  const file = await readYamlFile(path);
+  const settings = file.parse(pawlSchema);
+  const units = readUnits(file, settings);
+  const gold = await folder.subfolder('gold');
+  const base = await realFolder(folder, 'base');
+  const hidden = await realFolder(folder, 'hidden');
+  for (const secret of [hidden, await realFolder(folder, 'gold')]) {
+    if (base && secret && (isWithin(secret, base) || isWithin(base, secret))) {
+      const problem = 'a symbolic link joins base/ to hidden/ or gold/, which the agent must not see';
+      throw new InputError(`${folder.path}: ${problem}. Make them separate folders.`);
+    }
+  }
+  return {
+    instruction: await readInstruction(folder, file, settings.instruction),
+    category: settings.category,
+    tags: settings.tags,
+    setup: settings.setup,
+    build: settings.build,
+    suite: settings.suite,
+    results: settings.results,
+    reports: settings.reports,
+    testTimeoutMs: settings.testTimeout,
+    agentTimeMs: settings.agentTime,
+    protect: settings.protect,
+    ignore: settings.ignore,
+    units,
+    base,
+    hidden,
+    gold: gold ? await findGoldPatches(gold, units) : new Map<string, string>(),
+  };
+}
+
+async function realFolder(folder: TaskFolder, name: string): Promise<string | null> {
+  const path = await folder.find('folder', name);
+  return path && realpath(path);
+}
+
+async function readInstruction(folder: TaskFolder, file: YamlFile, inline: string | null): Promise<string> {
+  const path = await folder.find('file', 'instruction.md');
+  if (path && inline) throw file.error(['instruction'], `the instruction is both here and in ${path}. Remove one.`);
+  if (inline) return inline;
+  if (!path) {
+    throw file.error(
+      ['instruction'],
+      '"instruction" is missing or empty. Add it, or an instruction.md beside this file.',
+    );
+  }
+  const instruction = await readText(path);
+  if (instruction.trim() === '') throw new InputError(`${path}: the file is empty. Write what the agent should do.`);
+  return instruction;
+}
