@@ -52,10 +52,7 @@ async function readInstruction(folder: TaskFolder, file: YamlFile, inline: strin
   if (path && inline) throw file.error(['instruction'], `the instruction is both here and in ${path}. Remove one.`);
   if (inline) return inline;
   if (!path) {
-    throw file.error(
-      ['instruction'],
-      '"instruction" is missing or empty. Add it, or an instruction.md beside this file.',
-    );
+    throw file.error(['instruction'], 'instruction: missing or empty. Add it, or an instruction.md beside this file.');
   }
   const instruction = await readText(path);
   if (instruction.trim() === '') throw new InputError(`${path}: the file is empty. Write what the agent should do.`);

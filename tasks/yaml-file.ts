@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { InputError } from '../dags/input-error.js';
 import { readText } from './text-file.js';
+import { quote } from './wording.js';
 import { YamlSource } from './yaml-source.js';
 import { buildTree, type YamlNode } from './yaml-tree.js';
 
@@ -31,13 +32,12 @@ export class YamlFile {
     const result = schema.safeParse(toData(this.root));
     if (result.success) return result.data;
     const { path, message } = result.error.issues[0]!;
-    throw this.error(path, message);
+    throw this.error(path, path.length > 0 ? `${showPath(path)}: ${message}` : message);
   }
 
   /** An error at `path:line:column` of that value or, if it is absent, of the closest one that encloses it. */
   error(keyPath: KeyPath, message: string): InputError {
-    const node = this.trail(keyPath).findLast(({ offset }) => offset >= 0);
-    return this.source.error(node?.offset ?? 0, message);
+    return this.source.error(this.trail(keyPath).at(-1)!.offset, message);
   }
 
   /** The value's text if it was written without quotes, to tell `false` from `"false"`. */
@@ -56,6 +56,13 @@ export class YamlFile {
     }
     return trail;
   }
+}
+
+function showPath(keyPath: KeyPath): string {
+  return keyPath
+    .filter((key) => typeof key === 'string')
+    .map((key) => (/^[\w-]{1,60}$/.test(key) ? key : quote(key)))
+    .join('.');
 }
 
 function childOf({ value }: YamlNode, key: PropertyKey): YamlNode | undefined {

@@ -14,8 +14,8 @@ export function parseBoolean(word: string): boolean | null {
 /** One value that is not blank, as typed. */
 export const text = z
   .string({ error: 'expected text, not a list or a mapping. If it is text, put quotes round it.' })
-  .regex(/\S/, 'this value is empty. Fill it in or remove it.')
-  .refine((typed) => !typed.includes('\0'), 'this value holds a NUL character. Remove it.');
+  .regex(/\S/, 'a value is empty. Fill it in or remove it.')
+  .refine((typed) => !typed.includes('\0'), 'a value holds a NUL character. Remove it.');
 
 /** A duration, as milliseconds. */
 export const duration = text.transform(
@@ -67,12 +67,12 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.o
     const values: Record<string, unknown> = {};
     for (const [typed, value] of data) {
       const key = keysByLowerCase.get(typed.toLowerCase());
-      if (!key) return refuse(context, `unknown key ${quote(typed)}. ${suggest(typed, keys, choices)}`, [typed]);
-      if (key in values) return refuse(context, `duplicate key ${quote(key)}. Remove one.`, [typed]);
+      if (!key) return refuse(context, `unknown key. ${suggest(typed, keys, choices)}`, [typed]);
+      if (key in values) return refuse(context, 'duplicate key, in another letter case. Remove one.', [typed]);
       values[key] = typeof value === 'string' && value.trim() === '' ? undefined : value;
     }
     const missing = required.find((key) => values[key] === undefined);
-    return missing ? refuse(context, `${quote(missing)} is missing or empty. Add it.`, [missing]) : values;
+    return missing ? refuse(context, 'missing or empty. Add it.', [missing]) : values;
   }, z.object(shape));
 }
 

@@ -28,6 +28,7 @@ export function buildTree(source: YamlSource): YamlNode {
 class TreeBuilder {
   private readonly anchors = new Map<string, YamlNode>();
   private position = 0;
+  private lastScalarOffset = 0;
   private aliasedSize = 0;
 
   constructor(private readonly source: YamlSource) {}
@@ -61,8 +62,9 @@ class TreeBuilder {
     const value = getScalarValue(this.source.text, event);
     const isPlain = event.style === SCALAR_STYLE.PLAIN;
     const isQuoted = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED;
-    const offset = event.valueStart - (isQuoted ? 1 : 0);
-    return { offset, value, bare: isPlain, size: NODE_SIZE + value.length, depth: 0 };
+    // An empty scalar has no place of its own.
+    if (event.valueStart >= 0) this.lastScalarOffset = event.valueStart - (isQuoted ? 1 : 0);
+    return { offset: this.lastScalarOffset, value, bare: isPlain, size: NODE_SIZE + value.length, depth: 0 };
   }
 
   private items(): YamlNode[] {
