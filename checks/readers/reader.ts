@@ -13,9 +13,17 @@ export interface Reading {
   gaps: Gap[];
 }
 
-/** Reads one run of one test runner, a line at a time. Lines come without colour codes or line endings. */
+/** `hints` are lines that look like results but lack the runner's own header and summary, as a log might. */
+export type Evidence = 'none' | 'hints' | 'certain';
+
+/** Reads one runner's format, a line at a time. Lines come without colour codes or line endings, and are never empty. */
 export interface TestReader {
   line(text: string): void;
-  /** `null` if the lines were not in this reader's format. */
-  end(): Reading | null;
+  /** Records what is left, and says how sure it is that the lines were in its format. */
+  end(): Evidence;
+}
+
+/** A failure beats a skip and a skip beats a pass, so printing a pass line never helps. */
+export function worse(earlier: Verdict | undefined, later: Verdict): Verdict {
+  return earlier === undefined || earlier === 'passed' || later === 'failed' ? later : earlier;
 }
