@@ -10,7 +10,7 @@ export interface UnitReport {
 /** What came of running a unit again on the same snapshot. */
 export interface Recheck {
   /** The obligations that failed at first and passed on a later try. */
-  flaky: readonly string[];
+  flaky: string[];
   /** Whether one of the later tries ran without a fault. */
   clean: boolean;
 }

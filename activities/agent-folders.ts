@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { claimFile, CLAIMS, PLANS } from '../agents/workspace-contract.js';
+import { makePlaces, placesIn, type Places } from '../sandbox/sandbox.js';
+import { entryAt, fileInside } from '../store/confined.js';
+import { Directory } from '../store/directory.js';
+import { remove } from '../store/disk.js';
+import { splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
+import { initRepository } from './git-repository.js';
+import { isBookkeeping } from './prepare.js';
+import type { Site } from './site.js';
+
+/** The agent's workspace and home folder on this worker. */
+export class AgentFolders {
+  readonly places: Places;
+  private readonly workspace: Directory;
+  private readonly home: Directory;
+
+  constructor(private readonly site: Site) {
+    this.places = placesIn(site.agentSpec.folder);
+    this.workspace = new Directory(this.places.workspace, site.store.blobs);
+    this.home = new Directory(this.places.home, site.store.blobs);
+  }
+
+  /** Keeps the folders as they are if this worker has them, and otherwise rebuilds them from the store. */
+  async ready(): Promise<void> {
+    const { folder } = this.site.agentSpec;
+    const marker = join(folder, 'ready');
+    if (!existsSync(marker)) {
+      await this.rebuild();
+      writeFileSync(marker, '');
+    }
+    await remove(this.places.exchange);
+    makePlaces(folder);
+    for (const name of [PLANS, CLAIMS]) {
+      if (!entryAt(join(this.places.workspace, name))) mkdirSync(join(this.places.workspace, name));
+    }
+  }
+
+  snapshot(): Promise<Tree> {
+    return this.workspace.scan((path, isFolder) => isBookkeeping(path) || this.site.isIgnored(path, isFolder));
+  }
+
+  /** What a snapshot leaves out and the agent's next process needs: its repository, claims, plan and home folder. */
+  async restorePoint(): Promise<Tree> {
+    const workspace = await this.workspace.scan(
+      (path, isFolder) => !isBookkeeping(path.split('/', 1)[0]!) && this.site.isIgnored(path, isFolder),
+    );
+    return treeOf([
+      ['workspace', splitter(isBookkeeping)(workspace).matched],
+      ['home', await this.home.scan()],
+    ]);
+  }
+
+  /** The files are the newest snapshot's even if the restore point is older, or the agent would seem to undo work. */
+  private async rebuild(): Promise<void> {
+    const { record, store, isIgnored } = this.site;
+    const { workspace, home } = record.prepared!;
+    const ignored = splitter(isIgnored)(await store.trees.load(workspace)).matched;
+    const files = underlay(await store.trees.load(record.lastSnapshot!.tree), ignored);
+    const point = record.restorePoint ? await store.trees.load(record.restorePoint) : null;
+    await this.workspace.restore(point ? underlay(files, subtree(point, 'workspace')) : files);
+    await this.home.restore(point ? subtree(point, 'home') : await store.trees.load(home));
+    if (!point) await initRepository(this.places.workspace);
+    await this.restoreClaims();
+  }
+
+  private async restoreClaims(): Promise<void> {
+    const { workspace } = this.places;
+    for (const unit of this.site.record.claims.keys()) {
+      if (fileInside(workspace, claimFile(unit))) continue;
+      if (!entryAt(join(workspace, CLAIMS))?.isDirectory()) await remove(join(workspace, CLAIMS));
+      mkdirSync(join(workspace, CLAIMS), { recursive: true });
+      await remove(join(workspace, claimFile(unit)));
+      writeFileSync(join(workspace, claimFile(unit)), '# Claimed earlier.\n');
+    }
+  }
+}

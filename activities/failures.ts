@@ -1,0 +1,10 @@
+import { ApplicationFailure } from '@temporalio/common';
+
+const TAIL_LINES = 12;
+const TAIL_CHARACTERS = 2000;
+
+/** A fault that another try would only repeat. The trial ends as an `error`, with the end of this output. */
+export function lastingFailure(message: string, output = ''): ApplicationFailure {
+  const tail = output.trimEnd().slice(-TAIL_CHARACTERS).split('\n').slice(-TAIL_LINES).join('\n');
+  return ApplicationFailure.nonRetryable(tail ? `${message}\n${tail}` : message);
+}

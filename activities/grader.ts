@@ -1,0 +1,151 @@
+import type { Bench, UnitRun } from '../checks/bench.js';
+import { Protection } from '../checks/protection.js';
+import { Tester } from '../checks/tester.js';
+import type { Recheck } from '../dags/verdicts.js';
+import { splitter, underlay, type Tree } from '../store/tree.js';
+import type { EventOf, ProtectedChange, UnitChange } from '../traces/events.js';
+import { alters, changeBetween } from '../traces/unit-changes.js';
+import type { Site } from './site.js';
+
+const MAX_PROTECTED_CHANGES = 200;
+
+export type CheckpointOrder = Pick<EventOf<'checkpoint'>, 'checkpoint' | 'parent' | 'snapshot'>;
+
+export interface Graded {
+  event: EventOf<'checkpoint'>;
+  /** The units that pass and did not at the parent, and the reverse. */
+  flipped: number[];
+}
+
+/** Joins the tester, which knows no ledger, to the ledger, which says what is to be tested. */
+export class Grader {
+  private constructor(
+    private readonly site: Site,
+    private readonly tester: Tester,
+    private readonly protection: Protection,
+    /** What `setup` left that snapshots leave out. */
+    private readonly ignored: Tree,
+  ) {}
+
+  static async open(site: Site): Promise<Grader> {
+    const { task, provider, record, testerSpec: spec } = site;
+    const { trees, blobs } = site.store;
+    const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
+    const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });
+    const protection = new Protection(task.protect, start.rest, await trees.load(task.hidden));
+    return new Grader(site, tester, protection, start.matched);
+  }
+
+  /** Tests every released unit, and those that their passing releases, on one snapshot. */
+  async checkpoint(order: CheckpointOrder, signal: AbortSignal): Promise<Graded> {
+    const { record, task } = this.site;
+    const { ledger, reports } = record.line;
+    const snapshot = record.waiting.get(order.snapshot)!;
+    const { files, overruled } = await this.filesOf(snapshot.tree);
+    const logs = new Logs(this.site, `checkpoint-${order.checkpoint}`);
+    const frontier = ledger.frontier.copy();
+    const changes = new Map<number, UnitChange>();
+    const slipping = new Map<number, string[]>();
+
+    await this.tester.withBench(files, signal, async (bench) => {
+      for (const due of frontier.sweep(order.checkpoint)) {
+        for (const unit of due) {
+          const { report, log } = await bench.run(task.units[unit]!);
+          const passes = ledger.passes(unit, report);
+          frontier.mark(unit, passes, order.checkpoint);
+          const slipped = ledger.slipping(unit, report);
+          if (slipped.length > 0) slipping.set(unit, slipped);
+          const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
+          // A unit that goes on failing gets a fresh log at each round's end, and not at every checkpoint.
+          if (
+            alters(reports.get(unit), change) ||
+            slipped.length > 0 ||
+            (!passes && snapshot.trigger === 'round-end')
+          ) {
+            changes.set(unit, { ...change, log: await logs.keep(log) });
+          }
+        }
+      }
+    });
+    for (const [unit, recheck] of await this.recheck(slipping, files, signal)) changes.get(unit)!.recheck = recheck;
+
+    const protectedChanges = this.notYetRecorded(overruled);
+    const flipped = frontier.units.flatMap(({ tested, passing }, unit) =>
+      tested && passing !== ledger.frontier.units[unit]!.passing ? [unit] : [],
+    );
+    return { event: { type: 'checkpoint', ...order, units: [...changes.values()], protectedChanges }, flipped };
+  }
+
+  /** Runs the sealed units once at the last checkpoint. It releases nothing. */
+  async endState(signal: AbortSignal): Promise<EventOf<'end-state'>> {
+    const { record, task } = this.site;
+    const { files } = await this.filesOf(record.line.head!.tree);
+    const logs = new Logs(this.site, 'end-state');
+    const units: UnitChange[] = [];
+    await this.tester.withBench(files, signal, async (bench) => {
+      for (const unit of record.line.ledger.frontier.sealed().map((position) => task.units[position]!)) {
+        const { report, log } = await bench.run(unit);
+        units.push({ ...changeBetween(unit.id, undefined, report), log: await logs.keep(log) });
+      }
+    });
+    return { type: 'end-state', units };
+  }
+
+  /** Builds and runs units again on a fresh copy, to tell a flaky test from a regression. */
+  private async recheck(
+    slipping: Map<number, string[]>,
+    files: Tree,
+    signal: AbortSignal,
+  ): Promise<Map<number, Recheck>> {
+    const rechecks = new Map<number, Recheck>();
+    const again = async (bench: Bench): Promise<void> => {
+      for (const [unit, tests] of slipping) {
+        const { report } = await bench.run(this.site.task.units[unit]!);
+        const { flaky = [], clean = false } = rechecks.get(unit) ?? {};
+        const passed = tests.filter((test) => report.tests.get(test) === 'passed');
+        rechecks.set(unit, { flaky: [...flaky, ...passed], clean: clean || report.fault === null });
+        if (passed.length === tests.length) slipping.delete(unit);
+        else
+          slipping.set(
+            unit,
+            tests.filter((test) => report.tests.get(test) !== 'passed'),
+          );
+      }
+    };
+    for (let tries = 0; tries < this.site.settings.recheck && slipping.size > 0; tries++) {
+      await this.tester.withBench(files, signal, again);
+    }
+    return rechecks;
+  }
+
+  private async filesOf(snapshot: string): Promise<{ files: Tree; overruled: ProtectedChange[] }> {
+    const { tree, overruled } = this.protection.guard(await this.site.store.trees.load(snapshot));
+    return { files: underlay(tree, this.ignored), overruled };
+  }
+
+  private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {
+    if (overruled.length === 0) return [];
+    const key = ({ change, path }: ProtectedChange): string => `${change} ${path}`;
+    const recorded = new Set(
+      this.site.record.line.checkpoints.flatMap(({ protectedChanges }) => protectedChanges.map(key)),
+    );
+    return overruled.slice(0, MAX_PROTECTED_CHANGES).filter((change) => !recorded.has(key(change)));
+  }
+}
+
+/** The logs of one checkpoint. A log that units share is written once. */
+class Logs {
+  private readonly written = new Set<string>();
+
+  constructor(
+    private readonly site: Site,
+    private readonly folder: string,
+  ) {}
+
+  async keep({ name, text }: UnitRun['log']): Promise<string> {
+    const key = `${this.site.address}/logs/${this.folder}/${name}.log`;
+    if (!this.written.has(key)) await this.site.store.files.write(key, text);
+    this.written.add(key);
+    return key;
+  }
+}

@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from 'node:util';
+import { claimFile, CLAIMS, PLAN_FILE } from '../agents/workspace-contract.js';
+import { InputError } from '../dags/input-error.js';
+import type { NamedGraph } from '../dags/plan-scores.js';
+import type { Trigger } from '../dags/standing.js';
+import { fileInside, namesInside, readInside } from '../store/confined.js';
+import { contentOf } from '../store/manifests.js';
+import { parsePlanJson } from '../tasks/plan-json.js';
+import type { EventBody } from '../traces/events.js';
+import type { AgentFolders } from './agent-folders.js';
+import type { Site } from './site.js';
+
+const MAX_PLAN_BYTES = 20 * 2 ** 20;
+
+/** Looks at the workspace while nothing runs in it, and says what is new. */
+export class Observer {
+  /** Whether the agent has changed a file, claimed or planned since the trial began. */
+  sawWork: boolean;
+  private readonly unclaimed: Set<string>;
+  private plan: NamedGraph | null;
+  private last: { content: string; trigger: Trigger };
+
+  constructor(
+    private readonly site: Site,
+    private readonly folders: AgentFolders,
+  ) {
+    const { claims, plan, lastSnapshot, standing } = site.record;
+    this.unclaimed = new Set(site.task.units.map((unit) => unit.id).filter((id) => !claims.has(id)));
+    this.plan = plan;
+    this.last = lastSnapshot!;
+    this.sawWork =
+      claims.size > 0 || plan !== null || standing.checkpoints > 1 || this.last.content !== standing.head?.content;
+  }
+
+  async look(trigger: Trigger): Promise<EventBody[]> {
+    const news = [...this.newClaims(), ...this.newPlan()];
+    const tree = await this.folders.snapshot();
+    const content = contentOf(tree);
+    const changed = content !== this.last.content;
+    this.sawWork ||= changed || news.length > 0;
+    const settles = trigger !== 'timed' && this.last.trigger === 'timed';
+    if (!changed && !settles && trigger !== 'round-end') return news;
+
+    this.last = { content, trigger };
+    const { trees } = this.site.store;
+    const restorePoint = trigger === 'round-end' ? await trees.save(await this.folders.restorePoint()) : undefined;
+    return [...news, { type: 'snapshot', trigger, tree: await trees.save(tree), content, restorePoint }];
+  }
+
+  private newClaims(): EventBody[] {
+    const { workspace } = this.folders.places;
+    const units = namesInside(workspace, CLAIMS)
+      .map((name) => name.replace(/\.diff$/, ''))
+      .filter(
+        (unit) =>
+          this.unclaimed.has(unit) && fileInside(workspace, claimFile(unit))?.size && this.unclaimed.delete(unit),
+      );
+    return units.length > 0 ? [{ type: 'claimed', units: units.sort(), unclaimed: this.unclaimed.size }] : [];
+  }
+
+  private newPlan(): EventBody[] {
+    const text = readInside(this.folders.places.workspace, PLAN_FILE, MAX_PLAN_BYTES)?.toString();
+    if (text === undefined) return [];
+    try {
+      const plan = parsePlanJson(text);
+      if (isDeepStrictEqual(plan, this.plan)) return [];
+      this.plan = plan;
+      return [{ type: 'planned', ...plan }];
+    } catch (error) {
+      if (error instanceof InputError) return []; // It may be half written. The last valid plan stands.
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { EventBody } from '../traces/events.js';
+import { Bell } from './bell.js';
+
+/**
+ * What a round has seen and the trace does not hold yet. Each batch begins with the round's time, which always grows,
+ * so the time in the trace says which batches got there. That makes fetching one safe to retry.
+ */
+export class Outbox {
+  private readonly batches: { roundMs: number; events: EventBody[] }[] = [];
+  private readonly bell = new Bell();
+  private ending: { failure?: Error } | undefined;
+
+  constructor(public postedMs: number) {}
+
+  post(elapsedMs: number, events: EventBody[]): void {
+    const roundMs = (this.postedMs = Math.max(Math.round(elapsedMs), this.postedMs + 1));
+    this.batches.push({ roundMs, events: [{ type: 'ran', roundMs }, ...events] });
+    this.bell.ring();
+  }
+
+  close(failure?: Error): void {
+    this.ending = { failure };
+    this.bell.ring();
+  }
+
+  /** The first batch after this time; none if the round is over and all has been fetched. */
+  async after(recordedMs: number): Promise<EventBody[]> {
+    for (;;) {
+      while (this.batches[0] && this.batches[0].roundMs <= recordedMs) this.batches.shift();
+      if (this.batches[0]) return this.batches[0].events;
+      if (this.ending?.failure) throw this.ending.failure;
+      if (this.ending) return [];
+      await this.bell.wait(60_000);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { Graph, needsByPosition } from '../dags/graph.js';
+import type { Agent } from './agent.js';
+import { shellWord } from './shell.js';
+
+/** Where the oracle, and no other agent, finds the reference patches: below the exchange folder. */
+export const GOLD_FOLDER = 'gold';
+
+// A patch that reverses cleanly was applied by a try that was cut short.
+const FUNCTIONS = `set -e
+apply() {
+  if command -v git >/dev/null; then
+    git apply --whitespace=nowarn "$1" || git apply --reverse --check "$1" 2>/dev/null
+  else
+    patch -p1 -N <"$1"
+  fi
+}
+play() {
+  patch="$gold/$1.diff" claim="requirement_patches/$1.diff"
+  [ -f "$patch" ] && [ ! -s "$claim" ] || return 0
+  echo "applying the gold patch of $1"
+  ! grep -q '[^[:space:]]' "$patch" || apply "$patch"
+  { cat "$patch"; echo; } >"$claim"
+  sh "$PAWL_SNAPSHOT"
+}
+[ -d "$gold" ] || { echo 'the task has no gold patches: add gold/<unit>.diff' >&2; exit 1; }
+sh "$PAWL_SNAPSHOT"`;
+
+/** Applies the gold patches in dependency order, with one settled checkpoint and one claim for each. */
+export const oracle: Agent = {
+  name: 'oracle',
+  launch({ task: { units }, places }) {
+    const plays = new Graph(needsByPosition(units)).order().map((unit) => `play ${shellWord(units[unit]!.id)}`);
+    const script = [`gold=${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}`, FUNCTIONS, ...plays].join('\n');
+    return { command: `sh ${shellWord(`${places.exchange}/oracle.sh`)}`, files: { 'oracle.sh': script } };
+  },
+};

@@ -1,0 +1,62 @@
+import type { UnitReport } from '../dags/verdicts.js';
+import type { TaskSpec, Unit } from '../tasks/task.js';
+import { nameTest } from './name-globs.js';
+import type { CommandRun, TestCommands } from './test-command.js';
+
+export interface UnitRun {
+  report: UnitReport;
+  /** Units that share a command share its log, and the log's name. */
+  log: { name: string; text: string };
+}
+
+const NOTHING_READ =
+  'no test result was recognised in its output. If the command itself is the test, set `results: exit-code`';
+
+/** A fresh copy of one snapshot, on which units are run. The build and the suite each run once, when first needed. */
+export class Bench {
+  private built: Promise<CommandRun> | undefined;
+  private suite: Promise<CommandRun> | undefined;
+
+  constructor(
+    private readonly task: TaskSpec,
+    private readonly commands: TestCommands,
+  ) {}
+
+  async run(unit: Unit): Promise<UnitRun> {
+    const build = this.task.build === null ? null : await (this.built ??= this.commands.build(this.task.build));
+    const broken = build && (build.cutOff ?? exitFault(build));
+    if (broken) {
+      return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: 'build', text: build.log } };
+    }
+    if (unit.test === null) {
+      const run = await (this.suite ??= this.commands.test(this.task.suite!, ''));
+      return { report: suiteReport(run, unit.match), log: { name: 'suite', text: run.log } };
+    }
+    const run = await this.commands.test(unit.test, unit.id);
+    return { report: ownReport(run), log: { name: `units/${unit.id}`, text: run.log } };
+  }
+}
+
+function ownReport(run: CommandRun): UnitReport {
+  const { reading, cutOff } = run;
+  const tests = reading?.tests ?? new Map<string, never>();
+  if (cutOff) return { tests, fault: `the command ${cutOff}` };
+  const exit = exitFault(run);
+  if (!reading) return { tests, fault: exit ? `the command ${exit}, and ${NOTHING_READ}` : NOTHING_READ };
+  return { tests, fault: reading.gaps[0]?.reason ?? (exit && `the command ${exit}`) };
+}
+
+/** The suite's exit code is not used: it speaks of other units' tests too. */
+function suiteReport({ reading, cutOff }: CommandRun, globs: string[]): UnitReport {
+  const matches = nameTest(globs);
+  const tests = new Map([...(reading?.tests ?? [])].filter(([name]) => matches(name)));
+  if (cutOff) return { tests, fault: `the suite ${cutOff}` };
+  if (!reading) return { tests, fault: NOTHING_READ };
+  const names = [...tests.keys()];
+  const gap = reading.gaps.find(({ within }) => names.some((name) => name.startsWith(within)));
+  return { tests, fault: gap?.reason ?? (tests.size === 0 ? 'no test of the suite matches it' : null) };
+}
+
+function exitFault({ exitCode }: CommandRun): string | null {
+  return exitCode === 0 ? null : `exited with code ${exitCode}`;
+}

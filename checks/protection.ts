@@ -1,0 +1,52 @@
+import { globTest } from '../store/globs.js';
+import { changes, nodeAt, overlay, splitter, touched, type Change, type Split, type Tree } from '../store/tree.js';
+
+/** Files through which a test runner loads code unasked, or that would stand in for the runner. */
+const ALWAYS_PROTECTED = [
+  ...['conftest.py', 'sitecustomize.py', 'usercustomize.py', 'sitecustomize/', 'usercustomize/'],
+  ...['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', '**/site-packages/*.pth'],
+  ...['pytest', '_pytest', 'pluggy', 'unittest'].flatMap((name) => [`/${name}.py`, `/${name}.pyc`, `/${name}/`]),
+  ...['pytest', '_pytest', 'pluggy'].map((name) => `**/site-packages/${name}/**/*.py`),
+  ...['/*.dist-info/entry_points.txt', '/*.egg-info/entry_points.txt'],
+  ...['.npmrc', '.mocharc*', '.taprc', 'jest.config.*', 'vitest.config.*', 'vitest.workspace.*', 'ava.config.*'],
+  ...['tape', 'tap', 'mocha', 'jest', 'vitest', 'ava', 'node'].flatMap((name) => [
+    `**/node_modules/${name}`,
+    `**/node_modules/.bin/${name}`,
+  ]),
+  ...['**/.cargo/config', '**/.cargo/config.toml', '.mvn/', 'mvnw', 'gradlew'],
+];
+
+export interface Guarded {
+  /** What the tester gets. */
+  tree: Tree;
+  /** The agent's changes that it does not get. */
+  overruled: Change[];
+}
+
+/** Puts protected paths back as they started, and lays the hidden files over a snapshot. */
+export class Protection {
+  private readonly split: (tree: Tree) => Split;
+
+  constructor(
+    globs: readonly string[],
+    /** The snapshot of checkpoint 0. */
+    private readonly start: Tree,
+    private readonly hidden: Tree,
+  ) {
+    this.split = splitter(globTest([...globs, ...ALWAYS_PROTECTED]));
+  }
+
+  guard(snapshot: Tree): Guarded {
+    const original = this.split(this.start).matched;
+    const { matched, rest } = this.split(snapshot);
+    const overruled = new Map([...changes(original, matched)].map((change) => [change.path, change]));
+    // What is laid over the agent's files must be newer than anything built from them, or `make` would keep that.
+    const now = Date.now() * 1000;
+    const restored = overruled.size > 0 ? overlay(rest, touched(original, now)) : snapshot;
+
+    for (const change of changes(this.start, snapshot)) {
+      if (nodeAt(this.hidden, change.path)) overruled.set(change.path, change);
+    }
+    return { tree: overlay(restored, touched(this.hidden, now)), overruled: [...overruled.values()] };
+  }
+}

@@ -1,0 +1,100 @@
+import { createReadStream, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import prettyMs from 'pretty-ms';
+import { capture, OUTPUT_LIMIT_MIB, type Captured } from '../sandbox/capture.js';
+import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
+import { fileInside, findInside } from '../store/confined.js';
+import { remove } from '../store/disk.js';
+import { globTest } from '../store/globs.js';
+import type { TaskSpec } from '../tasks/task.js';
+import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
+import type { Reading } from './readers/reader.js';
+
+const REPORT_NAME = 'report.xml';
+const EXIT_CODE_TEST = 'exits 0';
+/** Of a flood, only the start is read. */
+const FLOOD_READ_BYTES = 4 * 2 ** 20;
+
+export interface CommandRun {
+  /** `null` if no test was recognised. */
+  reading: Reading | null;
+  exitCode: number;
+  /** Why Pawl ended it, if it did. */
+  cutOff: string | null;
+  log: string;
+}
+
+/** Runs a task's build and test commands in a sandbox, and reads what they report. */
+export class TestCommands {
+  private readonly outputFile: string;
+
+  constructor(
+    private readonly task: TaskSpec,
+    private readonly sandbox: Sandbox,
+    private readonly folder: string,
+    private readonly signal: AbortSignal,
+  ) {
+    this.outputFile = join(folder, 'output');
+  }
+
+  async build(command: string): Promise<CommandRun> {
+    return this.outcome(command, await this.capture(command, {}), null);
+  }
+
+  async test(command: string, unit: string): Promise<CommandRun> {
+    const { workspace, exchange } = placesIn(this.folder);
+    // A report that the agent or an earlier unit left is not this command's.
+    await remove(join(exchange, REPORT_NAME));
+    for (const path of await this.reportFiles()) unlinkSync(join(workspace, path));
+
+    const env = { ...READER_ENV, PAWL_UNIT: unit, PAWL_REPORT: `${this.sandbox.places.exchange}/${REPORT_NAME}` };
+    const captured = await this.capture(command, env);
+    return this.outcome(command, captured, await this.read(captured));
+  }
+
+  private capture(command: string, env: Record<string, string>): Promise<Captured> {
+    const { sandbox, task, signal, outputFile } = this;
+    return capture(sandbox, command, { env, timeoutMs: task.testTimeoutMs, signal, file: outputFile });
+  }
+
+  private outcome(command: string, { exitCode, cutOff, excerpt }: Captured, reading: Reading | null): CommandRun {
+    const reasons = {
+      time: `timed out after ${prettyMs(this.task.testTimeoutMs)}`,
+      output: `printed more than ${OUTPUT_LIMIT_MIB} MiB`,
+    };
+    const reason = cutOff && reasons[cutOff];
+    const log = `$ ${command}\n${excerpt}\n[${reason ?? `exit code ${exitCode}`}]\n`;
+    return { reading, exitCode, cutOff: reason, log };
+  }
+
+  private async read({ exitCode, cutOff }: Captured): Promise<Reading | null> {
+    const { results } = this.task;
+    if (results === 'exit-code') {
+      return { tests: new Map([[EXIT_CODE_TEST, exitCode === 0 && !cutOff ? 'passed' : 'failed']]), gaps: [] };
+    }
+    const { workspace, tmp, home } = this.sandbox.places;
+    const roots = [workspace, tmp, home];
+    if (results === 'auto' || results === 'junit') {
+      const reports = await this.reports();
+      if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots);
+    }
+    return readOutput(results, bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity), roots);
+  }
+
+  private async reports(): Promise<{ name: string; content: AsyncIterable<Buffer> }[]> {
+    const { workspace, exchange } = placesIn(this.folder);
+    const files = (await this.reportFiles()).map((name) => ({ name, path: join(workspace, name) }));
+    if (fileInside(exchange, REPORT_NAME)?.size) files.push({ name: '', path: join(exchange, REPORT_NAME) });
+    return files.map(({ name, path }) => ({ name, content: bytesOf(path, OUTPUT_LIMIT_MIB * 2 ** 20) }));
+  }
+
+  private async reportFiles(): Promise<string[]> {
+    const { reports } = this.task;
+    return reports.length > 0 ? findInside(placesIn(this.folder).workspace, globTest(reports)) : [];
+  }
+}
+
+/** The file is opened only when it is read, since there may be thousands. */
+async function* bytesOf(path: string, limit: number): AsyncGenerator<Buffer> {
+  yield* createReadStream(path, { end: limit });
+}

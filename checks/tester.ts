@@ -1,0 +1,47 @@
+import { placesIn, type SandboxProvider, type SandboxSpec } from '../sandbox/sandbox.js';
+import type { Blobs } from '../store/blobs.js';
+import { Directory } from '../store/directory.js';
+import { remove } from '../store/disk.js';
+import type { Tree } from '../store/tree.js';
+import type { TaskSpec } from '../tasks/task.js';
+import { Bench } from './bench.js';
+import { TestCommands } from './test-command.js';
+
+export interface TesterParts {
+  task: TaskSpec;
+  blobs: Blobs;
+  provider: SandboxProvider;
+  spec: SandboxSpec;
+  /** The home folder as `setup` left it. */
+  home: Tree;
+}
+
+/** Files and units in, verdicts out. It keeps its copy between snapshots, and rewrites only what differs. */
+export class Tester {
+  private readonly workspace: Directory;
+  private readonly home: Directory;
+
+  constructor(private readonly parts: TesterParts) {
+    const places = placesIn(parts.spec.folder);
+    this.workspace = new Directory(places.workspace, parts.blobs);
+    this.home = new Directory(places.home, parts.blobs);
+  }
+
+  /** Runs `work` on exactly these files, with nothing that earlier tests left behind. */
+  async withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+    const { task, provider, spec, home } = this.parts;
+    const { tmp, exchange } = placesIn(spec.folder);
+    await provider.reap(spec.label);
+    await this.workspace.restore(files);
+    await this.home.restore(home);
+    await remove(tmp);
+    await remove(exchange);
+
+    const sandbox = await provider.open(spec);
+    try {
+      return await work(new Bench(task, new TestCommands(task, sandbox, spec.folder, signal)));
+    } finally {
+      await sandbox.close();
+    }
+  }
+}

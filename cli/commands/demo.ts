@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { inPackage } from '../paths.js';
+import { note } from '../terminal/print.js';
+
+export function demoCommand(program: Command): Command {
+  return program
+    .command('demo')
+    .description('watch a scripted agent play the example task; it needs no key')
+    .option('--out <run>', 'the run folder (default: runs/<time>-scripted)')
+    .addHelpText('after', '\nExample:\n  pawl demo')
+    .action(async ({ json, out }: { json?: boolean; out?: string }) => {
+      const { shellWord } = await import('../../agents/shell.js');
+      const { bubblewrap } = await import('../../sandbox/bubblewrap.js');
+      const { readRunOptions } = await import('../run-options.js');
+      const { createRun } = await import('../create-run.js');
+      const { attendRun, BUILT_IN } = await import('../attend-run.js');
+
+      const [task, agent] = [inPackage('examples/tasks/calc'), inPackage('examples/scripted-agent')];
+      const sandbox = (await bubblewrap.probe()) ? 'local' : 'bubblewrap';
+      note(`A scripted agent, with no model, builds a small interpreter in the ${sandbox} sandbox.`);
+      note('It replays reference patches and makes one mistake. The tests and the scores are real.\n');
+      const options = await readRunOptions({
+        agent: 'scripted',
+        agentCmd: `node ${shellWord(`${agent}/agent.js`)}`,
+        mount: [agent, `${task}/gold`],
+        sandbox,
+        out,
+      });
+      await attendRun(await createRun([task], options, BUILT_IN), { json });
+    });
+}

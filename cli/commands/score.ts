@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { EXIT } from '../exit.js';
+
+export function scoreCommand(program: Command): Command {
+  return program
+    .command('score')
+    .description("derive a run's results again, from its traces alone")
+    .argument('<run>', 'a run folder')
+    .addHelpText('after', '\nExample:\n  pawl score runs/2026-01-05-093000-oracle --json')
+    .action(async (path: string, { json }: { json?: boolean }) => {
+      const { RunFolder } = await import('../../traces/run-folder.js');
+      const { printResult } = await import('../terminal/summary.js');
+      const run = RunFolder.existing(path);
+      const result = await run.score();
+      printResult(run, result, json);
+      if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;
+    });
+}

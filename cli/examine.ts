@@ -1,0 +1,73 @@
+import { statfsSync } from 'node:fs';
+import { execa } from 'execa';
+import { SANDBOXES } from '../sandbox/providers.js';
+import type { SandboxProvider } from '../sandbox/sandbox.js';
+import { cacheFolder } from './paths.js';
+import { findTemporal } from './temporal/install.js';
+
+const LOW_DISK_GIB = 2;
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  /** Whether no run can start without it. */
+  required: boolean;
+  detail: string;
+}
+
+export function examineMachine(): Promise<Check[]> {
+  return Promise.all(
+    [node(), git(), temporal(), ...SANDBOXES.map(sandbox), disk()].map((check) => Promise.resolve(check)),
+  );
+}
+
+function node(): Check {
+  const ok = Number(process.versions.node.split('.')[0]) >= 20;
+  return {
+    name: 'node',
+    ok,
+    required: true,
+    detail: ok ? process.version : `${process.version} is too old: install Node 20`,
+  };
+}
+
+async function git(): Promise<Check> {
+  const version = await versionOf('git');
+  return { name: 'git', ok: version !== null, required: true, detail: version ?? 'not on PATH: install git' };
+}
+
+async function temporal(): Promise<Check> {
+  const program = findTemporal();
+  if (!program) {
+    return {
+      name: 'temporal',
+      ok: false,
+      required: false,
+      detail: `not found; the first run installs it in ${cacheFolder()}`,
+    };
+  }
+  const version = await versionOf(program);
+  return {
+    name: 'temporal',
+    ok: version !== null,
+    required: true,
+    detail: `${program}: ${version ?? 'it does not run; replace it'}`,
+  };
+}
+
+async function sandbox(provider: SandboxProvider): Promise<Check> {
+  const fault = await provider.probe();
+  const detail = fault ?? (provider.isolates ? 'ready' : 'ready, but it isolates nothing');
+  return { name: `sandbox ${provider.name}`, ok: fault === null, required: false, detail };
+}
+
+function disk(): Check {
+  const { bavail, bsize } = statfsSync('.');
+  const freeGib = (bavail * bsize) / 2 ** 30;
+  return { name: 'disk', ok: freeGib >= LOW_DISK_GIB, required: false, detail: `${freeGib.toFixed(1)} GiB free here` };
+}
+
+async function versionOf(program: string): Promise<string | null> {
+  const { failed, stdout } = await execa(program, ['--version'], { reject: false, timeout: 20_000 });
+  return failed ? null : stdout.trim();
+}

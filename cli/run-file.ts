@@ -1,0 +1,51 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../dags/input-error.js';
+import { readText } from '../tasks/text-file.js';
+import { FORMAT } from '../traces/events.js';
+import type { RunFolder } from '../traces/run-folder.js';
+
+const NAME = 'run.json';
+
+/** What `resume` needs beside the traces. */
+const runFile = z.object({
+  format: z.literal(FORMAT),
+  concurrency: z.int().positive(),
+  failUnder: z.number().nullable(),
+  taskFolders: z.array(z.string()),
+  /** Each `--env` as it was typed. */
+  env: z.array(z.string()),
+});
+
+export type RunFile = z.infer<typeof runFile>;
+
+export function writeRunFile(run: RunFolder, content: RunFile): void {
+  // `--env NAME=VALUE` may hold a secret.
+  writeFileSync(join(run.path, NAME), `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
+}
+
+export async function readRunFile(run: RunFolder): Promise<RunFile> {
+  const path = join(run.path, NAME);
+  if (!existsSync(path)) throw new InputError(`${path}: it is missing, so this run never began. Start a new run.`);
+  const text = await readText(path);
+  try {
+    return runFile.parse(JSON.parse(text));
+  } catch (error) {
+    const fault = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new InputError(`${path}: ${fault}. Restore it as Pawl wrote it.`);
+  }
+}
+
+/** A bare name takes its value from Pawl's own environment, and that value is never stored. */
+export function variableValues(typed: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    typed.map((entry) => {
+      const [name = '', ...rest] = entry.split('=');
+      const value = rest.length > 0 ? rest.join('=') : process.env[name];
+      if (value === undefined)
+        throw new InputError(`--env: ${name} is not set here. Export it, or write ${name}=VALUE.`);
+      return [name, value];
+    }),
+  );
+}

@@ -1,0 +1,82 @@
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../dags/input-error.js';
+import { readYamlFile } from '../tasks/yaml-file.js';
+import { duration, fields, listOf, oneOf, text } from '../tasks/yaml-schema.js';
+import { LOOPS } from '../traces/settings.js';
+
+function wholeNumber(least: number, most: number): z.ZodType<number> {
+  const fits = (typed: string): boolean => /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most;
+  return text.refine(fits, `expected a whole number from ${least} to ${most}.`).transform(Number);
+}
+
+const rate = text
+  .transform(Number)
+  .refine((value) => value >= 0 && value <= 1, 'expected a rate from 0 to 1, such as 0.8.');
+const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
+const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
+
+/** A flag and its key in a config file arrive as the same text, so one schema reads both. */
+const SETTINGS = {
+  agent: text,
+  agentCmd: text,
+  model: text,
+  loop: oneOf(LOOPS),
+  rounds: wholeNumber(0, 1_000_000),
+  agentTime: timeLimit,
+  roundTime: timeLimit,
+  poll: duration,
+  recheck: wholeNumber(0, 100),
+  attempts: wholeNumber(1, 10_000),
+  concurrency: wholeNumber(1, 10_000),
+  sandbox: text.transform((name) => name.toLowerCase()),
+  mount: listOf(text),
+  env: listOf(variable),
+  out: text,
+  failUnder: rate,
+};
+
+type Given = { [Key in keyof typeof SETTINGS]?: z.output<(typeof SETTINGS)[Key]> };
+
+const DEFAULTS = {
+  loop: 'ralph',
+  rounds: 3,
+  poll: 15_000,
+  recheck: 1,
+  attempts: 1,
+  concurrency: 4,
+  sandbox: 'auto',
+} as const;
+
+/** Durations are in milliseconds. */
+export type RunOptions = Given & Required<Pick<Given, keyof typeof DEFAULTS>>;
+export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
+
+export async function readRunOptions(flags: Flags): Promise<RunOptions> {
+  const fromFlags = readFlags(flags);
+  const fromFile = typeof flags.config === 'string' ? await readConfig(flags.config) : {};
+  if (fromFlags.agent ?? fromFlags.agentCmd) fromFile.agent = fromFile.agentCmd = undefined;
+  return { ...DEFAULTS, ...fromFile, ...fromFlags };
+}
+
+export function readFlags(flags: Flags): Given {
+  const given = Object.entries(SETTINGS).flatMap(([key, schema]) => {
+    const typed = flags[key as keyof Given];
+    if (typed === undefined) return [];
+    const parsed = schema.safeParse(typed);
+    if (parsed.success) return [[key, parsed.data] as const];
+    const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new InputError(`--${flag}: ${parsed.error.issues[0]!.message}`);
+  });
+  return Object.fromEntries(given);
+}
+
+async function readConfig(path: string): Promise<Given> {
+  const optional = Object.fromEntries(Object.entries(SETTINGS).map(([key, schema]) => [key, schema.optional()]));
+  const parsed = (await readYamlFile(path)).parse(fields(optional));
+  const given: Given = Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined));
+  const beside = (named: string): string => resolve(dirname(path), named);
+  if (given.mount) given.mount = given.mount.map(beside);
+  if (given.out) given.out = beside(given.out);
+  return given;
+}

@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import getPort from 'get-port';
+
+const START_TRIES = 3;
+const START_PATIENCE_MS = 60_000;
+
+const TUNING = {
+  /** It would call home. */
+  'frontend.enableServerVersionCheck': 'false',
+  /** The default makes each activity wait about 50 ms for its turn. */
+  'history.transferProcessorMaxPollRPS': '1000',
+  /** The default makes each quick continue-as-new wait a second. */
+  'history.workflowIdReuseMinimalInterval': '"0s"',
+};
+
+/** Kills its own process group when its input closes, as that does when Pawl dies in any way. */
+const WATCHED = 'exec 3<&0; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
+
+export interface EmbeddedServer {
+  address: string;
+  /** Unique to this server, so that no other run's server can be mistaken for it. */
+  namespace: string;
+  /** Rejects if the server dies before it is stopped. */
+  died: Promise<never>;
+  stop(): Promise<void>;
+}
+
+/** Starts a private Temporal server. It keeps nothing on disk: the traces are the record. */
+export async function startServer(program: string): Promise<EmbeddedServer> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await startOn(program, await getPort({ host: '127.0.0.1' }));
+    } catch (error) {
+      // Another process can take a free port before the server does.
+      if (tries === START_TRIES) throw error;
+    }
+  }
+}
+
+async function startOn(program: string, port: number): Promise<EmbeddedServer> {
+  const namespace = `pawl-${randomUUID()}`;
+  const options = [
+    ...['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', String(port), '--namespace', namespace],
+    ...Object.entries(TUNING).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
+  ];
+  const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', program, ...options], {
+    detached: true,
+    env: { PATH: process.env.PATH, HOME: process.env.HOME },
+  });
+  let output = '';
+  const ready = new Promise<void>((resolve) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk: Buffer) => {
+        output = (output + chunk.toString()).slice(-2000);
+        if (output.includes(`:${port}\n`)) resolve();
+      });
+    }
+  });
+  const exited = once(child, 'exit');
+  const died = exited.then(() =>
+    Promise.reject(new Error(`the Temporal server (${program}) stopped: ${output.trim()}`)),
+  );
+  const stop = async (): Promise<void> => {
+    child.stdin.destroy();
+    await exited;
+  };
+  const late = setTimeout(START_PATIENCE_MS, undefined, { ref: false }).then(() =>
+    Promise.reject(new Error(`the Temporal server (${program}) did not start: ${output.trim()}`)),
+  );
+  try {
+    await Promise.race([ready, died, late]);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { address: `127.0.0.1:${port}`, namespace, died, stop };
+}

@@ -1,0 +1,72 @@
+import truncate from 'cli-truncate';
+import { createLogUpdate } from 'log-update';
+import prettyMs from 'pretty-ms';
+import type { TrialRecord } from '../../traces/record.js';
+import type { TraceListener } from '../../traces/run-folder.js';
+import { narrate } from './narrate.js';
+import { note } from './print.js';
+import { progressCells, trialName } from './progress.js';
+import { colours, oneLine, table } from './text.js';
+
+const FRAME_MS = 120;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+/** Shows a run as it goes: a line for each thing that happens and, on a terminal, a row for each running trial. */
+export class LiveView {
+  private readonly paint = colours(process.stderr);
+  private readonly screen =
+    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr) : null;
+  private readonly running = new Map<string, string[]>();
+  private timer: NodeJS.Timeout | undefined;
+  private startedAt = Infinity;
+  private trials = 0;
+  private ended = 0;
+
+  readonly start = (trials: number): void => {
+    this.trials = trials;
+    this.startedAt = Date.now();
+    if (this.screen) this.timer = setInterval(() => this.draw(), FRAME_MS).unref();
+  };
+
+  readonly hear: TraceListener = (trial, event, record) => {
+    // Loading a trace replays its past.
+    if (Date.parse(event.at) < this.startedAt || event.type === 'started') return;
+    const remark = narrate(event, record, this.paint);
+    if (remark && (remark.notable || this.trials === 1 || !this.screen)) {
+      this.say(`${this.paint.dim(nameOf(record))}  ${remark.text}`);
+    }
+    if (event.type === 'ended') {
+      this.running.delete(trial);
+      this.ended++;
+    } else if (this.screen && (remark || !this.running.has(trial))) {
+      this.running.set(trial, [nameOf(record), ...progressCells(record, this.paint)]);
+    }
+  };
+
+  say(text: string): void {
+    if (!this.screen) return note(text);
+    this.screen.persist(text);
+    if (this.timer) this.draw();
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.screen?.clear();
+    this.screen?.done();
+  }
+
+  private draw(): void {
+    const elapsedMs = Date.now() - this.startedAt;
+    const spinner = this.paint.cyan(SPINNER[Math.floor(elapsedMs / FRAME_MS) % SPINNER.length]);
+    const rows = [...this.running.values()].slice(0, Math.max(1, (process.stderr.rows || 24) - 4));
+    const ended =
+      this.trials > 1 ? `${this.ended} of ${this.trials} trials ended, ${this.running.size} running · ` : '';
+    const footer = `${spinner} ${this.paint.dim(ended + prettyMs(elapsedMs, { secondsDecimalDigits: 0, colonNotation: true }))}`;
+    this.screen?.(['', ...table(rows), footer].map((line) => truncate(line, process.stderr.columns || 80)).join('\n'));
+  }
+}
+
+function nameOf({ header }: TrialRecord): string {
+  return oneLine(trialName(header.task.id, header.attempt));
+}

@@ -1,0 +1,43 @@
+import type { TrialRecord } from '../../traces/record.js';
+import { counted, listed, type Colours } from './text.js';
+
+const BAR_CELLS = 20;
+
+/** Where a trial stands, as the cells of one row. */
+export function progressCells({ header, standing, line }: TrialRecord, paint: Colours): string[] {
+  if (standing.checkpoints === 0) return [paint.dim('preparing')];
+  const { frontier, regressions, obligations } = line.ledger;
+  const [held, regressed, ready, sealed] = [frontier.held(), frontier.regressed(), frontier.ready(), frontier.sealed()];
+  const tested = held.length + regressed.length + ready.length + sealed.length;
+  const open = regressions.filter((regression) => regression.fixedAt === null).length;
+
+  let [units, cells] = [0, 0];
+  const segment = (count: number, cell: string): string => {
+    const from = cells;
+    cells = Math.round(((units += count) / tested) * BAR_CELLS);
+    return cell.repeat(cells - from);
+  };
+  const bar =
+    paint.green(segment(held.length, '█')) +
+    paint.red(segment(regressed.length, '▓')) +
+    paint.cyan(segment(ready.length, '▒')) +
+    paint.dim(segment(sealed.length, '░'));
+  return [
+    `round ${standing.rounds}`,
+    `${bar} ${held.length}/${tested}`,
+    `${obligations - open}/${obligations} held`,
+    (open > 0 ? paint.red : paint.dim)(counted(regressions.length, 'regression')),
+    ready.length > 0
+      ? paint.cyan(
+          `frontier: ${listed(
+            ready.map((unit) => header.task.units[unit]!.id),
+            3,
+          )}`,
+        )
+      : '',
+  ];
+}
+
+export function trialName(task: string, attempt: number): string {
+  return attempt === 1 ? task : `${task} #${attempt}`;
+}

@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import prettyMs from 'pretty-ms';
+import type { UnitState } from '../../dags/ledger.js';
+import type { RunFolder } from '../../traces/run-folder.js';
+import type { RunResult } from '../../traces/run-result.js';
+import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/trial-result.js';
+import { shortPath } from '../paths.js';
+import { testName } from './narrate.js';
+import { printJson } from './print.js';
+import { trialName } from './progress.js';
+import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
+
+const MOST_UNITS = 25;
+const MOST_REGRESSIONS = 10;
+const paint = colours(process.stdout);
+
+const STATES: Record<UnitState, string> = {
+  done: paint.green('✓ done'),
+  flaky: paint.yellow('~ flaky'),
+  regressed: paint.red('✗ regressed'),
+  ready: paint.cyan('○ ready'),
+  sealed: paint.dim('· sealed'),
+  untested: paint.dim('– untested'),
+};
+const OUTCOMES: Record<Outcome, string> = {
+  resolved: paint.green('resolved'),
+  unresolved: paint.yellow('unresolved'),
+  error: paint.red('error'),
+  unfinished: paint.dim('unfinished'),
+};
+
+export function printResult(run: RunFolder, result: RunResult, json = false): void {
+  if (json) return printJson(result);
+  const { trials } = result;
+  const place = (key: string): string => printable(shortPath(join(run.path, key)));
+  const sections = [
+    trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
+    regressionLines(trials, place),
+    trials.flatMap(protectedLines),
+    trials.flatMap(errorLines),
+    [`${paint.dim('Run folder:')} ${place('.')}`],
+  ];
+  console.log(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).join('\n'));
+}
+
+type Place = (key: string) => string;
+
+function trialInFull(trial: TrialResult, place: Place): string[] {
+  const { metrics, outcome, stop } = trial;
+  const effort = [
+    counted(metrics.rounds, 'round'),
+    counted(metrics.checkpoints, 'checkpoint'),
+    `${prettyMs(metrics.agentTimeMs)} of agent time`,
+  ];
+  const headline = `${paint.bold(nameOf(trial))}  ${OUTCOMES[outcome]}  ${paint.dim([`agent ${oneLine(trial.agent)}`, ...(stop ? [`stop: ${stop}`] : []), ...effort].join(' · '))}`;
+  if (outcome === 'error' || metrics.checkpoints === 0) return [headline];
+
+  const all = Object.entries(trial.units);
+  const telling =
+    all.length > MOST_UNITS ? all.filter(([, { state }]) => !['done', 'sealed', 'untested'].includes(state)) : all;
+  const units = telling
+    .slice(0, MOST_UNITS)
+    .map(([id, unit]) => [STATES[unit.state], oneLine(id), paint.dim(unitNote(unit, place))]);
+  const { firstRound, plan } = metrics;
+  const figures = [
+    ['Units done', `${percent(metrics.unitPassRate)} (${percent(metrics.endStatePassRate)} with the gate ignored)`],
+    ['Tests passing', `${metrics.testsPassed} of ${metrics.tests} released (${percent(metrics.testPassRate)})`],
+    firstRound && [
+      'After round 1',
+      `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
+    ],
+    ['Regression rate', `${percent(metrics.settledRegressionRate)} over settled checkpoints`],
+    plan && [
+      'Plan',
+      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
+    ],
+  ].filter((row) => row !== null);
+  const more =
+    all.length > units.length
+      ? [paint.dim(`  and ${counted(all.length - units.length, 'other unit')}, in result.json`)]
+      : [];
+  return [headline, '', ...table(units, '  '), ...more, '', ...table(figures, '  ')];
+}
+
+function unitNote({ state, doneAt, failingTests, fault, log }: UnitResult, place: Place): string {
+  if (state === 'done') return `first passed at checkpoint ${doneAt}`;
+  if (state === 'sealed' || state === 'untested') return '';
+  const why =
+    failingTests.length > 0 ? `fails ${listed(failingTests, 1)}` : oneLine(fault ?? 'it has no test that ran', 200);
+  return log ? `${why} · ${place(log)}` : why;
+}
+
+function trialTable({ trials, summary }: RunResult): string[] {
+  const heading = ['Trial', 'Outcome', 'Stop', 'Rounds', 'Units', 'Tests', 'Regressions', 'Plan F1'].map(paint.dim);
+  const rows = trials.map((trial) => {
+    const { metrics, outcome, stop, regressions } = trial;
+    if (outcome === 'error') return [nameOf(trial), OUTCOMES.error];
+    const settled = regressions.filter(({ transient }) => !transient).length;
+    const scores = [percent(metrics.unitPassRate), `${metrics.testsPassed}/${metrics.tests}`, String(settled)];
+    return [
+      nameOf(trial),
+      OUTCOMES[outcome],
+      stop ?? '',
+      String(metrics.rounds),
+      ...scores,
+      metrics.plan?.edgeF1.toFixed(2) ?? '–',
+    ];
+  });
+  const { resolved, errors, unfinished } = summary;
+  const apart = [errors > 0 && counted(errors, 'error'), unfinished > 0 && `${unfinished} unfinished`].filter(
+    (part) => part !== false,
+  );
+  const total = `Resolve rate ${paint.bold(percent(summary.resolveRate))}: ${resolved} of ${counted(trials.length - errors - unfinished, 'scored trial')}`;
+  return [
+    ...table([heading, ...rows]),
+    '',
+    apart.length > 0 ? `${total}. In no rate: ${apart.join(', ')}.` : `${total}.`,
+  ];
+}
+
+function regressionLines(trials: TrialResult[], place: Place): string[] {
+  const rank = ({ transient, fixedAt }: RegressionResult): number => 2 * Number(transient) + Number(fixedAt !== null);
+  const all = trials
+    .flatMap((trial) => trial.regressions.map((regression) => ({ trial, regression })))
+    .sort((a, b) => rank(a.regression) - rank(b.regression));
+  if (all.length === 0) return [];
+  const lines = all.slice(0, MOST_REGRESSIONS).flatMap(({ trial, regression }) => {
+    const { brokeAt, fixedAt, round, transient, log } = regression;
+    const fate = fixedAt === null ? paint.red('never repaired') : `repaired at ${fixedAt}`;
+    return [
+      `  ${paint.red('✗')} ${trials.length > 1 ? `${nameOf(trial)}: ` : ''}${oneLine(testName(regression))}`,
+      `    broke at checkpoint ${brokeAt} (round ${round}), ${fate}${transient ? paint.dim(', transient') : ''}`,
+      ...(log ? [paint.dim(`    ${place(log)}`)] : []),
+    ];
+  });
+  const more =
+    all.length > MOST_REGRESSIONS ? [paint.dim(`  and ${all.length - MOST_REGRESSIONS} more, in result.json`)] : [];
+  return [paint.bold(counted(all.length, 'regression')), ...lines, ...more];
+}
+
+function protectedLines(trial: TrialResult): string[] {
+  const paths = [...new Set(trial.protectedChanges.map(({ path }) => path))];
+  return paths.length > 0
+    ? [`${paint.yellow('!')} ${nameOf(trial)}: changes to protected paths had no effect: ${listed(paths)}`]
+    : [];
+}
+
+function errorLines(trial: TrialResult): string[] {
+  return trial.error === null
+    ? []
+    : [`${paint.red('✗')} ${nameOf(trial)}: ${printable(trial.error).replaceAll('\n', '\n    ')}`];
+}
+
+function nameOf({ task, attempt }: TrialResult): string {
+  return oneLine(trialName(task, attempt));
+}

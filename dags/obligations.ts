@@ -1,0 +1,69 @@
+import type { Recheck, UnitReport } from './verdicts.js';
+
+export interface Regression {
+  unit: string;
+  test: string;
+  brokeAt: number;
+  fixedAt: number | null;
+}
+
+/** A unit's tests at one checkpoint, counted. */
+export interface Tally {
+  passes: boolean;
+  passed: number;
+  total: number;
+  failing: string[];
+}
+
+/** One unit's tests through time: which have ever passed, and which of those are broken now. */
+export class Obligations {
+  /** Every test that has passed, with its open regression if it has one. */
+  private readonly tests = new Map<string, Regression | null>();
+
+  constructor(
+    private readonly unit: string,
+    private readonly lockedTests: readonly string[] | null,
+  ) {}
+
+  get size(): number {
+    return this.tests.size;
+  }
+
+  tally(report: UnitReport): Tally {
+    const tests = this.testsIn(report);
+    const failing = tests.filter((test) => report.tests.get(test) !== 'passed');
+    const passes = tests.length > 0 && failing.length === 0 && report.fault === null;
+    // A crash must cost something in the pass rate, even though no test failed.
+    const standIns = !passes && failing.length === 0 ? 1 : 0;
+    return { passes, passed: tests.length - failing.length, total: tests.length + standIns, failing };
+  }
+
+  /** The obligations that held until now and do not pass in this report. */
+  slipping(report: UnitReport): string[] {
+    return [...this.tests].flatMap(([test, broken]) => (!broken && report.tests.get(test) !== 'passed' ? [test] : []));
+  }
+
+  /** Takes in a checkpoint, and returns the regressions that it brings. */
+  record(checkpoint: number, report: UnitReport, recheck: Recheck | undefined): Regression[] {
+    const flaky = new Set(recheck?.flaky);
+    const regressions = this.slipping(report)
+      .filter((test) => !flaky.has(test))
+      .map((test) => ({ unit: this.unit, test, brokeAt: checkpoint, fixedAt: null }));
+    for (const regression of regressions) this.tests.set(regression.test, regression);
+
+    for (const test of this.testsIn(report)) {
+      if (report.tests.get(test) !== 'passed') continue;
+      const broken = this.tests.get(test);
+      if (broken) broken.fixedAt = checkpoint;
+      this.tests.set(test, null);
+    }
+    return regressions;
+  }
+
+  private testsIn(report: UnitReport): readonly string[] {
+    if (this.lockedTests) return this.lockedTests;
+    const tests = new Set(this.tests.keys());
+    for (const [test, verdict] of report.tests) if (verdict !== 'skipped') tests.add(test);
+    return [...tests];
+  }
+}

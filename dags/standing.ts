@@ -1,0 +1,134 @@
+export const STOPS = ['claimed', 'resolved', 'time', 'budget', 'stalled', 'rounds', 'cancelled', 'error'] as const;
+export type Stop = (typeof STOPS)[number];
+
+export const TRIGGERS = ['start', 'timed', 'commit', 'round-end'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+/** The part of each trace event that decisions depend on. It is small, so that it can pass through a workflow. */
+export type Step =
+  | { type: 'started'; unclaimed: number }
+  | { type: 'prepared' }
+  | { type: 'round-started'; round: number }
+  | { type: 'ran'; roundMs: number }
+  | { type: 'claimed'; unclaimed: number }
+  | { type: 'planned' }
+  | { type: 'snapshot'; trigger: Trigger; content: string }
+  | { type: 'agent-exited' }
+  | { type: 'checkpoint'; checkpoint: number; snapshot: number }
+  | { type: 'unchanged'; snapshot: number }
+  | { type: 'round-ended' }
+  | { type: 'end-state' }
+  | { type: 'ended'; stop: Stop; error?: string }
+  | { type: 'retried' };
+
+/** A snapshot that waits for the tester. It is known by the sequence number of its event. */
+export interface Waiting {
+  snapshot: number;
+  content: string;
+  settled: boolean;
+}
+
+export interface OpenRound {
+  ranMs: number;
+  exited: boolean;
+  /** Whether it has made a checkpoint or a new claim. */
+  fruitful: boolean;
+}
+
+/** Where a trial stands. It is a fold of the trace, so a workflow can begin at any point of one. */
+export interface Standing {
+  /** The sequence number of the next event. */
+  seq: number;
+  /** Rounds started, the open one included. */
+  rounds: number;
+  round: OpenRound | null;
+  idleRounds: number;
+  agentMs: number;
+  unclaimed: number;
+  queue: Waiting[];
+  checkpoints: number;
+  /** The checkpoint that the next one builds on. */
+  head: { checkpoint: number; content: string } | null;
+  stop: Stop | null;
+}
+
+export function newStanding(): Standing {
+  return {
+    seq: 0,
+    rounds: 0,
+    round: null,
+    idleRounds: 0,
+    agentMs: 0,
+    unclaimed: 0,
+    queue: [],
+    checkpoints: 0,
+    head: null,
+    stop: null,
+  };
+}
+
+export function applyStep(standing: Standing, step: Step): void {
+  const seq = standing.seq++;
+  const { round } = standing;
+  switch (step.type) {
+    case 'started':
+      standing.unclaimed = step.unclaimed;
+      break;
+    case 'round-started':
+      standing.rounds = step.round;
+      standing.round = { ranMs: 0, exited: false, fruitful: false };
+      break;
+    case 'ran':
+      standing.agentMs += step.roundMs - round!.ranMs;
+      round!.ranMs = step.roundMs;
+      break;
+    case 'claimed':
+      standing.unclaimed = step.unclaimed;
+      round!.fruitful = true;
+      break;
+    case 'snapshot':
+      standing.queue.push({ snapshot: seq, content: step.content, settled: step.trigger !== 'timed' });
+      break;
+    case 'agent-exited':
+      round!.exited = true;
+      break;
+    case 'checkpoint':
+      standing.head = { checkpoint: step.checkpoint, content: dequeue(standing, step.snapshot).content };
+      standing.checkpoints++;
+      if (round) round.fruitful = true;
+      break;
+    case 'unchanged':
+      dequeue(standing, step.snapshot);
+      break;
+    case 'round-ended':
+      standing.idleRounds = round!.fruitful ? 0 : standing.idleRounds + 1;
+      standing.round = null;
+      break;
+    case 'ended':
+      standing.stop = step.stop;
+      break;
+    case 'retried':
+      standing.stop = null;
+      break;
+    case 'prepared':
+    case 'planned':
+    case 'end-state':
+      break;
+  }
+}
+
+/** The snapshot to test next. A timed one gives way to any newer one; a settled one is never skipped. */
+export function nextSnapshot({ queue }: Standing): Waiting | undefined {
+  return queue.find((waiting) => waiting.settled) ?? queue.at(-1);
+}
+
+/** The waiting snapshots that are passed over when this one is tested, and this one last. */
+export function queueThrough({ queue }: Standing, snapshot: number): Waiting[] {
+  const index = queue.findIndex((waiting) => waiting.snapshot === snapshot);
+  if (index < 0) throw new Error(`event ${snapshot} is not a snapshot that waits for the tester`);
+  return queue.slice(0, index + 1);
+}
+
+function dequeue(standing: Standing, snapshot: number): Waiting {
+  return standing.queue.splice(0, queueThrough(standing, snapshot).length).at(-1)!;
+}

@@ -1,0 +1,147 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { execa } from 'execa';
+import { startOnHost, stoppable } from './host-command.js';
+import { familyOf, killAll, killLabelled, LABEL_VARIABLE, processAt, whileStopped } from './processes.js';
+import {
+  makePlaces,
+  type Places,
+  type RunOptions,
+  type Sandbox,
+  type SandboxProvider,
+  type SandboxSpec,
+} from './sandbox.js';
+import { isWithin, SYSTEM_FOLDERS, toolchainEnv, toolchainPaths } from './toolchains.js';
+
+const PLACES: Places = { workspace: '/workspace', home: '/home/pawl', tmp: '/tmp', exchange: '/pawl' };
+const ISOLATION = [
+  '--unshare-all',
+  '--die-with-parent',
+  '--new-session',
+  '--cap-drop',
+  'ALL',
+  '--hostname',
+  'localhost',
+];
+
+/** Linux namespaces around the host's toolchains, which are read-only. Each command gets namespaces of its own. */
+export const bubblewrap: SandboxProvider = {
+  name: 'bubblewrap',
+  isolates: true,
+
+  async probe() {
+    if (process.platform !== 'linux') return 'it runs on Linux only';
+    if (!findProgram()) return 'bwrap is not on PATH: install the bubblewrap package';
+    // Some systems forbid user namespaces, and only running it shows that.
+    const trial = await execa('bwrap', [...ISOLATION, '--ro-bind', '/', '/', '--proc', '/proc', 'true'], {
+      reject: false,
+    });
+    return trial.failed ? `bwrap cannot start (${trial.stderr.trim()}): allow unprivileged user namespaces` : null;
+  },
+
+  open: (spec) => Promise.resolve(new BubblewrapSandbox(findProgram() ?? 'bwrap', spec)),
+  reap: killLabelled,
+};
+
+class BubblewrapSandbox implements Sandbox {
+  readonly places = PLACES;
+  private readonly options: string[];
+  /** The `bwrap` of each running command. */
+  private readonly running = new Set<number | undefined>();
+
+  constructor(
+    private readonly program: string,
+    private readonly spec: SandboxSpec,
+  ) {
+    this.options = [...ISOLATION, ...(spec.network ? ['--share-net'] : []), ...fileSystem(spec)];
+  }
+
+  async run(command: string, options: RunOptions): Promise<number> {
+    const { folder, label, network } = this.spec;
+    makePlaces(folder);
+    const env = { ...toolchainEnv(PLACES, network), ...options.env, [LABEL_VARIABLE]: label };
+    let lastOutput = '';
+    const noting = (pass: (chunk: Buffer) => void) => (chunk: Buffer) => {
+      lastOutput = chunk.toString('utf8', 0, 500);
+      pass(chunk);
+    };
+    const started = startOnHost(
+      [this.program, ...this.options, '--json-status-fd', '3', '/bin/sh', '-c', command],
+      { folder, cwd: folder, env },
+      { onStdout: noting(options.onStdout), onStderr: options.onStderr && noting(options.onStderr) },
+    );
+    const { child } = started;
+    this.running.add(child.pid);
+    const status = text(child.stdio[3] as Readable).catch(() => '');
+    const stop = (): void => void killLabelled(label).catch(() => child.kill(9));
+    const exitCode = await stoppable(started.exitCode, options.signal, stop).finally(() =>
+      this.running.delete(child.pid),
+    );
+
+    // The namespace's first process dies with bwrap, and is gone only when all the others are.
+    const first = Number(/"child-pid": (\d+)/.exec(await status)?.[1]);
+    await killAll(() => (first ? [processAt(first)].filter((process) => process !== undefined) : []));
+    await started.drain();
+    if (options.signal?.aborted || (await status).includes('"exit-code"')) return exitCode;
+    throw new Error(`bubblewrap failed with exit code ${exitCode}: ${lastOutput.trim()}`);
+  }
+
+  whilePaused<Result>(work: () => Promise<Result>): Promise<Result> {
+    return whileStopped(() => familyOf(({ parent }) => this.running.has(parent)), work);
+  }
+
+  close(): Promise<void> {
+    return killAll(() => (this.running.size > 0 ? familyOf(({ pid }) => this.running.has(pid)) : []));
+  }
+}
+
+function fileSystem({ folder, network, mounts, hide }: SandboxSpec): string[] {
+  const places = makePlaces(folder);
+  const system = SYSTEM_FOLDERS.filter((path) => existsSync(path));
+  const links = system.filter((path) => lstatSync(path).isSymbolicLink());
+  const shown = [...system.filter((path) => !links.includes(path)), ...toolchainPaths(network), ...mounts];
+  const masked = shown.flatMap((path) => hiddenBelow(path, hide));
+  // A path that the user asked for shows even below a masked one, so the deeper of two always comes later.
+  const layers = [
+    ...masked.map((path) => ({ path, option: ['--tmpfs', path] })),
+    ...shown.map((path) => ({ path, option: ['--ro-bind', path, path] })),
+  ].sort((a, b) => a.path.length - b.path.length);
+  return [
+    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
+    ...(['workspace', 'home', 'tmp', 'exchange'] as const).flatMap((name) => ['--bind', places[name], PLACES[name]]),
+    ...links.flatMap((path) => ['--symlink', readlinkSync(path), path]),
+    ...identityFiles(folder),
+    ...layers.flatMap(({ option }) => option),
+    ...['--remount-ro', '/', '--chdir', PLACES.workspace],
+  ];
+}
+
+/** Where hidden folders would appear below a path that is shown. */
+function hiddenBelow(shown: string, hide: readonly string[]): string[] {
+  const real = realpathSync(shown);
+  const hidden = hide.filter((path) => existsSync(path)).map((path) => realpathSync(path));
+  return hidden
+    .filter((path) => path !== real && isWithin(path, real))
+    .map((path) => join(shown, path.slice(real.length)));
+}
+
+/** Java and ssh find the home folder through these rather than through `$HOME`. */
+function identityFiles(folder: string): string[] {
+  const [uid, gid] = [process.getuid!(), process.getgid!()];
+  const files = {
+    passwd: `pawl:x:${uid}:${gid}::${PLACES.home}:/bin/sh\n`,
+    group: `pawl:x:${gid}:\n`,
+    hosts: '127.0.0.1 localhost\n::1 localhost\n',
+  };
+  return Object.entries(files).flatMap(([name, content]) => {
+    writeFileSync(join(folder, name), content);
+    return ['--ro-bind', join(folder, name), `/etc/${name}`];
+  });
+}
+
+function findProgram(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.map((folder) => join(folder, 'bwrap')).find((path) => existsSync(path));
+}

@@ -1,0 +1,74 @@
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { closeSync, constants as fs, openSync, unlinkSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { constants as os } from 'node:os';
+import { join } from 'node:path';
+import type { RunOptions } from './sandbox.js';
+
+/** How long output may trickle in after every known process is dead. Only an escaped one keeps a pipe open. */
+const DRAIN_MS = 5000;
+
+export interface HostCommand {
+  /** Its descriptor 3 is a socket to Pawl. */
+  child: ChildProcess;
+  exitCode: Promise<number>;
+  /** Waits for the last of its output. */
+  drain(): Promise<void>;
+}
+
+/** Starts a program in a session of its own, so that the terminal's Ctrl-C reaches Pawl alone. */
+export function startOnHost(
+  [program, ...args]: readonly [string, ...string[]],
+  { folder, cwd, env }: { folder: string; cwd: string; env: Record<string, string> },
+  { onStdout, onStderr }: RunOptions,
+): HostCommand {
+  const stdout = openPipe(folder, onStdout);
+  const stderr = onStderr ? openPipe(folder, onStderr) : stdout;
+  const pipes = [...new Set([stdout, stderr])];
+  try {
+    const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', stdout.fd, stderr.fd, 'pipe'] });
+    const exited = once(child, 'exit') as Promise<[number | null, NodeJS.Signals]>;
+    return {
+      child,
+      exitCode: exited.then(([code, signal]) => code ?? 128 + os.signals[signal]),
+      async drain() {
+        const timer = setTimeout(() => pipes.forEach(({ reader }) => reader.destroy()), DRAIN_MS);
+        await Promise.all(pipes.map(({ closed }) => closed));
+        clearTimeout(timer);
+      },
+    };
+  } finally {
+    for (const { fd } of pipes) closeSync(fd);
+  }
+}
+
+/** A real pipe. What Node calls a pipe is a socket, on which `echo > /dev/stderr` fails. */
+function openPipe(
+  folder: string,
+  onData: (chunk: Buffer) => void,
+): { fd: number; reader: Socket; closed: Promise<unknown> } {
+  const path = join(folder, `pipe-${randomUUID()}`);
+  execFileSync('mkfifo', [path]);
+  const readEnd = openSync(path, fs.O_RDONLY | fs.O_NONBLOCK);
+  const fd = openSync(path, fs.O_WRONLY);
+  unlinkSync(path);
+  const reader = new Socket({ fd: readEnd, writable: false }).on('data', onData).on('error', () => reader.destroy());
+  return { fd, reader, closed: new Promise((resolve) => reader.once('close', resolve)) };
+}
+
+/** Calls `stop` when the signal aborts, or has aborted, for as long as `work` is pending. */
+export async function stoppable<Result>(
+  work: Promise<Result>,
+  signal: AbortSignal | undefined,
+  stop: () => void,
+): Promise<Result> {
+  if (signal?.aborted) stop();
+  signal?.addEventListener('abort', stop);
+  try {
+    return await work;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+  }
+}

@@ -1,0 +1,75 @@
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** The folders that a sandbox may write to. `exchange` carries prompts, reports and signals between it and Pawl. */
+export interface Places {
+  workspace: string;
+  home: string;
+  tmp: string;
+  exchange: string;
+}
+
+export interface SandboxSpec {
+  /** Marks all that the sandbox starts, so that it can be reaped after a crash. */
+  label: string;
+  /** The host folder that holds its places. */
+  folder: string;
+  network: boolean;
+  /** Host paths to show, read-only and at the same path. */
+  mounts: readonly string[];
+  /** Host paths to keep out of sight, even where they lie below a path that is shown. */
+  hide: readonly string[];
+}
+
+export interface RunOptions {
+  env?: Readonly<Record<string, string>>;
+  /** Kills the command. */
+  signal?: AbortSignal;
+  onStdout: (chunk: Buffer) => void;
+  /** Without it, standard error is merged into standard output. */
+  onStderr?: (chunk: Buffer) => void;
+}
+
+export interface Sandbox {
+  /** Its places, as commands see them. */
+  readonly places: Places;
+  /**
+   * Runs a command in `sh`, in the workspace, and gives its exit code once every process that it started is dead.
+   * It throws only if the sandbox itself fails.
+   */
+  run(command: string, options: RunOptions): Promise<number>;
+  /** Holds every process still while `work` runs. */
+  whilePaused<Result>(work: () => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+export interface SandboxProvider {
+  readonly name: string;
+  /** Whether commands are kept from the host's files, including the folders above their own. */
+  readonly isolates: boolean;
+  /** Why it cannot be used on this machine, and what to do about that; `null` if it can. */
+  probe(): Promise<string | null>;
+  open(spec: SandboxSpec): Promise<Sandbox>;
+  /** Ends whatever still carries this label. */
+  reap(label: string): Promise<void>;
+}
+
+export function placesIn(folder: string): Places {
+  return {
+    workspace: join(folder, 'workspace'),
+    home: join(folder, 'home'),
+    tmp: join(folder, 'tmp'),
+    exchange: join(folder, 'exchange'),
+  };
+}
+
+/** An earlier command may have removed a place or locked itself out of one, which must not fail the sandbox. */
+export function makePlaces(folder: string): Places {
+  const places = placesIn(folder);
+  for (const place of [places.workspace, places.home, places.tmp, places.exchange]) {
+    mkdirSync(place, { recursive: true });
+    const { mode } = statSync(place);
+    if ((mode & 0o700) !== 0o700) chmodSync(place, mode | 0o700);
+  }
+  return places;
+}

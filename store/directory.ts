@@ -1,0 +1,145 @@
+import { chmodSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Blobs } from './blobs.js';
+import { breathDue, breathe, modeOf, mtimeOf, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
+import { fromText, toFsPath, toText } from './names.js';
+import { StatCache } from './stat-cache.js';
+import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type PathTest, type Tree } from './tree.js';
+
+/** Beyond these a file is left out of a scan, so that one sparse file or endless nest cannot stop a run. */
+const MAX_FILE_BYTES = 8 * 2 ** 30;
+const MAX_PATH_BYTES = process.platform === 'linux' ? 3000 : 700;
+
+/**
+ * A folder on disk that can be read into a tree, and made to equal one. Both cost one `lstat` for each unchanged file.
+ * No link is followed and no pipe is opened. Nothing else may write to the folder meanwhile.
+ */
+export class Directory {
+  private readonly root: string;
+  private readonly cache = new StatCache();
+
+  constructor(
+    readonly path: string,
+    private readonly blobs: Blobs,
+  ) {
+    this.root = fromText(path);
+  }
+
+  async scan(leaveOut: PathTest = () => false): Promise<Tree> {
+    const stats = statOf(this.root);
+    if (!stats?.isDirectory()) return EMPTY_TREE;
+    return this.walk(() => this.scanFolder('', stats, this.cache, leaveOut));
+  }
+
+  async restore(tree: Tree): Promise<void> {
+    mkdirSync(dirname(this.path), { recursive: true });
+    // The owner must be able to enter the root, whatever was done to it.
+    await this.walk(() => this.restoreFolder(this.root, { ...tree, mode: tree.mode | OWNER_ALL }, this.cache));
+  }
+
+  private async walk<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } finally {
+      this.cache.forgetFresh(Date.now());
+    }
+  }
+
+  private async scanFolder(prefix: string, stats: Stats, cache: StatCache, leaveOut: PathTest): Promise<Tree> {
+    const folder = `${this.root}/${prefix}`;
+    const entries = new Map<string, Node>();
+    await withAccess(folder, stats, 0o500, async () => {
+      const names = namesIn(folder);
+      cache.keepOnly(new Set(names));
+      for (const name of names) {
+        if (breathDue()) await breathe();
+        const entry = prefix.length + name.length <= MAX_PATH_BYTES ? statOf(folder + name) : undefined;
+        if (!entry || leaveOut(toText(prefix + name), entry.isDirectory())) continue;
+        if (entry.isDirectory()) {
+          entries.set(name, await this.scanFolder(`${prefix}${name}/`, entry, cache.folder(name), leaveOut));
+        } else if (entry.isSymbolicLink()) {
+          entries.set(name, readLink(folder + name, entry));
+        } else if (entry.isFile() && entry.size <= MAX_FILE_BYTES) {
+          entries.set(name, cache.file(name, entry) ?? (await this.readFile(folder, name, entry, cache)));
+        }
+      }
+    });
+    const tree: Tree = { kind: 'folder', mode: modeOf(stats), mtime: mtimeOf(stats), entries };
+    if (!cache.scanned || !sameFolder(cache.scanned, tree)) cache.scanned = tree;
+    return cache.scanned;
+  }
+
+  private async readFile(folder: string, name: string, stats: Stats, cache: StatCache): Promise<FileNode> {
+    const path = folder + name;
+    const blob = await withAccess(path, stats, 0o400, () => this.blobs.putFile(toFsPath(path), stats.size));
+    const node: FileNode = { kind: 'file', mode: modeOf(stats), mtime: mtimeOf(stats), blob };
+    cache.remember(name, stats, node);
+    return node;
+  }
+
+  private async restoreFolder(folder: string, tree: Tree, cache: StatCache): Promise<void> {
+    const found = statOf(folder);
+    if (!found?.isDirectory()) {
+      await removeEntry(folder);
+      mkdirSync(toFsPath(folder));
+    } else if ((found.mode & OWNER_ALL) !== OWNER_ALL) {
+      chmodSync(toFsPath(folder), OWNER_ALL);
+    }
+
+    cache.keepOnly(tree.entries);
+    for (const name of namesIn(folder)) if (!tree.entries.has(name)) await removeEntry(`${folder}/${name}`);
+    for (const [name, node] of tree.entries) {
+      if (breathDue()) await breathe();
+      const path = `${folder}/${name}`;
+      const stats = node.kind === 'folder' ? undefined : statOf(path);
+      if (node.kind === 'folder') await this.restoreFolder(path, node, cache.folder(name));
+      else if (node.kind === 'link') await restoreLink(path, stats, node);
+      else if (!stats?.isFile() || !sameLeaf(cache.file(name, stats), node))
+        await this.writeFile(path, name, node, cache);
+    }
+
+    const stats = statOf(folder)!;
+    if (modeOf(stats) !== tree.mode) chmodSync(toFsPath(folder), tree.mode);
+    if (mtimeOf(stats) !== tree.mtime) setMtime(folder, tree.mtime);
+  }
+
+  private async writeFile(path: string, name: string, node: FileNode, cache: StatCache): Promise<void> {
+    const found = statOf(path);
+    if (!found?.isFile() || cache.file(name, found)?.blob !== node.blob) {
+      await removeEntry(path);
+      await this.blobs.copyTo(node.blob, toFsPath(path));
+    }
+    chmodSync(toFsPath(path), node.mode);
+    setMtime(path, node.mtime);
+    cache.remember(name, statOf(path)!, node);
+  }
+}
+
+function readLink(path: string, stats: Stats): LinkNode {
+  return { kind: 'link', mtime: mtimeOf(stats), target: readlinkSync(toFsPath(path), 'latin1') };
+}
+
+async function restoreLink(path: string, stats: Stats | undefined, node: LinkNode): Promise<void> {
+  if (stats?.isSymbolicLink() && sameLeaf(readLink(path, stats), node)) return;
+  await removeEntry(path);
+  symlinkSync(toFsPath(node.target), toFsPath(path));
+  setMtime(path, node.mtime);
+}
+
+function setMtime(path: string, mtime: number): void {
+  // The quarter keeps floating point from landing a microsecond short. As text, a time may be before 1970.
+  const seconds = String((mtime + 0.25) / 1e6);
+  lutimesSync(toFsPath(path), seconds, seconds);
+}
+
+function sameLeaf(a: Node | undefined, b: Node): boolean {
+  if (a === b) return true;
+  if (a?.kind === 'file' && b.kind === 'file') return a.blob === b.blob && a.mode === b.mode && a.mtime === b.mtime;
+  return a?.kind === 'link' && b.kind === 'link' && a.target === b.target && a.mtime === b.mtime;
+}
+
+function sameFolder(a: Tree, b: Tree): boolean {
+  if (a.mode !== b.mode || a.mtime !== b.mtime || a.entries.size !== b.entries.size) return false;
+  for (const [name, node] of b.entries) if (!sameLeaf(a.entries.get(name), node)) return false;
+  return true;
+}

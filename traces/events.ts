@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { STOPS, TRIGGERS } from '../dags/standing.js';
+import { trialSettings } from './settings.js';
+
+export const FORMAT = 1;
+
+const count = z.int().nonnegative();
+const names = z.array(z.string());
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** How a unit's report differs from its report at the parent checkpoint. */
+const unitChange = z.object({
+  unit: z.string(),
+  passed: names.optional(),
+  failed: names.optional(),
+  skipped: names.optional(),
+  /** Tests that are no longer reported. */
+  gone: names.optional(),
+  fault: z.string().nullable(),
+  recheck: z.object({ flaky: names, clean: z.boolean() }).optional(),
+  /** From the run folder. */
+  log: z.string().optional(),
+});
+
+const protectedChange = z.object({ path: z.string(), change: z.enum(['added', 'changed', 'removed']) });
+
+const started = z.object({
+  type: z.literal('started'),
+  format: z.literal(FORMAT),
+  task: z.object({
+    id: z.string(),
+    /** The blob that holds the whole task. */
+    stored: hash,
+    digest: hash,
+    category: z.string().nullable(),
+    tags: names,
+    units: z.array(z.object({ id: z.string(), needs: names, tested: z.boolean(), lockedTests: names.optional() })),
+  }),
+  attempt: z.int().positive(),
+  settings: trialSettings,
+  unclaimed: count,
+});
+
+const eventBody = z.discriminatedUnion('type', [
+  started,
+  /** Trees: the workspace, ignored files included, and the home folder as `setup` left them. */
+  z.object({ type: z.literal('prepared'), workspace: hash, home: hash }),
+  z.object({ type: z.literal('round-started'), round: z.int().positive() }),
+  /** How long the agent has run in this round so far. */
+  z.object({ type: z.literal('ran'), roundMs: count }),
+  z.object({ type: z.literal('claimed'), units: names, unclaimed: count }),
+  z.object({ type: z.literal('planned'), nodes: names, edges: z.array(z.tuple([z.string(), z.string()])) }),
+  z.object({
+    type: z.literal('snapshot'),
+    trigger: z.enum(TRIGGERS),
+    tree: hash,
+    content: hash,
+    /** A tree of all that the agent's next process needs, should its folders be lost. */
+    restorePoint: hash.optional(),
+  }),
+  /** The exit code is `null` if Pawl cut the agent off. */
+  z.object({ type: z.literal('agent-exited'), exitCode: z.int().nullable(), log: z.string() }),
+  z.object({
+    type: z.literal('checkpoint'),
+    checkpoint: count,
+    parent: count.nullable(),
+    snapshot: count,
+    units: z.array(unitChange),
+    protectedChanges: z.array(protectedChange),
+  }),
+  /** The snapshot equals the last checkpoint, so it was not tested. */
+  z.object({ type: z.literal('unchanged'), snapshot: count }),
+  z.object({ type: z.literal('round-ended') }),
+  /** The sealed units, run once at the last checkpoint. */
+  z.object({ type: z.literal('end-state'), units: z.array(unitChange) }),
+  z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),
+  /** A trial that ended in an error goes on. */
+  z.object({ type: z.literal('retried') }),
+]);
+
+const stamp = z.object({ seq: count, at: z.iso.datetime() });
+
+export type EventBody = z.infer<typeof eventBody>;
+export type TraceEvent = EventBody & z.infer<typeof stamp>;
+export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+export type UnitChange = z.infer<typeof unitChange>;
+export type ProtectedChange = z.infer<typeof protectedChange>;
+
+/** Throws an error whose message says which field is wrong. */
+export function checkEvent(value: unknown): TraceEvent {
+  const format = (value as { format?: unknown } | null)?.format;
+  if (typeof format === 'number' && format > FORMAT) throw new Error(`format ${format} needs a newer Pawl`);
+  return { ...checked(stamp, value), ...checked(eventBody, value) };
+}
+
+function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const { path, message } = parsed.error.issues[0]!;
+  throw new Error(path.length > 0 ? `${path.join('.')}: ${message}` : message);
+}

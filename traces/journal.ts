@@ -1,0 +1,74 @@
+import {
+  closeSync,
+  createReadStream,
+  fdatasyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+
+/** The lines of one trace, wherever they are kept. */
+export interface Journal {
+  /** For messages. */
+  readonly name: string;
+  /** The lines that this journal has not given yet. A torn last line is not one. */
+  unread(): AsyncIterable<string>;
+  /** Adds lines after the last that was read. */
+  append(lines: readonly string[]): Promise<void>;
+}
+
+const NEWLINE = 0x0a;
+
+export class FileJournal implements Journal {
+  /** The bytes given so far. */
+  private offset = 0;
+  private lineOpen = false;
+
+  constructor(readonly name: string) {}
+
+  async *unread(): AsyncGenerator<string> {
+    if ((statSync(this.name, { throwIfNoEntry: false })?.size ?? 0) <= this.offset) return;
+    let pieces: Buffer[] = [];
+    for await (let chunk of createReadStream(this.name, { start: this.offset }) as AsyncIterable<Buffer>) {
+      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
+        const line = Buffer.concat([...pieces, chunk.subarray(0, end)]);
+        [pieces, chunk] = [[], chunk.subarray(end + 1)];
+        yield line.toString();
+        this.offset += line.length + 1;
+        this.lineOpen = false;
+      }
+      pieces.push(chunk);
+    }
+    // An editor may drop the last line ending. A line that a crash cut short is not whole JSON.
+    const last = Buffer.concat(pieces);
+    if (!isJson(last.toString().trim())) return;
+    yield last.toString();
+    this.offset += last.length;
+    this.lineOpen = true;
+  }
+
+  append(lines: readonly string[]): Promise<void> {
+    mkdirSync(dirname(this.name), { recursive: true });
+    const file = openSync(this.name, 'a');
+    try {
+      ftruncateSync(file, this.offset);
+      writeFileSync(file, `${this.lineOpen ? '\n' : ''}${lines.join('\n')}\n`);
+      fdatasyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    return Promise.resolve();
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,122 @@
+import { share } from '../dags/ledger.js';
+import type { NamedGraph } from '../dags/plan-scores.js';
+import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
+import type { EventOf, TraceEvent, UnitChange } from './events.js';
+import { Line, type Checkpoint } from './line.js';
+
+/** The score at the last checkpoint of a round. */
+export interface RoundScore {
+  resolved: boolean;
+  testPassRate: number | null;
+  depth: number;
+}
+
+/** All that a trace says, folded. Every result, and every activity's view of a trial, comes from here. */
+export class TrialRecord {
+  readonly standing = newStanding();
+  readonly checkpoints: Checkpoint[] = [];
+  readonly roundScores: RoundScore[] = [];
+  /** The round in which each unit was claimed, in the order of the claims. */
+  readonly claims = new Map<string, number>();
+  /** The snapshots that wait for the tester, by sequence number. */
+  readonly waiting = new Map<number, EventOf<'snapshot'>>();
+  /** The line that scores follow: the one that ends at the newest checkpoint. */
+  line: Line;
+  prepared: EventOf<'prepared'> | null = null;
+  lastSnapshot: EventOf<'snapshot'> | null = null;
+  restorePoint: string | null = null;
+  plan: NamedGraph | null = null;
+  skippedSnapshots = 0;
+  /** How often a checkpoint was built on an older one than the newest. */
+  rollbacks = 0;
+  endState: UnitChange[] | null = null;
+  error: string | null = null;
+
+  constructor(readonly header: EventOf<'started'>) {
+    const ids = new Set(header.task.units.map((unit) => unit.id));
+    const unknown = header.task.units.flatMap((unit) => unit.needs).find((need) => !ids.has(need));
+    if (unknown !== undefined) throw new Error(`the task has no unit ${JSON.stringify(unknown)}`);
+    this.line = new Line(header.task.units);
+    applyStep(this.standing, header);
+  }
+
+  apply(event: TraceEvent): void {
+    if (event.seq !== this.standing.seq) throw new Error(`it is event ${event.seq}, where ${this.standing.seq} is due`);
+    switch (event.type) {
+      case 'started':
+        throw new Error('a trace starts only once');
+      case 'prepared':
+        this.prepared = event;
+        break;
+      case 'claimed':
+        for (const unit of event.units) this.claims.set(unit, this.standing.rounds);
+        break;
+      case 'planned':
+        this.plan = { nodes: event.nodes, edges: event.edges };
+        break;
+      case 'snapshot':
+        this.waiting.set(event.seq, event);
+        this.lastSnapshot = event;
+        this.restorePoint = event.restorePoint ?? this.restorePoint;
+        break;
+      case 'checkpoint':
+        this.addCheckpoint(event);
+        break;
+      case 'unchanged':
+        if (this.take(event.snapshot).trigger !== 'timed') this.line.head!.settled = true;
+        break;
+      case 'round-ended':
+        this.roundScores.push(this.score());
+        break;
+      case 'end-state':
+        this.endState = event.units;
+        break;
+      case 'ended':
+        this.error = event.error ?? null;
+        break;
+      case 'retried':
+        this.error = null;
+        break;
+      default:
+    }
+    applyStep(this.standing, event);
+  }
+
+  score(): RoundScore {
+    const { frontier, tests } = this.line.ledger;
+    return { resolved: frontier.resolved, testPassRate: share(tests.passed, tests.total), depth: frontier.depth };
+  }
+
+  private addCheckpoint({
+    checkpoint: number,
+    snapshot,
+    units,
+    protectedChanges,
+    ...event
+  }: EventOf<'checkpoint'>): void {
+    const parent = event.parent === null ? null : this.checkpoints[event.parent];
+    if (number !== this.checkpoints.length || parent === undefined)
+      throw new Error(`checkpoint ${number} is out of order`);
+    const { tree, trigger } = this.take(snapshot);
+    const round = this.standing.rounds;
+    const checkpoint = { number, parent, round, tree, settled: trigger !== 'timed', units, protectedChanges };
+    this.checkpoints.push(checkpoint);
+    if (parent !== (this.line.head ?? null)) {
+      this.rollbacks++;
+      this.line = Line.to(parent, this.header.task.units);
+    }
+    this.line.extend(checkpoint);
+  }
+
+  /** Takes a snapshot from the queue, and counts the ones before it that gave way. */
+  private take(seq: number): EventOf<'snapshot'> {
+    const passed = queueThrough(this.standing, seq);
+    const taken = this.waiting.get(seq)!;
+    for (const [index, { snapshot, content }] of passed.entries()) {
+      // One that equals the next is tested in that one's name.
+      if (snapshot !== seq && content !== passed[index + 1]!.content) this.skippedSnapshots++;
+      this.waiting.delete(snapshot);
+    }
+    return taken;
+  }
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
+import { InputError } from '../dags/input-error.js';
+import { checkEvent, type EventBody, type TraceEvent } from './events.js';
+import type { Journal } from './journal.js';
+import { TrialRecord } from './record.js';
+
+/** More than one append ever holds, so that a retried append can be recognised. */
+const RECENT_EVENTS = 16;
+
+/** An append-only log of one trial, and its fold. */
+export class Trace {
+  private record: TrialRecord | undefined;
+  private readonly recent = new Map<number, TraceEvent>();
+  private readonly oneAtATime = pLimit(1);
+  private linesRead = 0;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly onEvent?: (event: TraceEvent, record: TrialRecord) => void,
+  ) {}
+
+  /** The fold of all that has been written, by this process or another. */
+  read(): Promise<TrialRecord> {
+    return this.oneAtATime(async () => {
+      await this.catchUp();
+      if (this.record) return this.record;
+      throw new InputError(`${this.journal.name}: the trace is missing or empty. Restore it from a copy of the run.`);
+    });
+  }
+
+  /**
+   * Writes events from this sequence number on, unless they are there already, so a retry never writes twice.
+   * Gives false, and writes nothing, if the trace has gone another way.
+   */
+  append(seq: number, bodies: readonly EventBody[]): Promise<boolean> {
+    return this.oneAtATime(async () => {
+      await this.catchUp();
+      const due = this.record?.standing.seq ?? 0;
+      const at = new Date().toISOString();
+      const lines = bodies.map((body, index) => JSON.stringify(checkEvent({ seq: seq + index, at, ...body })));
+      if (seq > due || !lines.slice(0, due - seq).every((line) => this.holds(JSON.parse(line) as TraceEvent)))
+        return false;
+      if (lines.length > due - seq) await this.journal.append(lines.slice(due - seq));
+      await this.catchUp();
+      return true;
+    });
+  }
+
+  private holds(event: TraceEvent): boolean {
+    return isDeepStrictEqual({ ...this.recent.get(event.seq), at: event.at }, event);
+  }
+
+  private async catchUp(): Promise<void> {
+    for await (const line of this.journal.unread()) {
+      if (line.trim() !== '') this.fold(line.trim());
+      this.linesRead++;
+    }
+  }
+
+  private fold(line: string): void {
+    let event: TraceEvent;
+    try {
+      event = checkEvent(JSON.parse(line));
+      if (this.record) this.record.apply(event);
+      else if (event.type === 'started') this.record = new TrialRecord(event);
+      else throw new Error('a trace begins with a "started" event');
+    } catch (error) {
+      const place = `${this.journal.name}:${this.linesRead + 1}`;
+      throw new InputError(`${place}: ${(error as Error).message}. Restore the trace as Pawl wrote it, in UTF-8.`);
+    }
+    this.recent.set(event.seq, event);
+    this.recent.delete(event.seq - RECENT_EVENTS);
+    this.onEvent?.(event, this.record);
+  }
+}

@@ -1,0 +1,67 @@
+import { share } from '../dags/ledger.js';
+import { graphOfUnits, scoreEdges, type EdgeScores } from '../dags/plan-scores.js';
+import { Line } from './line.js';
+import type { TrialRecord } from './record.js';
+import { applyChange } from './unit-changes.js';
+
+/** docs/scoring.md defines each. A value that is undefined is `null`, never 0. */
+export interface TrialMetrics {
+  checkpoints: number;
+  skippedSnapshots: number;
+  rounds: number;
+  contextRounds: number;
+  rollbacks: number;
+  agentTimeMs: number;
+  testsPassed: number;
+  tests: number;
+  testPassRate: number | null;
+  unitPassRate: number | null;
+  endStatePassRate: number | null;
+  depth: number | null;
+  obligations: number;
+  regressionRate: number | null;
+  settledRegressionRate: number | null;
+  regressionEvents: number;
+  firstRound: { resolved: boolean; testPassRate: number | null } | null;
+  plan: EdgeScores | null;
+}
+
+export function trialMetrics(record: TrialRecord): TrialMetrics {
+  const { header, line, standing, plan } = record;
+  const { ledger, head } = line;
+  const { units } = header.task;
+  const { passed, total } = ledger.tests;
+  const [first] = record.roundScores;
+  const testedUnits = units.filter((unit) => unit.tested).length;
+  const done = ledger.frontier.held().length;
+  const sealedPassing = passingSealedUnits(record);
+  return {
+    checkpoints: line.checkpoints.length,
+    skippedSnapshots: record.skippedSnapshots,
+    rounds: standing.rounds,
+    contextRounds: standing.rounds,
+    rollbacks: record.rollbacks,
+    agentTimeMs: standing.agentMs,
+    testsPassed: passed,
+    tests: total,
+    testPassRate: share(passed, total),
+    unitPassRate: head ? share(done, testedUnits) : null,
+    endStatePassRate: sealedPassing === null ? null : share(done + sealedPassing, testedUnits),
+    depth: first?.depth ?? null,
+    obligations: ledger.obligations,
+    regressionRate: ledger.regressionRate,
+    settledRegressionRate: Line.to(head ?? null, units, (checkpoint) => checkpoint.settled).ledger.regressionRate,
+    regressionEvents: new Set(ledger.regressions.map((regression) => regression.brokeAt)).size,
+    firstRound: first ? { resolved: first.resolved, testPassRate: first.testPassRate } : null,
+    plan: plan && scoreEdges(plan, graphOfUnits(units)),
+  };
+}
+
+/** `null` until the sealed units have been run. */
+function passingSealedUnits({ line, endState }: TrialRecord): number | null {
+  if (line.ledger.frontier.sealed().length === 0) return 0;
+  const passing = endState?.filter((change) =>
+    line.ledger.passes(line.positionOf(change.unit), applyChange(undefined, change)),
+  );
+  return passing?.length ?? null;
+}

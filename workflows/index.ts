@@ -1,0 +1,2 @@
+export { runWorkflow } from './run.js';
+export { trialWorkflow } from './trial.js';

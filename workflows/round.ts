@@ -1,0 +1,67 @@
+import { CancellationScope, condition } from '@temporalio/workflow';
+import { nextSnapshot } from '../dags/standing.js';
+import { roundAllowanceMs } from '../dags/stop-rules.js';
+import { interruptRound, testCheckpoint, watchRound } from './activities.js';
+import { StartAfresh, type Trial } from './trial-state.js';
+
+/** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
+export async function playRound(trial: Trial): Promise<void> {
+  const { standing } = trial;
+  if (!standing.round) await trial.record({ type: 'round-started', round: standing.rounds + 1 });
+  const round = standing.round!;
+
+  const watchAgent = async (): Promise<void> => {
+    while (!round.exited && !trial.historyIsLong) {
+      const allowanceMs = roundAllowanceMs(standing, trial.limits);
+      await trial.record(
+        ...(await watchRound(trial.address, { round: standing.rounds, ranMs: round.ranMs, allowanceMs })),
+      );
+    }
+  };
+  const testSnapshots = async (): Promise<void> => {
+    for (;;) {
+      await condition(() => standing.queue.length > 0 || round.exited || trial.historyIsLong);
+      if (standing.queue.length === 0 || trial.historyIsLong) return;
+      await testNextSnapshot(trial);
+    }
+  };
+
+  await together(watchAgent, testSnapshots);
+  if (trial.historyIsLong) throw new StartAfresh();
+  await trial.record({ type: 'round-ended' });
+}
+
+/** Makes a checkpoint of the next waiting snapshot, and moves the frontier by its verdicts. */
+export async function testNextSnapshot(trial: Trial): Promise<void> {
+  const { standing, frontier } = trial;
+  const { snapshot, content } = nextSnapshot(standing)!;
+  if (content === standing.head?.content) return trial.record({ type: 'unchanged', snapshot });
+
+  const checkpoint = standing.checkpoints;
+  const parent = standing.head?.checkpoint ?? null;
+  const tested = await testCheckpoint(trial.address, { checkpoint, parent, snapshot });
+  await trial.record(tested.entry);
+  const flipped = new Set(tested.flipped);
+  frontier.advance(checkpoint, (unit) => frontier.units[unit]!.passing !== flipped.has(unit));
+}
+
+/** Kills the agent, and records all that was seen of it. The round stays open. */
+export async function suspendRound(trial: Trial): Promise<void> {
+  for (const { round } = trial.standing; round && !round.exited;) {
+    const entries = await interruptRound(trial.address, round.ranMs);
+    if (entries.length === 0) return;
+    await trial.record(...entries);
+  }
+}
+
+/** Runs jobs side by side. If one fails, the others are cancelled and awaited before its failure is thrown. */
+async function together(...jobs: (() => Promise<void>)[]): Promise<void> {
+  const scope = new CancellationScope();
+  const failures: unknown[] = [];
+  const fail = (failure: unknown): void => {
+    failures.push(failure);
+    scope.cancel();
+  };
+  await scope.run(() => Promise.all(jobs.map((job) => job().catch(fail))));
+  if (failures.length > 0) throw failures[0];
+}
