@@ -2,7 +2,7 @@ import type { Verdict } from '../../dags/verdicts.js';
 import { nameCleaner, Numbering } from './names.js';
 import type { Reading } from './reader.js';
 
-/** Room for about 250,000 tests, in characters. */
+/** In characters: room for some 250,000 tests. */
 const CAPACITY = 64_000_000;
 const COST_OF_AN_ENTRY = 200;
 const MAX_GAPS = 1000;

@@ -2,6 +2,8 @@ import { StringDecoder } from 'node:string_decoder';
 
 /** How much is kept of each end of a long line. The tail matters: a result can follow noise that had no newline. */
 const LINE_END = 32 * 1024;
+/** More than a reader has room for as tests, so the rest of such a flood can be passed over. */
+const MAX_REPEATS = 400_000;
 
 // eslint-disable-next-line no-control-regex -- terminal escapes are made of control characters
 const TERMINAL_ESCAPE = /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)|\([AB0])/g;
@@ -21,7 +23,12 @@ function shorten(line: string): string {
 /** Calls `visit` with each line that is not blank, without colour or trailing space. */
 export async function eachLine(output: AsyncIterable<Buffer>, visit: (line: string) => void): Promise<void> {
   const decoder = new StringDecoder('utf8');
+  let previous = '';
+  let repeats = 0;
   const emit = (raw: string): void => {
+    repeats = raw === previous ? repeats + 1 : 0;
+    previous = raw;
+    if (repeats > MAX_REPEATS) return;
     const line = stripColour(shorten(raw)).trimEnd();
     if (line !== '') visit(line);
   };

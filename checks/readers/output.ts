@@ -46,7 +46,11 @@ export async function readOutput(
   });
 
   const found = readers
-    .map(({ findings, reader }) => ({ evidence: reader.end(), reading: findings.reading() }))
+    .map(({ findings, reader }) => {
+      const evidence = reader.end();
+      // A reader that ran out of room may have missed a failure, so its gap must count.
+      return { evidence: findings.full ? 'certain' : evidence, reading: findings.reading() };
+    })
     .filter(({ evidence }) => evidence !== 'none');
   if (found.length === 0) return null;
   // Beside a runner that is certain, hints of another are most likely its tests' logs.

@@ -12,7 +12,7 @@ const WORD_LAST = new RegExp(`${WORD}$`);
 const WORD_AFTER_PARAMETERS = new RegExp(`\\] (?:<- \\S{1,500} )?${WORD}(?:$| \\()`);
 const WORKER_LINE = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?${WORD} `);
 const SUMMARY_LINE = new RegExp(`^(?:${WORD}|SUB(FAIL)(?:ED)?) ?`);
-const ID_START = /^[^\s:][^:]{0,500}\.\w{1,10}::\S/;
+const ID_START = /^(?!PASSED |FAILED |ERROR )[^\s:][^:]{0,500}\.\w{1,10}::\S/;
 
 function verdictOf(word: string): Verdict {
   if (word === 'PASSED') return 'passed';
@@ -40,9 +40,9 @@ export function withoutProgress(line: string): string {
 export function parseVerboseLine(line: string): { id: string; rest: string } | null {
   if (!line.includes('::') || !ID_START.test(line)) return null;
   let end = endOfId(line);
-  if (line[end - 1] === ']') {
+  if (line.slice(line.indexOf('::'), end).includes('[')) {
     const closing = WORD_AFTER_PARAMETERS.exec(line);
-    if (closing && !line.slice(end, closing.index).includes('::')) end = closing.index + 1;
+    if (closing && !line.slice(end, closing.index).includes('.py::')) end = closing.index + 1;
   }
   return { id: line.slice(0, end), rest: line.slice(end + 1).replace(/^<- \S+ ?/, '') };
 }

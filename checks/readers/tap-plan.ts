@@ -8,25 +8,48 @@ export interface Audit {
   fault: string | null;
 }
 
-/** Picks points 1 to `plan`, last first. Of rivals for a number a failure wins, then the latest that keeps the order. */
-function pickByNumber(points: Point[], plan: number): Set<Point> | null {
-  const rivals = new Map<number | null, { point: Point; index: number }[]>();
-  points.forEach((point, index) => {
-    const known = rivals.get(point.number);
-    if (known) known.push({ point, index });
-    else rivals.set(point.number, [{ point, index }]);
-  });
+interface Candidate {
+  point: Point;
+  index: number;
+}
 
-  const picked = new Set<Point>();
+interface Choice {
+  picked: Set<Point>;
+  /** Rivals for one number had different names, so a wrong pick would shift the numbering of repeats. */
+  contested: boolean;
+}
+
+function candidatesByNumber(points: Point[]): Map<number | null, Candidate[]> {
+  const candidates = new Map<number | null, Candidate[]>();
+  points.forEach((point, index) => {
+    const rivals = candidates.get(point.number);
+    if (rivals) rivals.push({ point, index });
+    else candidates.set(point.number, [{ point, index }]);
+  });
+  return candidates;
+}
+
+/** Picks points 1 to `plan`, last first. Of the rivals that keep the order, the worst wins, and then the latest. */
+function pickByNumber(points: Point[], plan: number): Choice | null {
+  const candidates = candidatesByNumber(points);
+  const failing = new Set(points.filter(({ verdict }) => verdict === 'failed').map(({ name }) => name));
+  const choice: Choice = { picked: new Set(), contested: false };
   let before = points.length;
   for (let number = plan; number > 0; number--) {
-    const inOrder = (rivals.get(number) ?? []).filter(({ index }) => index < before);
-    const winner = inOrder.findLast(({ point }) => point.verdict !== 'passed') ?? inOrder.at(-1);
+    const rivals = (candidates.get(number) ?? []).filter(({ index }) => index < before);
+    const winner =
+      rivals.findLast(({ point }) => point.verdict === 'failed') ??
+      rivals.findLast(({ point }) => point.verdict === 'skipped') ??
+      rivals.findLast(({ point }) => !failing.has(point.name)) ??
+      rivals.at(-1);
     if (!winner) return null;
-    picked.add(winner.point);
+    const { name, heading, verdict } = winner.point;
+    choice.picked.add(winner.point);
+    choice.contested ||=
+      verdict !== 'failed' && rivals.some(({ point }) => point.name !== name || point.heading !== heading);
     before = winner.index;
   }
-  return picked;
+  return choice;
 }
 
 /** Leaves out the lines that only happen to hold the word `ok`. */
@@ -57,8 +80,9 @@ export function audit(block: Block): Audit {
 
   const fault = `the TAP stream planned ${plan} tests and reported ${points.length}`;
   if (points.length < plan) return { points, doubtful: !inSequence, fault };
-  const picked = pickByNumber(points, plan);
-  if (!picked) return { points, doubtful: true, fault };
+  const choice = pickByNumber(points, plan);
+  if (!choice) return { points, doubtful: true, fault };
+  const { picked, contested } = choice;
 
   // `ok 200` is a log line. A second `ok 1` may be all that is left of a stream that crashed.
   const onlyLogsAreLeft = points.every(
@@ -66,7 +90,7 @@ export function audit(block: Block): Audit {
   );
   return {
     points: points.filter((point) => picked.has(point) || point.verdict === 'failed'),
-    doubtful: false,
+    doubtful: contested,
     fault: onlyLogsAreLeft ? null : fault,
   };
 }

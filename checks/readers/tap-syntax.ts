@@ -7,7 +7,7 @@ export interface Point {
   verdict: Verdict;
   /** The `# heading` above it. */
   heading: string;
-  /** tape alone puts no dash before the name. */
+  /** Most runners put a dash before the name, and tape does not. */
   dashed: boolean;
   /** It was found in the middle of a line, so it may be mere prose. */
   glued: boolean;

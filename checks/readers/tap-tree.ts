@@ -9,6 +9,11 @@ interface Level {
   braced: boolean;
 }
 
+/** A closing plan that the numbering runs on past was printed by something else. */
+function continuesPastPlan({ planLeads, points }: Block, { number, glued }: Point): boolean {
+  return !planLeads && !glued && number !== null && number <= points.length + 1;
+}
+
 /** Sorts points and plans into streams, and subtests under their parents. */
 export class TapTree {
   readonly streams: Block[] = [];
@@ -49,6 +54,7 @@ export class TapTree {
     const level = this.level(depth);
     point.subtests = this.takeSubtests(depth);
     level.awaited = null;
+    if (continuesPastPlan(level.block, point)) level.block.plan = null;
     this.append(level.block, point);
   }
 

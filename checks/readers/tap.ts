@@ -2,8 +2,8 @@ import { copy, type Findings } from './findings.js';
 import { indentOf } from './lines.js';
 import type { Evidence, TestReader } from './reader.js';
 import { recordStreams } from './tap-results.js';
-import { identity, parseGluedPoint, parseHeading, parsePlan, parsePoint, type Point, unescape } from './tap-syntax.js';
-import type { Block } from './tap-syntax.js';
+import { identity, parseGluedPoint, parseHeading, parsePlan, parsePoint, unescape } from './tap-syntax.js';
+import type { Block, Point } from './tap-syntax.js';
 import { TapTree } from './tap-tree.js';
 
 const SUBTEST_INDENT = 4;
