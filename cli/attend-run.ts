@@ -37,7 +37,12 @@ export async function attendRun(
   run.listener = view.hear;
 
   const resume = `pawl resume ${shellWord(shortPath(run.path))}`;
-  const result = await finishRun(run, BUILT_IN, { concurrency, signal: stopper.signal, onStart: view.start })
+  const result = await finishRun(run, BUILT_IN, {
+    concurrency,
+    signal: stopper.signal,
+    onStart: view.start,
+    onEnd: view.stop,
+  })
     .catch((error: Error) => {
       error.message += `\nNothing is lost. Carry on with: ${resume}`;
       throw error;

@@ -9,7 +9,6 @@ import { local } from '../sandbox/local.js';
 import type { SandboxProvider } from '../sandbox/sandbox.js';
 import { quote, suggest } from '../tasks/wording.js';
 import type { RunOptions } from './run-options.js';
-import { note } from './terminal/print.js';
 
 /** The name that results give an `--agent-cmd`. */
 const COMMAND_AGENT = 'command';
@@ -49,10 +48,7 @@ export async function chooseSandbox(
 async function automaticSandbox(agent: string): Promise<string> {
   const fault = await bubblewrap.probe();
   if (!fault) return bubblewrap.name;
-  if (agent === oracle.name || agent === noop.name) {
-    note(`bubblewrap cannot be used (${fault}), so this runs in the local sandbox, which isolates nothing.`);
-    return local.name;
-  }
+  if (agent === oracle.name || agent === noop.name) return local.name;
   throw new InputError(
     `--sandbox auto: bubblewrap cannot be used: ${fault}. Mend that, or pass --sandbox local, which isolates nothing: ` +
       'the agent could read the hidden tests, and all your files.',

@@ -13,7 +13,6 @@ import type { TrialSettings } from '../traces/settings.js';
 import { checkMounts, chooseAgent, chooseSandbox } from './choose.js';
 import { variableValues, writeRunFile } from './run-file.js';
 import type { RunOptions } from './run-options.js';
-import { note } from './terminal/print.js';
 
 const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 
@@ -24,6 +23,7 @@ export async function createRun(
   paths: string[],
   options: RunOptions,
   { agents, sandboxes }: Parts,
+  warn: (text: string) => void,
 ): Promise<RunFolder> {
   const tasks: Task[] = [];
   for (const folder of await findTaskFolders(paths)) tasks.push(await loadTask(folder));
@@ -31,10 +31,12 @@ export async function createRun(
   const mounts = checkMounts(options.mount ?? []);
   const env = Object.keys(variableValues(options.env ?? []));
   const sandbox = await chooseSandbox(options.sandbox, agent, sandboxes);
+  if (options.sandbox === 'auto' && sandbox === 'local')
+    warn('No other sandbox works here, so this runs in `local`, which isolates nothing.');
   const run = new RunFolder(claimFolder(options.out, agent, tasks));
 
   for (const task of tasks) {
-    warnOfMounts(task, mounts);
+    for (const warning of mountWarnings(task, mounts)) warn(warning);
     await createTrials(run, task, options.attempts, {
       agent,
       agentCmd: options.agentCmd ?? null,
@@ -103,12 +105,13 @@ function claimFolder(out: string | undefined, agent: string, tasks: Task[]): str
   }
 }
 
-function warnOfMounts(task: Task, mounts: string[]): void {
+function mountWarnings(task: Task, mounts: string[]): string[] {
   const folder = realpathSync(task.folder);
-  for (const mount of mounts) {
+  return mounts.flatMap((mount) => {
     const real = realpathSync(mount);
-    if (isWithin(real, folder)) note(`--mount ${mount} shows the agent files of the task ${task.id}.`);
-    else if (isWithin(folder, real))
-      note(`--mount ${mount} holds the task ${task.id}, whose folder stays hidden from the agent.`);
-  }
+    if (isWithin(real, folder)) return [`--mount ${mount} shows the agent files of the task ${task.id}.`];
+    return isWithin(folder, real)
+      ? [`--mount ${mount} holds the task ${task.id}, whose folder stays hidden from the agent.`]
+      : [];
+  });
 }

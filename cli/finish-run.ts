@@ -10,6 +10,7 @@ export interface FinishOptions {
   signal?: AbortSignal;
   /** Told how many trials are to be played, just before they are. */
   onStart?: (trials: number) => void;
+  onEnd?: () => void;
 }
 
 /** Plays every trial that is unfinished or ended in an error, and then scores the run. */
@@ -26,6 +27,7 @@ export async function finishRun(run: RunFolder, parts: Parts, options: FinishOpt
     const deps = { ...parts, run, taskFolders, env: variableValues(env) };
     options.onStart?.(trials.length);
     await drive(deps, { trials, concurrency: options.concurrency ?? concurrency }, options.signal);
+    options.onEnd?.();
   }
   const result = await run.score();
   if (trials.length > 0) await run.writeJson('result.json', result);

@@ -65,7 +65,9 @@ export function toolchainPaths(network: boolean): string[] {
     (path) => isAbsolute(path) && existsSync(path) && !isWithin(homedir(), path),
   );
   return usable.filter(
-    (path) => ![...SYSTEM_FOLDERS, ...usable].some((other) => other !== path && isWithin(path, other)),
+    (path) =>
+      !SYSTEM_FOLDERS.some((other) => isWithin(path, other)) &&
+      !usable.some((other) => other !== path && isWithin(path, other)),
   );
 }
 

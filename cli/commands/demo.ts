@@ -26,6 +26,7 @@ export function demoCommand(program: Command): Command {
         sandbox,
         out,
       });
-      await attendRun(await createRun([task], options, BUILT_IN), { json });
+      // The only warning would be that the agent can see the patches, which was just said.
+      await attendRun(await createRun([task], options, BUILT_IN, () => undefined), { json });
     });
 }

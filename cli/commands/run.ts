@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Flags } from '../run-options.js';
+import { note } from '../terminal/print.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -30,6 +31,6 @@ export function runCommand(program: Command): Command {
       const { readRunOptions } = await import('../run-options.js');
       const { createRun } = await import('../create-run.js');
       const { attendRun, BUILT_IN } = await import('../attend-run.js');
-      await attendRun(await createRun(tasks, await readRunOptions(flags), BUILT_IN), { json: flags.json });
+      await attendRun(await createRun(tasks, await readRunOptions(flags), BUILT_IN, note), { json: flags.json });
     });
 }

@@ -49,12 +49,13 @@ export class LiveView {
     if (this.timer) this.draw();
   }
 
-  stop(): void {
+  readonly stop = (): void => {
     clearInterval(this.timer);
     this.timer = undefined;
+    this.startedAt = Infinity;
     this.screen?.clear();
     this.screen?.done();
-  }
+  };
 
   private draw(): void {
     const elapsedMs = Date.now() - this.startedAt;

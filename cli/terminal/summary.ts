@@ -69,7 +69,9 @@ function trialInFull(trial: TrialResult, place: Place): string[] {
       'After round 1',
       `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
     ],
-    ['Regression rate', `${percent(metrics.settledRegressionRate)} over settled checkpoints`],
+    metrics.settledRegressionRate === null
+      ? null
+      : ['Regression rate', `${percent(metrics.settledRegressionRate)} over settled checkpoints`],
     plan && [
       'Plan',
       `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
