@@ -4,7 +4,7 @@ import { Line } from './line.js';
 import type { TrialRecord } from './record.js';
 import { applyChange } from './unit-changes.js';
 
-/** docs/scoring.md defines each. A value that is undefined is `null`, never 0. */
+/** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics {
   checkpoints: number;
   skippedSnapshots: number;
