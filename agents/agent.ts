@@ -1,13 +1,23 @@
+import type { Platform } from '../sandbox/environment.js';
+import type { Provider } from '../sandbox/gateway/types.js';
 import type { Places } from '../sandbox/sandbox.js';
 import type { TaskSpec } from '../tasks/task.js';
 
+/** Paths are as the agent sees them. */
 export interface LaunchContext {
   task: TaskSpec;
   /** Counts from 1. */
   round: number;
   model: string | null;
-  /** The sandbox's folders, as the agent sees them. */
   places: Places;
+  /** What the agent's `program` installed, read-only. */
+  tools: string;
+  /** A Node.js, 20 or later, whatever the image holds. */
+  node: string;
+  /** The providers' usual variables, which point at the gateway. The command gets them in any case. */
+  gatewayEnv: Readonly<Record<string, string>>;
+  /** The session to carry on, if the round was interrupted; `null` for a fresh one. */
+  session: string | null;
 }
 
 /** How to start one round. The command runs in `sh`, in the workspace, with the prompt on standard input. */
@@ -18,7 +28,39 @@ export interface Launch {
   files?: Record<string, string>;
 }
 
+/** A pinned program. It is fetched once for each platform, on the host, and its folder is then moved. */
+export interface Program {
+  version: string;
+  install(folder: string, platform: Platform): Promise<void>;
+}
+
+export interface TodoItem {
+  id: string;
+  text: string;
+  /** Ids of the items that block it. If no item has any, the list is a chain. */
+  needs: string[];
+}
+
+/** What an agent's stream says, in Pawl's words. */
+export type AgentAct =
+  | { type: 'session'; id: string }
+  /** `response` is the provider's id for the model's response, where the stream shows it. */
+  | { type: 'message'; text: string; response?: string }
+  | { type: 'tool-call'; id: string; name: string; input: Record<string, unknown>; response?: string }
+  | { type: 'tool-result'; id: string; output: string; failed: boolean }
+  | { type: 'compaction' }
+  /** The whole list, each time that it changes. */
+  | { type: 'todos'; items: TodoItem[] };
+
+/** Takes each JSON line of the agent's standard output, in order. The lines are untrusted. */
+export type StreamReader = (line: unknown) => AgentAct[];
+
 export interface Agent {
   readonly name: string;
+  /** The provider whose key it needs for this model. An agent with one needs `--model`. */
+  provider?(model: string): Provider;
+  readonly program?: Program;
   launch(context: LaunchContext): Launch;
+  /** A new reader, for one round's stream. */
+  reader?(): StreamReader;
 }

@@ -2,7 +2,7 @@ import { statfsSync } from 'node:fs';
 import { execa } from 'execa';
 import { SANDBOXES } from '../sandbox/providers.js';
 import type { SandboxProvider } from '../sandbox/sandbox.js';
-import { cacheFolder } from './paths.js';
+import { cacheFolder } from '../sandbox/cache.js';
 import { findTemporal } from './temporal/install.js';
 
 const LOW_DISK_GIB = 2;

@@ -1,15 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** A file that ships with Pawl. This module runs from dist/cli/. */
 export function inPackage(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
-}
-
-export function cacheFolder(): string {
-  return resolve(process.env.PAWL_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pawl'));
 }
 
 export function isProgram(path: string): boolean {

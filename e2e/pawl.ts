@@ -8,9 +8,20 @@ import { scratch } from './scratch.js';
 
 export const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
+/** A developer's own keys and providers must never be reached from a test. */
+const PROVIDER_VARIABLE = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE|CODEX|GEMINI|GOOGLE)/;
+const cleanEnv = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !PROVIDER_VARIABLE.test(name)));
+
 /** Starts the real command line, in a folder of its own. */
 export function pawl(args: string[], options = {}) {
-  const child = execa('node', [inRepository('bin/pawl.js'), ...args], { cwd: scratch(), reject: false, ...options });
+  const child = execa('node', [inRepository('bin/pawl.js'), ...args], {
+    cwd: scratch(),
+    reject: false,
+    ...options,
+    extendEnv: false,
+    env: { ...cleanEnv(), ...options.env },
+  });
   onTestFinished(() => void child.kill('SIGKILL'));
   return child;
 }

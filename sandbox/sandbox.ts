@@ -1,5 +1,7 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import type { Environment, EnvironmentOrder, Resources, Service } from './environment.js';
 
 /** The folders that a sandbox may write to. `exchange` carries prompts, reports and signals between it and Pawl. */
 export interface Places {
@@ -19,6 +21,17 @@ export interface SandboxSpec {
   mounts: readonly string[];
   /** Host paths to keep out of sight, even where they lie below a path that is shown. */
   hide: readonly string[];
+  /** What the provider's `prepare` gave. */
+  environment: Environment;
+  /** Starts from what `keepLayer` kept under this name. */
+  layer?: string;
+  /** By host name. They start fresh with the sandbox, are ready when it opens, and end with it. */
+  services?: Readonly<Record<string, Service>>;
+  resources?: Resources;
+  /** A host folder with the agent's program, shown read-only. */
+  tools?: string;
+  /** Gets each connection that a command makes to the sandbox's `gatewayUrl`. */
+  onConnection?: (connection: Duplex) => void;
 }
 
 export interface RunOptions {
@@ -33,6 +46,12 @@ export interface RunOptions {
 export interface Sandbox {
   /** Its places, as commands see them. */
   readonly places: Places;
+  /** Where commands find the spec's `tools`. */
+  readonly tools: string;
+  /** The path of a Node.js, 20 or later, that runs here whatever the image holds. It needs the spec's `onConnection`. */
+  readonly node: string;
+  /** `http://127.0.0.1:PORT`, if the spec has `onConnection`. */
+  readonly gatewayUrl: string | null;
   /**
    * Runs a command in `sh`, in the workspace, and gives its exit code once every process that it started is dead.
    * It throws only if the sandbox itself fails.
@@ -40,6 +59,8 @@ export interface Sandbox {
   run(command: string, options: RunOptions): Promise<number>;
   /** Holds every process still while `work` runs. */
   whilePaused<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Keeps what commands changed outside the places. Only a provider with `layers` has it. */
+  keepLayer?(name: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -49,7 +70,11 @@ export interface SandboxProvider {
   readonly isolates: boolean;
   /** Why it cannot be used on this machine, and what to do about that; `null` if it can. */
   probe(): Promise<string | null>;
+  /** Pulls or builds the images, unless that is done. It throws an `EnvironmentError` if they cannot be had. */
+  prepare(order: EnvironmentOrder): Promise<Environment>;
   open(spec: SandboxSpec): Promise<Sandbox>;
+  /** Present if commands can write outside the places. */
+  readonly layers?: { has(name: string): Promise<boolean>; drop(name: string): Promise<void> };
   /** Ends whatever still carries this label. */
   reap(label: string): Promise<void>;
 }

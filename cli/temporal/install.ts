@@ -1,12 +1,13 @@
-import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { lock } from 'proper-lockfile';
 import { InputError } from '../../dags/input-error.js';
-import { cacheFolder, isProgram, onPath } from '../paths.js';
+import { cached, cacheFolder } from '../../sandbox/cache.js';
+import { isProgram, onPath } from '../paths.js';
 import { note } from '../terminal/print.js';
 
-const installation = (): string => join(cacheFolder(), 'temporal');
+const NAME = 'temporal';
+const installation = (): string => join(cacheFolder(), NAME);
 const programIn = (folder: string): string => join(folder, 'bin', 'temporal');
 
 /** The Temporal CLI, which holds the server, if this machine has it. */
@@ -19,38 +20,23 @@ export function findTemporal(): string | undefined {
 }
 
 export async function ensureTemporal(): Promise<string> {
-  const found = findTemporal();
-  if (found) return found;
-  await mkdir(cacheFolder(), { recursive: true });
-  // Two first runs may race. The second waits, and then finds what the first installed.
-  const retries = { retries: 1800, factor: 1, minTimeout: 500 };
-  const unlock = await lock(installation(), { realpath: false, retries, onCompromised: () => undefined });
-  try {
-    return findTemporal() ?? (await install());
-  } finally {
-    await unlock().catch(() => undefined);
-  }
+  return findTemporal() ?? programIn(await cached(NAME, install));
 }
 
-async function install(): Promise<string> {
+async function install(into: string): Promise<void> {
   const conda = ['micromamba', 'mamba', 'conda'].find(onPath);
   const sources = [
-    ...(conda ? [{ name: `conda-forge, with ${conda}`, fetch: (into: string) => fromConda(conda, into) }] : []),
-    { name: "Temporal's own download", fetch: fromSdk },
+    ...(conda ? [{ name: `conda-forge, with ${conda}`, fetch: () => fromConda(conda, into) }] : []),
+    { name: "Temporal's own download", fetch: () => fromSdk(into) },
   ];
   const faults: string[] = [];
   for (const { name, fetch } of sources) {
     note(`Installing the Temporal server, once, from ${name}, into ${installation()}`);
-    const draft = await mkdtemp(`${installation()}-`);
+    await rm(into, { recursive: true, force: true });
     try {
-      await fetch(join(draft, 'temporal'));
-      await rm(installation(), { recursive: true, force: true });
-      await rename(join(draft, 'temporal'), installation());
-      return programIn(installation());
+      return await fetch();
     } catch (error) {
       faults.push(`  ${name}: ${(error as Error).message.split('\n', 1)[0]}`);
-    } finally {
-      await rm(draft, { recursive: true, force: true });
     }
   }
   const fix = 'Install the Temporal CLI yourself, and put it on PATH or name it in PAWL_TEMPORAL_BIN.';

@@ -32,14 +32,14 @@ export class LiveView {
     // Loading a trace replays its past.
     if (Date.parse(event.at) < this.startedAt || event.type === 'started') return;
     const remark = narrate(event, record, this.paint);
-    if (remark && (remark.notable || this.trials === 1 || !this.screen)) {
-      this.say(`${this.paint.dim(nameOf(record))}  ${remark.text}`);
-    }
     if (event.type === 'ended') {
       this.running.delete(trial);
       this.ended++;
     } else if (this.screen && (remark || !this.running.has(trial))) {
       this.running.set(trial, [nameOf(record), ...progressCells(record, this.paint)]);
+    }
+    if (remark && (remark.notable || this.trials === 1 || !this.screen)) {
+      this.say(`${this.paint.dim(nameOf(record))}  ${remark.text}`);
     }
   };
 

@@ -1,0 +1,46 @@
+export const PROVIDERS = ['anthropic', 'openai', 'gemini'] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+/** One answered call, as the provider reported it. */
+export interface ModelCall {
+  provider: Provider;
+  model: string;
+  /** The provider's id for its response, where it gives one. */
+  id: string | null;
+  /** All of the prompt: cache reads and writes are part of it. */
+  inputTokens: number;
+  /** Reasoning is part of it. */
+  outputTokens: number;
+  cachedTokens: number;
+  cacheWriteTokens: number;
+  /** In US dollars; `null` if the price or the usage is unknown. */
+  cost: number | null;
+  /** Whether the request says that it compacts the agent's context. */
+  compaction: boolean;
+}
+
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cached?: number;
+  cacheWrite?: number;
+}
+
+export interface GatewayOptions {
+  /** Where the providers' usual variables are read: the real keys and upstream addresses. */
+  hostEnv: Readonly<Record<string, string | undefined>>;
+  /** By model name. They win over the maintained list. */
+  prices: Readonly<Record<string, Price>>;
+  /** `host`, `host:port` or `*.domain`. */
+  allowHosts: readonly string[];
+  /** Leaves provider-side web tools on. */
+  openNetwork: boolean;
+  /** Asked before each model call. If it says no, the call is never sent. */
+  admit: () => boolean;
+  onCall: (call: ModelCall) => void;
+  /** Told why when calls begin to be held for a rate limit or an outage, and `null` when none is held any more. */
+  onHold: (reason: string | null) => void;
+  /** The provider refuses the key, or its credit is spent. The message says what to do. */
+  onRefusal: (message: string) => void;
+}
