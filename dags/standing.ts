@@ -69,7 +69,6 @@ export function newStanding(): Standing {
 
 export function applyStep(standing: Standing, step: Step): void {
   const seq = standing.seq++;
-  const { round } = standing;
   switch (step.type) {
     case 'started':
       standing.unclaimed = step.unclaimed;
@@ -79,29 +78,29 @@ export function applyStep(standing: Standing, step: Step): void {
       standing.round = { ranMs: 0, exited: false, fruitful: false };
       break;
     case 'ran':
-      standing.agentMs += step.roundMs - round!.ranMs;
-      round!.ranMs = step.roundMs;
+      standing.agentMs += step.roundMs - openRound(standing).ranMs;
+      openRound(standing).ranMs = step.roundMs;
       break;
     case 'claimed':
       standing.unclaimed = step.unclaimed;
-      round!.fruitful = true;
+      openRound(standing).fruitful = true;
       break;
     case 'snapshot':
       standing.queue.push({ snapshot: seq, content: step.content, settled: step.trigger !== 'timed' });
       break;
     case 'agent-exited':
-      round!.exited = true;
+      openRound(standing).exited = true;
       break;
     case 'checkpoint':
       standing.head = { checkpoint: step.checkpoint, content: dequeue(standing, step.snapshot).content };
       standing.checkpoints++;
-      if (round) round.fruitful = true;
+      if (standing.round) standing.round.fruitful = true;
       break;
     case 'unchanged':
       dequeue(standing, step.snapshot);
       break;
     case 'round-ended':
-      standing.idleRounds = round!.fruitful ? 0 : standing.idleRounds + 1;
+      standing.idleRounds = openRound(standing).fruitful ? 0 : standing.idleRounds + 1;
       standing.round = null;
       break;
     case 'ended':
@@ -127,6 +126,11 @@ export function queueThrough({ queue }: Standing, snapshot: number): Waiting[] {
   const index = queue.findIndex((waiting) => waiting.snapshot === snapshot);
   if (index < 0) throw new Error(`event ${snapshot} is not a snapshot that waits for the tester`);
   return queue.slice(0, index + 1);
+}
+
+function openRound({ round }: Standing): OpenRound {
+  if (!round) throw new Error('no round is open');
+  return round;
 }
 
 function dequeue(standing: Standing, snapshot: number): Waiting {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { InputError } from '../dags/input-error.js';
 import { STOPS, TRIGGERS } from '../dags/standing.js';
 import { trialSettings } from './settings.js';
 
@@ -89,7 +90,8 @@ export type ProtectedChange = z.infer<typeof protectedChange>;
 /** Throws an error whose message says which field is wrong. */
 export function checkEvent(value: unknown): TraceEvent {
   const format = (value as { format?: unknown } | null)?.format;
-  if (typeof format === 'number' && format > FORMAT) throw new Error(`format ${format} needs a newer Pawl`);
+  if (typeof format === 'number' && format > FORMAT)
+    throw new InputError(`format ${format} needs a newer Pawl. Upgrade it.`);
   return { ...checked(stamp, value), ...checked(eventBody, value) };
 }
 

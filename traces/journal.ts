@@ -15,7 +15,7 @@ export interface Journal {
   /** For messages. */
   readonly name: string;
   /** The lines that this journal has not given yet. A torn last line is not one. */
-  unread(): AsyncIterable<string>;
+  unread(): AsyncIterable<Buffer>;
   /** Adds lines after the last that was read. */
   append(lines: readonly string[]): Promise<void>;
 }
@@ -29,14 +29,15 @@ export class FileJournal implements Journal {
 
   constructor(readonly name: string) {}
 
-  async *unread(): AsyncGenerator<string> {
+  async *unread(): AsyncGenerator<Buffer> {
     if ((statSync(this.name, { throwIfNoEntry: false })?.size ?? 0) <= this.offset) return;
     let pieces: Buffer[] = [];
     for await (let chunk of createReadStream(this.name, { start: this.offset }) as AsyncIterable<Buffer>) {
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
         const line = Buffer.concat([...pieces, chunk.subarray(0, end)]);
         [pieces, chunk] = [[], chunk.subarray(end + 1)];
-        yield line.toString();
+        // The end of a line that was given while it was still open is no new line.
+        if (!this.lineOpen || line.toString().trim() !== '') yield line;
         this.offset += line.length + 1;
         this.lineOpen = false;
       }
@@ -45,7 +46,7 @@ export class FileJournal implements Journal {
     // An editor may drop the last line ending. A line that a crash cut short is not whole JSON.
     const last = Buffer.concat(pieces);
     if (!isJson(last.toString().trim())) return;
-    yield last.toString();
+    yield last;
     this.offset += last.length;
     this.lineOpen = true;
   }

@@ -1,8 +1,10 @@
 import { share } from '../dags/ledger.js';
 import type { NamedGraph } from '../dags/plan-scores.js';
 import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
-import type { EventOf, TraceEvent, UnitChange } from './events.js';
+import type { UnitReport } from '../dags/verdicts.js';
+import type { EventOf, TraceEvent } from './events.js';
 import { Line, type Checkpoint } from './line.js';
+import { applyChange } from './unit-changes.js';
 
 /** The score at the last checkpoint of a round. */
 export interface RoundScore {
@@ -29,11 +31,13 @@ export class TrialRecord {
   skippedSnapshots = 0;
   /** How often a checkpoint was built on an older one than the newest. */
   rollbacks = 0;
-  endState: UnitChange[] | null = null;
+  /** What the sealed units reported at the newest checkpoint, once they have been run there. */
+  endState: Map<number, UnitReport> | null = null;
   error: string | null = null;
 
   constructor(readonly header: EventOf<'started'>) {
     const ids = new Set(header.task.units.map((unit) => unit.id));
+    if (ids.size < header.task.units.length) throw new Error('the task lists a unit twice');
     const unknown = header.task.units.flatMap((unit) => unit.needs).find((need) => !ids.has(need));
     if (unknown !== undefined) throw new Error(`the task has no unit ${JSON.stringify(unknown)}`);
     this.line = new Line(header.task.units);
@@ -63,13 +67,16 @@ export class TrialRecord {
         this.addCheckpoint(event);
         break;
       case 'unchanged':
-        if (this.take(event.snapshot).trigger !== 'timed') this.line.head!.settled = true;
+        if (!this.line.head) throw new Error('there is no checkpoint yet');
+        if (this.take(event.snapshot).trigger !== 'timed') this.line.head.settled = true;
         break;
       case 'round-ended':
         this.roundScores.push(this.score());
         break;
       case 'end-state':
-        this.endState = event.units;
+        this.endState = new Map(
+          event.units.map((change) => [this.line.positionOf(change.unit), applyChange(undefined, change)]),
+        );
         break;
       case 'ended':
         this.error = event.error ?? null;
@@ -106,17 +113,17 @@ export class TrialRecord {
       this.line = Line.to(parent, this.header.task.units);
     }
     this.line.extend(checkpoint);
+    this.endState = null;
   }
 
   /** Takes a snapshot from the queue, and counts the ones before it that gave way. */
   private take(seq: number): EventOf<'snapshot'> {
     const passed = queueThrough(this.standing, seq);
     const taken = this.waiting.get(seq)!;
-    for (const [index, { snapshot, content }] of passed.entries()) {
-      // One that equals the next is tested in that one's name.
-      if (snapshot !== seq && content !== passed[index + 1]!.content) this.skippedSnapshots++;
-      this.waiting.delete(snapshot);
-    }
+    // One that equals the snapshot before it would have been no checkpoint anyway.
+    const edits = passed.filter(({ content }, index) => content !== (passed[index - 1] ?? this.standing.head)?.content);
+    this.skippedSnapshots += Math.max(0, edits.length - 1);
+    for (const { snapshot } of passed) this.waiting.delete(snapshot);
     return taken;
   }
 }

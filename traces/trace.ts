@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
@@ -53,20 +54,25 @@ export class Trace {
 
   private async catchUp(): Promise<void> {
     for await (const line of this.journal.unread()) {
-      if (line.trim() !== '') this.fold(line.trim());
+      this.fold(line);
       this.linesRead++;
     }
   }
 
-  private fold(line: string): void {
+  private fold(bytes: Buffer): void {
+    const line = bytes.toString().trim();
+    if (line === '') return;
     let event: TraceEvent;
     try {
+      if (!isUtf8(bytes)) throw new Error('the line is not UTF-8');
       event = checkEvent(JSON.parse(line));
       if (this.record) this.record.apply(event);
-      else if (event.type === 'started') this.record = new TrialRecord(event);
-      else throw new Error('a trace begins with a "started" event');
+      else if (event.type !== 'started') throw new Error('a trace begins with a "started" event');
+      else if (event.seq !== 0) throw new Error(`it is event ${event.seq}, where 0 is due`);
+      else this.record = new TrialRecord(event);
     } catch (error) {
       const place = `${this.journal.name}:${this.linesRead + 1}`;
+      if (error instanceof InputError) throw new InputError(`${place}: ${error.message}`);
       throw new InputError(`${place}: ${(error as Error).message}. Restore the trace as Pawl wrote it, in UTF-8.`);
     }
     this.recent.set(event.seq, event);

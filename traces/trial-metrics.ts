@@ -2,7 +2,6 @@ import { share } from '../dags/ledger.js';
 import { graphOfUnits, scoreEdges, type EdgeScores } from '../dags/plan-scores.js';
 import { Line } from './line.js';
 import type { TrialRecord } from './record.js';
-import { applyChange } from './unit-changes.js';
 
 /** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics {
@@ -58,10 +57,7 @@ export function trialMetrics(record: TrialRecord): TrialMetrics {
 }
 
 /** `null` until the sealed units have been run. */
-function passingSealedUnits({ line, endState }: TrialRecord): number | null {
-  if (line.ledger.frontier.sealed().length === 0) return 0;
-  const passing = endState?.filter((change) =>
-    line.ledger.passes(line.positionOf(change.unit), applyChange(undefined, change)),
-  );
-  return passing?.length ?? null;
+function passingSealedUnits({ line: { ledger }, endState }: TrialRecord): number | null {
+  if (ledger.frontier.sealed().length === 0) return 0;
+  return endState && [...endState].filter(([unit, report]) => ledger.passes(unit, report)).length;
 }
