@@ -5,11 +5,22 @@
 export function nameTest(globs: readonly string[]): (name: string) => boolean {
   const rules = globs.map((glob) => {
     const excludes = glob.startsWith('!');
-    // `**/` may stand for no folder at all.
-    const pattern = glob.slice(Number(excludes)).replaceAll('**/', '*');
-    return { excludes, tokens: pattern.match(/\\.|./gsu) ?? [] };
+    return { excludes, readings: readingsOf(glob.slice(Number(excludes))) };
   });
-  return (name) => rules.findLast(({ tokens }) => fits(tokens, [...name]))?.excludes === false;
+  return (name) => {
+    const letters = [...name];
+    return rules.findLast(({ readings }) => readings.some((tokens) => fits(tokens, letters)))?.excludes === false;
+  };
+}
+
+// `**/` stands for whole folders or for none, so a glob that has it can be read in two ways.
+function readingsOf(glob: string): string[][] {
+  let readings: string[][] = [[]];
+  for (const token of glob.match(/(?:\*\*\/)+|\\.|./gsu) ?? []) {
+    const meanings = token.startsWith('**/') ? [[], ['*', '/']] : [[token]];
+    readings = readings.flatMap((tokens) => meanings.map((meaning) => [...tokens, ...meaning]));
+  }
+  return readings;
 }
 
 /** Backs up to the last star only, so it takes at worst the product of the two lengths. */

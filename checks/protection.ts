@@ -16,6 +16,10 @@ const ALWAYS_PROTECTED = [
   ...['**/.cargo/config', '**/.cargo/config.toml', '.mvn/', 'mvnw', 'gradlew'],
 ];
 
+/** Folders that hold some of those. A link by such a name would bring them in from a path that is not protected. */
+const PROTECTED_LINKS =
+  /(^|\/)(\.cargo|node_modules(\/\.bin)?|site-packages(\/(_?pytest|pluggy))?)$|^[^/]*\.(dist|egg)-info$/;
+
 export interface Guarded {
   /** What the tester gets. */
   tree: Tree;
@@ -33,7 +37,12 @@ export class Protection {
     private readonly start: Tree,
     private readonly hidden: Tree,
   ) {
-    this.split = splitter(globTest([...globs, ...ALWAYS_PROTECTED]));
+    const isProtected = globTest([...globs, ...ALWAYS_PROTECTED]);
+    // A link may lead to a folder, so it counts as one too.
+    const isProtectedLink = (path: string): boolean => isProtected(path, true) || PROTECTED_LINKS.test(path);
+    this.split = splitter(
+      (path, isFolder, { kind }) => isProtected(path, isFolder) || (kind === 'link' && isProtectedLink(path)),
+    );
   }
 
   guard(snapshot: Tree): Guarded {

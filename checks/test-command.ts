@@ -1,11 +1,13 @@
-import { createReadStream, unlinkSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import prettyMs from 'pretty-ms';
 import { capture, OUTPUT_LIMIT_MIB, type Captured } from '../sandbox/capture.js';
-import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
-import { fileInside, findInside } from '../store/confined.js';
-import { remove } from '../store/disk.js';
+import { makePlaces, placesIn, type Sandbox } from '../sandbox/sandbox.js';
+import { fileInside, findInside, removeInside } from '../store/confined.js';
+import { remove, withAccess } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
+import { fromText } from '../store/names.js';
 import type { TaskSpec } from '../tasks/task.js';
 import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
 import type { Reading } from './readers/reader.js';
@@ -42,10 +44,10 @@ export class TestCommands {
   }
 
   async test(command: string, unit: string): Promise<CommandRun> {
-    const { workspace, exchange } = placesIn(this.folder);
+    const { workspace, exchange } = makePlaces(this.folder);
     // A report that the agent or an earlier unit left is not this command's.
     await remove(join(exchange, REPORT_NAME));
-    for (const path of await this.reportFiles()) unlinkSync(join(workspace, path));
+    for (const path of await this.reportFiles()) await removeInside(workspace, path);
 
     const env = { ...READER_ENV, PAWL_UNIT: unit, PAWL_REPORT: `${this.sandbox.places.exchange}/${REPORT_NAME}` };
     const captured = await this.capture(command, env);
@@ -96,5 +98,6 @@ export class TestCommands {
 
 /** The file is opened only when it is read, since there may be thousands. */
 async function* bytesOf(path: string, limit: number): AsyncGenerator<Buffer> {
-  yield* createReadStream(path, { end: limit });
+  const file = await withAccess(fromText(path), statSync(path), 0o400, () => open(path));
+  yield* file.createReadStream({ end: limit });
 }

@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { breathDue, breathe, hasCode, namesIn, statOf } from './disk.js';
+import { accessSync, closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { breathDue, breathe, hasCode, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
 import { fromText, toText } from './names.js';
 import type { PathTest } from './tree.js';
 
@@ -10,20 +11,25 @@ export function entryAt(path: string): Stats | undefined {
   return statOf(fromText(path));
 }
 
-/** The regular file at this path, if it is reached through real folders only. */
-export function fileInside(root: string, path: string): Stats | undefined {
+/** What is at this path, if it is reached through real folders only. The empty path is the root. */
+function entryInside(root: string, path: string): Stats | undefined {
   let reached = fromText(root);
   try {
-    for (const name of fromText(path).split('/')) {
-      if (!statOf(reached)?.isDirectory()) return undefined;
+    for (const name of fromText(path).split('/').filter(Boolean)) {
+      if (name === '..' || !statOf(reached)?.isDirectory()) return undefined;
       reached += `/${name}`;
     }
-    const stats = statOf(reached);
-    return stats?.isFile() ? stats : undefined;
+    return statOf(reached);
   } catch (error) {
     if (hasCode(error, 'EACCES')) return undefined;
     throw error;
   }
+}
+
+/** The regular file at this path, if it is reached through real folders only. */
+export function fileInside(root: string, path: string): Stats | undefined {
+  const stats = entryInside(root, path);
+  return stats?.isFile() ? stats : undefined;
 }
 
 /** The last `limit` bytes of a regular file; `null` if there is none that can be read. */
@@ -46,13 +52,17 @@ export function readInside(root: string, path: string, limit: number): Buffer | 
   }
 }
 
-/** The names in a folder directly below `root`; none if it is anything but a real, readable folder. */
+/** The names in a folder below `root`; none if it is anything but a real folder that can be read and entered. */
 export function namesInside(root: string, folder: string): string[] {
-  const path = fromText(`${root}/${folder}`);
+  return entryInside(root, folder)?.isDirectory() ? reachableNames(`${root}/${folder}`) : [];
+}
+
+function reachableNames(folder: string): string[] {
   try {
-    return statOf(path)?.isDirectory() ? namesIn(path).map(toText) : [];
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return namesIn(fromText(folder)).map(toText);
   } catch (error) {
-    if (hasCode(error, 'EACCES')) return [];
+    if (hasCode(error, 'EACCES', 'ENAMETOOLONG')) return [];
     throw error;
   }
 }
@@ -60,9 +70,9 @@ export function namesInside(root: string, folder: string): string[] {
 /** The regular files that match, in order. */
 export async function findInside(root: string, wanted: PathTest): Promise<string[]> {
   const found: string[] = [];
-  const folders = [''];
+  const folders = entryInside(root, '')?.isDirectory() ? [''] : [];
   for (const folder of folders) {
-    for (const name of namesInside(root, folder)) {
+    for (const name of reachableNames(`${root}/${folder}`)) {
       if (breathDue()) await breathe();
       const path = folder + name;
       const stats = entryAt(`${root}/${path}`);
@@ -71,4 +81,11 @@ export async function findInside(root: string, wanted: PathTest): Promise<string
     }
   }
   return found.sort();
+}
+
+/** Removes a regular file, even from a read-only folder. */
+export async function removeInside(root: string, path: string): Promise<void> {
+  if (!fileInside(root, path)) return;
+  const file = fromText(`${root}/${path}`);
+  await withAccess(dirname(file), statOf(dirname(file))!, OWNER_ALL, () => removeEntry(file));
 }

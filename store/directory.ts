@@ -105,7 +105,8 @@ export class Directory {
 
   private async writeFile(path: string, name: string, node: FileNode, cache: StatCache): Promise<void> {
     const found = statOf(path);
-    if (!found?.isFile() || cache.file(name, found)?.blob !== node.blob) {
+    // A hard link shares its mode and time with its other names, so it is replaced rather than changed.
+    if (!found?.isFile() || found.nlink > 1 || cache.file(name, found)?.blob !== node.blob) {
       await removeEntry(path);
       await this.blobs.copyTo(node.blob, toFsPath(path));
     }
@@ -128,7 +129,7 @@ async function restoreLink(path: string, stats: Stats | undefined, node: LinkNod
 
 function setMtime(path: string, mtime: number): void {
   // The quarter keeps floating point from landing a microsecond short. As text, a time may be before 1970.
-  const seconds = String((mtime + 0.25) / 1e6);
+  const seconds = String((mtime + (mtime < 0 ? -0.25 : 0.25)) / 1e6);
   lutimesSync(toFsPath(path), seconds, seconds);
 }
 

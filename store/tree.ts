@@ -55,7 +55,7 @@ export interface Split {
 }
 
 /** Makes a function that splits trees by a test. It remembers the folders that it has seen, so a small change is cheap. */
-export function splitter(matches: PathTest): (tree: Tree) => Split {
+export function splitter(matches: (path: string, isFolder: boolean, node: Node) => boolean): (tree: Tree) => Split {
   const seen = new WeakMap<Tree, Split & { prefix: string }>();
   const split = (tree: Tree, prefix: string): Split => {
     const known = seen.get(tree);
@@ -64,7 +64,7 @@ export function splitter(matches: PathTest): (tree: Tree) => Split {
     const rest = new Map<string, Node>();
     for (const [name, node] of tree.entries) {
       const path = prefix + toText(name);
-      if (matches(path, node.kind === 'folder')) matched.set(name, node);
+      if (matches(path, node.kind === 'folder', node)) matched.set(name, node);
       else if (node.kind !== 'folder') rest.set(name, node);
       else {
         const inner = split(node, `${path}/`);
