@@ -1,0 +1,41 @@
+import { sendEvents, type Move, type Protocol } from './server.js';
+import { offersShell, toolCall } from './tools.js';
+
+const toolsOf = (body) =>
+  (body.tools ?? [])
+    .flatMap((tool) => tool.functionDeclarations ?? [])
+    .map(({ name, parameters, parametersJsonSchema }) => ({ name, parameters: parametersJsonSchema ?? parameters }));
+
+function partFor(move: Move, body) {
+  if ('say' in move) return { text: move.say };
+  const { name, input } = toolCall(move, toolsOf(body));
+  return { functionCall: { name, args: input } };
+}
+
+/** Gemini's `generateContent` and `streamGenerateContent`. */
+export const gemini: Protocol = {
+  route: /\/models\/[^/]+:(generateContent|streamGenerateContent)/,
+  read(body) {
+    const parts = body.contents.filter(({ role }) => role !== 'model').flatMap((content) => content.parts);
+    return {
+      prompt: parts.flatMap((part) => part.text ?? []).join('\n'),
+      results: parts.flatMap((part) => part.functionResponse ?? []).map(({ response }) => JSON.stringify(response)),
+      hasTools: offersShell(toolsOf(body)),
+    };
+  },
+  write(response, { move, usage, id, body, url }) {
+    const reply = {
+      responseId: id,
+      modelVersion: /\/models\/([^/]+):/.exec(url)[1],
+      candidates: [{ index: 0, content: { role: 'model', parts: [partFor(move, body)] }, finishReason: 'STOP' }],
+      usageMetadata: {
+        promptTokenCount: usage.input,
+        candidatesTokenCount: usage.output,
+        cachedContentTokenCount: usage.cached,
+        totalTokenCount: usage.input + usage.output,
+      },
+    };
+    if (url.includes(':streamGenerateContent')) sendEvents(response, [reply]);
+    else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+  },
+};
