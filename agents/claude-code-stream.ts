@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { AgentAct, StreamReader } from './agent.js';
+import { ClaudeCodeTodos } from './claude-code-todos.js';
+
+/** A block of any other kind, such as thinking or an image, is skipped. */
+const blocksOf = <Block>(block: z.ZodType<Block>): z.ZodType<Block[]> =>
+  z.array(z.unknown()).transform((blocks) => blocks.flatMap((each) => block.safeParse(each).data ?? []));
+
+const Text = z.object({ type: z.literal('text'), text: z.string() });
+const ToolUse = z.object({
+  type: z.literal('tool_use'),
+  id: z.string(),
+  name: z.string(),
+  input: z.record(z.string(), z.unknown()),
+});
+const ToolResult = z.object({
+  type: z.literal('tool_result'),
+  tool_use_id: z.string(),
+  content: z
+    .union([z.string(), blocksOf(Text).transform((blocks) => blocks.map(({ text }) => text).join('\n'))])
+    .catch(''),
+  is_error: z.boolean().catch(false),
+});
+
+/** `parent_tool_use_id` marks the events of a subagent. */
+const Event = z.object({ parent_tool_use_id: z.string().nullish() });
+const Line = z.discriminatedUnion('type', [
+  Event.extend({ type: z.literal('system'), subtype: z.string(), session_id: z.string() }),
+  Event.extend({
+    type: z.literal('assistant'),
+    message: z.object({ id: z.string(), content: blocksOf(z.union([Text, ToolUse])) }),
+  }),
+  Event.extend({
+    type: z.literal('user'),
+    message: z.object({ content: blocksOf(ToolResult) }),
+    tool_use_result: z.unknown().optional(),
+  }),
+]);
+
+/** Reads `--output-format stream-json`. A subagent's work counts, but its session, context and list are its own. */
+export function claudeCodeReader(): StreamReader {
+  const todos = new ClaudeCodeTodos();
+  let hasSession = false;
+
+  return (json) => {
+    const line = Line.safeParse(json).data;
+    if (!line) return [];
+    const fromSubagent = Boolean(line.parent_tool_use_id);
+
+    switch (line.type) {
+      case 'system':
+        if (fromSubagent) return [];
+        if (line.subtype === 'compact_boundary') return [{ type: 'compaction' }];
+        // A background subagent brings a second `init`, which is not marked.
+        if (line.subtype !== 'init' || hasSession) return [];
+        hasSession = true;
+        return [{ type: 'session', id: line.session_id }];
+
+      case 'assistant':
+        return line.message.content.map((block): AgentAct => {
+          const response = line.message.id;
+          if (block.type === 'text') return { type: 'message', text: block.text, response };
+          if (!fromSubagent) todos.request(block.id, block.name, block.input);
+          return { type: 'tool-call', id: block.id, name: block.name, input: block.input, response };
+        });
+
+      case 'user':
+        return line.message.content.flatMap(({ tool_use_id: id, content: output, is_error: failed }): AgentAct[] => {
+          const result: AgentAct = { type: 'tool-result', id, output, failed };
+          const items = failed ? null : todos.confirm(id, line.tool_use_result);
+          return items ? [result, { type: 'todos', items }] : [result];
+        });
+    }
+  };
+}
