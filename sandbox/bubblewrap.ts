@@ -3,11 +3,16 @@ import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
+import { HOST_ENVIRONMENT } from './environment.js';
 import { startOnHost, stoppable } from './host-command.js';
 import { familyOf, killAll, killLabelled, LABEL_VARIABLE, processAt, whileStopped } from './processes.js';
+import { listenInFolder, listenOnLoopback, type Listener } from './relay/listener.js';
+import { relayToSocket } from './relay/programs.js';
 import {
   makePlaces,
-  type Places,
+  MOUNTED_PLACES as PLACES,
+  MOUNTED_TOOLS,
+  PLACE_NAMES,
   type RunOptions,
   type Sandbox,
   type SandboxProvider,
@@ -15,7 +20,6 @@ import {
 } from './sandbox.js';
 import { isWithin, SYSTEM_FOLDERS, toolchainEnv, toolchainPaths } from './toolchains.js';
 
-const PLACES: Places = { workspace: '/workspace', home: '/home/pawl', tmp: '/tmp', exchange: '/pawl' };
 const ISOLATION = [
   '--unshare-all',
   '--die-with-parent',
@@ -25,6 +29,11 @@ const ISOLATION = [
   '--hostname',
   'localhost',
 ];
+
+const GATEWAY_SOCKET = '/.pawl/gateway';
+const NO_RELAY = 'the relay to the gateway did not start';
+/** Starts the relay, waits for its first line, and becomes the command. */
+const RELAYED = `(env -i "$1" -e "$2" 2>/dev/null &) | read -r _ || { echo ${NO_RELAY}; exit 1; }; exec /bin/sh -c "$3"`;
 
 /** Linux namespaces around the host's toolchains, which are read-only. Each command gets namespaces of its own. */
 export const bubblewrap: SandboxProvider = {
@@ -41,12 +50,16 @@ export const bubblewrap: SandboxProvider = {
     return trial.failed ? `bwrap cannot start (${trial.stderr.trim()}): allow unprivileged user namespaces` : null;
   },
 
-  open: (spec) => Promise.resolve(new BubblewrapSandbox(findProgram() ?? 'bwrap', spec)),
+  prepare: () => Promise.resolve(HOST_ENVIRONMENT),
+  open: async (spec) => new BubblewrapSandbox(findProgram() ?? 'bwrap', spec, await listenFor(spec)),
   reap: killLabelled,
 };
 
 class BubblewrapSandbox implements Sandbox {
   readonly places = PLACES;
+  readonly tools = MOUNTED_TOOLS;
+  readonly node = process.execPath;
+  readonly gatewayUrl: string | null;
   private readonly options: string[];
   /** The `bwrap` of each running command. */
   private readonly running = new Set<number | undefined>();
@@ -54,8 +67,10 @@ class BubblewrapSandbox implements Sandbox {
   constructor(
     private readonly program: string,
     private readonly spec: SandboxSpec,
+    private readonly gateway: Listener | undefined,
   ) {
-    this.options = [...ISOLATION, ...(spec.network ? ['--share-net'] : []), ...fileSystem(spec)];
+    this.gatewayUrl = gateway?.url ?? null;
+    this.options = [...ISOLATION, ...(spec.network ? ['--share-net'] : []), ...fileSystem(spec, gateway?.socket)];
   }
 
   async run(command: string, options: RunOptions): Promise<number> {
@@ -67,8 +82,11 @@ class BubblewrapSandbox implements Sandbox {
       lastOutput = chunk.toString('utf8', 0, 500);
       pass(chunk);
     };
+    const script = this.gateway?.socket
+      ? [RELAYED, 'sh', this.node, relayToSocket(GATEWAY_SOCKET), command]
+      : [command];
     const started = startOnHost(
-      [this.program, ...this.options, '--json-status-fd', '3', '/bin/sh', '-c', command],
+      [this.program, ...this.options, '--json-status-fd', '3', '/bin/sh', '-c', ...script],
       { folder, cwd: folder, env },
       { onStdout: noting(options.onStdout), onStderr: options.onStderr && noting(options.onStderr) },
     );
@@ -84,7 +102,8 @@ class BubblewrapSandbox implements Sandbox {
     const first = Number(/"child-pid": (\d+)/.exec(await status)?.[1]);
     await killAll(() => (first ? [processAt(first)].filter((process) => process !== undefined) : []));
     await started.drain();
-    if (options.signal?.aborted || (await status).includes('"exit-code"')) return exitCode;
+    const ran = (await status).includes('"exit-code"') && lastOutput.trim() !== NO_RELAY;
+    if (ran || options.signal?.aborted) return exitCode;
     throw new Error(`bubblewrap failed with exit code ${exitCode}: ${lastOutput.trim()}`);
   }
 
@@ -93,11 +112,18 @@ class BubblewrapSandbox implements Sandbox {
   }
 
   close(): Promise<void> {
+    this.gateway?.close();
     return killAll(() => (this.running.size > 0 ? familyOf(({ pid }) => this.running.has(pid)) : []));
   }
 }
 
-function fileSystem({ folder, network, mounts, hide }: SandboxSpec): string[] {
+async function listenFor({ folder, network, onConnection }: SandboxSpec): Promise<Listener | undefined> {
+  if (!onConnection) return undefined;
+  makePlaces(folder);
+  return network ? listenOnLoopback(onConnection) : listenInFolder(folder, onConnection);
+}
+
+function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socket: string | undefined): string[] {
   const places = makePlaces(folder);
   const system = SYSTEM_FOLDERS.filter((path) => existsSync(path));
   const links = system.filter((path) => lstatSync(path).isSymbolicLink());
@@ -110,8 +136,10 @@ function fileSystem({ folder, network, mounts, hide }: SandboxSpec): string[] {
   ].sort((a, b) => a.path.length - b.path.length);
   return [
     ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
-    ...(['workspace', 'home', 'tmp', 'exchange'] as const).flatMap((name) => ['--bind', places[name], PLACES[name]]),
+    ...PLACE_NAMES.flatMap((name) => ['--bind', places[name], PLACES[name]]),
     ...links.flatMap((path) => ['--symlink', readlinkSync(path), path]),
+    ...(tools ? ['--ro-bind', tools, MOUNTED_TOOLS] : []),
+    ...(socket ? ['--ro-bind', socket, GATEWAY_SOCKET] : []),
     ...identityFiles(folder),
     ...layers.flatMap(({ option }) => option),
     ...['--remount-ro', '/', '--chdir', PLACES.workspace],

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { needsBubblewrap } from '../e2e/needs.js';
@@ -85,6 +87,38 @@ describe.each(SANDBOXES)('the $name sandbox', (provider) => {
     await provider.reap(spec.label);
     await running;
     expect(await processesWith('sleep 7002')).toEqual([]);
+  });
+
+  test.for([false, true])('reaches the gateway from each command, with network: %s', async (network, context) => {
+    const gateway = createHttpServer((request, response) => request.pipe(response));
+    const { sandbox, run } = await open(context, {
+      network,
+      folder: join(scratch(), 'longer-than-a-socket-path-'.repeat(5)),
+      onConnection: (connection) => gateway.emit('connection', connection),
+      tools: scratch({
+        'echo.mjs': `
+          const echoes = [...'abcd'].map(async (letter) => {
+            const body = letter.repeat(2e6);
+            return (await (await fetch(process.argv[2], { method: 'POST', body })).text()) === body;
+          });
+          console.log(...(await Promise.all(echoes)));`,
+      }),
+    });
+    const echo = `${sandbox.node} ${sandbox.tools}/echo.mjs ${sandbox.gatewayUrl}`;
+    const echoed = { exitCode: 0, output: 'true true true true\n' };
+    expect([await run(echo), await run(echo)]).toEqual([echoed, echoed]);
+  });
+
+  test('holds the gateway back while a command does not read, and tells it when the command is gone', async (context) => {
+    let connection;
+    let sent = 0;
+    const flood = new Readable({ read: () => flood.push(Buffer.alloc(2 ** 16), void (sent += 2 ** 16)) });
+    const { sandbox, run } = await open(context, { onConnection: (made) => flood.pipe((connection = made)).resume() });
+    const { port } = new URL(sandbox.gatewayUrl);
+    const stall = `require('net').connect(${port}, '127.0.0.1').once('readable', () => setTimeout(process.exit, 700))`;
+    expect(await run(`${sandbox.node} -e "${stall}"`)).toEqual({ exitCode: 0, output: '' });
+    await until(() => connection.destroyed);
+    expect(sent).toBeLessThan(2 ** 25);
   });
 
   if (!provider.isolates) return;

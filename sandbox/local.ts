@@ -1,5 +1,8 @@
+import { join } from 'node:path';
+import { HOST_ENVIRONMENT } from './environment.js';
 import { startOnHost, stoppable } from './host-command.js';
 import { familyOf, killLabelled, LABEL_VARIABLE, labelled, whileStopped } from './processes.js';
+import { listenOnLoopback, type Listener } from './relay/listener.js';
 import {
   makePlaces,
   type Places,
@@ -18,14 +21,23 @@ export const local: SandboxProvider = {
   name: 'local',
   isolates: false,
   probe: () => Promise.resolve(process.platform === 'win32' ? 'it needs a POSIX shell: run Pawl under WSL' : null),
-  open: (spec) => Promise.resolve(new LocalSandbox(spec)),
+  prepare: () => Promise.resolve(HOST_ENVIRONMENT),
+  open: async (spec) => new LocalSandbox(spec, spec.onConnection && (await listenOnLoopback(spec.onConnection))),
   reap: killLabelled,
 };
 
 class LocalSandbox implements Sandbox {
   readonly places: Places;
+  readonly tools: string;
+  readonly node = process.execPath;
+  readonly gatewayUrl: string | null;
 
-  constructor(private readonly spec: SandboxSpec) {
+  constructor(
+    private readonly spec: SandboxSpec,
+    private readonly gateway: Listener | undefined,
+  ) {
+    this.tools = spec.tools ?? join(spec.folder, 'tools');
+    this.gatewayUrl = gateway?.url ?? null;
     this.places = makePlaces(spec.folder);
   }
 
@@ -47,13 +59,13 @@ class LocalSandbox implements Sandbox {
       return await stoppable(
         started.exitCode,
         options.signal,
-        () => void this.close().catch(() => started.child.kill(9)),
+        () => void killLabelled(label).catch(() => started.child.kill(9)),
       );
     } finally {
       // The group holds those that cleared their environment; the label finds those that left the group.
       killGroup(started.child.pid);
       started.child.stdio[3]?.destroy();
-      await this.close();
+      await killLabelled(label);
       await started.drain();
     }
   }
@@ -63,6 +75,7 @@ class LocalSandbox implements Sandbox {
   }
 
   close(): Promise<void> {
+    this.gateway?.close();
     return killLabelled(this.spec.label);
   }
 }

@@ -11,6 +11,11 @@ export interface Places {
   exchange: string;
 }
 
+/** Where a sandbox that has a file system of its own shows the places, and the spec's `tools`. */
+export const MOUNTED_PLACES: Places = { workspace: '/workspace', home: '/home/pawl', tmp: '/tmp', exchange: '/pawl' };
+export const MOUNTED_TOOLS = '/.pawl/tools';
+export const PLACE_NAMES = ['workspace', 'home', 'tmp', 'exchange'] as const;
+
 export interface SandboxSpec {
   /** Marks all that the sandbox starts, so that it can be reaped after a crash. */
   label: string;
