@@ -8,12 +8,12 @@ const textOf = (blocks): string =>
     .join('\n');
 const offers = (body, tool: string): boolean => (body.tools ?? []).some(({ name }) => name === tool);
 
-/** Where tasks are made one by one, a to-do list takes a call, and so gives a result, for each item. */
+/** `TaskCreate` is a deferred tool, which works unlisted. It takes a call, and so gives a result, for each item. */
 function contentFor(move: Move, id: string, body): object[] {
   const call = (name, input, index = 0) => ({ type: 'tool_use', id: `toolu_${id}_${index}`, name, input });
   if ('shell' in move) return [call('Bash', { command: move.shell })];
   if (!('todos' in move)) return [{ type: 'text', text: move.say }];
-  if (offers(body, 'TaskCreate')) {
+  if (!offers(body, 'TodoWrite')) {
     return move.todos.map((subject, index) => call('TaskCreate', { subject, description: subject }, index));
   }
   const todos = move.todos.map((content) => ({ content, activeForm: content, status: 'pending' }));
