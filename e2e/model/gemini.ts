@@ -3,7 +3,7 @@ import { offersShell, toolCall } from './tools.js';
 
 const toolsOf = (body) =>
   (body.tools ?? [])
-    .flatMap((tool) => tool.functionDeclarations ?? [])
+    .flatMap((tool) => tool.functionDeclarations ?? tool.function_declarations ?? [])
     .map(({ name, parameters, parametersJsonSchema }) => ({ name, parameters: parametersJsonSchema ?? parameters }));
 
 function partFor(move: Move, body) {
@@ -19,7 +19,9 @@ export const gemini: Protocol = {
     const parts = body.contents.filter(({ role }) => role !== 'model').flatMap((content) => content.parts);
     return {
       prompt: parts.flatMap((part) => part.text ?? []).join('\n'),
-      results: parts.flatMap((part) => part.functionResponse ?? []).map(({ response }) => JSON.stringify(response)),
+      results: parts
+        .flatMap((part) => part.functionResponse ?? part.function_response ?? [])
+        .map(({ response }) => JSON.stringify(response)),
       hasTools: offersShell(toolsOf(body)),
     };
   },

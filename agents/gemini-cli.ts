@@ -1,0 +1,38 @@
+import type { Agent } from './agent.js';
+import { geminiCliReader } from './gemini-cli-stream.js';
+import { npmProgram } from './npm-program.js';
+import { PATIENCE_MS } from './patience.js';
+import { requireBash } from './require-bash.js';
+import { shellWord } from './shell.js';
+
+const SCRIPT = 'node_modules/@google/gemini-cli/bundle/gemini.js';
+
+const SETTINGS = {
+  security: { auth: { selectedType: 'gemini-api-key' } },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  privacy: { usageStatisticsEnabled: false },
+  telemetry: { enabled: false },
+  model: { requestTimeoutMs: PATIENCE_MS },
+  tools: { exclude: ['google_web_search', 'web_fetch'] },
+};
+
+export const geminiCli: Agent = {
+  name: 'gemini-cli',
+  provider: () => 'gemini',
+  program: npmProgram('@google/gemini-cli', '0.72.0'),
+  launch({ node, tools, places, model, session }) {
+    const words = [
+      ...[node, `${tools}/${SCRIPT}`, '--yolo', '--skip-trust', '--output-format=stream-json'],
+      ...(model === null ? [] : [`--model=${model}`]),
+      ...(session === null ? [] : [`--resume=${session}`]),
+    ];
+    // It skips a system settings file in any folder that is not root's alone, so these are the user's settings.
+    const folder = shellWord(`${places.home}/.gemini`);
+    const configure = `mkdir -p ${folder} && printf %s ${shellWord(JSON.stringify(SETTINGS))} >${folder}/settings.json`;
+    return {
+      command: `${requireBash('Gemini CLI')}\n${configure} && exec ${words.map(shellWord).join(' ')}`,
+      env: { GEMINI_CLI_HOME: places.home, GEMINI_CLI_NO_RELAUNCH: 'true' },
+    };
+  },
+  reader: geminiCliReader,
+};

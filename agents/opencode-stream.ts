@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { AgentAct, StreamReader } from './agent.js';
+import { withTodoTool } from './todo-tool.js';
+
+const Line = z.object({ sessionID: z.string(), part: z.unknown().optional() });
+
+const Part = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('text'),
+    text: z.string(),
+    metadata: z.object({ compaction_continue: z.boolean().optional() }).optional(),
+  }),
+  z.object({
+    type: z.literal('tool'),
+    tool: z.string(),
+    callID: z.string(),
+    state: z.object({
+      status: z.enum(['completed', 'error']),
+      input: z.record(z.string(), z.unknown()).catch({}),
+      output: z.string().optional(),
+      error: z.string().optional(),
+    }),
+  }),
+]);
+
+function actsOf(part: z.infer<typeof Part>): AgentAct[] {
+  if (part.type === 'text') {
+    // A compaction shows only as the note with which opencode tells the model to go on.
+    return [part.metadata?.compaction_continue ? { type: 'compaction' } : { type: 'message', text: part.text }];
+  }
+  const { callID: id, tool: name, state } = part;
+  return [
+    { type: 'tool-call', id, name, input: state.input },
+    { type: 'tool-result', id, output: state.output ?? state.error ?? '', failed: state.status === 'error' },
+  ];
+}
+
+/** Reads `run --format json`. Every line names the session, and a tool call shows once it has ended. */
+export function opencodeReader(): StreamReader {
+  let hasSession = false;
+
+  return withTodoTool('todowrite', 'content', (json) => {
+    const line = Line.safeParse(json).data;
+    if (!line) return [];
+    const session: AgentAct[] = hasSession ? [] : [{ type: 'session', id: line.sessionID }];
+    hasSession = true;
+    const part = Part.safeParse(line.part).data;
+    return part ? [...session, ...actsOf(part)] : session;
+  });
+}
