@@ -1,6 +1,8 @@
 export const PROVIDERS = ['anthropic', 'openai', 'gemini'] as const;
 export type Provider = (typeof PROVIDERS)[number];
 
+export type HostEnv = Readonly<Record<string, string | undefined>>;
+
 /** One answered call, as the provider reported it. */
 export interface ModelCall {
   provider: Provider;
@@ -29,7 +31,7 @@ export interface Price {
 
 export interface GatewayOptions {
   /** Where the providers' usual variables are read: the real keys and upstream addresses. */
-  hostEnv: Readonly<Record<string, string | undefined>>;
+  hostEnv: HostEnv;
   /** By model name. They win over the maintained list. */
   prices: Readonly<Record<string, Price>>;
   /** `host`, `host:port` or `*.domain`. */
@@ -43,4 +45,6 @@ export interface GatewayOptions {
   onHold: (reason: string | null) => void;
   /** The provider refuses the key, or its credit is spent. The message says what to do. */
   onRefusal: (message: string) => void;
+  /** Finds the addresses of an allowed host. The system's resolver by default. */
+  resolve?: (hostname: string) => Promise<string[]>;
 }
