@@ -1,12 +1,16 @@
 import type { Agent } from './agent.js';
 import { claudeCodeReader } from './claude-code-stream.js';
 import { npmProgram } from './npm-program.js';
+import { PATIENCE_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `-musl` ones. */
 const BINARY = 'node_modules/@anthropic-ai/claude-code-*64/claude';
 
-const A_DAY_IN_MS = String(24 * 60 * 60 * 1000);
+/** Without bash it would start and spend tokens, while each of its commands failed. */
+const CHECK_IMAGE = `if ! { command -v bash || command -v zsh; } >/dev/null || ! "$claude" --version >/dev/null; then
+  echo 'Claude Code needs bash and glibc: use an image that has both' >&2; exit 127
+fi`;
 
 export const claudeCode: Agent = {
   name: 'claude-code',
@@ -20,7 +24,11 @@ export const claudeCode: Agent = {
       ...(session === null ? [] : [`--resume=${session}`]),
     ];
     return {
-      command: `exec ${shellWord(tools)}/${BINARY} ${flags.map(shellWord).join(' ')}`,
+      command: [
+        `set -- ${shellWord(tools)}/${BINARY}; claude=$1`,
+        CHECK_IMAGE,
+        `exec "$claude" ${flags.map(shellWord).join(' ')}`,
+      ].join('\n'),
       env: {
         CLAUDE_CONFIG_DIR: `${places.home}/.claude`,
         CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
@@ -28,8 +36,7 @@ export const claudeCode: Agent = {
         DISABLE_AUTOUPDATER: '1',
         // Without it, root may not skip the permission prompts.
         IS_SANDBOX: '1',
-        // The gateway holds a call for as long as the provider is down.
-        API_TIMEOUT_MS: A_DAY_IN_MS,
+        API_TIMEOUT_MS: String(PATIENCE_MS),
       },
     };
   },

@@ -1,20 +1,18 @@
 import type { Agent } from './agent.js';
 import { codexReader } from './codex-stream.js';
 import { npmProgram } from './npm-program.js';
+import { PATIENCE_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The binary finds its ripgrep from its own path. */
 const BINARY = 'node_modules/@openai/codex-*/vendor/*/bin/codex';
-
-const A_DAY_IN_MS = 24 * 60 * 60 * 1000;
 
 const SETTINGS = {
   model_provider: 'pawl',
   'model_providers.pawl.name': 'Pawl',
   'model_providers.pawl.env_key': 'OPENAI_API_KEY',
   'model_providers.pawl.wire_api': 'responses',
-  // The gateway holds a call for as long as the provider is down.
-  'model_providers.pawl.stream_idle_timeout_ms': A_DAY_IN_MS,
+  'model_providers.pawl.stream_idle_timeout_ms': PATIENCE_MS,
   'features.unbounded_connection_retries': false,
   'tools.update_plan.enabled': true,
   web_search: 'disabled',
