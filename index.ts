@@ -1,3 +1,4 @@
+export type { Agent } from './agents/agent.js';
 export { InputError } from './dags/input-error.js';
 export { loadTask } from './tasks/load.js';
 export type { Task } from './tasks/task.js';

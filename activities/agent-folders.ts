@@ -4,7 +4,8 @@ import { claimFile, CLAIMS, PLANS } from '../agents/workspace-contract.js';
 import { makePlaces, placesIn, type Places } from '../sandbox/sandbox.js';
 import { entryAt, fileInside } from '../store/confined.js';
 import { Directory } from '../store/directory.js';
-import { remove } from '../store/disk.js';
+import { namesIn, remove, removeEntry } from '../store/disk.js';
+import { fromText } from '../store/names.js';
 import { splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
 import { initRepository } from './git-repository.js';
 import { isBookkeeping } from './prepare.js';
@@ -17,21 +18,24 @@ export class AgentFolders {
   private readonly home: Directory;
 
   constructor(private readonly site: Site) {
-    this.places = placesIn(site.agentSpec.folder);
+    this.places = placesIn(site.agentSide.folder);
     this.workspace = new Directory(this.places.workspace, site.store.blobs);
     this.home = new Directory(this.places.home, site.store.blobs);
   }
 
   /** Keeps the folders as they are if this worker has them, and otherwise rebuilds them from the store. */
-  async ready(): Promise<void> {
-    const { folder } = this.site.agentSpec;
-    const marker = join(folder, 'ready');
-    if (!existsSync(marker)) {
-      await this.rebuild();
-      writeFileSync(marker, '');
-    }
-    await remove(this.places.exchange);
-    makePlaces(folder);
+  async ensure(): Promise<void> {
+    const marker = join(this.site.agentSide.folder, 'ready');
+    if (existsSync(marker)) return;
+    await remove(this.site.agentSide.folder);
+    await this.rebuild();
+    writeFileSync(marker, '');
+  }
+
+  /** Before each start of the agent. The exchange folder itself stays, since a container may have it mounted. */
+  async tidy(): Promise<void> {
+    const { exchange } = makePlaces(this.site.agentSide.folder);
+    for (const name of namesIn(fromText(exchange))) await removeEntry(`${fromText(exchange)}/${name}`);
     for (const name of [PLANS, CLAIMS]) {
       if (!entryAt(join(this.places.workspace, name))) mkdirSync(join(this.places.workspace, name));
     }

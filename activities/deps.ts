@@ -11,5 +11,11 @@ export interface Deps {
   env: Readonly<Record<string, string>>;
   /** Host folders that no sandbox may see, beside the run folder. */
   taskFolders: readonly string[];
+  /** Where the gateway finds the providers' keys and addresses. */
+  hostEnv: NodeJS.ProcessEnv;
+  /** What the whole run has cost, and may cost, in US dollars. */
+  purse: { spent: number; limit: number | null };
   log: Logger;
+  /** Hears of slow preparations, such as a pull. */
+  onProgress: (text: string) => void;
 }

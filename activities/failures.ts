@@ -1,4 +1,5 @@
 import { ApplicationFailure } from '@temporalio/common';
+import type { Halt } from '../dags/stop-rules.js';
 
 const TAIL_LINES = 12;
 const TAIL_CHARACTERS = 2000;
@@ -7,4 +8,9 @@ const TAIL_CHARACTERS = 2000;
 export function lastingFailure(message: string, output = ''): ApplicationFailure {
   const tail = output.trimEnd().slice(-TAIL_CHARACTERS).split('\n').slice(-TAIL_LINES).join('\n');
   return ApplicationFailure.nonRetryable(tail ? `${message}\n${tail}` : message);
+}
+
+/** A fault that is the whole run's, so that no further trial should start. */
+export function haltingFailure(halt: Halt, message: string): ApplicationFailure {
+  return ApplicationFailure.nonRetryable(message, halt);
 }

@@ -5,6 +5,7 @@ import type { Recheck } from '../dags/verdicts.js';
 import { splitter, underlay, type Tree } from '../store/tree.js';
 import type { EventOf, ProtectedChange, UnitChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
+import { startingSpec } from './setup.js';
 import type { Site } from './site.js';
 
 const MAX_PROTECTED_CHANGES = 200;
@@ -27,8 +28,9 @@ export class Grader {
     private readonly ignored: Tree,
   ) {}
 
-  static async open(site: Site): Promise<Grader> {
-    const { task, provider, record, testerSpec: spec } = site;
+  static async open(site: Site, signal: AbortSignal): Promise<Grader> {
+    const { task, provider, record } = site;
+    const spec = await startingSpec(site, site.tester, signal);
     const { trees, blobs } = site.store;
     const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
     const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });

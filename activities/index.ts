@@ -66,11 +66,11 @@ export function createActivities(deps: Deps): Activities {
   return {
     async loadTrial(trial) {
       const { standing, header, line } = await recordOf(trial);
-      const { loop, rounds, agentTimeMs, roundTimeMs } = header.settings;
+      const { loop, rounds, agentTimeMs, roundTimeMs, budget } = header.settings;
       return {
         standing,
         loop,
-        limits: { rounds, agentTimeMs, roundTimeMs },
+        limits: { rounds, agentTimeMs, roundTimeMs, budget },
         frontier: pageOf(line.ledger.frontier, 0),
       };
     },
@@ -99,7 +99,7 @@ export function createActivities(deps: Deps): Activities {
     async closeTrial(trial) {
       const record = await recordOf(trial);
       if (record.standing.stop !== null) await run.writeJson(`${trial}/result.json`, trialResult(record));
-      if (tenancies.has(trial)) await atSite(trial, (tenancy) => tenancy.close());
+      await atSite(trial, (tenancy) => tenancy.close());
       tenancies.delete(trial);
       run.release(trial);
     },

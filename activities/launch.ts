@@ -1,11 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Agent } from '../agents/agent.js';
-import { commandAgent } from '../agents/command.js';
+import type { LaunchContext } from '../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../agents/oracle.js';
 import { roundPrompt } from '../agents/prompt.js';
-import { placesIn, type Places } from '../sandbox/sandbox.js';
-import { lastingFailure } from './failures.js';
+import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
 import type { Site } from './site.js';
 import { SNAPSHOT_SCRIPT } from './snapshot-requests.js';
 
@@ -19,12 +17,15 @@ export interface Launched {
 }
 
 /** Writes what a round needs to the exchange folder, and gives the command that starts it. */
-export async function prepareLaunch(site: Site, round: number, places: Places): Promise<Launched> {
-  const { task, settings, store, record, deps } = site;
-  const agent = agentOf(site);
-  const launch = agent.launch({ task, round, model: settings.model, places });
-  const prompt = roundPrompt(task, round, record.claims);
-  await store.files.write(`${roundFolder(site, round)}/prompt.md`, prompt);
+export async function prepareLaunch(
+  site: Site,
+  { places, tools, node }: Sandbox,
+  context: Pick<LaunchContext, 'round' | 'session' | 'gatewayEnv'>,
+): Promise<Launched> {
+  const { agent, task, settings, store, record, deps } = site;
+  const launch = agent.launch({ ...context, task, model: settings.model, places, tools, node });
+  const prompt = roundPrompt(task, context.round, record.claims);
+  await store.files.write(roundFile(site, context.round, 'prompt.md'), prompt);
 
   const files = new Map<string, string | Buffer>(Object.entries(launch.files ?? {}));
   files.set('prompt.md', prompt).set('snapshot.sh', SNAPSHOT_SCRIPT);
@@ -32,7 +33,7 @@ export async function prepareLaunch(site: Site, round: number, places: Places): 
     for (const [unit, blob] of task.gold) files.set(`${GOLD_FOLDER}/${unit}.diff`, await store.blobs.get(blob));
   }
   for (const [name, content] of files) {
-    const path = join(placesIn(site.agentSpec.folder).exchange, name);
+    const path = join(placesIn(site.agentSide.folder).exchange, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
   }
@@ -40,28 +41,19 @@ export async function prepareLaunch(site: Site, round: number, places: Places): 
   // The oracle has one checkpoint for each patch, so it asks for its snapshots whatever the cadence is.
   const onRequest = agent === oracle || settings.pollMs > 0;
   const env = {
+    ...context.gatewayEnv,
     ...launch.env,
     ...deps.env,
     PAWL_PROMPT: `${places.exchange}/prompt.md`,
-    PAWL_ROUND: String(round),
+    PAWL_ROUND: String(context.round),
+    ...(settings.model !== null && { PAWL_MODEL: settings.model }),
     ...(onRequest && { PAWL_SNAPSHOT: `${places.exchange}/snapshot.sh` }),
   };
-  return {
-    command: `exec <"$PAWL_PROMPT"; ${launch.command}`,
-    env,
-    pollMs: agent === oracle ? 0 : settings.pollMs,
-    onRequest,
-  };
+  const command = `exec <"$PAWL_PROMPT"; ${launch.command}`;
+  return { command, env, pollMs: agent === oracle ? 0 : settings.pollMs, onRequest };
 }
 
 /** From the run folder. */
-export function roundFolder({ address }: Site, round: number): string {
-  return `${address}/rounds/${round}`;
-}
-
-function agentOf({ settings, deps }: Site): Agent {
-  if (settings.agentCmd !== null) return commandAgent(settings.agent, settings.agentCmd);
-  const agent = deps.agents.find(({ name }) => name === settings.agent);
-  if (!agent) throw lastingFailure(`this worker has no agent named ${settings.agent}`);
-  return agent;
+export function roundFile({ address }: Site, round: number, name: 'prompt.md' | 'agent.log' | 'stream.jsonl'): string {
+  return `${address}/rounds/${round}/${name}`;
 }

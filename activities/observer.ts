@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { claimFile, CLAIMS, PLAN_FILE } from '../agents/workspace-contract.js';
 import { InputError } from '../dags/input-error.js';
-import type { NamedGraph } from '../dags/plan-scores.js';
 import type { Trigger } from '../dags/standing.js';
+import type { Places } from '../sandbox/sandbox.js';
 import { fileInside, namesInside, readInside } from '../store/confined.js';
 import { contentOf } from '../store/manifests.js';
 import { parsePlanJson } from '../tasks/plan-json.js';
@@ -17,7 +17,7 @@ export class Observer {
   /** Whether the agent has changed a file, claimed or planned since the trial began. */
   sawWork: boolean;
   private readonly unclaimed: Set<string>;
-  private plan: NamedGraph | null;
+  private plan: { nodes: string[]; edges: [string, string][] } | null;
   private last: { content: string; trigger: Trigger };
 
   constructor(
@@ -26,10 +26,14 @@ export class Observer {
   ) {
     const { claims, plan, lastSnapshot, standing } = site.record;
     this.unclaimed = new Set(site.task.units.map((unit) => unit.id).filter((id) => !claims.has(id)));
-    this.plan = plan;
+    this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges } : null;
     this.last = lastSnapshot!;
     this.sawWork =
       claims.size > 0 || plan !== null || standing.checkpoints > 1 || this.last.content !== standing.head?.content;
+  }
+
+  get places(): Places {
+    return this.folders.places;
   }
 
   async look(trigger: Trigger): Promise<EventBody[]> {
@@ -59,13 +63,17 @@ export class Observer {
   }
 
   private newPlan(): EventBody[] {
-    const text = readInside(this.folders.places.workspace, PLAN_FILE, MAX_PLAN_BYTES)?.toString();
+    const text = readInside(
+      this.folders.places.workspace,
+      this.site.settings.custom?.plan ?? PLAN_FILE,
+      MAX_PLAN_BYTES,
+    )?.toString();
     if (text === undefined) return [];
     try {
       const plan = parsePlanJson(text);
       if (isDeepStrictEqual(plan, this.plan)) return [];
       this.plan = plan;
-      return [{ type: 'planned', ...plan }];
+      return [{ type: 'planned', source: 'file', ...plan }];
     } catch (error) {
       if (error instanceof InputError) return []; // It may be half written. The last valid plan stands.
       throw error;

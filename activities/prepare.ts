@@ -1,16 +1,11 @@
-import { join } from 'node:path';
 import { AGENT_TESTS, CLAIMS, PLANS, requirementFile, REQUIREMENTS } from '../agents/workspace-contract.js';
-import { capture } from '../sandbox/capture.js';
-import { placesIn } from '../sandbox/sandbox.js';
-import { Directory } from '../store/directory.js';
 import { contentOf } from '../store/manifests.js';
-import { EMPTY_TREE, overlay, splitter, treeOf, type FileNode, type Tree } from '../store/tree.js';
+import { overlay, splitter, treeOf, type FileNode, type Tree } from '../store/tree.js';
 import { isGitPath } from '../tasks/stored.js';
 import type { EventBody } from '../traces/events.js';
-import { lastingFailure } from './failures.js';
+import { installProgram } from './program.js';
+import { runSetup } from './setup.js';
 import type { Site } from './site.js';
-
-const SETUP_TIMEOUT_MS = 2 * 60 * 60 * 1000;
 
 /** What the agent keeps in its workspace for Pawl or for itself, rather than for the tests. */
 export function isBookkeeping(path: string): boolean {
@@ -20,47 +15,21 @@ export function isBookkeeping(path: string): boolean {
 /** Makes the starting layer of both sandboxes, and the snapshot that becomes checkpoint 0. */
 export async function prepare(site: Site, signal: AbortSignal): Promise<EventBody[]> {
   const { trees } = site.store;
-  const base = await trees.load(site.task.base);
-  const layer = site.task.setup
-    ? await runSetup(site, site.task.setup, base, signal)
-    : { workspace: base, home: EMPTY_TREE };
+  const { image, platform } = await site.environment(signal);
+  await installProgram(site, platform);
+  const layer = await runSetup(site, site.tester, signal);
   const workspace = overlay(splitter(isBookkeeping)(layer.workspace).rest, await contractFiles(site));
   const snapshot = splitter(site.isIgnored)(workspace).rest;
   return [
-    { type: 'prepared', workspace: await trees.save(workspace), home: await trees.save(layer.home) },
+    {
+      type: 'prepared',
+      workspace: await trees.save(workspace),
+      home: await trees.save(layer.home),
+      image: image ?? undefined,
+      agentVersion: site.agent.program?.version ?? site.settings.custom?.version,
+    },
     { type: 'snapshot', trigger: 'start', tree: await trees.save(snapshot), content: contentOf(snapshot) },
   ];
-}
-
-async function runSetup(
-  site: Site,
-  command: string,
-  base: Tree,
-  signal: AbortSignal,
-): Promise<{ workspace: Tree; home: Tree }> {
-  const { provider, store, testerSpec } = site;
-  const places = placesIn(testerSpec.folder);
-  const [workspace, home] = [new Directory(places.workspace, store.blobs), new Directory(places.home, store.blobs)];
-  await provider.reap(testerSpec.label);
-  await workspace.restore(base);
-  await home.restore(EMPTY_TREE);
-
-  const sandbox = await provider.open({ ...testerSpec, network: true });
-  try {
-    const file = join(testerSpec.folder, 'output');
-    const { exitCode, cutOff, excerpt } = await capture(sandbox, command, {
-      timeoutMs: SETUP_TIMEOUT_MS,
-      signal,
-      file,
-    });
-    const log = `${site.address}/logs/setup.log`;
-    await store.files.write(log, excerpt);
-    if (cutOff) throw lastingFailure(`setup reached its ${cutOff} limit. Its log is ${log}`, excerpt);
-    if (exitCode !== 0) throw lastingFailure(`setup exited with code ${exitCode}. Its log is ${log}`, excerpt);
-  } finally {
-    await sandbox.close();
-  }
-  return { workspace: await workspace.scan(isGitPath), home: await home.scan() };
 }
 
 /** One time for every file, so that not even the times give away an order. */

@@ -1,23 +1,20 @@
-import { join } from 'node:path';
-import type { Trigger } from '../dags/standing.js';
+import { setTimeout } from 'node:timers/promises';
 import { excerptOf } from '../sandbox/capture.js';
-import { OutputFile } from '../sandbox/output-file.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
+import type { EventBody } from '../traces/events.js';
+import type { AgentBox } from './agent-box.js';
 import { AgentClock } from './agent-clock.js';
-import type { AgentFolders } from './agent-folders.js';
-import { Bell } from './bell.js';
+import { AgentOutput } from './agent-output.js';
 import { lastingFailure } from './failures.js';
-import { Reflog } from './git-repository.js';
-import { prepareLaunch, roundFolder, type Launched } from './launch.js';
+import { prepareLaunch, roundFile } from './launch.js';
+import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { Outbox } from './outbox.js';
+import { watchAgent } from './round-watch.js';
 import type { Site } from './site.js';
-import { SnapshotRequests } from './snapshot-requests.js';
 
-const GLANCE_MS = 200;
 /** The most agent time that a crash can lose. */
 const HEARTBEAT_MS = 15_000;
-const LOG_LIMIT_BYTES = 2 ** 30;
+const LONGEST_RESTART_WAIT_MS = 5 * 60_000;
 
 export interface RoundOrder {
   round: number;
@@ -26,25 +23,41 @@ export interface RoundOrder {
   allowanceMs: number;
 }
 
-/** One run of the agent. It belongs to the worker, not to an activity, so it outlives any workflow execution. */
+/** One round of the agent. It belongs to the worker, not to an activity, so it outlives any workflow execution. */
 export class Round {
   readonly outbox: Outbox;
   private readonly finished: Promise<void>;
   private readonly observer: Observer;
+  private readonly output: AgentOutput;
+  private readonly clock: AgentClock;
+  private readonly meter: Meter;
   private readonly stopper = new AbortController();
-  private readonly bell = new Bell();
   private interrupted = false;
+  private failure: Error | undefined;
 
   constructor(
     private readonly site: Site,
-    private readonly folders: AgentFolders,
+    private readonly box: AgentBox,
     readonly order: RoundOrder,
   ) {
     this.outbox = new Outbox(order.ranMs);
-    this.observer = new Observer(site, folders);
+    this.clock = new AgentClock(order.ranMs);
+    this.observer = new Observer(site, box.folders);
+    this.output = new AgentOutput(site, order.round);
+    this.meter = new Meter(site, {
+      post: (event) => this.post([event]),
+      hold: (held) => this.clock.hold('provider', held),
+      cutOff: (failure) => {
+        this.failure ??= failure;
+        this.stopper.abort();
+      },
+    });
     this.finished = this.play().then(
       () => this.outbox.close(),
-      (failure: Error) => this.outbox.close(failure),
+      async (failure: Error) => {
+        await box.close().catch(() => undefined);
+        this.outbox.close(failure);
+      },
     );
   }
 
@@ -56,77 +69,86 @@ export class Round {
   }
 
   private async play(): Promise<void> {
-    const { site, order, observer } = this;
-    await site.provider.reap(site.agentSpec.label);
-    await this.folders.ready();
-    const log = `${roundFolder(site, order.round)}/agent.log`;
-    const output = new OutputFile(join(site.deps.run.path, log), LOG_LIMIT_BYTES, 'a');
-    const { exitCode, elapsedMs } = await this.runAgent(output).finally(() => output.close());
-    if (exitCode === null && this.interrupted) return this.outbox.post(elapsedMs, []);
+    const { site, order, observer, output } = this;
+    const exitCode = await this.runToItsEnd().finally(() => {
+      this.post([]);
+      output.close();
+    });
+    if (this.failure) throw this.failure;
+    if (exitCode === null && this.interrupted) return;
 
     const events = await observer.look('round-end');
-    if (order.round === 1 && exitCode && !observer.sawWork) {
+    const log = roundFile(site, order.round, 'agent.log');
+    if (order.round === 1 && exitCode && !observer.sawWork && this.meter.spent.steps === 0) {
       const message = `the agent could not start: it exited with code ${exitCode} and changed nothing. Its log is ${log}`;
-      throw lastingFailure(message, await excerptOf(output.path));
+      const said = output.log.size === 0 && output.stream ? output.stream : output.log;
+      throw lastingFailure(message, await excerptOf(said.path));
     }
-    this.outbox.post(elapsedMs, [...events, { type: 'agent-exited', exitCode, log }]);
+    this.post([...events, { type: 'agent-exited', exitCode, log }]);
   }
 
-  private async runAgent(output: OutputFile): Promise<{ exitCode: number | null; elapsedMs: number }> {
-    const { site, order, stopper } = this;
-    const sandbox = await site.provider.open(site.agentSpec);
-    try {
-      const launched = await prepareLaunch(site, order.round, sandbox.places);
-      const reflog = new Reflog(this.folders.places.workspace);
-      const clock = new AgentClock(order.ranMs);
-      const exit = sandbox
-        .run(launched.command, { env: launched.env, signal: stopper.signal, onStdout: output.write })
-        .then((exitCode) => (stopper.signal.aborted ? null : exitCode))
-        .finally(() => {
-          clock.stop();
-          stopper.abort();
-          this.bell.ring();
-        });
-      const watching = this.watch(sandbox, launched, clock, reflog).finally(() => stopper.abort());
-      await Promise.allSettled([exit, watching]);
-      await watching;
-      return { exitCode: await exit, elapsedMs: clock.read() };
-    } finally {
-      await sandbox.close();
-    }
-  }
-
-  /** Takes snapshots as they fall due, until the agent exits or its time is up. */
-  private async watch(
-    sandbox: Sandbox,
-    { pollMs, onRequest }: Launched,
-    clock: AgentClock,
-    reflog: Reflog,
-  ): Promise<void> {
-    const { outbox, order } = this;
-    const requests = new SnapshotRequests(this.folders.places.exchange, this.bell.ring);
-    const nextPoll = (): number => (pollMs > 0 ? clock.read() + pollMs : Infinity);
-    let pollAt = nextPoll();
-    const look = async (trigger: Trigger): Promise<void> => {
-      const events = await clock.excluding(() => sandbox.whilePaused(() => this.observer.look(trigger)));
-      if (events.length > 0) outbox.post(clock.read(), events);
-      pollAt = nextPoll();
-    };
-
-    try {
-      while (!this.stopper.signal.aborted && clock.read() < order.allowanceMs) {
-        const asked = requests.pending();
-        const committed = reflog.hasNewCommit() && pollMs > 0;
-        if (onRequest && (asked.length > 0 || committed)) await look('commit');
-        else if (clock.read() >= pollAt) await look('timed');
-        requests.answer(asked);
-        if (clock.read() - outbox.postedMs >= HEARTBEAT_MS) outbox.post(clock.read(), []);
-        if (!this.stopper.signal.aborted) {
-          await this.bell.wait(Math.min(GLANCE_MS, Math.min(pollAt, order.allowanceMs) - clock.read()));
-        }
+  /** Starts the agent again, in the same round, for as long as it ends through no fault of its own. */
+  private async runToItsEnd(): Promise<number | null> {
+    const { output, meter, stopper } = this;
+    for (let waitMs = 1000; ; waitMs = Math.min(2 * waitMs, LONGEST_RESTART_WAIT_MS)) {
+      const [resumed, steps] = [output.session !== null, meter.spent.steps];
+      const { exitCode, starved } = await this.runAgent();
+      if (exitCode === null) return null;
+      if (starved) {
+        this.post([{ type: 'provider-wait', reason: 'the agent gave up on the provider, and will be started again' }]);
+        await setTimeout(waitMs, undefined, { signal: stopper.signal }).catch(() => undefined);
+        if (stopper.signal.aborted) return null;
+      } else if (resumed && exitCode !== 0 && meter.spent.steps === steps) {
+        output.session = null; // The session did not survive.
+      } else {
+        return exitCode;
       }
-    } finally {
-      requests.close();
     }
+  }
+
+  /** The exit code is `null` if Pawl ended the agent. */
+  private async runAgent(): Promise<{ exitCode: number | null; starved: boolean }> {
+    const { site, box, order, clock, output, observer } = this;
+    const sandbox = await box.open(this.stopper.signal);
+    const gateway = (box.gateway = this.meter.openGateway());
+    try {
+      const gatewayEnv = sandbox.gatewayUrl ? gateway.env(sandbox.gatewayUrl) : {};
+      const launched = await prepareLaunch(site, sandbox, { round: order.round, session: output.session, gatewayEnv });
+      const ended = new AbortController();
+      const signal = AbortSignal.any([this.stopper.signal, ended.signal]);
+      clock.hold('not running', false);
+      const report = (events: EventBody[]): void => this.report(events);
+      const watching = watchAgent({
+        sandbox,
+        launched,
+        observer,
+        clock,
+        allowanceMs: order.allowanceMs,
+        signal,
+        report,
+      }).finally(() => ended.abort());
+      const exit = sandbox
+        .run(launched.command, { env: launched.env, signal, ...output.handlers() })
+        .then((exitCode) => (signal.aborted ? null : exitCode))
+        .finally(() => {
+          clock.hold('not running', true);
+          ended.abort();
+        });
+      await Promise.allSettled([watching, exit]);
+      await watching;
+      return { exitCode: await exit, starved: gateway.starved };
+    } finally {
+      await gateway.close();
+      clock.hold('provider', false);
+    }
+  }
+
+  private report(events: EventBody[]): void {
+    const heartbeatDue = this.clock.read() - this.outbox.postedMs >= HEARTBEAT_MS;
+    if (events.length > 0 || heartbeatDue || this.output.hasNewSession) this.post(events);
+  }
+
+  private post(events: EventBody[]): void {
+    this.outbox.post(this.clock.read(), [...this.output.news(), ...events]);
   }
 }

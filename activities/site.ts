@@ -1,8 +1,13 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Agent } from '../agents/agent.js';
+import { commandAgent } from '../agents/command.js';
+import { loadAgentModule } from '../agents/module.js';
+import { EnvironmentError, type Environment } from '../sandbox/environment.js';
 import type { SandboxProvider, SandboxSpec } from '../sandbox/sandbox.js';
 import { sha256 } from '../store/blobs.js';
+import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
 import type { Store } from '../store/store.js';
@@ -13,15 +18,20 @@ import type { TrialSettings } from '../traces/settings.js';
 import type { Deps } from './deps.js';
 import { lastingFailure } from './failures.js';
 
+/** The agent's or the tester's. The two never share a sandbox. */
+export type Side = Pick<SandboxSpec, 'label' | 'folder'>;
+
 /** One trial on this worker: its task, its fold, and the folders and sandboxes that are its own. */
 export class Site {
   readonly store: Store;
   readonly settings: TrialSettings;
   readonly provider: SandboxProvider;
   readonly isIgnored: PathTest;
-  readonly agentSpec: SandboxSpec;
-  readonly testerSpec: SandboxSpec;
+  readonly label: string;
+  readonly agentSide: Side;
+  readonly tester: Side;
   private readonly workFolder: string;
+  private prepared: Environment | undefined;
 
   private constructor(
     readonly deps: Deps,
@@ -29,44 +39,80 @@ export class Site {
     /** It stays current, since this worker's appends fold into it. */
     readonly record: TrialRecord,
     readonly task: StoredTask,
+    readonly agent: Agent,
   ) {
-    const { run, sandboxes, taskFolders } = deps;
+    const { run, sandboxes } = deps;
     this.store = run.store;
     this.settings = record.header.settings;
     this.isIgnored = globTest(task.ignore);
-    const provider = sandboxes.find(({ name }) => name === this.settings.sandbox);
-    if (!provider) throw lastingFailure(`this worker has no sandbox named ${this.settings.sandbox}`);
-    this.provider = provider;
-
-    const label = sha256(join(run.path, address)).slice(0, 24);
+    this.provider = named(sandboxes, this.settings.sandbox, 'sandbox');
+    this.label = sha256(join(run.path, address)).slice(0, 24);
     this.workFolder = privateFolder(join(run.path, 'work', address));
     // Test runners look for settings in the folders above, which must not be the user's project.
-    const testerFolder = provider.isolates
+    const testerFolder = this.provider.isolates
       ? join(this.workFolder, 'tester')
-      : privateFolder(join(tmpdir(), `pawl-${label}`));
-    const shared = { network: false, hide: [run.path, ...taskFolders] };
-    this.agentSpec = {
-      ...shared,
-      label: `${label}-agent`,
-      folder: join(this.workFolder, 'agent'),
-      mounts: this.settings.mounts,
-    };
-    this.testerSpec = { ...shared, label: `${label}-tester`, folder: testerFolder, mounts: [] };
+      : privateFolder(join(tmpdir(), `pawl-${this.label}`));
+    this.agentSide = { label: `${this.label}-agent`, folder: join(this.workFolder, 'agent') };
+    this.tester = { label: `${this.label}-tester`, folder: testerFolder };
   }
 
   static async open(deps: Deps, address: string): Promise<Site> {
     const record = await deps.run.trace(address).read();
-    return new Site(deps, address, record, await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored));
+    const task = await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored);
+    return new Site(deps, address, record, task, await agentOf(record.header.settings, deps));
+  }
+
+  /** Pulls or builds the images the first time. */
+  async environment(signal: AbortSignal): Promise<Environment> {
+    const { task, settings, store } = this;
+    const dockerfile = settings.image ? null : task.dockerfile;
+    const build = dockerfile && {
+      key: dockerfile.key,
+      dockerfile: dockerfile.path,
+      writeContext: async (folder: string) =>
+        new Directory(folder, store.blobs).restore(await store.trees.load(dockerfile.context)),
+    };
+    const order = {
+      image: settings.image ?? task.image,
+      build,
+      platform: settings.platform ?? null,
+      services: task.services,
+    };
+    try {
+      return (this.prepared ??= await this.provider.prepare({ ...order, signal, onProgress: this.deps.onProgress }));
+    } catch (error) {
+      throw error instanceof EnvironmentError ? lastingFailure(error.message) : error;
+    }
+  }
+
+  /** A sandbox with no network, no services and nothing of the host's. */
+  async bareSpec(side: Side, signal: AbortSignal): Promise<SandboxSpec> {
+    const hide = [this.deps.run.path, ...this.deps.taskFolders];
+    const { resources } = this.settings;
+    return { ...side, environment: await this.environment(signal), resources, network: false, mounts: [], hide };
   }
 
   /** The agent's folders stay until the trial is scored, so that `resume` finds them as they were. */
   async clear(): Promise<void> {
-    await this.provider.reap(this.agentSpec.label);
-    await this.provider.reap(this.testerSpec.label);
-    await remove(this.testerSpec.folder);
+    await this.provider.reap(this.agentSide.label);
+    await this.provider.reap(this.tester.label);
+    await remove(this.tester.folder);
     const { stop } = this.record.standing;
-    if (stop !== null && stop !== 'error') await remove(this.workFolder);
+    if (stop === null || stop === 'error') return;
+    await remove(this.workFolder);
+    for (const layer of [this.agentSide.label, this.label]) await this.provider.layers?.drop(layer);
   }
+}
+
+async function agentOf({ agent, custom, agentModule }: TrialSettings, { agents }: Deps): Promise<Agent> {
+  if (custom) return commandAgent(agent, custom.command);
+  return agentModule ? loadAgentModule(agentModule) : named(agents, agent, 'agent');
+}
+
+function named<Part extends { name: string }>(parts: readonly Part[], name: string, kind: string): Part {
+  const part = parts.find((part) => part.name === name);
+  if (!part) throw lastingFailure(`this worker has no ${kind} named ${name}`);
+  return part;
 }
 
 function privateFolder(path: string): string {

@@ -1,23 +1,24 @@
 import type { EventBody } from '../traces/events.js';
-import { AgentFolders } from './agent-folders.js';
+import { AgentBox } from './agent-box.js';
 import { Grader } from './grader.js';
 import { Round, type RoundOrder } from './round.js';
 import type { Site } from './site.js';
+import { writeTrajectory } from './trajectory.js';
 
 /** The live parts of one trial on this worker: at most one agent process, and one job for the tester. */
 export class Tenancy {
-  private readonly folders: AgentFolders;
+  private readonly box: AgentBox;
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
 
   constructor(readonly site: Site) {
-    this.folders = new AgentFolders(site);
+    this.box = new AgentBox(site);
   }
 
   /** Starts the agent unless it is running, and gives the next thing seen of it. */
   async watchRound(order: RoundOrder): Promise<EventBody[]> {
-    if (this.round?.order.round !== order.round) this.round = new Round(this.site, this.folders, order);
+    if (this.round?.order.round !== order.round) this.round = new Round(this.site, this.box, order);
     const { round } = this;
     try {
       return await round.outbox.after(order.ranMs);
@@ -42,11 +43,13 @@ export class Tenancy {
   }
 
   grading<Result>(work: (grader: Grader, signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site)), signal));
+    return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site, signal)), signal));
   }
 
   async close(): Promise<void> {
     await Promise.all([this.round?.interrupt(), this.stopTester()]);
+    await this.box.close();
+    if (this.site.record.standing.stop !== null) await writeTrajectory(this.site);
     await this.site.clear();
   }
 

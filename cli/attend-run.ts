@@ -1,5 +1,6 @@
 import { AGENTS } from '../agents/registry.js';
 import { shellWord } from '../agents/shell.js';
+import type { Halt } from '../dags/stop-rules.js';
 import { SANDBOXES } from '../sandbox/providers.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
@@ -11,6 +12,7 @@ import { readRunFile } from './run-file.js';
 import { LiveView } from './terminal/live.js';
 import { note } from './terminal/print.js';
 import { printResult } from './terminal/summary.js';
+import { oneLine } from './terminal/text.js';
 
 export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -37,11 +39,12 @@ export async function attendRun(
   run.listener = view.hear;
 
   const resume = `pawl resume ${shellWord(shortPath(run.path))}`;
-  const result = await finishRun(run, BUILT_IN, {
+  const { result, halt } = await finishRun(run, BUILT_IN, {
     concurrency,
     signal: stopper.signal,
     onStart: view.start,
     onEnd: view.stop,
+    onProgress: (text) => view.say(oneLine(text, 200)),
   })
     .catch((error: Error) => {
       error.message += `\nNothing is lost. Carry on with: ${resume}`;
@@ -55,11 +58,13 @@ export async function attendRun(
   printResult(run, result, json);
   const interrupted = stopper.signal.aborted && result.summary.unfinished > 0;
   if (interrupted) note(`Interrupted. Carry on with: ${resume}`);
+  else if (halt === 'run-cost') note(`Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`);
   else if (result.summary.errors > 0) note(`Once the cause is mended, try the errors again with: ${resume}`);
-  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(result, failUnder);
+  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(result, halt, failUnder);
 }
 
-function exitCodeOf({ summary }: RunResult, failUnder: number | null): number {
+function exitCodeOf({ summary }: RunResult, halt: Halt | null, failUnder: number | null): number {
+  if (halt === 'run-cost' && summary.errors === 0) return EXIT.gateFailed;
   if (summary.errors + summary.unfinished > 0) return EXIT.infrastructure;
   if (failUnder === null || (summary.resolveRate ?? 0) >= failUnder) return EXIT.ok;
   note(`The resolve rate, ${summary.resolveRate}, is below --fail-under ${failUnder}.`);

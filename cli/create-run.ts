@@ -10,9 +10,11 @@ import type { Task } from '../tasks/task.js';
 import { FORMAT } from '../traces/events.js';
 import { RunFolder, trialAddress } from '../traces/run-folder.js';
 import type { TrialSettings } from '../traces/settings.js';
-import { checkMounts, chooseAgent, chooseSandbox } from './choose.js';
-import { variableValues, writeRunFile } from './run-file.js';
+import { chooseAgent } from './choose-agent.js';
+import { SandboxChooser } from './choose-sandbox.js';
+import { writeRunFile } from './run-file.js';
 import type { RunOptions } from './run-options.js';
+import { sharedSettings, typedVariables } from './trial-settings.js';
 
 const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 
@@ -27,37 +29,25 @@ export async function createRun(
 ): Promise<RunFolder> {
   const tasks: Task[] = [];
   for (const folder of await findTaskFolders(paths)) tasks.push(await loadTask(folder));
-  const agent = chooseAgent(options, agents);
-  const mounts = checkMounts(options.mount ?? []);
-  const env = Object.keys(variableValues(options.env ?? []));
-  const sandbox = await chooseSandbox(options.sandbox, agent, sandboxes);
-  if (options.sandbox === 'auto' && sandbox === 'local')
-    warn('No other sandbox works here, so this runs in `local`, which isolates nothing.');
-  const run = new RunFolder(claimFolder(options.out, agent, tasks));
-
+  const agent = await chooseAgent(options, agents);
+  const shared = await sharedSettings(options, agent);
+  const chooser = new SandboxChooser(options, agent.name, sandboxes, warn);
+  const settings = new Map<Task, TrialSettings>();
   for (const task of tasks) {
-    for (const warning of mountWarnings(task, mounts)) warn(warning);
-    await createTrials(run, task, options.attempts, {
-      agent,
-      agentCmd: options.agentCmd ?? null,
-      model: options.model ?? null,
-      loop: options.loop,
-      rounds: options.rounds,
-      agentTimeMs: options.agentTime ?? task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS,
-      roundTimeMs: options.roundTime ?? null,
-      pollMs: options.poll,
-      recheck: options.recheck,
-      sandbox,
-      mounts,
-      env,
-    });
+    const agentTimeMs = options.agentTime ?? task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS;
+    settings.set(task, { ...shared, agentTimeMs, sandbox: await chooser.choose(task) });
+    for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
   }
+
+  const run = new RunFolder(claimFolder(options.out, agent.name, tasks));
+  for (const task of tasks) await createTrials(run, task, options.attempts, settings.get(task)!);
   writeRunFile(run, {
     format: FORMAT,
     concurrency: options.concurrency,
     failUnder: options.failUnder ?? null,
     taskFolders: tasks.map((task) => task.folder),
-    env: options.env ?? [],
+    maxRunCost: options.maxRunCost ?? null,
+    env: typedVariables(options, agent),
   });
   return run;
 }

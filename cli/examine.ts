@@ -1,5 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { execa } from 'execa';
+import { describeProviders } from '../sandbox/gateway/upstreams.js';
 import { SANDBOXES } from '../sandbox/providers.js';
 import type { SandboxProvider } from '../sandbox/sandbox.js';
 import { cacheFolder } from '../sandbox/cache.js';
@@ -17,7 +18,9 @@ export interface Check {
 
 export function examineMachine(): Promise<Check[]> {
   return Promise.all(
-    [node(), git(), temporal(), ...SANDBOXES.map(sandbox), disk()].map((check) => Promise.resolve(check)),
+    [node(), git(), temporal(), ...SANDBOXES.map(sandbox), ...providers(), disk()].map((check) =>
+      Promise.resolve(check),
+    ),
   );
 }
 
@@ -59,6 +62,14 @@ async function sandbox(provider: SandboxProvider): Promise<Check> {
   const fault = await provider.probe();
   const detail = fault ?? (provider.isolates ? 'ready' : 'ready, but it isolates nothing');
   return { name: `sandbox ${provider.name}`, ok: fault === null, required: false, detail };
+}
+
+function providers(): Check[] {
+  return describeProviders(process.env).map(({ provider, ...check }) => ({
+    name: `provider ${provider}`,
+    required: false,
+    ...check,
+  }));
 }
 
 function disk(): Check {

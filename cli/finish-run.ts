@@ -1,6 +1,7 @@
-import { outcomeOf } from '../traces/trial-result.js';
+import type { Halt } from '../dags/stop-rules.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
+import { outcomeOf } from '../traces/trial-result.js';
 import type { Parts } from './create-run.js';
 import { readRunFile, variableValues } from './run-file.js';
 
@@ -10,26 +11,41 @@ export interface FinishOptions {
   signal?: AbortSignal;
   /** Told how many trials are to be played, just before they are. */
   onStart?: (trials: number) => void;
+  onProgress?: (text: string) => void;
   onEnd?: () => void;
 }
 
 /** Plays every trial that is unfinished or ended in an error, and then scores the run. */
-export async function finishRun(run: RunFolder, parts: Parts, options: FinishOptions = {}): Promise<RunResult> {
+export async function finishRun(
+  run: RunFolder,
+  parts: Parts,
+  options: FinishOptions = {},
+): Promise<{ result: RunResult; halt: Halt | null }> {
   const trials: string[] = [];
+  let spent = 0;
   for (const trial of run.trials()) {
-    const outcome = outcomeOf(await run.trace(trial).read());
-    if (outcome === 'unfinished' || outcome === 'error') trials.push(trial);
+    const record = await run.trace(trial).read();
+    if (['unfinished', 'error'].includes(outcomeOf(record))) trials.push(trial);
+    spent += record.standing.spent.cost;
     run.release(trial);
   }
-  if (trials.length > 0) {
-    const { concurrency, taskFolders, env } = await readRunFile(run);
-    const { drive } = await import('./drive.js');
-    const deps = { ...parts, run, taskFolders, env: variableValues(env) };
-    options.onStart?.(trials.length);
-    await drive(deps, { trials, concurrency: options.concurrency ?? concurrency }, options.signal);
-    options.onEnd?.();
-  }
+  if (trials.length === 0) return { result: await run.score(), halt: null };
+
+  const { concurrency, taskFolders, env, maxRunCost } = await readRunFile(run);
+  const { drive } = await import('./drive.js');
+  const deps = {
+    ...parts,
+    run,
+    taskFolders,
+    env: variableValues(env),
+    hostEnv: process.env,
+    purse: { spent, limit: maxRunCost },
+    onProgress: options.onProgress ?? (() => undefined),
+  };
+  options.onStart?.(trials.length);
+  const halt = await drive(deps, { trials, concurrency: options.concurrency ?? concurrency }, options.signal);
+  options.onEnd?.();
   const result = await run.score();
-  if (trials.length > 0) await run.writeJson('result.json', result);
-  return result;
+  await run.writeJson('result.json', result);
+  return { result, halt };
 }

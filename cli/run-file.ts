@@ -13,6 +13,7 @@ const runFile = z.object({
   format: z.literal(FORMAT),
   concurrency: z.int().positive(),
   failUnder: z.number().nullable(),
+  maxRunCost: z.number().nullable(),
   taskFolders: z.array(z.string()),
   /** Each `--env` as it was typed. */
   env: z.array(z.string()),

@@ -1,9 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { isModulePath } from '../agents/module.js';
 import { InputError } from '../dags/input-error.js';
 import { readYamlFile } from '../tasks/yaml-file.js';
 import { duration, fields, listOf, oneOf, text } from '../tasks/yaml-schema.js';
-import { LOOPS } from '../traces/settings.js';
+import { LOOPS, NETWORKS } from '../traces/settings.js';
 
 function wholeNumber(least: number, most: number): z.ZodType<number> {
   const fits = (typed: string): boolean => /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most;
@@ -13,6 +14,14 @@ function wholeNumber(least: number, most: number): z.ZodType<number> {
 const rate = text
   .transform(Number)
   .refine((value) => value >= 0 && value <= 1, 'expected a rate from 0 to 1, such as 0.8.');
+const amount = (example: string): z.ZodType<number> =>
+  text
+    .transform((typed) => Number(typed.replace(/^\$/, '')))
+    .refine((value) => value > 0 && value < Infinity, `expected a number above 0, such as ${example}.`);
+const megabytes = text
+  .refine((typed) => /^\d+(\.\d+)?[mg]i?b?$/i.test(typed), 'expected a size such as 512m or 4g.')
+  .transform((typed) => Math.ceil(parseFloat(typed) * (/g/i.test(typed) ? 1024 : 1)));
+const host = text.refine((typed) => /^(\*\.)?[\w.-]+(:\d+)?$/.test(typed), 'expected host, host:port or *.domain.');
 const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
 const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
 
@@ -20,16 +29,29 @@ const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expec
 const SETTINGS = {
   agent: text,
   agentCmd: text,
+  agentFile: text,
   model: text,
   loop: oneOf(LOOPS),
   rounds: wholeNumber(0, 1_000_000),
   agentTime: timeLimit,
   roundTime: timeLimit,
+  maxTrialTokens: wholeNumber(1, 1e15),
+  maxTrialSteps: wholeNumber(1, 1e9),
+  maxTrialCost: amount('2.50'),
+  maxRunCost: amount('100'),
+  prices: text,
   poll: duration,
   recheck: wholeNumber(0, 100),
   attempts: wholeNumber(1, 10_000),
   concurrency: wholeNumber(1, 10_000),
   sandbox: text.transform((name) => name.toLowerCase()),
+  image: text,
+  platform: text.refine((typed) => /^linux\/\w+(\/\w+)?$/.test(typed), 'expected a platform such as linux/amd64.'),
+  cpus: amount('1.5'),
+  memory: megabytes,
+  processes: wholeNumber(16, 4_000_000),
+  network: oneOf(NETWORKS),
+  allowHost: listOf(host),
   mount: listOf(text),
   env: listOf(variable),
   out: text,
@@ -46,6 +68,7 @@ const DEFAULTS = {
   attempts: 1,
   concurrency: 4,
   sandbox: 'auto',
+  network: 'gateway',
 } as const;
 
 /** Durations are in milliseconds. */
@@ -55,7 +78,8 @@ export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
 export async function readRunOptions(flags: Flags): Promise<RunOptions> {
   const fromFlags = readFlags(flags);
   const fromFile = typeof flags.config === 'string' ? await readConfig(flags.config) : {};
-  if (fromFlags.agent ?? fromFlags.agentCmd) fromFile.agent = fromFile.agentCmd = undefined;
+  if (fromFlags.agent ?? fromFlags.agentCmd ?? fromFlags.agentFile)
+    fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
   return { ...DEFAULTS, ...fromFile, ...fromFlags };
 }
 
@@ -77,6 +101,7 @@ async function readConfig(path: string): Promise<Given> {
   const given: Given = Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined));
   const beside = (named: string): string => resolve(dirname(path), named);
   if (given.mount) given.mount = given.mount.map(beside);
-  if (given.out) given.out = beside(given.out);
+  for (const key of ['out', 'agentFile', 'prices'] as const) if (given[key]) given[key] = beside(given[key]);
+  if (given.agent && isModulePath(given.agent)) given.agent = beside(given.agent);
   return given;
 }

@@ -11,7 +11,8 @@ export type Step =
   | { type: 'round-started'; round: number }
   | { type: 'ran'; roundMs: number }
   | { type: 'claimed'; unclaimed: number }
-  | { type: 'planned' }
+  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'provider-wait' }
+  | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
   | { type: 'snapshot'; trigger: Trigger; content: string }
   | { type: 'agent-exited' }
   | { type: 'checkpoint'; checkpoint: number; snapshot: number }
@@ -35,6 +36,19 @@ export interface OpenRound {
   fruitful: boolean;
 }
 
+/** What the model calls have cost so far. A step is one call, and `cost` leaves out what is unknown. */
+export interface Spending {
+  steps: number;
+  tokens: number;
+  cost: number;
+}
+
+export function spend(spent: Spending, call: { inputTokens: number; outputTokens: number; cost: number | null }): void {
+  spent.steps++;
+  spent.tokens += call.inputTokens + call.outputTokens;
+  spent.cost += call.cost ?? 0;
+}
+
 /** Where a trial stands. It is a fold of the trace, so a workflow can begin at any point of one. */
 export interface Standing {
   /** The sequence number of the next event. */
@@ -44,6 +58,7 @@ export interface Standing {
   round: OpenRound | null;
   idleRounds: number;
   agentMs: number;
+  spent: Spending;
   unclaimed: number;
   queue: Waiting[];
   checkpoints: number;
@@ -59,6 +74,7 @@ export function newStanding(): Standing {
     round: null,
     idleRounds: 0,
     agentMs: 0,
+    spent: { steps: 0, tokens: 0, cost: 0 },
     unclaimed: 0,
     queue: [],
     checkpoints: 0,
@@ -80,6 +96,9 @@ export function applyStep(standing: Standing, step: Step): void {
     case 'ran':
       standing.agentMs += step.roundMs - openRound(standing).ranMs;
       openRound(standing).ranMs = step.roundMs;
+      break;
+    case 'model-call':
+      spend(standing.spent, step);
       break;
     case 'claimed':
       standing.unclaimed = step.unclaimed;
@@ -109,10 +128,7 @@ export function applyStep(standing: Standing, step: Step): void {
     case 'retried':
       standing.stop = null;
       break;
-    case 'prepared':
-    case 'planned':
-    case 'end-state':
-      break;
+    default:
   }
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { applyStep, newStanding } from './standing.js';
 import { roundAllowanceMs, stopReason } from './stop-rules.js';
 
-const limits = { rounds: 3, agentTimeMs: 1000, roundTimeMs: null };
+const limits = { rounds: 3, agentTimeMs: 1000, roundTimeMs: null, budget: {} };
 const begin = { type: 'round-started' };
 const round = (...steps) => [begin, ...steps, { type: 'round-ended' }];
 const ran = (roundMs) => ({ type: 'ran', roundMs });

@@ -1,11 +1,16 @@
-import type { Standing, Stop } from './standing.js';
+import type { Spending, Standing, Stop } from './standing.js';
 
 export interface Limits {
   /** 0 is no limit. */
   rounds: number;
   agentTimeMs: number;
   roundTimeMs: number | null;
+  budget: Partial<Spending>;
 }
+
+/** Why a run starts no more trials: the provider refuses the key, or `--max-run-cost` is spent. */
+export const HALTS = ['key-refused', 'run-cost'] as const;
+export type Halt = (typeof HALTS)[number];
 
 const IDLE_ROUNDS_TO_STALL = 2;
 
@@ -14,9 +19,14 @@ export function stopReason(standing: Standing, limits: Limits): Stop | null {
   if (standing.rounds === 0 || standing.round) return null;
   if (standing.unclaimed === 0) return 'claimed';
   if (standing.agentMs >= limits.agentTimeMs) return 'time';
+  if (isSpent(standing.spent, limits.budget)) return 'budget';
   if (standing.idleRounds >= IDLE_ROUNDS_TO_STALL) return 'stalled';
   if (limits.rounds > 0 && standing.rounds >= limits.rounds) return 'rounds';
   return null;
+}
+
+export function isSpent(spent: Spending, budget: Partial<Spending>): boolean {
+  return (['steps', 'tokens', 'cost'] as const).some((kind) => spent[kind] >= (budget[kind] ?? Infinity));
 }
 
 /** How long the open round may run in all. */

@@ -35,6 +35,9 @@ describe('loadTask', () => {
       units: [{ id: 'lexer', requirement: 'Lex.', needs: [], scope: [], tested: true, test: 'run', match: [] }],
       base: null,
       hidden: null,
+      image: null,
+      dockerfile: null,
+      services: {},
       gold: new Map(),
     });
   });

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { RESULT_FORMATS } from './task.js';
 import { MAX_UNITS } from './unit-graph.js';
 import { duration, fields, listOf, mapOf, oneOf, text } from './yaml-schema.js';
@@ -17,10 +17,22 @@ const unitSchema = fields({
   match: list,
 });
 
+const serviceSchema = fields({
+  image: text,
+  env: mapOf(z.string('expected text.'))
+    .transform((env) => Object.fromEntries(env))
+    .optional(),
+  command: listOf(text).optional(),
+  ready: text.optional(),
+});
+
 export const pawlSchema = fields({
   instruction: optionalText,
   category: optionalText,
   tags: list,
+  image: optionalText,
+  dockerfile: optionalText,
+  services: mapOf(serviceSchema).default(() => new Map()),
   setup: optionalText,
   build: optionalText,
   test: optionalText,

@@ -1,10 +1,11 @@
 import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { findGoldPatches } from './gold.js';
-import { pawlSchema } from './pawl-schema.js';
+import { pawlSchema, type PawlYaml } from './pawl-schema.js';
 import { readUnits } from './pawl-units.js';
 import { isWithin, type TaskFolder } from './task-folder.js';
-import type { Task } from './task.js';
+import type { Dockerfile, Task } from './task.js';
 import { readText } from './text-file.js';
 import { readYamlFile, type YamlFile } from './yaml-file.js';
 
@@ -16,8 +17,9 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
   const gold = await folder.subfolder('gold');
   const base = await realFolder(folder, 'base');
   const hidden = await realFolder(folder, 'hidden');
-  for (const secret of [hidden, await realFolder(folder, 'gold')]) {
-    if (base && secret && (isWithin(secret, base) || isWithin(base, secret))) {
+  const secrets = [hidden, await realFolder(folder, 'gold')].filter((secret) => secret !== null);
+  for (const secret of secrets) {
+    if (base && (isWithin(secret, base) || isWithin(base, secret))) {
       const problem = 'a symbolic link joins base/ to hidden/ or gold/, which the agent must not see';
       throw new InputError(`${folder.path}: ${problem}. Make them separate folders.`);
     }
@@ -26,6 +28,9 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
     instruction: await readInstruction(folder, file, settings.instruction),
     category: settings.category,
     tags: settings.tags,
+    image: settings.image,
+    dockerfile: await readDockerfile(folder, file, settings, [...secrets, await realpath(path)]),
+    services: readServices(file, settings),
     setup: settings.setup,
     build: settings.build,
     suite: settings.suite,
@@ -45,6 +50,29 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
 async function realFolder(folder: TaskFolder, name: string): Promise<string | null> {
   const path = await folder.find('folder', name);
   return path && realpath(path);
+}
+
+async function readDockerfile(
+  folder: TaskFolder,
+  file: YamlFile,
+  { image, dockerfile }: PawlYaml,
+  secrets: string[],
+): Promise<Dockerfile | null> {
+  if (dockerfile === null) return null;
+  if (image !== null) throw file.error(['dockerfile'], 'a task has an image or a dockerfile, not both. Remove one.');
+  const path = await realpath(await folder.checkedPath('file', dockerfile));
+  if (secrets.some((secret) => isWithin(path, secret))) {
+    throw file.error(['dockerfile'], 'the agent must not see hidden/ or gold/. Move the Dockerfile out of them.');
+  }
+  return { path, context: dirname(path), secrets: [...secrets, join(await realpath(folder.path), 'pawl.lock.json')] };
+}
+
+function readServices(file: YamlFile, { services }: PawlYaml): Task['services'] {
+  const unfit = [...services.keys()].find((name) => !/^[a-z0-9][\w.-]{0,62}$/i.test(name));
+  if (unfit !== undefined) {
+    throw file.error(['services', unfit], "a service's name is its host name. Use letters, digits and hyphens.");
+  }
+  return Object.fromEntries(services);
 }
 
 async function readInstruction(folder: TaskFolder, file: YamlFile, inline: string | null): Promise<string> {

@@ -16,12 +16,32 @@ export interface Unit {
   match: string[];
 }
 
+/** A program that runs beside the sandboxes, such as a database. */
+export interface Service {
+  image: string;
+  env?: Record<string, string>;
+  command?: string[];
+  /** A shell command that exits 0, in the service, once it is ready. */
+  ready?: string;
+}
+
+/** An image to build. Paths are absolute. */
+export interface Dockerfile {
+  path: string;
+  context: string;
+  /** Left out of the context, so that `COPY . .` cannot show them to the agent. */
+  secrets: string[];
+}
+
 /** All that Pawl needs to know of a task, but its files. It is plain JSON. */
 export interface TaskSpec {
   id: string;
   instruction: string;
   category: string | null;
   tags: string[];
+  image: string | null;
+  /** By host name. */
+  services: Record<string, Service>;
   setup: string | null;
   build: string | null;
   suite: string | null;
@@ -41,6 +61,7 @@ export interface Task extends TaskSpec {
   folder: string;
   base: string | null;
   hidden: string | null;
+  dockerfile: Dockerfile | null;
   /** The path of each unit's reference patch, for the units that have one. */
   gold: Map<string, string>;
 }

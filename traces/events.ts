@@ -45,12 +45,44 @@ const started = z.object({
 const eventBody = z.discriminatedUnion('type', [
   started,
   /** Trees: the workspace, ignored files included, and the home folder as `setup` left them. */
-  z.object({ type: z.literal('prepared'), workspace: hash, home: hash }),
+  z.object({
+    type: z.literal('prepared'),
+    workspace: hash,
+    home: hash,
+    image: z.string().optional(),
+    agentVersion: z.string().optional(),
+  }),
   z.object({ type: z.literal('round-started'), round: z.int().positive() }),
   /** How long the agent has run in this round so far. */
   z.object({ type: z.literal('ran'), roundMs: count }),
   z.object({ type: z.literal('claimed'), units: names, unclaimed: count }),
-  z.object({ type: z.literal('planned'), nodes: names, edges: z.array(z.tuple([z.string(), z.string()])) }),
+  z.object({
+    type: z.literal('planned'),
+    /** A to-do list counts only while the agent has written no plan file. */
+    source: z.enum(['file', 'todos']).default('file'),
+    nodes: names,
+    edges: z.array(z.tuple([z.string(), z.string()])),
+    /** What each node says, in the nodes' order. */
+    texts: names.optional(),
+  }),
+  z.object({
+    type: z.literal('model-call'),
+    provider: z.string(),
+    model: z.string(),
+    id: z.string().nullable(),
+    inputTokens: count,
+    outputTokens: count,
+    cachedTokens: count,
+    cacheWriteTokens: count,
+    cost: z.number().nonnegative().nullable(),
+    compaction: z.boolean(),
+  }),
+  /** The provider cannot answer, and the agent's clock stands still. With no reason, it answers again. */
+  z.object({ type: z.literal('provider-wait'), reason: z.string().nullable() }),
+  /** These three come from the agent's own stream. */
+  z.object({ type: z.literal('session'), id: z.string() }),
+  z.object({ type: z.literal('tool-calls'), count }),
+  z.object({ type: z.literal('compacted'), count }),
   z.object({
     type: z.literal('snapshot'),
     trigger: z.enum(TRIGGERS),

@@ -1,5 +1,4 @@
 import { share } from '../dags/ledger.js';
-import type { NamedGraph } from '../dags/plan-scores.js';
 import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { EventOf, TraceEvent } from './events.js';
@@ -27,7 +26,12 @@ export class TrialRecord {
   prepared: EventOf<'prepared'> | null = null;
   lastSnapshot: EventOf<'snapshot'> | null = null;
   restorePoint: string | null = null;
-  plan: NamedGraph | null = null;
+  plan: EventOf<'planned'> | null = null;
+  readonly calls: (EventOf<'model-call'> & { round: number })[] = [];
+  /** The agent's newest session in each round. */
+  readonly sessions = new Map<number, string>();
+  toolCalls = 0;
+  compactions = 0;
   skippedSnapshots = 0;
   /** How often a checkpoint was built on an older one than the newest. */
   rollbacks = 0;
@@ -56,7 +60,20 @@ export class TrialRecord {
         for (const unit of event.units) this.claims.set(unit, this.standing.rounds);
         break;
       case 'planned':
-        this.plan = { nodes: event.nodes, edges: event.edges };
+        if (event.source === 'file' || this.plan?.source !== 'file') this.plan = event;
+        break;
+      case 'model-call':
+        this.calls.push({ ...event, round: this.standing.rounds });
+        if (event.compaction) this.compactions++;
+        break;
+      case 'session':
+        this.sessions.set(this.standing.rounds, event.id);
+        break;
+      case 'tool-calls':
+        this.toolCalls += event.count;
+        break;
+      case 'compacted':
+        this.compactions += event.count;
         break;
       case 'snapshot':
         this.waiting.set(event.seq, event);

@@ -1,6 +1,7 @@
 import { share } from '../dags/ledger.js';
 import { FORMAT } from './events.js';
 import type { TrialResult } from './trial-result.js';
+import { totalUsage, type Usage } from './usage.js';
 
 export interface RunSummary {
   trials: number;
@@ -10,6 +11,8 @@ export interface RunSummary {
   resolveRate: number | null;
   unitPassRate: number | null;
   settledRegressionRate: number | null;
+  /** Of all trials, errors included: it is what the run cost. */
+  usage: Usage;
 }
 
 export interface RunResult {
@@ -28,6 +31,7 @@ export function runResult(trials: TrialResult[]): RunResult {
     resolveRate: meanOverTasks(trials, (trial) => Number(trial.outcome === 'resolved')),
     unitPassRate: meanOverTasks(trials, (trial) => trial.metrics.unitPassRate),
     settledRegressionRate: meanOverTasks(trials, (trial) => trial.metrics.settledRegressionRate),
+    usage: totalUsage(trials.map((trial) => trial.metrics.usage)),
   };
   return { format: FORMAT, summary, trials };
 }

@@ -23,7 +23,7 @@ const rate = (part, whole) => (whole ? part / whole : null);
 
 function eventsOf({ units, workspaces, rounds }) {
   const limits = { rounds: 0, agentTimeMs: 1, roundTimeMs: null, pollMs: 1, recheck: 1 };
-  const agent = { agent: 'story', agentCmd: null, model: null, loop: 'ralph', sandbox: 'local', mounts: [], env: [] };
+  const agent = { agent: 'story', model: null, loop: 'ralph', sandbox: 'local', mounts: [], env: [] };
   const task = { id: 'task', stored: hash(0), digest: hash(0), category: null, tags: [], units };
   const events = [{ type: 'started', format: 1, task, attempt: 1, settings: { ...limits, ...agent }, unclaimed: 1 }];
   const record = new TrialRecord(events[0]);
@@ -302,7 +302,7 @@ test('a trace scores as a naive reading of the rules does', async () => {
     expect(actual.outcome).toBe(expected.outcome);
     expect(actual.units).toMatchObject(expected.units);
     expect(inOrder(actual.regressions)).toMatchObject(inOrder(expected.regressions));
-    expect(actual.metrics).toEqual(expected.metrics);
+    expect(actual.metrics).toMatchObject(expected.metrics);
     for (const { state } of Object.values(actual.units)) met.add(state);
     for (const { transient } of actual.regressions) met.add(transient ? 'transient' : 'lasting');
   };
@@ -388,7 +388,7 @@ test('an error is an outcome of its own, until the trial is retried', async () =
 const trial = (task, outcome, unitPassRate, settledRegressionRate = null) => ({
   task,
   outcome,
-  metrics: { unitPassRate, settledRegressionRate },
+  metrics: { unitPassRate, settledRegressionRate, usage: { steps: 1, cost: 2 } },
 });
 
 test("a run's means are over attempts and then over tasks, without errors, unfinished trials and nulls", () => {
@@ -400,7 +400,8 @@ test("a run's means are over attempts and then over tasks, without errors, unfin
     trial('three', 'unfinished', 1, 1),
   ]);
   const counts = { trials: 5, errors: 1, unfinished: 1, resolved: 1 };
-  expect(summary).toEqual({ ...counts, resolveRate: 0.25, unitPassRate: 0.5, settledRegressionRate: 0.5 });
+  expect(summary).toMatchObject({ ...counts, resolveRate: 0.25, unitPassRate: 0.5, settledRegressionRate: 0.5 });
+  expect(summary.usage).toMatchObject({ steps: 5, cost: 10 });
 });
 
 test('a run of nothing but errors has no rates', () => {

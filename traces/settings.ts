@@ -3,11 +3,22 @@ import { z } from 'zod';
 export const LOOPS = ['single', 'ralph'] as const;
 export type Loop = (typeof LOOPS)[number];
 
+export const NETWORKS = ['gateway', 'open'] as const;
+
 /** How one trial is run, with every default filled in. */
 export const trialSettings = z.object({
   agent: z.string(),
-  /** The shell command of `--agent-cmd`. */
-  agentCmd: z.string().nullable(),
+  /** An agent that the user described, with `--agent-cmd` or `--agent-file`. */
+  custom: z
+    .object({
+      command: z.string(),
+      install: z.string().optional(),
+      plan: z.string().optional(),
+      version: z.string().optional(),
+    })
+    .optional(),
+  /** The path of an adapter from outside the package. */
+  agentModule: z.string().optional(),
   model: z.string().nullable(),
   loop: z.enum(LOOPS),
   rounds: z.int().nonnegative(),
@@ -15,7 +26,26 @@ export const trialSettings = z.object({
   roundTimeMs: z.number().positive().nullable(),
   pollMs: z.number().nonnegative(),
   recheck: z.int().nonnegative(),
+  budget: z.object({ steps: z.number(), tokens: z.number(), cost: z.number() }).partial().default({}),
+  /** US dollars for a million tokens, by model. */
+  prices: z
+    .record(
+      z.string(),
+      z.object({
+        input: z.number(),
+        output: z.number(),
+        cached: z.number().optional(),
+        cacheWrite: z.number().optional(),
+      }),
+    )
+    .default({}),
   sandbox: z.string(),
+  /** In place of the task's. */
+  image: z.string().optional(),
+  platform: z.string().optional(),
+  resources: z.object({ cpus: z.number(), memoryMb: z.number(), processes: z.number() }).partial().default({}),
+  network: z.enum(NETWORKS).default('gateway'),
+  allowHosts: z.array(z.string()).default([]),
   mounts: z.array(z.string()),
   /** Names only: a trace gets published, and a value may be a secret. */
   env: z.array(z.string()),

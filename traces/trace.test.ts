@@ -12,7 +12,7 @@ const HASH = '0'.repeat(64);
 const unit = { id: 'café', needs: [], tested: true };
 const task = { id: 'task', stored: HASH, digest: HASH, category: null, tags: [], units: [unit] };
 const limits = { rounds: 0, agentTimeMs: 1, roundTimeMs: null, pollMs: 0, recheck: 1 };
-const agent = { agent: 'noop', agentCmd: null, model: null, loop: 'ralph', sandbox: 'local', mounts: [], env: [] };
+const agent = { agent: 'noop', model: null, loop: 'ralph', sandbox: 'local', mounts: [], env: [] };
 const change = { unit: 'café', passed: ['adds 🙂'], fault: null };
 const EVENTS = [
   { type: 'started', format: 1, task, attempt: 1, settings: { ...limits, ...agent }, unclaimed: 1 },

@@ -1,7 +1,9 @@
 import { share } from '../dags/ledger.js';
+import { matchPlan } from '../dags/plan-match.js';
 import { graphOfUnits, scoreEdges, type EdgeScores } from '../dags/plan-scores.js';
 import { Line } from './line.js';
 import type { TrialRecord } from './record.js';
+import { usageOf, type Usage } from './usage.js';
 
 /** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics {
@@ -11,6 +13,8 @@ export interface TrialMetrics {
   contextRounds: number;
   rollbacks: number;
   agentTimeMs: number;
+  usage: Usage;
+  toolCalls: number | null;
   testsPassed: number;
   tests: number;
   testPassRate: number | null;
@@ -38,9 +42,11 @@ export function trialMetrics(record: TrialRecord): TrialMetrics {
     checkpoints: line.checkpoints.length,
     skippedSnapshots: record.skippedSnapshots,
     rounds: standing.rounds,
-    contextRounds: standing.rounds,
+    contextRounds: standing.rounds + record.compactions,
     rollbacks: record.rollbacks,
     agentTimeMs: standing.agentMs,
+    usage: usageOf(record.calls),
+    toolCalls: record.sessions.size + record.toolCalls > 0 ? record.toolCalls : null,
     testsPassed: passed,
     tests: total,
     testPassRate: share(passed, total),
@@ -52,7 +58,7 @@ export function trialMetrics(record: TrialRecord): TrialMetrics {
     settledRegressionRate: Line.to(head ?? null, units, (checkpoint) => checkpoint.settled).ledger.regressionRate,
     regressionEvents: new Set(ledger.regressions.map((regression) => regression.brokeAt)).size,
     firstRound: first ? { resolved: first.resolved, testPassRate: first.testPassRate } : null,
-    plan: plan && scoreEdges(plan, graphOfUnits(units)),
+    plan: plan && scoreEdges(matchPlan(plan, units).graph, graphOfUnits(units)),
   };
 }
 

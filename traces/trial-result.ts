@@ -32,6 +32,7 @@ export interface TrialResult {
   task: string;
   attempt: number;
   agent: string;
+  agentVersion: string | null;
   model: string | null;
   protocol: 'blind' | 'assisted';
   outcome: Outcome;
@@ -51,6 +52,7 @@ export function trialResult(record: TrialRecord): TrialResult {
     task: task.id,
     attempt,
     agent: settings.agent,
+    agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
     protocol: 'blind',
     outcome: outcomeOf(record),

@@ -1,4 +1,6 @@
 import {
+  ActivityFailure,
+  ApplicationFailure,
   CancellationScope,
   continueAsNew,
   defineQuery,
@@ -6,6 +8,7 @@ import {
   rootCause,
   setHandler,
 } from '@temporalio/workflow';
+import { HALTS, type Halt } from '../dags/stop-rules.js';
 import { closeTrial, prepareTrial, testEndState } from './activities.js';
 import { loops } from './loops.js';
 import { suspendRound, testNextSnapshot } from './round.js';
@@ -28,22 +31,31 @@ export const progressQuery = defineQuery<TrialProgress>('progress');
  * One attempt at one task. It begins by loading its trace, so starting, continuing as new and resuming are one path.
  * Cancelling it suspends the trial.
  */
-export async function trialWorkflow(address: string): Promise<void> {
+export async function trialWorkflow(address: string): Promise<Halt | null> {
   const trial = await Trial.load(address);
   setHandler(progressQuery, () => progressOf(trial));
+  let halt: Halt | null = null;
   try {
     await walk(trial);
   } catch (failure) {
     if (failure instanceof StartAfresh && !CancellationScope.current().consideredCancelled) {
       return continueAsNew<typeof trialWorkflow>(address);
     }
+    halt = haltOf(failure);
+    const suspended = halt === 'run-cost' || isCancellation(failure) || failure instanceof StartAfresh;
     await CancellationScope.nonCancellable(async () => {
       await suspendRound(trial);
-      if (isCancellation(failure) || failure instanceof StartAfresh) return;
-      await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
+      if (!suspended)
+        await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
     });
   }
   await CancellationScope.nonCancellable(() => closeTrial(address));
+  return halt;
+}
+
+function haltOf(failure: unknown): Halt | null {
+  const cause = failure instanceof ActivityFailure ? failure.cause : undefined;
+  return HALTS.find((halt) => cause instanceof ApplicationFailure && cause.type === halt) ?? null;
 }
 
 async function walk(trial: Trial): Promise<void> {

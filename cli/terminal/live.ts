@@ -35,7 +35,7 @@ export class LiveView {
     if (event.type === 'ended') {
       this.running.delete(trial);
       this.ended++;
-    } else if (this.screen && (remark || !this.running.has(trial))) {
+    } else if (this.screen && (remark || event.type === 'model-call' || !this.running.has(trial))) {
       this.running.set(trial, [nameOf(record), ...progressCells(record, this.paint)]);
     }
     if (remark && (remark.notable || this.trials === 1 || !this.screen)) {

@@ -22,6 +22,11 @@ export function narrate(event: TraceEvent, record: TrialRecord, paint: Colours):
       };
     case 'checkpoint':
       return narrateCheckpoint(event.checkpoint, record, paint);
+    case 'provider-wait':
+      return {
+        text: event.reason ? paint.yellow(`paused: ${oneLine(event.reason)}`) : paint.dim('no longer paused'),
+        notable: true,
+      };
     case 'round-ended':
       return {
         text: paint.dim(`the agent stopped, with ${record.standing.unclaimed || 'nothing'} unclaimed`),

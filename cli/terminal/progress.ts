@@ -1,5 +1,5 @@
 import type { TrialRecord } from '../../traces/record.js';
-import { counted, listed, type Colours } from './text.js';
+import { compact, counted, dollars, listed, type Colours } from './text.js';
 
 const BAR_CELLS = 20;
 
@@ -27,6 +27,9 @@ export function progressCells({ header, standing, line }: TrialRecord, paint: Co
     `${bar} ${held.length}/${tested}`,
     `${obligations - open}/${obligations} held`,
     (open > 0 ? paint.red : paint.dim)(counted(regressions.length, 'regression')),
+    ...(standing.spent.steps > 0
+      ? [paint.dim(standing.spent.cost > 0 ? dollars(standing.spent.cost) : `${compact(standing.spent.tokens)} tokens`)]
+      : []),
     ready.length > 0
       ? paint.cyan(
           `frontier: ${listed(

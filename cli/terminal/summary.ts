@@ -4,11 +4,12 @@ import type { UnitState } from '../../dags/ledger.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
 import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/trial-result.js';
+import type { Usage } from '../../traces/usage.js';
 import { shortPath } from '../paths.js';
 import { testName } from './narrate.js';
 import { printJson } from './print.js';
 import { trialName } from './progress.js';
-import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
+import { colours, compact, counted, dollars, listed, oneLine, percent, printable, table } from './text.js';
 
 const MOST_UNITS = 25;
 const MOST_REGRESSIONS = 10;
@@ -76,12 +77,18 @@ function trialInFull(trial: TrialResult, place: Place): string[] {
       'Plan',
       `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
     ],
+    metrics.usage.steps > 0 ? ['Model', usageLine(metrics.usage)] : null,
   ].filter((row) => row !== null);
   const more =
     all.length > units.length
       ? [paint.dim(`  and ${counted(all.length - units.length, 'other unit')}, in result.json`)]
       : [];
   return [headline, '', ...table(units, '  '), ...more, '', ...table(figures, '  ')];
+}
+
+function usageLine({ steps, inputTokens, outputTokens, cachedTokens, cost }: Usage): string {
+  const tokens = `${compact(inputTokens)} tokens in (${compact(cachedTokens)} cached), ${compact(outputTokens)} out`;
+  return `${counted(steps, 'call')}, ${tokens}, ${cost === null ? 'cost unknown' : dollars(cost)}`;
 }
 
 function unitNote({ state, doneAt, failingTests, fault, log }: UnitResult, place: Place): string {
@@ -117,6 +124,7 @@ function trialTable({ trials, summary }: RunResult): string[] {
     ...table([heading, ...rows]),
     '',
     apart.length > 0 ? `${total}. In no rate: ${apart.join(', ')}.` : `${total}.`,
+    ...(summary.usage.steps > 0 ? [`Model: ${usageLine(summary.usage)}.`] : []),
   ];
 }
 

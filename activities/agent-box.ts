@@ -1,0 +1,67 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { noop } from '../agents/noop.js';
+import { oracle } from '../agents/oracle.js';
+import type { Gateway } from '../sandbox/gateway/gateway.js';
+import type { Sandbox, SandboxSpec } from '../sandbox/sandbox.js';
+import { AgentFolders } from './agent-folders.js';
+import { installProgram } from './program.js';
+import { install, startingSpec } from './setup.js';
+import type { Site } from './site.js';
+
+/** The agent's sandbox. It stays open from round to round, so that its services and what it installed last. */
+export class AgentBox {
+  readonly folders: AgentFolders;
+  /** Each start of the agent has a gateway and a token of its own, which fences out any earlier one. */
+  gateway: Gateway | undefined;
+  private sandbox: Sandbox | undefined;
+
+  constructor(private readonly site: Site) {
+    this.folders = new AgentFolders(site);
+  }
+
+  async open(signal: AbortSignal): Promise<Sandbox> {
+    const { provider, agentSide } = this.site;
+    if (!this.sandbox) {
+      await provider.reap(agentSide.label);
+      await this.folders.ensure();
+      this.sandbox = await provider.open(await this.spec(signal));
+    }
+    await this.folders.tidy();
+    return this.sandbox;
+  }
+
+  async close(): Promise<void> {
+    const { sandbox } = this;
+    this.sandbox = undefined;
+    await sandbox?.close();
+  }
+
+  private async spec(signal: AbortSignal): Promise<SandboxSpec> {
+    const { site } = this;
+    const { agent, settings } = site;
+    const starting = { ...(await startingSpec(site, site.agentSide, signal)), mounts: settings.mounts };
+    const onConnection = (connection: Duplex): void =>
+      this.gateway ? this.gateway.accept(connection) : void connection.destroy();
+    return {
+      ...(await this.withInstall(starting, signal)),
+      network: settings.network === 'open',
+      tools: await installProgram(site, starting.environment.platform),
+      onConnection: agent === oracle || agent === noop ? undefined : onConnection,
+    };
+  }
+
+  /** An agent file's `install` step. The tester gets none of what it leaves. */
+  private async withInstall(spec: SandboxSpec, signal: AbortSignal): Promise<SandboxSpec> {
+    const { settings, provider, deps } = this.site;
+    if (!settings.custom?.install) return spec;
+    const [layer, marker] = [spec.label, join(spec.folder, 'installed')];
+    if (!existsSync(marker) || (await provider.layers?.has(layer)) === false) {
+      const command = `cd; ${settings.custom.install}`;
+      await install(this.site, spec, { name: 'install', command, layer, env: deps.env }, signal);
+      writeFileSync(marker, '');
+    }
+    return provider.layers ? { ...spec, layer } : spec;
+  }
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { capture } from '../sandbox/capture.js';
+import { placesIn, type SandboxSpec } from '../sandbox/sandbox.js';
+import { Directory } from '../store/directory.js';
+import { EMPTY_TREE, type Tree } from '../store/tree.js';
+import { isGitPath } from '../tasks/stored.js';
+import { lastingFailure } from './failures.js';
+import type { Side, Site } from './site.js';
+
+const INSTALL_TIMEOUT_MS = 2 * 60 * 60 * 1000;
+
+/** Runs the task's `setup` on its base, and gives the folders that it leaves. */
+export async function runSetup(site: Site, side: Side, signal: AbortSignal): Promise<{ workspace: Tree; home: Tree }> {
+  const { provider, store, task } = site;
+  const base = await store.trees.load(task.base);
+  if (!task.setup) return { workspace: base, home: EMPTY_TREE };
+
+  const spec = await site.bareSpec(side, signal);
+  const places = placesIn(spec.folder);
+  const [workspace, home] = [new Directory(places.workspace, store.blobs), new Directory(places.home, store.blobs)];
+  await provider.reap(spec.label);
+  await workspace.restore(base);
+  await home.restore(EMPTY_TREE);
+  await install(site, spec, { name: 'setup', command: task.setup, layer: site.label }, signal);
+  return { workspace: await workspace.scan(isGitPath), home: await home.scan() };
+}
+
+/** A sandbox with the task's services, and with what `setup` installed outside its folders. */
+export async function startingSpec(site: Site, side: Side, signal: AbortSignal): Promise<SandboxSpec> {
+  const { provider, task, label } = site;
+  const spec = { ...(await site.bareSpec(side, signal)), services: task.services };
+  if (!provider.layers || !task.setup) return spec;
+  // A layer is an image in one engine, so a trial that has moved to another must make it again.
+  if (!(await provider.layers.has(label))) await runSetup(site, { ...side, folder: `${side.folder}-setup` }, signal);
+  return { ...spec, layer: label };
+}
+
+/** Runs a command with the network, and keeps what it installs as a layer where the sandbox has those. */
+export async function install(
+  site: Site,
+  spec: SandboxSpec,
+  { name, command, layer, env }: { name: string; command: string; layer: string; env?: Record<string, string> },
+  signal: AbortSignal,
+): Promise<void> {
+  const sandbox = await site.provider.open({ ...spec, network: true, services: {} });
+  try {
+    const file = join(spec.folder, 'output');
+    const { exitCode, cutOff, excerpt } = await capture(sandbox, command, {
+      env,
+      timeoutMs: INSTALL_TIMEOUT_MS,
+      signal,
+      file,
+    });
+    const log = `${site.address}/logs/${name}.log`;
+    await site.store.files.write(log, excerpt);
+    if (cutOff) throw lastingFailure(`${name} reached its ${cutOff} limit. Its log is ${log}`, excerpt);
+    if (exitCode !== 0) throw lastingFailure(`${name} exited with code ${exitCode}. Its log is ${log}`, excerpt);
+    await sandbox.keepLayer?.(layer);
+  } finally {
+    await sandbox.close();
+  }
+}

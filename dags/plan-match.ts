@@ -1,0 +1,74 @@
+import type { NamedGraph } from './plan-scores.js';
+
+export interface Plan extends NamedGraph {
+  /** What each node says, in the nodes' order. */
+  texts?: readonly string[];
+}
+
+export interface MatchedPlan {
+  /** The plan with each matched node renamed to its unit. The others stay as they are. */
+  graph: NamedGraph;
+  unmatched: string[];
+  ambiguous: { node: string; units: string[] }[];
+}
+
+/** Matches a plan's nodes to units: by id, then ignoring case and separators, then by an id named in the node's text. */
+export function matchPlan({ nodes, edges, texts }: Plan, units: readonly { id: string }[]): MatchedPlan {
+  const ids = new Set(units.map(({ id }) => id));
+  const phrases = new Phrases(ids);
+  const names = new Map<string, string>();
+  const matched: Omit<MatchedPlan, 'graph'> = { unmatched: [], ambiguous: [] };
+  for (const [index, node] of nodes.entries()) {
+    const found = ids.has(node) ? [node] : (phrases.equalTo(node) ?? phrases.namedIn(texts?.[index] ?? ''));
+    if (found.length === 1) names.set(node, found[0]!);
+    else if (found.length === 0) matched.unmatched.push(node);
+    else matched.ambiguous.push({ node, units: found });
+  }
+  const rename = (node: string): string => names.get(node) ?? node;
+  const renamed = edges.map(([from, to]) => [rename(from), rename(to)] as const);
+  return { graph: { nodes: [...new Set(nodes.map(rename))], edges: renamed }, ...matched };
+}
+
+function wordsOf(text: string): string[] {
+  return (
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
+}
+
+/** Units by their ids' letters and digits. */
+class Phrases {
+  private readonly units = new Map<string, string[]>();
+  private longest = 0;
+
+  constructor(ids: Iterable<string>) {
+    for (const id of ids) {
+      const phrase = wordsOf(id).join('');
+      this.units.set(phrase, [...(this.units.get(phrase) ?? []), id]);
+      this.longest = Math.max(this.longest, phrase.length);
+    }
+    this.units.delete('');
+  }
+
+  equalTo(text: string): string[] | undefined {
+    return this.units.get(wordsOf(text).join(''));
+  }
+
+  /** Whole words only, and at each place the longest: "type checker" names `type-checker` rather than `type`. */
+  namedIn(text: string): string[] {
+    const words = wordsOf(text);
+    const named = new Set<string>();
+    for (let start = 0; start < words.length;) {
+      let best: { end: number; units: string[] } | undefined;
+      for (let end = start, phrase = ''; end < words.length && phrase.length < this.longest; end++) {
+        const units = this.units.get((phrase += words[end]));
+        if (units) best = { end, units };
+      }
+      for (const unit of best?.units ?? []) named.add(unit);
+      start = (best?.end ?? start) + 1;
+    }
+    return [...named];
+  }
+}

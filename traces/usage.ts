@@ -1,0 +1,35 @@
+import type { EventOf } from './events.js';
+
+/** As the gateway metered it. */
+export interface Usage {
+  /** Model calls. */
+  steps: number;
+  /** The cached tokens are part of it. */
+  inputTokens: number;
+  outputTokens: number;
+  cachedTokens: number;
+  /** In US dollars; `null` if a price is unknown. */
+  cost: number | null;
+}
+
+export function usageOf(calls: readonly EventOf<'model-call'>[]): Usage {
+  // A call that was cut off before it reported any tokens does not make the cost of the others unknown.
+  const anyPriced = calls.some(({ cost }) => cost !== null);
+  return totalUsage(
+    calls.map((call) => {
+      const reportedNothing = call.inputTokens + call.outputTokens === 0;
+      return { ...call, steps: 1, cost: call.cost ?? (anyPriced && reportedNothing ? 0 : null) };
+    }),
+  );
+}
+
+export function totalUsage(parts: readonly Usage[]): Usage {
+  const sum = (field: keyof Usage): number => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
+  return {
+    steps: sum('steps'),
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cachedTokens: sum('cachedTokens'),
+    cost: parts.some(({ cost }) => cost === null) ? null : sum('cost'),
+  };
+}
