@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { HOST_ENVIRONMENT } from './environment.js';
+import { hiddenBelow } from './hidden.js';
 import { startOnHost, stoppable } from './host-command.js';
 import { familyOf, killAll, killLabelled, LABEL_VARIABLE, processAt, whileStopped } from './processes.js';
 import { listenInFolder, listenOnLoopback, type Listener } from './relay/listener.js';
@@ -18,7 +19,7 @@ import {
   type SandboxProvider,
   type SandboxSpec,
 } from './sandbox.js';
-import { isWithin, SYSTEM_FOLDERS, toolchainEnv, toolchainPaths } from './toolchains.js';
+import { SYSTEM_FOLDERS, toolchainEnv, toolchainPaths } from './toolchains.js';
 
 const ISOLATION = [
   '--unshare-all',
@@ -144,15 +145,6 @@ function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socke
     ...layers.flatMap(({ option }) => option),
     ...['--remount-ro', '/', '--chdir', PLACES.workspace],
   ];
-}
-
-/** Where hidden folders would appear below a path that is shown. */
-function hiddenBelow(shown: string, hide: readonly string[]): string[] {
-  const real = realpathSync(shown);
-  const hidden = hide.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-  return hidden
-    .filter((path) => path !== real && isWithin(path, real))
-    .map((path) => join(shown, path.slice(real.length)));
 }
 
 /** Java and ssh find the home folder through these rather than through `$HOME`. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
@@ -7,23 +6,18 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { needsDocker, TOOLBOX } from '../e2e/docker.js';
+import { openSandbox } from '../e2e/open-sandbox.js';
 import { needsBubblewrap } from '../e2e/needs.js';
 import { processesWith, until } from '../e2e/pawl.js';
 import { scratch } from '../e2e/scratch.js';
 import { SANDBOXES } from './providers.js';
 
 describe.each(SANDBOXES)('the $name sandbox', (provider) => {
-  async function open(context, overrides = {}) {
+  function open(context, overrides = {}) {
     if (provider.name === 'bubblewrap') needsBubblewrap(context);
-    const spec = { label: randomUUID(), folder: scratch(), network: false, mounts: [], hide: [], ...overrides };
-    const sandbox = await provider.open(spec);
-    onTestFinished(() => sandbox.close());
-    const run = async (command, options = {}) => {
-      const chunks = [];
-      const exitCode = await sandbox.run(command, { onStdout: (chunk) => chunks.push(chunk), ...options });
-      return { exitCode, output: Buffer.concat(chunks).toString() };
-    };
-    return { sandbox, spec, run, onHost: (name) => join(spec.folder, 'workspace', name) };
+    if (provider.name === 'docker') needsDocker(context);
+    return openSandbox(provider, { image: TOOLBOX, ...overrides });
   }
 
   test('runs in the workspace, and gives the exit code and both streams in order', async (context) => {

@@ -2,7 +2,7 @@ import { RELAY_PORT } from './listener.js';
 
 /** Programs for `node -e`, which listen at the gateway's address inside a sandbox and pass each connection out of it. */
 
-/** `dial` and `listening` are JavaScript expressions. The title keeps an agent's `pkill node` from hitting the relay. */
+/** `dial` and `listening` are JavaScript. The title keeps an agent's `pkill node` from hitting the relay. */
 function relay({ dial, listening }: { dial: string; listening: string }): string {
   return `
     process.title = 'pawl-relay';
@@ -21,3 +21,14 @@ export function relayToSocket(path: string): string {
     listening: `console.log('listening')`,
   });
 }
+
+/** Speaks HTTP/2, one stream for each connection, and begins once it listens. */
+export const RELAY_TO_STANDARD_STREAMS = relay({
+  dial: `session.request({ ':method': 'POST' })`,
+  listening: `{
+    const wire = require('node:stream').Duplex.from({ readable: process.stdin, writable: process.stdout });
+    globalThis.session = require('node:http2')
+      .connect('http://gateway', { createConnection: () => wire, maxSessionMemory: 256 })
+      .on('close', () => process.exit());
+  }`,
+});

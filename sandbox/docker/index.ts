@@ -1,0 +1,27 @@
+import type { SandboxProvider } from '../sandbox.js';
+import type { Backend } from './backend.js';
+
+/** dockerode is slow to load, so only a run that uses it pays for that. */
+async function backend(): Promise<Backend> {
+  const { findBackend } = await import('./backend.js');
+  return findBackend();
+}
+
+/** A container of the task's image for each sandbox. */
+export const docker: SandboxProvider = {
+  name: 'docker',
+  isolates: true,
+
+  probe: () =>
+    backend().then(
+      () => null,
+      (error: Error) => error.message,
+    ),
+  prepare: async (order) => (await backend()).prepare(order),
+  open: async (spec) => (await backend()).open(spec),
+  layers: {
+    has: async (name) => (await backend()).hasLayer(name),
+    drop: async (name) => (await backend()).dropLayer(name),
+  },
+  reap: async (label) => (await backend()).reap(label),
+};

@@ -1,0 +1,143 @@
+import { chmodSync } from 'node:fs';
+import type Docker from 'dockerode';
+import pLimit from 'p-limit';
+import { EnvironmentError } from '../environment.js';
+import { stoppable } from '../host-command.js';
+import { RELAY_URL } from '../relay/listener.js';
+import {
+  makePlaces,
+  MOUNTED_PLACES,
+  MOUNTED_TOOLS,
+  type RunOptions,
+  type Sandbox,
+  type SandboxSpec,
+} from '../sandbox.js';
+import { startCommand, type Command } from './command.js';
+import { containerOptions, layerTag } from './container.js';
+import { reasonOf, statusOf } from './engine.js';
+import type { Image } from './images.js';
+import { Keeper } from './keeper.js';
+import { removeContainer } from './labels.js';
+import { NODE_PATH, nodeRuntime } from './node-runtime.js';
+import { hasShell } from './readiness.js';
+import { Relay } from './relay.js';
+import { Services } from './services.js';
+
+export async function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sandbox> {
+  if (!spec.environment.image) throw new Error('the docker sandbox needs an environment from its own `prepare`');
+  const image = await engine.getImage(spec.environment.image).inspect();
+  const node = spec.onConnection || spec.tools ? await nodeRuntime(engine, image) : undefined;
+  const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec.label) : undefined;
+  let sandbox: DockerSandbox | undefined;
+  try {
+    await services?.start(spec.services!);
+    const options = containerOptions(spec, image.Id, { node, network: services?.networkName });
+    const container = await engine.createContainer(options).catch(explainRefusal);
+    sandbox = new DockerSandbox(spec, { container, image, keeper: new Keeper(container), services });
+    if (services && spec.network) await engine.getNetwork(services.networkName).connect({ Container: container.id });
+    await sandbox.start();
+    return sandbox;
+  } catch (error) {
+    await (sandbox ?? services)?.close().catch(() => undefined);
+    throw error;
+  }
+}
+
+function explainRefusal(error: unknown): never {
+  if (statusOf(error) !== 400) throw error;
+  const reason = reasonOf(error);
+  const advice = reason.includes('bind source')
+    ? ". The engine must see this machine's files: share that folder with it"
+    : '';
+  throw new EnvironmentError(`Docker refuses the sandbox: ${reason}${advice}`);
+}
+
+interface Parts {
+  container: Docker.Container;
+  image: Image;
+  keeper: Keeper;
+  services: Services | undefined;
+}
+
+class DockerSandbox implements Sandbox {
+  readonly places = MOUNTED_PLACES;
+  readonly tools = MOUNTED_TOOLS;
+  readonly node = NODE_PATH;
+  readonly gatewayUrl: string | null;
+  /** A command that began during a pause would not be held by it, and a sweep changes the owners of files. */
+  private readonly inTurn = pLimit(1);
+  private busy = false;
+
+  constructor(
+    private readonly spec: SandboxSpec,
+    private readonly parts: Parts,
+  ) {
+    this.gatewayUrl = spec.onConnection ? RELAY_URL : null;
+  }
+
+  async start(): Promise<void> {
+    const { container, image, keeper } = this.parts;
+    if (await hasShell(container)) return keeper.start();
+    throw new EnvironmentError(`the image ${image.RepoTags?.[0] ?? image.Id} has no /bin/sh to run commands in`);
+  }
+
+  async run(command: string, options: RunOptions): Promise<number> {
+    const { container, keeper } = this.parts;
+    const { folder, onConnection } = this.spec;
+    // apt and database servers do their work in /tmp as other users.
+    chmodSync(makePlaces(folder).tmp, 0o1777);
+    const relay = onConnection && new Relay(container, onConnection);
+    let started: Command;
+    try {
+      started = await this.inTurn(async () => {
+        this.busy = true;
+        await relay?.start();
+        return startCommand(this.parts, command, options);
+      });
+      await endOrAbort(started.ended, options.signal);
+    } finally {
+      await relay?.release();
+      await this.inTurn(() => keeper.sweep()).finally(() => (this.busy = false));
+    }
+    return started.exitCode();
+  }
+
+  whilePaused<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { keeper } = this.parts;
+    return this.inTurn(async () => {
+      if (!this.busy) return work();
+      try {
+        await keeper.pause();
+        return await work();
+      } finally {
+        keeper.resume();
+      }
+    });
+  }
+
+  async keepLayer(name: string): Promise<void> {
+    const [repo, tag] = layerTag(name).split(':');
+    await this.parts.container.commit({
+      _query: { container: this.parts.container.id, repo, tag, pause: false },
+      _body: {},
+    });
+  }
+
+  async close(): Promise<void> {
+    const { container, keeper, services } = this.parts;
+    // The sweep hands the places back. If it fails, the container is gone already.
+    if (this.busy) await keeper.sweep().catch(() => undefined);
+    try {
+      await removeContainer(container);
+    } finally {
+      keeper.hangUp();
+      await services?.close();
+    }
+  }
+}
+
+function endOrAbort(ended: Promise<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
+  return new Promise(
+    (resolve, reject) => void stoppable(ended, signal, () => resolve(undefined)).then(resolve, reject),
+  );
+}
