@@ -20,6 +20,7 @@ export async function drive(parts: Omit<Deps, 'log'>, order: RunOrder, signal?: 
     import('./temporal/worker.js'),
     import('@temporalio/client'),
   ]);
+  log.info({ address: server.address, namespace: server.namespace }, 'Temporal is ready');
   try {
     const { worker, connection } = await createWorker(server, { ...parts, log }, order.concurrency);
     const client = new Client({ connection, namespace: server.namespace });
