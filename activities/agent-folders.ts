@@ -7,6 +7,7 @@ import { Directory } from '../store/directory.js';
 import { namesIn, remove, removeEntry } from '../store/disk.js';
 import { fromText } from '../store/names.js';
 import { splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
+import { slugOf } from '../tasks/task.js';
 import { initRepository } from './git-repository.js';
 import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
@@ -71,7 +72,8 @@ export class AgentFolders {
 
   private async restoreClaims(): Promise<void> {
     const { workspace } = this.places;
-    for (const unit of this.site.record.claims.keys()) {
+    const { task, record } = this.site;
+    for (const unit of task.units.filter(({ id }) => record.claims.has(id)).map(slugOf)) {
       if (fileInside(workspace, claimFile(unit))) continue;
       if (!entryAt(join(workspace, CLAIMS))?.isDirectory()) await remove(join(workspace, CLAIMS));
       mkdirSync(join(workspace, CLAIMS), { recursive: true });

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { claimFile, CLAIMS, PLAN_FILE } from '../agents/workspace-contract.js';
+import { claimFile, CLAIMS, PLAN_FILE, requirementsOf } from '../agents/workspace-contract.js';
 import { InputError } from '../dags/input-error.js';
 import type { Trigger } from '../dags/standing.js';
 import type { Places } from '../sandbox/sandbox.js';
 import { fileInside, namesInside, readInside } from '../store/confined.js';
 import { contentOf } from '../store/manifests.js';
 import { parsePlanJson } from '../tasks/plan-json.js';
+import { slugOf } from '../tasks/task.js';
 import type { EventBody } from '../traces/events.js';
 import type { AgentFolders } from './agent-folders.js';
 import type { Site } from './site.js';
@@ -16,7 +17,8 @@ const MAX_PLAN_BYTES = 20 * 2 ** 20;
 export class Observer {
   /** Whether the agent has changed a file, claimed or planned since the trial began. */
   sawWork: boolean;
-  private readonly unclaimed: Set<string>;
+  /** Ids, by slug. */
+  private readonly unclaimed: Map<string, string>;
   private plan: { nodes: string[]; edges: [string, string][] } | null;
   private last: { content: string; trigger: Trigger };
 
@@ -25,7 +27,9 @@ export class Observer {
     private readonly folders: AgentFolders,
   ) {
     const { claims, plan, lastSnapshot, standing } = site.record;
-    this.unclaimed = new Set(site.task.units.map((unit) => unit.id).filter((id) => !claims.has(id)));
+    this.unclaimed = new Map(
+      requirementsOf(site.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit.id]])),
+    );
     this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges } : null;
     this.last = lastSnapshot!;
     this.sawWork =
@@ -53,12 +57,13 @@ export class Observer {
 
   private newClaims(): EventBody[] {
     const { workspace } = this.folders.places;
-    const units = namesInside(workspace, CLAIMS)
-      .map((name) => name.replace(/\.diff$/, ''))
-      .filter(
-        (unit) =>
-          this.unclaimed.has(unit) && fileInside(workspace, claimFile(unit))?.size && this.unclaimed.delete(unit),
-      );
+    const units: string[] = [];
+    for (const slug of namesInside(workspace, CLAIMS).map((name) => name.replace(/\.diff$/, ''))) {
+      const unit = this.unclaimed.get(slug);
+      if (unit === undefined || !fileInside(workspace, claimFile(slug))?.size) continue;
+      units.push(unit);
+      this.unclaimed.delete(slug);
+    }
     return units.length > 0 ? [{ type: 'claimed', units: units.sort(), unclaimed: this.unclaimed.size }] : [];
   }
 

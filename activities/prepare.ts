@@ -1,6 +1,13 @@
-import { AGENT_TESTS, CLAIMS, PLANS, requirementFile, REQUIREMENTS } from '../agents/workspace-contract.js';
+import {
+  AGENT_TESTS,
+  CLAIMS,
+  PLANS,
+  requirementFile,
+  REQUIREMENTS,
+  requirementsOf,
+} from '../agents/workspace-contract.js';
 import { contentOf } from '../store/manifests.js';
-import { overlay, splitter, treeOf, type FileNode, type Tree } from '../store/tree.js';
+import { overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../store/tree.js';
 import { isGitPath } from '../tasks/stored.js';
 import type { EventBody } from '../traces/events.js';
 import { installProgram } from './program.js';
@@ -18,7 +25,9 @@ export async function prepare(site: Site, signal: AbortSignal): Promise<EventBod
   const { image, platform } = await site.environment(signal);
   await installProgram(site, platform);
   const layer = await runSetup(site, site.tester, signal);
-  const workspace = overlay(splitter(isBookkeeping)(layer.workspace).rest, await contractFiles(site));
+  // An image that holds the start state holds its own wording of the requirements too.
+  const merge = site.task.container ? underlay : overlay;
+  const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, await contractFiles(site));
   const snapshot = splitter(site.isIgnored)(workspace).rest;
   return [
     {
@@ -36,7 +45,9 @@ export async function prepare(site: Site, signal: AbortSignal): Promise<EventBod
 async function contractFiles({ task, store }: Site): Promise<Tree> {
   const mtime = Date.now() * 1000;
   const files: [string, FileNode][] = [];
-  for (const { name, text } of task.units.map(requirementFile).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const { name, text } of requirementsOf(task)
+    .map(requirementFile)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))) {
     files.push([name, { kind: 'file', mode: 0o644, mtime, blob: await store.blobs.put(text) }]);
   }
   return treeOf([

@@ -58,7 +58,7 @@ export class Site {
 
   static async open(deps: Deps, address: string): Promise<Site> {
     const record = await deps.run.trace(address).read();
-    const task = await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored);
+    const task = await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored!);
     return new Site(deps, address, record, task, await agentOf(record.header.settings, deps));
   }
 

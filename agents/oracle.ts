@@ -1,6 +1,9 @@
 import { Graph, needsByPosition } from '../dags/graph.js';
-import type { Agent } from './agent.js';
+import type { Places } from '../sandbox/sandbox.js';
+import { slugOf } from '../tasks/task.js';
+import type { Agent, Launch } from './agent.js';
 import { shellWord } from './shell.js';
+import { claimFile, CLAIMS, requirementsOf } from './workspace-contract.js';
 
 /** Where the oracle, and no other agent, finds the reference patches: below the exchange folder. */
 export const GOLD_FOLDER = 'gold';
@@ -15,7 +18,7 @@ apply() {
   fi
 }
 play() {
-  patch="$gold/$1.diff" claim="requirement_patches/$1.diff"
+  patch="$gold/$1.diff" claim="requirement_patches/$2.diff"
   [ -f "$patch" ] && [ ! -s "$claim" ] || return 0
   echo "applying the gold patch of $1"
   ! grep -q '[^[:space:]]' "$patch" || apply "$patch"
@@ -28,9 +31,21 @@ sh "$PAWL_SNAPSHOT"`;
 /** Applies the gold patches in dependency order, with one settled checkpoint and one claim for each. */
 export const oracle: Agent = {
   name: 'oracle',
-  launch({ task: { units }, places }) {
-    const plays = new Graph(needsByPosition(units)).order().map((unit) => `play ${shellWord(units[unit]!.id)}`);
-    const script = [`gold=${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}`, FUNCTIONS, ...plays].join('\n');
-    return { command: `sh ${shellWord(`${places.exchange}/oracle.sh`)}`, files: { 'oracle.sh': script } };
+  launch({ task, places }) {
+    const { units, container } = task;
+    if (container?.solution) {
+      // As in its own harness, a solution's exit code means nothing.
+      const claims = requirementsOf(task).map((unit) => `echo solved >>${shellWord(claimFile(slugOf(unit)))}`);
+      return asScript([`(${container.solution.command})`, `mkdir -p ${CLAIMS}`, ...claims], places);
+    }
+    const plays = new Graph(needsByPosition(units))
+      .order()
+      .map((unit) => `play ${shellWord(units[unit]!.id)} ${shellWord(slugOf(units[unit]!))}`);
+    return asScript([`gold=${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}`, FUNCTIONS, ...plays], places);
   },
 };
+
+/** A large task's lines would not fit on a command line. */
+function asScript(lines: string[], { exchange }: Places): Launch {
+  return { command: `sh ${shellWord(`${exchange}/oracle.sh`)}`, files: { 'oracle.sh': lines.join('\n') } };
+}

@@ -1,5 +1,5 @@
-import type { TaskSpec } from '../tasks/task.js';
-import { AGENT_TESTS, claimFile, PLAN_FILE, REQUIREMENTS } from './workspace-contract.js';
+import { slugOf, type TaskSpec } from '../tasks/task.js';
+import { AGENT_TESTS, claimFile, PLAN_FILE, REQUIREMENTS, requirementsOf } from './workspace-contract.js';
 
 const RULES = `## How to work
 
@@ -17,7 +17,9 @@ export function roundPrompt(task: TaskSpec, round: number, claimed: { has(unit: 
   const parts = [task.instruction.trimEnd(), RULES];
   if (round > 1) {
     // Sorted, because the order in which a task lists its units is usually a topological one.
-    const unclaimed = task.units.map((unit) => unit.id).filter((id) => !claimed.has(id));
+    const unclaimed = requirementsOf(task)
+      .filter(({ id }) => !claimed.has(id))
+      .map(slugOf);
     parts.push(
       `## Round ${round}`,
       'The workspace holds the work of earlier rounds. These requirements are still unclaimed:',

@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import type { Unit } from '../tasks/task.js';
+import { slugOf, type TaskSpec, type Unit } from '../tasks/task.js';
 
 /** The folders through which Pawl and any agent speak to each other. */
 export const REQUIREMENTS = 'requirements';
@@ -8,10 +8,17 @@ export const PLANS = 'agent_plans';
 export const AGENT_TESTS = 'agent_tests';
 export const PLAN_FILE = `${PLANS}/plan.json`;
 
-export function requirementFile({ id, requirement }: Unit): { name: string; text: string } {
-  return { name: `${id}.yaml`, text: dump({ id, requirement }, { lineWidth: -1 }) };
+/** The units that the agent is shown, and must claim. */
+export function requirementsOf({ units }: Pick<TaskSpec, 'units'>): Unit[] {
+  return units.filter((unit) => unit.requirement !== null);
 }
 
-export function claimFile(unit: string): string {
-  return `${CLAIMS}/${unit}.diff`;
+export function requirementFile(unit: Unit): { name: string; text: string } {
+  const { title, requirement } = unit;
+  const id = slugOf(unit);
+  return { name: `${id}.yaml`, text: dump({ id, ...(title && { title }), requirement }, { lineWidth: -1 }) };
+}
+
+export function claimFile(slug: string): string {
+  return `${CLAIMS}/${slug}.diff`;
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Deps } from '../activities/deps.js';
+import { requirementsOf } from '../agents/workspace-contract.js';
 import { InputError } from '../dags/input-error.js';
 import { isWithin } from '../sandbox/toolchains.js';
 import { hasCode } from '../store/disk.js';
@@ -54,14 +55,16 @@ export async function createRun(
 
 async function createTrials(run: RunFolder, source: Task, attempts: number, settings: TrialSettings): Promise<void> {
   const stored = await storeTask(source, run.store);
-  const { id, digest, category, tags } = stored;
-  const units = stored.units.map(({ id, needs, tested }) => ({ id, needs, tested }));
-  const task = { id, stored: await run.store.blobs.putJson(stored), digest, category, tags, units };
+  const { id, format, digest, category, tags } = stored;
+  const units = stored.units.map(({ id, slug, title, needs, tested }) => ({ id, slug, title, needs, tested }));
+  const task = { id, format, stored: await run.store.blobs.putJson(stored), digest, category, tags, units };
   for (let attempt = 1; attempt <= attempts; attempt++) {
     const trial = trialAddress(id, attempt);
     await run
       .trace(trial)
-      .append(0, [{ type: 'started', format: FORMAT, task, attempt, settings, unclaimed: units.length }]);
+      .append(0, [
+        { type: 'started', format: FORMAT, task, attempt, settings, unclaimed: requirementsOf(stored).length },
+      ]);
     run.release(trial);
   }
 }

@@ -5,6 +5,12 @@ export interface Plan extends NamedGraph {
   texts?: readonly string[];
 }
 
+export interface Nameable {
+  id: string;
+  slug?: string;
+  title?: string;
+}
+
 export interface MatchedPlan {
   /** The plan with each matched node renamed to its unit. The others stay as they are. */
   graph: NamedGraph;
@@ -12,14 +18,18 @@ export interface MatchedPlan {
   ambiguous: { node: string; units: string[] }[];
 }
 
-/** Matches a plan's nodes to units: by id, then ignoring case and separators, then by an id named in the node's text. */
-export function matchPlan({ nodes, edges, texts }: Plan, units: readonly { id: string }[]): MatchedPlan {
-  const ids = new Set(units.map(({ id }) => id));
-  const phrases = new Phrases(ids);
+/** Matches a plan's nodes to units: by id, then ignoring case and separators, then by an id or title named in the node's text. */
+export function matchPlan({ nodes, edges, texts }: Plan, units: readonly Nameable[]): MatchedPlan {
+  // An agent knows a unit by its slug, so a slug wins over another unit's id.
+  const ids = new Map([
+    ...units.map(({ id }) => [id, id] as const),
+    ...units.map(({ id, slug }) => [slug ?? id, id] as const),
+  ]);
+  const phrases = new Phrases(units);
   const names = new Map<string, string>();
   const matched: Omit<MatchedPlan, 'graph'> = { unmatched: [], ambiguous: [] };
   for (const [index, node] of nodes.entries()) {
-    const found = ids.has(node) ? [node] : (phrases.equalTo(node) ?? phrases.namedIn(texts?.[index] ?? ''));
+    const found = ids.has(node) ? [ids.get(node)!] : (phrases.equalTo(node) ?? phrases.namedIn(texts?.[index] ?? ''));
     if (found.length === 1) names.set(node, found[0]!);
     else if (found.length === 0) matched.unmatched.push(node);
     else matched.ambiguous.push({ node, units: found });
@@ -38,18 +48,18 @@ function wordsOf(text: string): string[] {
   );
 }
 
-/** Units by their ids' letters and digits. */
+/** Units by their names' letters and digits. */
 class Phrases {
   private readonly units = new Map<string, string[]>();
   private longest = 0;
 
-  constructor(ids: Iterable<string>) {
-    for (const id of ids) {
-      const phrase = wordsOf(id).join('');
-      this.units.set(phrase, [...(this.units.get(phrase) ?? []), id]);
-      this.longest = Math.max(this.longest, phrase.length);
+  constructor(units: readonly Nameable[]) {
+    for (const { id, slug = id, title = '' } of units) {
+      for (const phrase of new Set([slug, title].map((name) => wordsOf(name).join('')))) {
+        if (phrase) this.units.set(phrase, [...(this.units.get(phrase) ?? []), id]);
+        this.longest = Math.max(this.longest, phrase.length);
+      }
     }
-    this.units.delete('');
   }
 
   equalTo(text: string): string[] | undefined {

@@ -35,6 +35,7 @@ describe('loadTask', () => {
       units: [{ id: 'lexer', requirement: 'Lex.', needs: [], scope: [], tested: true, test: 'run', match: [] }],
       base: null,
       hidden: null,
+      format: 'pawl',
       image: null,
       dockerfile: null,
       services: {},

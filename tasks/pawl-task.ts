@@ -25,6 +25,7 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
     }
   }
   return {
+    format: 'pawl',
     instruction: await readInstruction(folder, file, settings.instruction),
     category: settings.category,
     tags: settings.tags,

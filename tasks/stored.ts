@@ -14,11 +14,13 @@ export interface StoredTask extends TaskSpec {
   /** Trees. */
   base: string;
   hidden: string;
+  /** The whole folder of a task that has a `container`. */
+  assets: string;
   /** `context` is a tree, and `key` is equal for equal builds. */
-  dockerfile: { context: string; path: string; key: string } | null;
+  dockerfile: { context: string; path: string; key: string; args?: Record<string, string> } | null;
   /** The blob of each reference patch. */
   gold: [unit: string, blob: string][];
-  /** Changes when anything in the task does, but its place and its files' times. */
+  /** Changes when the task does: not with its name, its place, or the times and modes that a checkout gives it. */
   digest: string;
 }
 
@@ -27,32 +29,58 @@ export function isGitPath(path: string): boolean {
 }
 
 export async function storeTask(
-  { folder, base, hidden, gold, dockerfile, ...spec }: Task,
+  { folder, base, hidden, gold, dockerfile, warnings, ...spec }: Task,
   store: Store,
 ): Promise<StoredTask> {
   // A repository in `base/` may hold the solution in its history.
-  const scan = async (path: string | null): Promise<Tree> =>
-    path ? new Directory(await realpath(path), store.blobs).scan(isGitPath) : EMPTY_TREE;
-  const trees = { base: unprotected(await scan(base)), hidden: unprotected(await scan(hidden)) };
+  const scan = async (path: string | null, leaveOut = isGitPath): Promise<Tree> =>
+    path ? new Directory(await realpath(path), store.blobs).scan(leaveOut) : EMPTY_TREE;
+  const trees = {
+    base: unprotected(await scan(base)),
+    hidden: unprotected(await scan(hidden)),
+    assets: unprotected(await scan(spec.container ? folder : null, isOutput)),
+  };
   const patches: StoredTask['gold'] = [];
   for (const [unit, path] of gold) patches.push([unit, await store.blobs.put(await readFile(path))]);
   const build = dockerfile && (await storeBuild(dockerfile, store));
   return {
     ...spec,
-    dockerfile: build,
+    dockerfile: build?.stored ?? null,
     base: await store.trees.save(trees.base),
     hidden: await store.trees.save(trees.hidden),
+    assets: await store.trees.save(trees.assets),
     gold: patches,
-    digest: sha256(JSON.stringify([spec, contentOf(trees.base), contentOf(trees.hidden), patches, build?.key])),
+    digest: sha256(JSON.stringify([{ ...spec, id: '' }, Object.values(trees).map(bytesOf), patches, build?.bytes])),
   };
 }
 
-async function storeBuild({ path, context, secrets }: Dockerfile, store: Store): Promise<StoredTask['dockerfile']> {
-  // Running Pawl in a task's folder leaves runs there, which hold the hidden tests too.
-  const isSecret = (entry: string): boolean => entry === 'runs' || secrets.includes(join(context, entry));
-  const tree = await new Directory(context, store.blobs).scan((entry) => isGitPath(entry) || isSecret(entry));
-  const inContext = relative(context, path);
-  return { context: await store.trees.save(tree), path: inContext, key: sha256(`${contentOf(tree)} ${inContext}`) };
+async function storeBuild(
+  { path, context, secrets, args }: Dockerfile,
+  store: Store,
+): Promise<{ stored: StoredTask['dockerfile']; bytes: string }> {
+  const tree = await new Directory(context, store.blobs).scan(
+    (entry) => isOutput(entry) || secrets.includes(join(context, entry)),
+  );
+  const recipe = { path: relative(context, path), args };
+  const key = sha256(JSON.stringify([contentOf(tree), recipe]));
+  return {
+    stored: { ...recipe, context: await store.trees.save(tree), key },
+    bytes: JSON.stringify([bytesOf(tree), recipe]),
+  };
+}
+
+/** Running Pawl in a task's folder leaves runs there, which hold the hidden tests too. */
+function isOutput(path: string): boolean {
+  return isGitPath(path) || path === 'runs';
+}
+
+/** A digest of the files' names and bytes alone. */
+function bytesOf({ entries }: Tree): string {
+  const rows = [...entries].flatMap(([name, node]) => {
+    const value = node.kind === 'folder' ? bytesOf(node) : node.kind === 'file' ? node.blob : node.target;
+    return value ? [JSON.stringify([name, value])] : [];
+  });
+  return rows.length > 0 ? sha256(rows.sort().join()) : '';
 }
 
 /** If a task was write-protected as a whole, that says nothing of how its files should be in a workspace. */

@@ -3,7 +3,11 @@ export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
 export interface Unit {
   id: string;
-  requirement: string;
+  /** What the agent knows it by, in file names, claims and plans, where that is not its id. */
+  slug?: string;
+  title?: string;
+  /** A unit without one is never shown to the agent, and needs no claim. */
+  requirement: string | null;
   /** Ids of its direct prerequisites, each once. */
   needs: string[];
   /** Globs over the files that the unit is about. */
@@ -14,6 +18,30 @@ export interface Unit {
   test: string | null;
   /** Globs over the names of the `suite`'s tests. */
   match: string[];
+}
+
+export function slugOf(unit: { id: string; slug?: string }): string {
+  return unit.slug ?? unit.id;
+}
+
+/** A file or folder of the task, by its path in the task's folder, and where a container shows it. */
+export interface Asset {
+  source: string;
+  target: string;
+}
+
+/** For a task whose image holds the start state. */
+export interface Container {
+  /** The folder of the image that becomes the workspace; `null` for the image's own working folder. */
+  workdir: string | null;
+  env: Record<string, string>;
+  /** Linux capabilities beyond the usual ones. */
+  capabilities: string[];
+  resources: { cpus?: number; memoryMb?: number };
+  /** Read-only, in the tester's container. */
+  testerAssets: Asset[];
+  /** What `oracle` runs in place of applying patches, with these files, read-only, in its container. */
+  solution: { command: string; assets: Asset[] } | null;
 }
 
 /** A program that runs beside the sandboxes, such as a database. */
@@ -29,6 +57,7 @@ export interface Service {
 export interface Dockerfile {
   path: string;
   context: string;
+  args?: Record<string, string>;
   /** Left out of the context, so that `COPY . .` cannot show them to the agent. */
   secrets: string[];
 }
@@ -36,7 +65,9 @@ export interface Dockerfile {
 /** All that Pawl needs to know of a task, but its files. It is plain JSON. */
 export interface TaskSpec {
   id: string;
+  format: 'pawl' | 'loopsbench' | 'harbor';
   instruction: string;
+  container?: Container;
   category: string | null;
   tags: string[];
   image: string | null;
@@ -64,4 +95,6 @@ export interface Task extends TaskSpec {
   dockerfile: Dockerfile | null;
   /** The path of each unit's reference patch, for the units that have one. */
   gold: Map<string, string>;
+  /** What a user should know of how it was read. */
+  warnings?: string[];
 }

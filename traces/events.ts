@@ -30,12 +30,22 @@ const started = z.object({
   format: z.literal(FORMAT),
   task: z.object({
     id: z.string(),
-    /** The blob that holds the whole task. */
-    stored: hash,
-    digest: hash,
+    format: z.string().default('pawl'),
+    /** The blob that holds the whole task; `null` if it could not be read, or the trial was imported. */
+    stored: hash.nullable(),
+    digest: hash.nullable(),
     category: z.string().nullable(),
     tags: names,
-    units: z.array(z.object({ id: z.string(), needs: names, tested: z.boolean(), lockedTests: names.optional() })),
+    units: z.array(
+      z.object({
+        id: z.string(),
+        slug: z.string().optional(),
+        title: z.string().optional(),
+        needs: names,
+        tested: z.boolean(),
+        lockedTests: names.optional(),
+      }),
+    ),
   }),
   attempt: z.int().positive(),
   settings: trialSettings,
