@@ -16,7 +16,8 @@ const CREDIT_CODES = ['insufficient_quota', 'billing_error', 'billing_hard_limit
 const CREDIT_MESSAGE =
   /^(Your credit balance is too low|You have reached your specified (workspace )?API usage limits)/;
 const KEY_CODES = ['API_KEY_INVALID', 'invalid_api_key'];
-const KEY_MESSAGE = /^(This organization has been disabled|This credential is only authorized)/;
+const ACCOUNT_DISABLED = /^This organization has been disabled/;
+const CLAUDE_CODE_ONLY = /^This credential is only authorized/;
 const ABOUT_REQUEST = /\b(beta|models?|tools?|file|moderation|flagged|cachedcontent)\b/i;
 const KEY_WITHDRAWN = /revoked|expired|disabled|suspended|deactivated|leaked|limit exceeded/i;
 const BAD_SETUP = /CERT|^ERR_SSL_WRONG_VERSION|^ERR_TLS_|^UNABLE_TO_|^UND_ERR_INVALID_ARG$/;
@@ -63,7 +64,8 @@ function causeOf(status: number, error: Json, keyHasWorked: boolean): Cause {
   const message = string(error.message);
   const hasCode = (codes: string[]): boolean => codesOf(error).some((code) => codes.includes(code));
   if (status === 402 || hasCode(CREDIT_CODES) || CREDIT_MESSAGE.test(message)) return 'credit';
-  if (hasCode(KEY_CODES) || KEY_MESSAGE.test(message)) return 'key';
+  if (hasCode(KEY_CODES) || ACCOUNT_DISABLED.test(message)) return 'key';
+  if (CLAUDE_CODE_ONLY.test(message)) return keyHasWorked ? 'request' : 'key';
   if (status === 401) return keyHasWorked && ABOUT_REQUEST.test(message) ? 'request' : 'key';
   if (status === 403) {
     return ABOUT_REQUEST.test(message) || (keyHasWorked && !KEY_WITHDRAWN.test(message)) ? 'request' : 'key';

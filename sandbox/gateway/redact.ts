@@ -10,7 +10,7 @@ export function redactAnswer(text: string, secrets: readonly string[]): string {
 
 /** Also removes a masked key, of which OpenAI shows both ends. */
 export function redactError(text: string, secrets: readonly string[]): string {
-  return redact(text, secrets, SHORTEST_IN_ERROR).replace(/[\w-]{1,16}\*{4,}[\w-]{1,16}/g, MARK);
+  return redact(text, secrets, SHORTEST_IN_ERROR).replace(/\b[\w/-]{1,16}\*{4,}[\w/-]{1,16}/g, MARK);
 }
 
 function redact(text: string, secrets: readonly string[], shortest: number): string {

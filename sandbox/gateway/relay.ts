@@ -37,6 +37,7 @@ const CUT_SHORT: Fault = { cause: 'outage', detail: 'the answer ended early' };
 export class Relay {
   private readonly abandoned = new AbortController();
   private readonly meter: Meter;
+  private reportedFault: Fault | null = null;
   private state: 'unanswered' | 'answered' | 'settled' = 'unanswered';
 
   constructor(private readonly options: RelayOptions) {
@@ -77,7 +78,7 @@ export class Relay {
       this.abandoned.signal.throwIfAborted();
       const fault = connectionFault(error);
       if (!response.headersSent) return fault.cause === 'outage' ? { fault, headers: {} } : this.reject(fault);
-      this.settle(this.meter.finished ? null : fault);
+      this.settle(this.streamFault);
       if (this.meter.finished) response.end();
       else response.destroy();
       return null;
@@ -97,9 +98,8 @@ export class Relay {
 
   private async passAnswer({ statusCode, headers, body }: Dispatcher.ResponseData): Promise<Setback | null> {
     const { client, health, response, isUnasked } = this.options;
-    let fault: Fault | null = null;
     for await (const piece of readPieces(body)) {
-      fault ??= piece.events.map(eventFault).find(Boolean) ?? null;
+      const fault = piece.events.map(eventFault).find(Boolean) ?? null;
       if (!response.headersSent) {
         if (fault?.cause === 'outage') return { fault, headers };
         health.release(this);
@@ -107,15 +107,23 @@ export class Relay {
       }
       if (!fault && piece.events.length > 0) this.begin();
       this.meter.read(piece);
-      if (fault || this.meter.ended) this.settle(fault);
+      this.reportedFault ??= fault;
+      // A client may hang up at an error, though the usage can still follow it.
+      if (this.meter.ended) this.settle(this.streamFault);
+      else if (fault) this.judge(fault);
       if (!piece.last && isUnasked && piece.events.some(isUnasked)) continue;
       // An answer is small enough to queue, so a slow reader holds up neither the provider nor the meter.
       response.write(fault ? client.cleanError(piece.text) : client.cleanAnswer(piece.text));
     }
     if (!response.headersSent) return { fault: CUT_SHORT, headers };
-    this.settle(fault ?? (this.meter.finished ? null : CUT_SHORT));
+    this.settle(this.streamFault);
     response.end();
     return null;
+  }
+
+  /** What is wrong with the answer, if it ends here. */
+  private get streamFault(): Fault | null {
+    return this.reportedFault ?? (this.meter.finished ? null : CUT_SHORT);
   }
 
   private begin(): void {
@@ -132,8 +140,12 @@ export class Relay {
   /** Tells the trial how the call went, before the agent can act on it. */
   private settle(fault: Fault | null): void {
     if (this.state === 'settled') return;
-    const { health, client } = this.options;
     this.report();
+    this.judge(fault);
+  }
+
+  private judge(fault: Fault | null): void {
+    const { health, client } = this.options;
     health.ended(fault);
     if (fault && fault.cause !== 'outage' && fault.cause !== 'request') {
       health.refuse(client.provider, client.explain(fault));

@@ -30,7 +30,8 @@ export class UpstreamClient {
     readonly provider: Provider,
     private readonly upstream: Upstream,
   ) {
-    this.dispatcher = upstream.proxy ? new ProxyAgent(upstream.proxy.href) : new Agent();
+    // Many proxies open tunnels to port 443 only, so plain HTTP goes without one.
+    this.dispatcher = upstream.proxy ? new ProxyAgent({ uri: upstream.proxy.href, proxyTunnel: false }) : new Agent();
   }
 
   /** Follows no redirect, and waits for as long as the model takes. */
