@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
 
+/** For Anthropic's responses, LiteLLM makes up an id of this form in place of the provider's. */
+const MADE_UP_ID = /^chatcmpl-[0-9a-f]{8}-/;
+
 const Line = z.discriminatedUnion('role', [
   z.object({ role: z.literal('session'), id: z.string() }),
   z.object({
@@ -27,7 +30,7 @@ function read(json: unknown): AgentAct[] {
     case 'session':
       return [{ type: 'session', id: line.id }];
     case 'assistant': {
-      const response = line.extra.response.id;
+      const response = MADE_UP_ID.test(line.extra.response.id) ? undefined : line.extra.response.id;
       const calls = line.extra.actions.map(({ tool_call_id: id, command }): AgentAct => {
         return { type: 'tool-call', id, name: 'bash', input: { command }, response };
       });

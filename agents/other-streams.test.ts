@@ -174,3 +174,8 @@ it("counts Copilot's own finished compactions only", () => {
   const lines = [compaction(false), compaction(true, 'subagent'), compaction(true)];
   expect(readAll(copilotReader, lines)).toEqual([{ type: 'compaction' }]);
 });
+
+it('names no response by an id that LiteLLM made up', () => {
+  const extra = { actions: [], response: { id: 'chatcmpl-de4166f0-3cd1-4a93-81bf-3eff468aeca5' } };
+  expect(readAll(miniSweAgentReader, [{ role: 'assistant', content: 'Done.', extra }])).toEqual([said('Done.')]);
+});
