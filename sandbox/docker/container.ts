@@ -20,8 +20,8 @@ export const layerTag = (name: string): string => tagFor('pawl-layer', name);
 interface Surroundings {
   /** The host folder of the Node.js runtime. */
   node: string | undefined;
-  /** The name of the services' network. */
-  network: string | undefined;
+  /** What joins the services' network. */
+  network: Docker.HostConfig | undefined;
 }
 
 /** How a sandbox's container is made. */
@@ -44,7 +44,7 @@ export function containerOptions(
     StopSignal: 'SIGKILL',
     HostConfig: {
       ...limits(spec.resources),
-      ...networking(spec.network, around.network),
+      ...(around.network ?? (spec.network ? {} : { NetworkMode: 'none' })),
       Mounts: mounts(spec, around.node),
       CapDrop: ['ALL'],
       CapAdd: CAPABILITIES,
@@ -66,12 +66,6 @@ function limits({ cpus, memoryMb, processes = DEFAULT_PROCESSES }: Resources = {
     MemorySwap: bytes,
     PidsLimit: processes + OWN_PROCESSES,
   };
-}
-
-function networking(open: boolean, services: string | undefined): Docker.HostConfig {
-  if (open) return {};
-  // Older engines pass a name that is no service's on to the host's resolver, unless they are given another.
-  return services ? { NetworkMode: services, Dns: ['127.0.0.1'] } : { NetworkMode: 'none' };
 }
 
 function mounts({ folder, mounts: shown, hide, tools }: SandboxSpec, node: string | undefined): Docker.MountSettings[] {

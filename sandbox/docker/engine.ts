@@ -15,7 +15,9 @@ export async function connect(endpoints: readonly Endpoint[]): Promise<Docker> {
   for (const endpoint of endpoints) {
     try {
       const engine = clientOf(endpoint);
-      const { Os } = await engine.version({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
+      // dockerode's types leave out the options that `version` takes.
+      const version = engine.version.bind(engine) as (options: object) => Promise<Docker.DockerVersion>;
+      const { Os } = await version({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
       if (Os === 'linux') return engine;
       faults.push(`the engine at ${endpoint.address} does not run Linux containers: switch it to them`);
     } catch (error) {

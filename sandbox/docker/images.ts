@@ -29,7 +29,7 @@ export function tagFor(repository: string, key: string): string {
 }
 
 export function findImage(engine: Docker, name: string): Promise<Image | null> {
-  return engine.getImage(name).inspect().catch(tolerate(400, 404));
+  return engine.getImage(encodeURI(name)).inspect().catch(tolerate(400, 404));
 }
 
 /** The image of this name, which is pulled unless the engine has it for this platform. */

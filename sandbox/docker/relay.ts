@@ -1,4 +1,4 @@
-import { createServer } from 'node:http2';
+import { createServer, type Http2Stream } from 'node:http2';
 import { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
 import type { OnConnection } from '../relay/listener.js';
@@ -39,10 +39,8 @@ export class Relay {
       { onStdout: (chunk) => wire.push(chunk), onStderr: errors.write },
     );
     const server = createServer({ maxSessionMemory: 256 }).on('stream', (stream) => {
-      // Node leaves a stream that was cut off open until all of it has been read.
-      stream.on('error', () => stream.destroy()).once('aborted', () => stream.destroy());
       stream.respond();
-      this.onConnection(stream);
+      this.onConnection(connectionOver(stream));
     });
     const listening = new Promise<boolean>((resolve) => {
       server.once('session', (session) => session.once('remoteSettings', () => resolve(true)));
@@ -56,4 +54,22 @@ export class Relay {
     if (!(await listening)) throw new Error(`the relay to the gateway did not start${errors.quoted()}`);
     void closed.then(() => (this.wanted ? this.start() : undefined)).catch(() => undefined);
   }
+}
+
+/**
+ * The stream itself will not do. Node garbles a batch of writes to it that ends with an empty one, as an HTTP response
+ * does, and leaves one that was cut off open until all of it has been read.
+ */
+function connectionOver(stream: Http2Stream): Duplex {
+  const connection = new Duplex({
+    read: () => stream.resume(),
+    write: (chunk: Buffer, _, done) => (chunk.length > 0 ? stream.write(chunk, done) : done()),
+    final: (done) => stream.end(done),
+  });
+  const cutOff = (): void => void connection.destroy();
+  stream
+    .on('data', (chunk) => connection.destroyed || connection.push(chunk) || stream.pause())
+    .once('end', () => connection.push(null));
+  stream.on('error', cutOff).once('aborted', cutOff);
+  return connection.on('error', cutOff).once('close', () => stream.resume().close());
 }

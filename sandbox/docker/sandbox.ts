@@ -27,14 +27,13 @@ export async function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sa
   if (!spec.environment.image) throw new Error('the docker sandbox needs an environment from its own `prepare`');
   const image = await engine.getImage(spec.environment.image).inspect();
   const node = spec.onConnection || spec.tools ? await nodeRuntime(engine, image) : undefined;
-  const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec.label) : undefined;
+  const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec) : undefined;
   let sandbox: DockerSandbox | undefined;
   try {
     await services?.start(spec.services!);
-    const options = containerOptions(spec, image.Id, { node, network: services?.networkName });
+    const options = containerOptions(spec, image.Id, { node, network: services?.membership });
     const container = await engine.createContainer(options).catch(explainRefusal);
     sandbox = new DockerSandbox(spec, { container, image, keeper: new Keeper(container), services });
-    if (services && spec.network) await engine.getNetwork(services.networkName).connect({ Container: container.id });
     await sandbox.start();
     return sandbox;
   } catch (error) {
