@@ -1,12 +1,10 @@
 import type { Bench, UnitRun } from '../checks/bench.js';
-import { Protection } from '../checks/protection.js';
-import { Tester } from '../checks/tester.js';
 import type { Recheck } from '../dags/verdicts.js';
-import { splitter, underlay, type Tree } from '../store/tree.js';
+import type { Tree } from '../store/tree.js';
 import type { EventOf, ProtectedChange, UnitChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
-import { startingSpec } from './setup.js';
 import type { Site } from './site.js';
+import { TestRig } from './test-rig.js';
 
 const MAX_PROTECTED_CHANGES = 200;
 
@@ -22,20 +20,11 @@ export interface Graded {
 export class Grader {
   private constructor(
     private readonly site: Site,
-    private readonly tester: Tester,
-    private readonly protection: Protection,
-    /** What `setup` left that snapshots leave out. */
-    private readonly ignored: Tree,
+    private readonly rig: TestRig,
   ) {}
 
   static async open(site: Site, signal: AbortSignal): Promise<Grader> {
-    const { task, provider, record } = site;
-    const spec = await startingSpec(site, site.tester, signal);
-    const { trees, blobs } = site.store;
-    const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
-    const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });
-    const protection = new Protection(task.protect, start.rest, await trees.load(task.hidden));
-    return new Grader(site, tester, protection, start.matched);
+    return new Grader(site, await TestRig.open(site, signal));
   }
 
   /** Tests every released unit, and those that their passing releases, on one snapshot. */
@@ -49,7 +38,7 @@ export class Grader {
     const changes = new Map<number, UnitChange>();
     const slipping = new Map<number, string[]>();
 
-    await this.tester.withBench(files, signal, async (bench) => {
+    await this.rig.withBench(files, signal, async (bench) => {
       for (const due of frontier.sweep(order.checkpoint)) {
         for (const unit of due) {
           const { report, log } = await bench.run(task.units[unit]!);
@@ -84,7 +73,7 @@ export class Grader {
     const { files } = await this.filesOf(record.line.head!.tree);
     const logs = new Logs(this.site, 'end-state');
     const units: UnitChange[] = [];
-    await this.tester.withBench(files, signal, async (bench) => {
+    await this.rig.withBench(files, signal, async (bench) => {
       for (const unit of record.line.ledger.frontier.sealed().map((position) => task.units[position]!)) {
         const { report, log } = await bench.run(unit);
         units.push({ ...changeBetween(unit.id, undefined, report), log: await logs.keep(log) });
@@ -115,14 +104,13 @@ export class Grader {
       }
     };
     for (let tries = 0; tries < this.site.settings.recheck && slipping.size > 0; tries++) {
-      await this.tester.withBench(files, signal, again);
+      await this.rig.withBench(files, signal, again);
     }
     return rechecks;
   }
 
   private async filesOf(snapshot: string): Promise<{ files: Tree; overruled: ProtectedChange[] }> {
-    const { tree, overruled } = this.protection.guard(await this.site.store.trees.load(snapshot));
-    return { files: underlay(tree, this.ignored), overruled };
+    return this.rig.filesOf(await this.site.store.trees.load(snapshot));
   }
 
   private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {
