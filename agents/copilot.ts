@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rootCertificates } from 'node:tls';
 import type { Agent, LaunchContext } from './agent.js';
 import { copilotReader } from './copilot-stream.js';
 import { apiOf } from './model-api.js';
@@ -8,6 +9,7 @@ import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `linuxmusl` ones. */
 const BINARY = 'node_modules/@github/copilot-*[nx]-*64/copilot';
+const ROOTS_FILE = 'root-certificates.pem';
 
 const isClaude = (model: string | null): boolean => apiOf(model) === 'messages';
 
@@ -44,7 +46,10 @@ export const copilot: Agent = {
         COPILOT_HOME: `${places.home}/.copilot`,
         // It turns off the login, telemetry, updates and the web tools.
         COPILOT_OFFLINE: 'true',
+        // It makes no call, even over plain HTTP, without root certificates, and a slim image has none.
+        NODE_EXTRA_CA_CERTS: `${places.exchange}/${ROOTS_FILE}`,
       },
+      files: { [ROOTS_FILE]: `${rootCertificates.join('\n')}\n` },
     };
   },
   reader: copilotReader,
