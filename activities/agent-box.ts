@@ -6,6 +6,7 @@ import { oracle } from '../agents/oracle.js';
 import type { Gateway } from '../sandbox/gateway/gateway.js';
 import type { Sandbox, SandboxSpec } from '../sandbox/sandbox.js';
 import { AgentFolders } from './agent-folders.js';
+import { withAssets } from './assets.js';
 import { installProgram } from './program.js';
 import { install, startingSpec } from './setup.js';
 import type { Site } from './site.js';
@@ -41,7 +42,12 @@ export class AgentBox {
   private async spec(signal: AbortSignal): Promise<SandboxSpec> {
     const { site } = this;
     const { agent, settings } = site;
-    const starting = { ...(await startingSpec(site, site.agentSide, signal)), mounts: settings.mounts };
+    const solution = agent === oracle ? site.task.container?.solution : null;
+    const starting = await withAssets(
+      site,
+      { ...(await startingSpec(site, site.agentSide, signal)), mounts: settings.mounts },
+      solution?.assets,
+    );
     const onConnection = (connection: Duplex): void =>
       this.gateway ? this.gateway.accept(connection) : void connection.destroy();
     return {

@@ -1,8 +1,9 @@
 import type { Bench, UnitRun } from '../checks/bench.js';
 import type { Recheck } from '../dags/verdicts.js';
 import type { Tree } from '../store/tree.js';
-import type { EventOf, ProtectedChange, UnitChange } from '../traces/events.js';
+import type { EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
+import { upstreamChange } from '../traces/upstream.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
 
@@ -37,6 +38,7 @@ export class Grader {
     const frontier = ledger.frontier.copy();
     const changes = new Map<number, UnitChange>();
     const slipping = new Map<number, string[]>();
+    let upstream: UpstreamChange | undefined;
 
     await this.rig.withBench(files, signal, async (bench) => {
       for (const due of frontier.sweep(order.checkpoint)) {
@@ -57,6 +59,7 @@ export class Grader {
           }
         }
       }
+      if (bench.upstream) upstream = upstreamChange(record.line.upstream, await bench.upstream());
     });
     for (const [unit, recheck] of await this.recheck(slipping, files, signal)) changes.get(unit)!.recheck = recheck;
 
@@ -64,7 +67,8 @@ export class Grader {
     const flipped = frontier.units.flatMap(({ tested, passing }, unit) =>
       tested && passing !== ledger.frontier.units[unit]!.passing ? [unit] : [],
     );
-    return { event: { type: 'checkpoint', ...order, units: [...changes.values()], protectedChanges }, flipped };
+    const units = [...changes.values()];
+    return { event: { type: 'checkpoint', ...order, units, protectedChanges, ...(upstream && { upstream }) }, flipped };
   }
 
   /** Runs the sealed units once at the last checkpoint. It releases nothing. */

@@ -66,11 +66,12 @@ export function createActivities(deps: Deps): Activities {
   return {
     async loadTrial(trial) {
       const { standing, header, line } = await recordOf(trial);
-      const { loop, rounds, agentTimeMs, roundTimeMs, budget } = header.settings;
+      const { loop, agentTimeMs, roundTimeMs, sharesTime, budget } = header.settings;
+      const rounds = loop === 'single' ? 1 : header.settings.rounds;
       return {
         standing,
         loop,
-        limits: { rounds, agentTimeMs, roundTimeMs, budget },
+        limits: { rounds, agentTimeMs, roundTimeMs, sharesTime, budget },
         frontier: pageOf(line.ledger.frontier, 0),
       };
     },

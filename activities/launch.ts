@@ -42,6 +42,7 @@ export async function prepareLaunch(
   const onRequest = agent === oracle || settings.pollMs > 0;
   const env = {
     ...context.gatewayEnv,
+    ...besideTheProxy(context.gatewayEnv, Object.keys(task.services)),
     ...launch.env,
     ...deps.env,
     PAWL_PROMPT: `${places.exchange}/prompt.md`,
@@ -51,6 +52,12 @@ export async function prepareLaunch(
   };
   const command = `exec <"$PAWL_PROMPT"; ${launch.command}`;
   return { command, env, pollMs: agent === oracle ? 0 : settings.pollMs, onRequest };
+}
+
+/** The task's own services are reached directly. */
+function besideTheProxy({ NO_PROXY }: Readonly<Record<string, string>>, services: string[]): Record<string, string> {
+  const hosts = [NO_PROXY, ...services].join(',');
+  return NO_PROXY ? { NO_PROXY: hosts, no_proxy: hosts } : {};
 }
 
 /** From the run folder. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { shellWord } from '../agents/shell.js';
 import { capture } from '../sandbox/capture.js';
-import { placesIn, type SandboxSpec } from '../sandbox/sandbox.js';
+import { MOUNTED_PLACES, placesIn, type SandboxSpec } from '../sandbox/sandbox.js';
 import { Directory } from '../store/directory.js';
 import { EMPTY_TREE, type Tree } from '../store/tree.js';
 import { isGitPath } from '../tasks/stored.js';
@@ -13,7 +14,7 @@ const INSTALL_TIMEOUT_MS = 2 * 60 * 60 * 1000;
 export async function runSetup(site: Site, side: Side, signal: AbortSignal): Promise<{ workspace: Tree; home: Tree }> {
   const { provider, store, task } = site;
   const base = await store.trees.load(task.base);
-  if (!task.setup) return { workspace: base, home: EMPTY_TREE };
+  if (!task.setup && !task.container) return { workspace: base, home: EMPTY_TREE };
 
   const spec = await site.bareSpec(side, signal);
   const places = placesIn(spec.folder);
@@ -21,8 +22,16 @@ export async function runSetup(site: Site, side: Side, signal: AbortSignal): Pro
   await provider.reap(spec.label);
   await workspace.restore(base);
   await home.restore(EMPTY_TREE);
-  await install(site, spec, { name: 'setup', command: task.setup, layer: site.label }, signal);
+  if (task.setup) await install(site, spec, { name: 'setup', command: task.setup, layer: site.label }, signal);
+  else await copyOutOfImage(site, spec, signal);
   return { workspace: await workspace.scan(isGitPath), home: await home.scan() };
+}
+
+/** The workspace covers the image's own folder, so it is mounted elsewhere while that is copied into it. */
+async function copyOutOfImage(site: Site, spec: SandboxSpec, signal: AbortSignal): Promise<void> {
+  const folder = shellWord(spec.workdir ?? MOUNTED_PLACES.workspace);
+  const command = `[ ! -d ${folder} ] || cp -a ${folder}/. .`;
+  await runOnce(site, { ...spec, workdir: '/.pawl/start' }, { name: 'start-state', command }, signal);
 }
 
 /** A sandbox with the task's services, and with what `setup` installed outside its folders. */
@@ -35,14 +44,26 @@ export async function startingSpec(site: Site, side: Side, signal: AbortSignal):
   return { ...spec, layer: label };
 }
 
+interface Errand {
+  /** Of its log. */
+  name: string;
+  command: string;
+  env?: Record<string, string>;
+  layer?: string;
+}
+
 /** Runs a command with the network, and keeps what it installs as a layer where the sandbox has those. */
-export async function install(
+export function install(site: Site, spec: SandboxSpec, errand: Errand, signal: AbortSignal): Promise<void> {
+  return runOnce(site, { ...spec, network: true, services: {} }, errand, signal);
+}
+
+async function runOnce(
   site: Site,
   spec: SandboxSpec,
-  { name, command, layer, env }: { name: string; command: string; layer: string; env?: Record<string, string> },
+  { name, command, layer, env }: Errand,
   signal: AbortSignal,
 ): Promise<void> {
-  const sandbox = await site.provider.open({ ...spec, network: true, services: {} });
+  const sandbox = await site.provider.open(spec);
   try {
     const file = join(spec.folder, 'output');
     const { exitCode, cutOff, excerpt } = await capture(sandbox, command, {
@@ -55,7 +76,7 @@ export async function install(
     await site.store.files.write(log, excerpt);
     if (cutOff) throw lastingFailure(`${name} reached its ${cutOff} limit. Its log is ${log}`, excerpt);
     if (exitCode !== 0) throw lastingFailure(`${name} exited with code ${exitCode}. Its log is ${log}`, excerpt);
-    await sandbox.keepLayer?.(layer);
+    if (layer) await sandbox.keepLayer?.(layer);
   } finally {
     await sandbox.close();
   }

@@ -69,6 +69,7 @@ export class Site {
     const build = dockerfile && {
       key: dockerfile.key,
       dockerfile: dockerfile.path,
+      args: dockerfile.args,
       writeContext: async (folder: string) =>
         new Directory(folder, store.blobs).restore(await store.trees.load(dockerfile.context)),
     };
@@ -88,17 +89,23 @@ export class Site {
   /** A sandbox with no network, no services and nothing of the host's. */
   async bareSpec(side: Side, signal: AbortSignal): Promise<SandboxSpec> {
     const hide = [this.deps.run.path, ...this.deps.taskFolders];
-    const { resources } = this.settings;
-    return { ...side, environment: await this.environment(signal), resources, network: false, mounts: [], hide };
+    const { container } = this.task;
+    const environment = await this.environment(signal);
+    const resources = { ...container?.resources, ...this.settings.resources };
+    const own = container && {
+      workdir: container.workdir ?? environment.workdir,
+      env: container.env,
+      capabilities: container.capabilities,
+    };
+    return { ...side, ...own, environment, resources, network: false, mounts: [], hide };
   }
 
   /** The agent's folders stay until the trial is scored, so that `resume` finds them as they were. */
-  async clear(): Promise<void> {
+  async clear({ forGood }: { forGood: boolean }): Promise<void> {
     await this.provider.reap(this.agentSide.label);
     await this.provider.reap(this.tester.label);
     await remove(this.tester.folder);
-    const { stop } = this.record.standing;
-    if (stop === null || stop === 'error') return;
+    if (!forGood) return;
     await remove(this.workFolder);
     for (const layer of [this.agentSide.label, this.label]) await this.provider.layers?.drop(layer);
   }

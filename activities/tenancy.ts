@@ -49,8 +49,9 @@ export class Tenancy {
   async close(): Promise<void> {
     await Promise.all([this.round?.interrupt(), this.stopTester()]);
     await this.box.close();
-    if (this.site.record.standing.stop !== null) await writeTrajectory(this.site);
-    await this.site.clear();
+    const { stop } = this.site.record.standing;
+    if (stop !== null) await writeTrajectory(this.site);
+    await this.site.clear({ forGood: stop !== null && stop !== 'error' });
   }
 
   private async stopTester(): Promise<void> {

@@ -6,7 +6,7 @@ import type { Task } from '../tasks/task.js';
 import { quote, suggest } from '../tasks/wording.js';
 import type { RunOptions } from './run-options.js';
 
-type Wishes = Pick<RunOptions, 'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes'>;
+type Wishes = Pick<RunOptions, 'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun'>;
 
 /** Picks each task's sandbox, and makes sure that it works on this machine. */
 export class SandboxChooser {
@@ -32,7 +32,7 @@ export class SandboxChooser {
       throw new InputError(`${task.folder}: the task names no image for Docker. Add \`image\` to it, or pass --image.`);
     }
     if (chosen === 'bubblewrap' || chosen === 'local') this.checkHostSandbox(chosen, task, hasImage);
-    const fault = await this.faultOf(chosen);
+    const fault = !this.wishes.dryRun && (await this.faultOf(chosen));
     if (fault) throw new Error(`the ${chosen} sandbox cannot be used: ${fault.replace(/\.$/, '')}.`);
     return chosen;
   }
@@ -43,6 +43,10 @@ export class SandboxChooser {
     );
     const fix = 'Use --sandbox docker, with an image.';
     if (flag) throw new InputError(`--${flag}: the ${sandbox} sandbox cannot honour it. ${fix}`);
+    if (task.container)
+      throw new InputError(
+        `${task.folder}: its start state is in its image, so it needs Docker. Use --sandbox docker.`,
+      );
     if (Object.keys(task.services).length > 0) throw new InputError(`${task.folder}: its services need Docker. ${fix}`);
     if (hasImage) this.warn(`The ${sandbox} sandbox uses this machine's toolchains, not the image of ${task.id}.`);
   }

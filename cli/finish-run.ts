@@ -2,7 +2,8 @@ import type { Halt } from '../dags/stop-rules.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
 import { outcomeOf } from '../traces/trial-result.js';
-import type { Parts } from './create-run.js';
+import { writeUpstreamResults } from './loopsbench/results.js';
+import type { Parts } from './plan-run.js';
 import { readRunFile, variableValues } from './run-file.js';
 
 export interface FinishOptions {
@@ -25,7 +26,8 @@ export async function finishRun(
   let spent = 0;
   for (const trial of run.trials()) {
     const record = await run.trace(trial).read();
-    if (['unfinished', 'error'].includes(outcomeOf(record))) trials.push(trial);
+    const playable = record.header.task.stored !== null;
+    if (playable && ['unfinished', 'error'].includes(outcomeOf(record))) trials.push(trial);
     spent += record.standing.spent.cost;
     run.release(trial);
   }
@@ -47,5 +49,6 @@ export async function finishRun(
   options.onEnd?.();
   const result = await run.score();
   await run.writeJson('result.json', result);
+  await writeUpstreamResults(run);
   return { result, halt };
 }

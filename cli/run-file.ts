@@ -26,9 +26,13 @@ export function writeRunFile(run: RunFolder, content: RunFile): void {
   writeFileSync(join(run.path, NAME), `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
 }
 
+export function hasRunFile(run: RunFolder): boolean {
+  return existsSync(join(run.path, NAME));
+}
+
 export async function readRunFile(run: RunFolder): Promise<RunFile> {
   const path = join(run.path, NAME);
-  if (!existsSync(path)) throw new InputError(`${path}: it is missing, so this run never began. Start a new run.`);
+  if (!hasRunFile(run)) throw new InputError(`${path}: it is missing, so this run never began. Start a new run.`);
   const text = await readText(path);
   try {
     return runFile.parse(JSON.parse(text));

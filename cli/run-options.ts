@@ -2,9 +2,11 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { isModulePath } from '../agents/module.js';
 import { InputError } from '../dags/input-error.js';
+import { invalidAllowHost } from '../sandbox/gateway/allow-list.js';
 import { readYamlFile } from '../tasks/yaml-file.js';
 import { duration, fields, listOf, oneOf, text } from '../tasks/yaml-schema.js';
 import { LOOPS, NETWORKS } from '../traces/settings.js';
+import { readUpstreamRunFile, type UpstreamRun } from './loopsbench/run-file.js';
 
 function wholeNumber(least: number, most: number): z.ZodType<number> {
   const fits = (typed: string): boolean => /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most;
@@ -21,7 +23,7 @@ const amount = (example: string): z.ZodType<number> =>
 const megabytes = text
   .refine((typed) => /^\d+(\.\d+)?[mg]i?b?$/i.test(typed), 'expected a size such as 512m or 4g.')
   .transform((typed) => Math.ceil(parseFloat(typed) * (/g/i.test(typed) ? 1024 : 1)));
-const host = text.refine((typed) => /^(\*\.)?[\w.-]+(:\d+)?$/.test(typed), 'expected host, host:port or *.domain.');
+const host = text.refine((typed) => !invalidAllowHost(typed), 'expected host, host:port or *.domain.');
 const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
 const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
 
@@ -42,6 +44,12 @@ const SETTINGS = {
   prices: text,
   poll: duration,
   recheck: wholeNumber(0, 100),
+  preset: oneOf(['loopsbench']),
+  tasks: listOf(text),
+  include: listOf(text),
+  exclude: listOf(text),
+  testTimeout: timeLimit,
+  repeat: wholeNumber(1, 1000),
   attempts: wholeNumber(1, 10_000),
   concurrency: wholeNumber(1, 10_000),
   sandbox: text.transform((name) => name.toLowerCase()),
@@ -72,15 +80,23 @@ const DEFAULTS = {
 } as const;
 
 /** Durations are in milliseconds. */
-export type RunOptions = Given & Required<Pick<Given, keyof typeof DEFAULTS>>;
+export type RunOptions = Given &
+  Required<Pick<Given, keyof typeof DEFAULTS>> &
+  Pick<UpstreamRun, 'timeoutMultiplier' | 'imageStrategy'> & {
+    /** Nothing will run, so no key and no sandbox need be there. */
+    dryRun?: boolean;
+    /** Lock files are not read. */
+    unlocked?: boolean;
+  };
 export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
 
-export async function readRunOptions(flags: Flags): Promise<RunOptions> {
+export async function readRunOptions(flags: Flags, warn?: (text: string) => void): Promise<RunOptions> {
   const fromFlags = readFlags(flags);
-  const fromFile = typeof flags.config === 'string' ? await readConfig(flags.config) : {};
+  const fromFile = typeof flags.config === 'string' ? await readConfig(flags.config, warn) : {};
   if (fromFlags.agent ?? fromFlags.agentCmd ?? fromFlags.agentFile)
     fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
-  return { ...DEFAULTS, ...fromFile, ...fromFlags };
+  const given = { ...fromFile, ...fromFlags };
+  return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given };
 }
 
 export function readFlags(flags: Flags): Given {
@@ -95,12 +111,18 @@ export function readFlags(flags: Flags): Given {
   return Object.fromEntries(given);
 }
 
-async function readConfig(path: string): Promise<Given> {
+async function readConfig(path: string, warn?: (text: string) => void): Promise<Given> {
+  const upstream = await readUpstreamRunFile(path);
+  if (upstream) {
+    const { warnings, ...given } = upstream;
+    for (const warning of warnings) warn?.(warning);
+    return { preset: 'loopsbench', ...given };
+  }
   const optional = Object.fromEntries(Object.entries(SETTINGS).map(([key, schema]) => [key, schema.optional()]));
   const parsed = (await readYamlFile(path)).parse(fields(optional));
   const given: Given = Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined));
   const beside = (named: string): string => resolve(dirname(path), named);
-  if (given.mount) given.mount = given.mount.map(beside);
+  for (const key of ['mount', 'tasks'] as const) if (given[key]) given[key] = given[key].map(beside);
   for (const key of ['out', 'agentFile', 'prices'] as const) if (given[key]) given[key] = beside(given[key]);
   if (given.agent && isModulePath(given.agent)) given.agent = beside(given.agent);
   return given;

@@ -26,7 +26,7 @@ export async function sharedSettings(
   agent: ChosenAgent,
 ): Promise<Omit<TrialSettings, 'agentTimeMs' | 'sandbox'>> {
   const keyFault = agent.provider && missingKey(agent.provider, process.env);
-  if (keyFault) throw new InputError(keyFault);
+  if (keyFault && !options.dryRun) throw new InputError(keyFault);
   return {
     agent: agent.name,
     custom: agent.custom,
@@ -35,6 +35,7 @@ export async function sharedSettings(
     loop: options.loop,
     rounds: options.rounds,
     roundTimeMs: options.roundTime ?? null,
+    sharesTime: options.preset === 'loopsbench',
     pollMs: options.poll,
     recheck: options.recheck,
     budget: { steps: options.maxTrialSteps, tokens: options.maxTrialTokens, cost: options.maxTrialCost },

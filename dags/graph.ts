@@ -65,6 +65,13 @@ export class Graph {
     }
   }
 
+  /** All that a unit needs, directly or not. In a cycle that includes itself. */
+  ancestors(unit: number): Set<number> {
+    const found = new Set(this.needs[unit]);
+    for (const ancestor of found) for (const need of this.needs[ancestor]!) found.add(need);
+    return found;
+  }
+
   /** Every unit, after its prerequisites. */
   order(): number[] {
     return this.layers.flat().flatMap((group) => group.units);

@@ -43,3 +43,8 @@ test('a round may use what the earlier rounds left, up to its own limit', () => 
   const allowances = [null, 900, 200].map((roundTimeMs) => roundAllowanceMs(standing, { ...limits, roundTimeMs }));
   expect(allowances).toEqual([700, 700, 200]);
 });
+
+test('with shared time, a round gets what is left divided by the rounds that are left', () => {
+  const second = { rounds: 2, agentMs: 250, round: { ranMs: 50 } };
+  expect(roundAllowanceMs(second, { ...limits, sharesTime: true })).toBe(400);
+});

@@ -5,6 +5,7 @@ export interface Limits {
   rounds: number;
   agentTimeMs: number;
   roundTimeMs: number | null;
+  sharesTime?: boolean;
   budget: Partial<Spending>;
 }
 
@@ -30,7 +31,8 @@ export function isSpent(spent: Spending, budget: Partial<Spending>): boolean {
 }
 
 /** How long the open round may run in all. */
-export function roundAllowanceMs({ agentMs, round }: Standing, limits: Limits): number {
+export function roundAllowanceMs({ agentMs, round, rounds }: Standing, limits: Limits): number {
   const earlierRoundsMs = agentMs - (round?.ranMs ?? 0);
-  return Math.min(limits.agentTimeMs - earlierRoundsMs, limits.roundTimeMs ?? Infinity);
+  const shares = limits.sharesTime ? Math.max(1, limits.rounds - rounds + 1) : 1;
+  return Math.min(Math.ceil((limits.agentTimeMs - earlierRoundsMs) / shares), limits.roundTimeMs ?? Infinity);
 }

@@ -1,5 +1,8 @@
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inRepository, pawl, run } from './pawl.js';
+import { scratch } from './scratch.js';
 
 test('the demo stops early, is continued, breaks a unit and repairs it', async () => {
   const { exitCode, stdout, stderr } = await pawl(['demo', '--json']);
@@ -19,6 +22,18 @@ test('the demo stops early, is continued, breaks a unit and repairs it', async (
   });
   expect(stderr.match(/broke lexer › reads 1e3/g)).toHaveLength(1);
   expect(stderr).not.toContain('\x1b');
+});
+
+test('the example is sound, and its lock is what `check` writes', async () => {
+  const task = join(scratch(), 'calc');
+  cpSync(inRepository('examples/tasks/calc'), task, { recursive: true });
+  rmSync(join(task, 'pawl.lock.json'));
+  const { exitCode, stdout } = await pawl(['check', task, '--json', '--repeat', '1']);
+
+  expect([exitCode, JSON.parse(stdout).faults]).toEqual([0, []]);
+  expect(readFileSync(join(task, 'pawl.lock.json'), 'utf8')).toBe(
+    readFileSync(inRepository('examples/tasks/calc/pawl.lock.json'), 'utf8'),
+  );
 });
 
 test('the oracle resolves the example with one checkpoint for each patch, whatever the cadence', async () => {

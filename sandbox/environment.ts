@@ -26,6 +26,7 @@ export interface BuildOrder {
   writeContext: (folder: string) => Promise<void>;
   /** From the context. */
   dockerfile: string;
+  args?: Record<string, string>;
 }
 
 export interface EnvironmentOrder {
@@ -43,6 +44,8 @@ export interface Environment {
   /** The image's id; `null` for the host's toolchains. */
   image: string | null;
   platform: Platform;
+  /** The image's own working folder, unless that is `/`. */
+  workdir?: string;
 }
 
 export const HOST_ENVIRONMENT: Environment = { image: null, platform: { os: process.platform, arch: process.arch } };

@@ -33,6 +33,12 @@ export interface SandboxSpec {
   /** By host name. They start fresh with the sandbox, are ready when it opens, and end with it. */
   services?: Readonly<Record<string, Service>>;
   resources?: Resources;
+  /** These four are for a task whose image holds its start state, and only Docker has them. Where the workspace is: */
+  workdir?: string;
+  env?: Readonly<Record<string, string>>;
+  capabilities?: readonly string[];
+  /** Host paths, shown read-only. */
+  binds?: readonly { source: string; target: string }[];
   /** A host folder with the agent's program, shown read-only. */
   tools?: string;
   /** Gets each connection that a command makes to the sandbox's `gatewayUrl`. */

@@ -8,6 +8,7 @@ import { EMPTY_TREE, type Node, type Tree } from '../store/tree.js';
 import type { Dockerfile, Task, TaskSpec } from './task.js';
 
 const OWNER_WRITE = 0o200;
+const UNHASHED = { id: null, category: null, tags: null, testTimeoutMs: null, agentTimeMs: null };
 
 /** A task whose files are in the store. A trial needs nothing else, so the task's folder may move or change. */
 export interface StoredTask extends TaskSpec {
@@ -20,7 +21,7 @@ export interface StoredTask extends TaskSpec {
   dockerfile: { context: string; path: string; key: string; args?: Record<string, string> } | null;
   /** The blob of each reference patch. */
   gold: [unit: string, blob: string][];
-  /** Changes when the task does: not with its name, its place, or the times and modes that a checkout gives it. */
+  /** Changes when the task does: not with its name, labels, time limits or place, nor its files' times and modes. */
   digest: string;
 }
 
@@ -50,7 +51,15 @@ export async function storeTask(
     hidden: await store.trees.save(trees.hidden),
     assets: await store.trees.save(trees.assets),
     gold: patches,
-    digest: sha256(JSON.stringify([{ ...spec, id: '' }, Object.values(trees).map(bytesOf), patches, build?.bytes])),
+    digest: sha256(
+      essenceOf({
+        ...spec,
+        ...UNHASHED,
+        files: Object.fromEntries(Object.entries(trees).map(([name, tree]) => [name, bytesOf(tree)])),
+        patches,
+        recipe: build?.bytes,
+      }),
+    ),
   };
 }
 
@@ -72,6 +81,17 @@ async function storeBuild(
 /** Running Pawl in a task's folder leaves runs there, which hold the hidden tests too. */
 function isOutput(path: string): boolean {
   return isGitPath(path) || path === 'runs';
+}
+
+/** JSON with sorted keys and no empty values, so that a release with a new key leaves every digest as it was. */
+function essenceOf(value: object): string {
+  const isEmpty = (field: unknown): boolean =>
+    field === '' || (typeof field === 'object' && Object.keys(field ?? {}).length === 0);
+  return JSON.stringify(value, (_, field: unknown) => {
+    if (typeof field !== 'object' || field === null || Array.isArray(field)) return field;
+    const entries = Object.entries(field).filter(([, inner]) => !isEmpty(inner));
+    return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
 }
 
 /** A digest of the files' names and bytes alone. */

@@ -24,6 +24,8 @@ export const trialSettings = z.object({
   rounds: z.int().nonnegative(),
   agentTimeMs: z.number().positive(),
   roundTimeMs: z.number().positive().nullable(),
+  /** Each round gets the time that is left, divided by the rounds that are left. */
+  sharesTime: z.boolean().optional(),
   pollMs: z.number().nonnegative(),
   recheck: z.int().nonnegative(),
   budget: z.object({ steps: z.number(), tokens: z.number(), cost: z.number() }).partial().default({}),

@@ -12,6 +12,8 @@ export function demoCommand(program: Command): Command {
       const { shellWord } = await import('../../agents/shell.js');
       const { bubblewrap } = await import('../../sandbox/bubblewrap.js');
       const { readRunOptions } = await import('../run-options.js');
+      const { selectTasks } = await import('../select-tasks.js');
+      const { planRun } = await import('../plan-run.js');
       const { createRun } = await import('../create-run.js');
       const { attendRun, BUILT_IN } = await import('../attend-run.js');
 
@@ -27,6 +29,7 @@ export function demoCommand(program: Command): Command {
         out,
       });
       // The only warning would be that the agent can see the patches, which was just said.
-      await attendRun(await createRun([task], options, BUILT_IN, () => undefined), { json });
+      const plan = await planRun(await selectTasks([task], options, note), options, BUILT_IN, () => undefined);
+      await attendRun(await createRun(plan, note), { json });
     });
 }

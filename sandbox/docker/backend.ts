@@ -16,7 +16,8 @@ export class Backend {
   async prepare(order: EnvironmentOrder): Promise<Environment> {
     const image = await this.imageFor(order);
     for (const service of Object.values(order.services)) await pulled(this.engine, service.image, null, order);
-    return { image: image.Id, platform: platformOf(image) };
+    const workdir = image.Config.WorkingDir?.replace(/\/+$/, '') || undefined;
+    return { image: image.Id, platform: platformOf(image), workdir };
   }
 
   open(spec: SandboxSpec): Promise<Sandbox> {

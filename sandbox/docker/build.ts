@@ -24,7 +24,7 @@ export async function built(
     const context = await mkdtemp(join(tmpdir(), 'pawl-build-'));
     try {
       await order.writeContext(context);
-      await build(engine, { context, dockerfile: normalize(order.dockerfile), tag, platform }, all);
+      await build(engine, { context, dockerfile: normalize(order.dockerfile), args: order.args, tag, platform }, all);
     } finally {
       await rm(context, { recursive: true, force: true });
     }
@@ -35,16 +35,22 @@ export async function built(
 interface Build {
   context: string;
   dockerfile: string;
+  args: BuildOrder['args'];
   tag: string;
   platform: string | null;
 }
 
-async function build(engine: Docker, { context, dockerfile, tag, platform }: Build, watcher: Watcher): Promise<void> {
+async function build(
+  engine: Docker,
+  { context, dockerfile, args, tag, platform }: Build,
+  watcher: Watcher,
+): Promise<void> {
   const output = new Tail();
   const options = {
     t: tag,
     dockerfile,
     forcerm: true,
+    buildargs: args ?? {},
     registryconfig: await credentialsOfBases(join(context, dockerfile)),
     abortSignal: watcher.signal,
     ...(platform && { platform }),

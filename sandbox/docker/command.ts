@@ -22,6 +22,7 @@ interface Setting {
   container: Docker.Container;
   keeper: Keeper;
   image: Image;
+  workspace: string;
 }
 
 /**
@@ -29,7 +30,7 @@ interface Setting {
  * start an exit code like any other, and reports the end of one late while a daemon holds its output open.
  */
 export async function startCommand(
-  { container, keeper, image }: Setting,
+  { container, keeper, image, workspace }: Setting,
   command: string,
   options: RunOptions,
 ): Promise<Command> {
@@ -56,7 +57,7 @@ export async function startCommand(
         command,
       ],
       Env: variables(image, options),
-      WorkingDir: MOUNTED_PLACES.workspace,
+      WorkingDir: workspace,
     },
     { onStdout: noting(onStdout), onStderr: noting(onStderr) },
   );

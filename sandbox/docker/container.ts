@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type Docker from 'dockerode';
 import type { Resources } from '../environment.js';
 import { hiddenBelow } from '../hidden.js';
-import { makePlaces, MOUNTED_PLACES, MOUNTED_TOOLS, PLACE_NAMES, type SandboxSpec } from '../sandbox.js';
+import { makePlaces, MOUNTED_PLACES, MOUNTED_TOOLS, PLACE_NAMES, type Places, type SandboxSpec } from '../sandbox.js';
 import { tagFor } from './images.js';
 import { KEEPER_PATH, KEEPER_SCRIPT } from './keeper-script.js';
 import { labelsFor, LIFELINE } from './labels.js';
@@ -16,6 +16,10 @@ const OWN_PROCESSES = 16;
 const CAPABILITIES = ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'KILL', 'SETGID', 'SETUID'];
 
 export const layerTag = (name: string): string => tagFor('pawl-layer', name);
+
+export function placesOf({ workdir = MOUNTED_PLACES.workspace }: SandboxSpec): Places {
+  return { ...MOUNTED_PLACES, workspace: workdir };
+}
 
 interface Surroundings {
   /** The host folder of the Node.js runtime. */
@@ -36,7 +40,8 @@ export function containerOptions(
     ...LIFELINE,
     Image: spec.layer ? layerTag(spec.layer) : image,
     Entrypoint: ['/bin/sh', KEEPER_PATH],
-    Cmd: ['keep', String(handBack)],
+    Cmd: ['keep', String(handBack), placesOf(spec).workspace],
+    Env: Object.entries(spec.env ?? {}).map((entry) => entry.join('=')),
     User: '0:0',
     WorkingDir: '/',
     Labels: labelsFor(spec.label, 'sandbox'),
@@ -47,7 +52,7 @@ export function containerOptions(
       ...(around.network ?? (spec.network ? {} : { NetworkMode: 'none' })),
       Mounts: mounts(spec, around.node),
       CapDrop: ['ALL'],
-      CapAdd: CAPABILITIES,
+      CapAdd: [...CAPABILITIES, ...(spec.capabilities ?? [])],
       // Under SELinux or with remapped users, the places could not be used without changing them on the host.
       SecurityOpt: ['no-new-privileges', 'label=disable'],
       UsernsMode: 'host',
@@ -68,7 +73,8 @@ function limits({ cpus, memoryMb, processes = DEFAULT_PROCESSES }: Resources = {
   };
 }
 
-function mounts({ folder, mounts: shown, hide, tools }: SandboxSpec, node: string | undefined): Docker.MountSettings[] {
+function mounts(spec: SandboxSpec, node: string | undefined): Docker.MountSettings[] {
+  const { folder, mounts: shown, hide, tools, binds = [] } = spec;
   const places = makePlaces(folder);
   const keeper = join(folder, 'keeper');
   writeFileSync(keeper, KEEPER_SCRIPT);
@@ -80,7 +86,8 @@ function mounts({ folder, mounts: shown, hide, tools }: SandboxSpec, node: strin
   });
   const masked = new Set(shown.flatMap((path) => hiddenBelow(path, hide)).filter((path) => !shown.includes(path)));
   return [
-    ...PLACE_NAMES.map((name) => bind(places[name], MOUNTED_PLACES[name], false)),
+    ...PLACE_NAMES.map((name) => bind(places[name], placesOf(spec)[name], false)),
+    ...binds.map(({ source, target }) => bind(source, target)),
     bind(keeper, KEEPER_PATH),
     ...(node ? [bind(node, NODE_FOLDER)] : []),
     ...(tools ? [bind(tools, MOUNTED_TOOLS)] : []),

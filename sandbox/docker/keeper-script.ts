@@ -3,13 +3,13 @@ import { NODE_FOLDER } from './node-runtime.js';
 
 export const KEEPER_PATH = '/.pawl/keeper';
 
-const { workspace, home, tmp, exchange } = MOUNTED_PLACES;
+const { home, tmp, exchange } = MOUNTED_PLACES;
 
 /**
  * A sandbox's first process, which no process in the container can kill or stop. It needs only what any image with a
  * `sh` has. `Keeper` is the other side of the conversation.
  *
- *     keeper keep HAND_BACK              takes orders on standard input, and answers on standard output
+ *     keeper keep HAND_BACK WORKSPACE    takes orders on standard input, and answers on standard output
  *     keeper run ID USER MERGE COMMAND   runs a command as an exec, and reports through the first process
  */
 export const KEEPER_SCRIPT = `
@@ -28,7 +28,7 @@ kill_all() {
 take_orders() {
   while read -r order id; do
     case $order in
-      pause) kill -STOP -1; echo "stopped $id"; hand_back ${workspace} ${home} ${exchange}; echo "paused $id" ;;
+      pause) kill -STOP -1; echo "stopped $id"; hand_back "$workspace" ${home} ${exchange}; echo "paused $id" ;;
       resume) kill -CONT -1 ;;
     esac 2> /dev/null
   done
@@ -36,6 +36,7 @@ take_orders() {
 }
 
 keep() {
+  workspace=$2
   if [ "$1" = true ]; then set -- $(ls -ln ${KEEPER_PATH}); owner=$3:$4; fi
   printf '\\n[safe]\\ndirectory = *\\n' >> /etc/gitconfig
   # In an image without glibc, programs that need it get the one that came with Node.
@@ -49,7 +50,7 @@ keep() {
   while :; do
     answering=$asked asked=
     kill_all
-    hand_back ${workspace} ${home} ${tmp} ${exchange}
+    hand_back "$workspace" ${home} ${tmp} ${exchange}
     [ "$asked" ] && continue
     take_orders <&3 &
     if [ "$answering" ]; then echo swept; else echo emptied; fi
@@ -57,7 +58,7 @@ keep() {
     [ "$asked" ] || { wait $! 2> /dev/null && break; }
   done
   kill_all
-  hand_back ${workspace} ${home} ${tmp} ${exchange}
+  hand_back "$workspace" ${home} ${tmp} ${exchange}
 }
 
 # Shows what the image keeps in its own home folder. The folders that all programs share stay the sandbox's own.
@@ -80,7 +81,7 @@ run() {
   [ "$own_home" ] || while IFS=: read -r name _ uid _ _ folder _; do
     case $2 in "$name" | "$uid") own_home=$folder; break ;; esac
   done < /etc/passwd
-  case $own_home in '' | / | ${home} | ${workspace} | ${tmp}) ;; *) link_home "$own_home" "$HOME" ;; esac
+  case $own_home in '' | / | ${home} | "$PWD" | ${tmp}) ;; *) link_home "$own_home" "$HOME" ;; esac
   unset PAWL_IMAGE_HOME
   echo "started $1" >&4
   # When memory runs out, the kernel takes the command's processes before the keeper's.

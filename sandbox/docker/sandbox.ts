@@ -4,16 +4,9 @@ import pLimit from 'p-limit';
 import { EnvironmentError } from '../environment.js';
 import { stoppable } from '../host-command.js';
 import { RELAY_URL } from '../relay/listener.js';
-import {
-  makePlaces,
-  MOUNTED_PLACES,
-  MOUNTED_TOOLS,
-  type RunOptions,
-  type Sandbox,
-  type SandboxSpec,
-} from '../sandbox.js';
+import { makePlaces, type Places, MOUNTED_TOOLS, type RunOptions, type Sandbox, type SandboxSpec } from '../sandbox.js';
 import { startCommand, type Command } from './command.js';
-import { containerOptions, layerTag } from './container.js';
+import { containerOptions, layerTag, placesOf } from './container.js';
 import { reasonOf, statusOf } from './engine.js';
 import type { Image } from './images.js';
 import { Keeper } from './keeper.js';
@@ -59,7 +52,7 @@ interface Parts {
 }
 
 class DockerSandbox implements Sandbox {
-  readonly places = MOUNTED_PLACES;
+  readonly places: Places;
   readonly tools = MOUNTED_TOOLS;
   readonly node = NODE_PATH;
   readonly gatewayUrl: string | null;
@@ -71,6 +64,7 @@ class DockerSandbox implements Sandbox {
     private readonly spec: SandboxSpec,
     private readonly parts: Parts,
   ) {
+    this.places = placesOf(spec);
     this.gatewayUrl = spec.onConnection ? RELAY_URL : null;
   }
 
@@ -91,7 +85,7 @@ class DockerSandbox implements Sandbox {
       started = await this.inTurn(async () => {
         this.busy = true;
         await relay?.start();
-        return startCommand(this.parts, command, options);
+        return startCommand({ ...this.parts, workspace: this.places.workspace }, command, options);
       });
       await endOrAbort(started.ended, options.signal);
     } finally {

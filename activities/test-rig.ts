@@ -1,0 +1,36 @@
+import type { Bench } from '../checks/bench.js';
+import { Protection } from '../checks/protection.js';
+import { Tester } from '../checks/tester.js';
+import { splitter, underlay, type Tree } from '../store/tree.js';
+import type { ProtectedChange } from '../traces/events.js';
+import { withAssets } from './assets.js';
+import { startingSpec } from './setup.js';
+import type { Site } from './site.js';
+
+/** A prepared trial's tester, and the way from a snapshot to the files that it gets. */
+export class TestRig {
+  private constructor(
+    private readonly tester: Tester,
+    private readonly protection: Protection,
+    /** What `setup` left that snapshots leave out. */
+    private readonly ignored: Tree,
+  ) {}
+
+  static async open(site: Site, signal: AbortSignal): Promise<TestRig> {
+    const { task, provider, record } = site;
+    const { trees, blobs } = site.store;
+    const spec = await withAssets(site, await startingSpec(site, site.tester, signal), task.container?.testerAssets);
+    const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
+    const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });
+    return new TestRig(tester, new Protection(task.protect, start.rest, await trees.load(task.hidden)), start.matched);
+  }
+
+  filesOf(snapshot: Tree): { files: Tree; overruled: ProtectedChange[] } {
+    const { tree, overruled } = this.protection.guard(snapshot);
+    return { files: underlay(tree, this.ignored), overruled };
+  }
+
+  withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+    return this.tester.withBench(files, signal, work);
+  }
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import type { Flags } from '../run-options.js';
+import { withSandboxOptions, withSelectionOptions } from './options.js';
+
+export function checkCommand(program: Command): Command {
+  const command = program.command('check').description('prove tasks sound, and write their lock files');
+  return withSandboxOptions(withSelectionOptions(command))
+    .optionsGroup('Options:')
+    .argument('<task...>', 'a task folder, or a folder of them')
+    .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
+    .addHelpText('after', '\nExample:\n  pawl check examples/tasks/calc')
+    .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
+      const { readRunOptions } = await import('../run-options.js');
+      const { attendCheck } = await import('../attend-check.js');
+      await attendCheck(tasks, await readRunOptions(flags), flags.json ?? false);
+    });
+}

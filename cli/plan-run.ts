@@ -1,0 +1,74 @@
+import { realpathSync } from 'node:fs';
+import type { Deps } from '../activities/deps.js';
+import type { Lock } from '../tasks/lock.js';
+import { isWithin } from '../tasks/task-folder.js';
+import type { Task } from '../tasks/task.js';
+import type { TrialSettings } from '../traces/settings.js';
+import { chooseAgent } from './choose-agent.js';
+import { SandboxChooser } from './choose-sandbox.js';
+import { Locks } from './locks.js';
+import type { RunOptions } from './run-options.js';
+import type { Selection } from './select-tasks.js';
+import { sharedSettings, typedVariables } from './trial-settings.js';
+
+const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
+
+export type Parts = Pick<Deps, 'agents' | 'sandboxes'>;
+
+/** A run that has been checked, and of which nothing is written yet. */
+export interface RunPlan {
+  options: RunOptions;
+  tasks: Map<Task, TrialSettings>;
+  unreadable: Selection['unreadable'];
+  locks: Map<Task, Lock | null>;
+  /** Each `--env` as it was typed. */
+  env: string[];
+}
+
+export async function planRun(
+  { tasks, unreadable }: Selection,
+  options: RunOptions,
+  parts: Parts,
+  warn: (text: string) => void,
+): Promise<RunPlan> {
+  const agent = await chooseAgent(options, parts.agents);
+  const shared = await sharedSettings(options, agent);
+  const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
+  const plan: RunPlan = {
+    options,
+    tasks: new Map(),
+    unreadable,
+    locks: new Map(),
+    env: typedVariables(options, agent),
+  };
+  const scaled = (ms: number): number => Math.ceil(ms * (options.timeoutMultiplier ?? 1));
+  for (const written of tasks) {
+    const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
+    const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
+    plan.tasks.set(task, {
+      ...shared,
+      image: options.image ?? publishedImage(task, options),
+      agentTimeMs,
+      sandbox: await chooser.choose(task),
+    });
+    plan.locks.set(task, options.unlocked ? null : await Locks.read(task));
+    for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
+  }
+  return plan;
+}
+
+function publishedImage({ format, id }: Task, { imageStrategy = 'local-build' }: RunOptions): string | undefined {
+  if (format !== 'loopsbench' || imageStrategy === 'local-build') return undefined;
+  return `loopsbench/loopsbench-${id.toLowerCase().replaceAll('_', '-')}:latest`;
+}
+
+function mountWarnings(task: Task, mounts: string[]): string[] {
+  const folder = realpathSync(task.folder);
+  return mounts.flatMap((mount) => {
+    const real = realpathSync(mount);
+    if (isWithin(real, folder)) return [`--mount ${mount} shows the agent files of the task ${task.id}.`];
+    return isWithin(folder, real)
+      ? [`--mount ${mount} holds the task ${task.id}, whose folder stays hidden from the agent.`]
+      : [];
+  });
+}
