@@ -25,6 +25,24 @@ const unitChange = z.object({
 
 const protectedChange = z.object({ path: z.string(), change: z.enum(['added', 'changed', 'removed']) });
 
+/** LoopsBench's own verdict on a checkpoint. */
+const upstreamChange = z.object({
+  resolved: z.boolean().nullable(),
+  reason: z.string(),
+  /** Each test whose status differs from the parent's, with `null` if it is no longer reported. */
+  tests: z.array(z.tuple([z.string(), z.string().nullable()])),
+});
+
+/** What an imported trial brings that no event holds. */
+const imported = z.object({
+  trial: z.string(),
+  failureMode: z.string(),
+  inputTokens: count.nullable(),
+  outputTokens: count.nullable(),
+  /** What its files do not tell, such as `depth`. A result shows each as `null`, whatever the events add up to. */
+  unknown: names,
+});
+
 const started = z.object({
   type: z.literal('started'),
   format: z.literal(FORMAT),
@@ -50,6 +68,7 @@ const started = z.object({
   attempt: z.int().positive(),
   settings: trialSettings,
   unclaimed: count,
+  imported: imported.optional(),
 });
 
 const eventBody = z.discriminatedUnion('type', [
@@ -110,6 +129,8 @@ const eventBody = z.discriminatedUnion('type', [
     snapshot: count,
     units: z.array(unitChange),
     protectedChanges: z.array(protectedChange),
+    /** Absent where it is the same as at the parent. */
+    upstream: upstreamChange.optional(),
   }),
   /** The snapshot equals the last checkpoint, so it was not tested. */
   z.object({ type: z.literal('unchanged'), snapshot: count }),
@@ -127,6 +148,7 @@ export type EventBody = z.infer<typeof eventBody>;
 export type TraceEvent = EventBody & z.infer<typeof stamp>;
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
 export type UnitChange = z.infer<typeof unitChange>;
+export type UpstreamChange = z.infer<typeof upstreamChange>;
 export type ProtectedChange = z.infer<typeof protectedChange>;
 
 /** Throws an error whose message says which field is wrong. */

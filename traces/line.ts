@@ -1,7 +1,8 @@
 import { Ledger, type LedgerUnit } from '../dags/ledger.js';
 import type { Recheck, UnitReport } from '../dags/verdicts.js';
-import type { ProtectedChange, UnitChange } from './events.js';
+import type { ProtectedChange, UnitChange, UpstreamChange } from './events.js';
 import { applyChange } from './unit-changes.js';
+import { applyUpstreamChange, type UpstreamState } from './upstream.js';
 
 export interface Checkpoint {
   number: number;
@@ -12,6 +13,7 @@ export interface Checkpoint {
   settled: boolean;
   units: UnitChange[];
   protectedChanges: ProtectedChange[];
+  upstream?: UpstreamChange;
 }
 
 /** Checkpoints from the first to some head, each the parent of the next, with the ledger folded along them. */
@@ -20,6 +22,8 @@ export class Line {
   readonly ledger: Ledger;
   /** Each released unit's report at the head. */
   readonly reports = new Map<number, UnitReport>();
+  /** LoopsBench's verdict at the head, if the task is one of its. */
+  upstream: UpstreamState | null = null;
   private readonly positions: Map<string, number>;
 
   /** The ledger sees only the checkpoints that `counts` accepts. */
@@ -48,6 +52,7 @@ export class Line {
       this.reports.set(unit, applyChange(this.reports.get(unit), change));
       if (change.recheck) rechecks.set(unit, change.recheck);
     }
+    if (checkpoint.upstream) this.upstream = applyUpstreamChange(this.upstream, checkpoint.upstream);
     this.checkpoints.push(checkpoint);
     if (this.counts(checkpoint)) this.ledger.record(checkpoint.number, { reports: this.reports, rechecks });
   }

@@ -116,6 +116,7 @@ export class TrialRecord {
     snapshot,
     units,
     protectedChanges,
+    upstream,
     ...event
   }: EventOf<'checkpoint'>): void {
     const parent = event.parent === null ? null : this.checkpoints[event.parent];
@@ -123,7 +124,7 @@ export class TrialRecord {
       throw new Error(`checkpoint ${number} is out of order`);
     const { tree, trigger } = this.take(snapshot);
     const round = this.standing.rounds;
-    const checkpoint = { number, parent, round, tree, settled: trigger !== 'timed', units, protectedChanges };
+    const checkpoint = { number, parent, round, tree, settled: trigger !== 'timed', units, protectedChanges, upstream };
     this.checkpoints.push(checkpoint);
     if (parent !== (this.line.head ?? null)) {
       this.rollbacks++;

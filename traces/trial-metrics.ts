@@ -7,29 +7,38 @@ import { usageOf, type Usage } from './usage.js';
 
 /** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics {
-  checkpoints: number;
-  skippedSnapshots: number;
-  rounds: number;
-  contextRounds: number;
+  checkpoints: number | null;
+  skippedSnapshots: number | null;
+  rounds: number | null;
+  contextRounds: number | null;
   rollbacks: number;
-  agentTimeMs: number;
+  agentTimeMs: number | null;
   usage: Usage;
   toolCalls: number | null;
-  testsPassed: number;
-  tests: number;
+  testsPassed: number | null;
+  tests: number | null;
   testPassRate: number | null;
   unitPassRate: number | null;
   endStatePassRate: number | null;
   depth: number | null;
-  obligations: number;
+  obligations: number | null;
   regressionRate: number | null;
   settledRegressionRate: number | null;
-  regressionEvents: number;
+  regressionEvents: number | null;
   firstRound: { resolved: boolean; testPassRate: number | null } | null;
   plan: EdgeScores | null;
 }
 
 export function trialMetrics(record: TrialRecord): TrialMetrics {
+  const metrics = measure(record);
+  if (!record.header.imported) return metrics;
+  const { unknown, inputTokens, outputTokens } = record.header.imported;
+  const blanks = unknown.filter((name) => Object.hasOwn(metrics, name)).map((name) => [name, null] as const);
+  const usage = { steps: null, inputTokens, outputTokens, cachedTokens: null, cost: null };
+  return { ...metrics, ...Object.fromEntries(blanks), usage };
+}
+
+function measure(record: TrialRecord): TrialMetrics {
   const { header, line, standing, plan } = record;
   const { ledger, head } = line;
   const { units } = header.task;

@@ -4,6 +4,7 @@ import type { Stop } from '../dags/standing.js';
 import { FORMAT, type ProtectedChange } from './events.js';
 import type { TrialRecord } from './record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
+import { upstreamResult, type UpstreamResult } from './upstream-result.js';
 
 /** An `unfinished` trial belongs to a run that is still going, or was interrupted. Like an `error`, it is in no rate. */
 export type Outcome = 'resolved' | 'unresolved' | 'error' | 'unfinished';
@@ -38,6 +39,10 @@ export interface TrialResult {
   outcome: Outcome;
   stop: Stop | null;
   error: string | null;
+  /** Only for a LoopsBench task. */
+  upstream?: UpstreamResult;
+  /** Only for an imported trial: the fields and metrics that its files do not tell. */
+  unknown?: string[];
   units: Record<string, UnitResult>;
   regressions: RegressionResult[];
   /** The agent's changes to protected and hidden paths, each at the checkpoint that first showed it. */
@@ -46,7 +51,8 @@ export interface TrialResult {
 }
 
 export function trialResult(record: TrialRecord): TrialResult {
-  const { task, attempt, settings } = record.header;
+  const { task, attempt, settings, imported } = record.header;
+  const upstream = upstreamResult(record);
   return {
     format: FORMAT,
     task: task.id,
@@ -56,8 +62,10 @@ export function trialResult(record: TrialRecord): TrialResult {
     model: settings.model,
     protocol: 'blind',
     outcome: outcomeOf(record),
-    stop: record.standing.stop,
+    stop: imported?.unknown.includes('stop') ? null : record.standing.stop,
     error: record.error,
+    ...(upstream && { upstream }),
+    ...(imported && { unknown: imported.unknown }),
     units: unitResults(record),
     regressions: regressionResults(record),
     protectedChanges: record.line.checkpoints.flatMap(({ number, protectedChanges }) =>
@@ -67,10 +75,11 @@ export function trialResult(record: TrialRecord): TrialResult {
   };
 }
 
-export function outcomeOf({ standing, line }: TrialRecord): Outcome {
+export function outcomeOf({ header, standing, line }: TrialRecord): Outcome {
   if (standing.stop === null) return 'unfinished';
   if (standing.stop === 'error') return 'error';
-  return line.ledger.frontier.resolved ? 'resolved' : 'unresolved';
+  const resolved = header.imported ? line.upstream?.resolved : line.ledger.frontier.resolved;
+  return resolved ? 'resolved' : 'unresolved';
 }
 
 function unitResults({ header, line, claims }: TrialRecord): Record<string, UnitResult> {

@@ -2,7 +2,7 @@ import type { TrialRecord } from './record.js';
 import type { UpstreamVerdict } from './upstream.js';
 
 export interface UpstreamResult extends UpstreamVerdict {
-  /** Why Pawl's outcome is another; `null` where the two agree, or the trial is not scored. */
+  /** Why Pawl's rule gives the other verdict; `null` where the two agree, or Pawl's rule cannot be applied. */
   difference: string | null;
 }
 
@@ -16,7 +16,8 @@ export function upstreamResult(record: TrialRecord): UpstreamResult | null {
   if (standing.stop === 'error' && !header.imported) return none('the trial ended in an error');
   if (!line.upstream) return none('the suite was never run');
   const { resolved, reason } = line.upstream;
-  return { resolved, reason, difference: header.imported ? null : difference(record, resolved === true) };
+  const graded = !header.imported?.unknown.includes('units');
+  return { resolved, reason, difference: graded ? difference(record, resolved === true) : null };
 }
 
 function difference({ header, line }: TrialRecord, resolved: boolean): string | null {

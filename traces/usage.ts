@@ -1,13 +1,13 @@
 import type { EventOf } from './events.js';
 
-/** As the gateway metered it. */
+/** As the gateway metered it. Of an imported trial only the tokens can be known. */
 export interface Usage {
   /** Model calls. */
-  steps: number;
+  steps: number | null;
   /** The cached tokens are part of it. */
-  inputTokens: number;
-  outputTokens: number;
-  cachedTokens: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cachedTokens: number | null;
   /** In US dollars; `null` if a price is unknown. */
   cost: number | null;
 }
@@ -23,13 +23,15 @@ export function usageOf(calls: readonly EventOf<'model-call'>[]): Usage {
   );
 }
 
+/** A total is unknown if any part of it is. */
 export function totalUsage(parts: readonly Usage[]): Usage {
-  const sum = (field: keyof Usage): number => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
+  const sum = (field: keyof Usage): number | null =>
+    parts.some((part) => part[field] === null) ? null : parts.reduce((total, part) => total + part[field]!, 0);
   return {
     steps: sum('steps'),
     inputTokens: sum('inputTokens'),
     outputTokens: sum('outputTokens'),
     cachedTokens: sum('cachedTokens'),
-    cost: parts.some(({ cost }) => cost === null) ? null : sum('cost'),
+    cost: sum('cost'),
   };
 }

@@ -4,12 +4,13 @@ import type { UnitState } from '../../dags/ledger.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
 import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/trial-result.js';
-import type { Usage } from '../../traces/usage.js';
+import type { UpstreamResult } from '../../traces/upstream-result.js';
 import { shortPath } from '../paths.js';
+import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
 import { printJson } from './print.js';
 import { trialName } from './progress.js';
-import { colours, compact, counted, dollars, listed, oneLine, percent, printable, table } from './text.js';
+import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
 
 const MOST_UNITS = 25;
 const MOST_REGRESSIONS = 10;
@@ -36,12 +37,17 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   const place = (key: string): string => printable(shortPath(join(run.path, key)));
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
+    upstreamLines(result),
     regressionLines(trials, place),
     trials.flatMap(protectedLines),
     trials.flatMap(errorLines),
     [`${paint.dim('Run folder:')} ${place('.')}`],
   ];
-  console.log(sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).join('\n'));
+  console.log(paragraphs(sections).join('\n'));
+}
+
+function paragraphs(sections: string[][]): string[] {
+  return sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : []));
 }
 
 type Place = (key: string) => string;
@@ -49,10 +55,10 @@ type Place = (key: string) => string;
 function trialInFull(trial: TrialResult, place: Place): string[] {
   const { metrics, outcome, stop } = trial;
   const effort = [
-    counted(metrics.rounds, 'round'),
-    counted(metrics.checkpoints, 'checkpoint'),
-    `${prettyMs(metrics.agentTimeMs)} of agent time`,
-  ];
+    metrics.rounds !== null && counted(metrics.rounds, 'round'),
+    metrics.checkpoints !== null && counted(metrics.checkpoints, 'checkpoint'),
+    metrics.agentTimeMs !== null && `${prettyMs(metrics.agentTimeMs)} of agent time`,
+  ].filter((part) => part !== false);
   const headline = `${paint.bold(nameOf(trial))}  ${OUTCOMES[outcome]}  ${paint.dim([`agent ${oneLine(trial.agent)}`, ...(stop ? [`stop: ${stop}`] : []), ...effort].join(' · '))}`;
   if (outcome === 'error' || metrics.checkpoints === 0) return [headline];
 
@@ -62,33 +68,11 @@ function trialInFull(trial: TrialResult, place: Place): string[] {
   const units = telling
     .slice(0, MOST_UNITS)
     .map(([id, unit]) => [STATES[unit.state], oneLine(id), paint.dim(unitNote(unit, place))]);
-  const { firstRound, plan } = metrics;
-  const figures = [
-    ['Units done', `${percent(metrics.unitPassRate)} (${percent(metrics.endStatePassRate)} with the gate ignored)`],
-    ['Tests passing', `${metrics.testsPassed} of ${metrics.tests} released (${percent(metrics.testPassRate)})`],
-    firstRound && [
-      'After round 1',
-      `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
-    ],
-    metrics.settledRegressionRate === null
-      ? null
-      : ['Regression rate', `${percent(metrics.settledRegressionRate)} over settled checkpoints`],
-    plan && [
-      'Plan',
-      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
-    ],
-    metrics.usage.steps > 0 ? ['Model', usageLine(metrics.usage)] : null,
-  ].filter((row) => row !== null);
   const more =
     all.length > units.length
       ? [paint.dim(`  and ${counted(all.length - units.length, 'other unit')}, in result.json`)]
       : [];
-  return [headline, '', ...table(units, '  '), ...more, '', ...table(figures, '  ')];
-}
-
-function usageLine({ steps, inputTokens, outputTokens, cachedTokens, cost }: Usage): string {
-  const tokens = `${compact(inputTokens)} tokens in (${compact(cachedTokens)} cached), ${compact(outputTokens)} out`;
-  return `${counted(steps, 'call')}, ${tokens}, ${cost === null ? 'cost unknown' : dollars(cost)}`;
+  return paragraphs([[headline], [...table(units, '  '), ...more], table(figuresOf(metrics), '  ')]).slice(1);
 }
 
 function unitNote({ state, doneAt, failingTests, fault, log }: UnitResult, place: Place): string {
@@ -105,12 +89,16 @@ function trialTable({ trials, summary }: RunResult): string[] {
     const { metrics, outcome, stop, regressions } = trial;
     if (outcome === 'error') return [nameOf(trial), OUTCOMES.error];
     const settled = regressions.filter(({ transient }) => !transient).length;
-    const scores = [percent(metrics.unitPassRate), `${metrics.testsPassed}/${metrics.tests}`, String(settled)];
+    const scores = [
+      percent(metrics.unitPassRate),
+      metrics.tests === null ? '–' : `${metrics.testsPassed}/${metrics.tests}`,
+      trial.unknown?.includes('settledRegressionRate') ? '–' : String(settled),
+    ];
     return [
       nameOf(trial),
       OUTCOMES[outcome],
       stop ?? '',
-      String(metrics.rounds),
+      String(metrics.rounds ?? '–'),
       ...scores,
       metrics.plan?.edgeF1.toFixed(2) ?? '–',
     ];
@@ -120,12 +108,30 @@ function trialTable({ trials, summary }: RunResult): string[] {
     (part) => part !== false,
   );
   const total = `Resolve rate ${paint.bold(percent(summary.resolveRate))}: ${resolved} of ${counted(trials.length - errors - unfinished, 'scored trial')}`;
+  const usage = usageLine(summary.usage);
   return [
     ...table([heading, ...rows]),
     '',
     apart.length > 0 ? `${total}. In no rate: ${apart.join(', ')}.` : `${total}.`,
-    ...(summary.usage.steps > 0 ? [`Model: ${usageLine(summary.usage)}.`] : []),
+    ...(usage ? [`Model: ${usage}.`] : []),
   ];
+}
+
+/** LoopsBench's own figure, and each trial that it judges otherwise. */
+function upstreamLines({ trials, summary: { upstream: total } }: RunResult): string[] {
+  if (!total || total.trials === 0) return [];
+  const verdictOf = ({ resolved, reason }: UpstreamResult): string =>
+    `${resolved === null ? 'no verdict' : resolved ? 'resolved' : 'unresolved'} (${oneLine(reason, 200)})`;
+  const headline =
+    trials.length === 1
+      ? `By LoopsBench's rule: ${verdictOf(trials[0]!.upstream!)}.`
+      : `By LoopsBench's rule, which counts an error as unresolved: accuracy ${percent(total.accuracy)}, ${total.resolved} of ${counted(total.trials, 'trial')}.`;
+  const differences = trials.flatMap(({ upstream, ...trial }) =>
+    upstream?.difference
+      ? `${paint.yellow('!')} ${nameOf(trial)}: ${upstream.resolved ? 'unresolved' : 'resolved'} by Pawl's rule (${oneLine(upstream.difference, 200)}); by LoopsBench's, ${verdictOf(upstream)}`
+      : [],
+  );
+  return [headline, ...differences];
 }
 
 function regressionLines(trials: TrialResult[], place: Place): string[] {

@@ -1,0 +1,33 @@
+import type { TrialMetrics } from '../../traces/trial-metrics.js';
+import type { Usage } from '../../traces/usage.js';
+import { compact, counted, dollars, percent } from './text.js';
+
+/** A trial's figures, each with its label. One that is unknown has no row. */
+export function figuresOf(metrics: TrialMetrics): string[][] {
+  const { unitPassRate, endStatePassRate, testsPassed, tests, firstRound, settledRegressionRate, plan } = metrics;
+  const rows = {
+    'Units done':
+      unitPassRate !== null && `${percent(unitPassRate)} (${percent(endStatePassRate)} with the gate ignored)`,
+    'Tests passing': tests !== null && `${testsPassed} of ${tests} released (${percent(metrics.testPassRate)})`,
+    'After round 1':
+      firstRound &&
+      `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
+    'Regression rate': settledRegressionRate !== null && `${percent(settledRegressionRate)} over settled checkpoints`,
+    Plan:
+      plan &&
+      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
+    Model: usageLine(metrics.usage),
+  };
+  return Object.entries(rows).flatMap(([label, figure]) => (figure ? [[label, figure]] : []));
+}
+
+/** `null` if no model was called, or nothing is known of it. */
+export function usageLine({ steps, inputTokens, outputTokens, cachedTokens, cost }: Usage): string | null {
+  if (steps === 0 || inputTokens === null || outputTokens === null) return null;
+  return [
+    ...(steps === null ? [] : [counted(steps, 'call')]),
+    `${compact(inputTokens)} tokens in${cachedTokens === null ? '' : ` (${compact(cachedTokens)} cached)`}`,
+    `${compact(outputTokens)} out`,
+    cost === null ? 'cost unknown' : dollars(cost),
+  ].join(', ');
+}
