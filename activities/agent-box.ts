@@ -7,6 +7,7 @@ import type { Gateway } from '../sandbox/gateway/gateway.js';
 import type { Sandbox, SandboxSpec } from '../sandbox/sandbox.js';
 import { AgentFolders } from './agent-folders.js';
 import { withAssets } from './assets.js';
+import { openLiveBox, type LiveBox } from './live-box.js';
 import { installProgram } from './program.js';
 import { install, startingSpec } from './setup.js';
 import type { Site } from './site.js';
@@ -16,6 +17,8 @@ export class AgentBox {
   readonly folders: AgentFolders;
   /** Each start of the agent has a gateway and a token of its own, which fences out any earlier one. */
   gateway: Gateway | undefined;
+  /** In place of the sandbox, for a Harbor task. */
+  live: LiveBox | undefined;
   private sandbox: Sandbox | undefined;
 
   constructor(private readonly site: Site) {
@@ -33,11 +36,18 @@ export class AgentBox {
     return this.sandbox;
   }
 
+  async openLive(signal: AbortSignal): Promise<LiveBox> {
+    return (this.live ??= await openLiveBox(this.site, this.onConnection, signal));
+  }
+
   async close(): Promise<void> {
-    const { sandbox } = this;
-    this.sandbox = undefined;
+    const sandbox = this.sandbox ?? this.live?.container.sandbox;
+    this.sandbox = this.live = undefined;
     await sandbox?.close();
   }
+
+  private readonly onConnection = (connection: Duplex): void =>
+    this.gateway ? this.gateway.accept(connection) : void connection.destroy();
 
   private async spec(signal: AbortSignal): Promise<SandboxSpec> {
     const { site } = this;
@@ -48,13 +58,11 @@ export class AgentBox {
       { ...(await startingSpec(site, site.agentSide, signal)), mounts: settings.mounts },
       solution?.assets,
     );
-    const onConnection = (connection: Duplex): void =>
-      this.gateway ? this.gateway.accept(connection) : void connection.destroy();
     return {
       ...(await this.withInstall(starting, signal)),
       network: settings.network === 'open',
       tools: await installProgram(site, starting.environment.platform),
-      onConnection: agent === oracle || agent === noop ? undefined : onConnection,
+      onConnection: agent === oracle || agent === noop ? undefined : this.onConnection,
     };
   }
 

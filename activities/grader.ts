@@ -1,9 +1,9 @@
 import type { Bench, UnitRun } from '../checks/bench.js';
 import type { Recheck } from '../dags/verdicts.js';
-import type { Tree } from '../store/tree.js';
 import type { EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
 import { upstreamChange } from '../traces/upstream.js';
+import { LiveBench } from './live-bench.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
 
@@ -17,15 +17,26 @@ export interface Graded {
   flipped: number[];
 }
 
+type Answers = Pick<Bench, 'run'> & Partial<Bench>;
+
+/** One snapshot, ready to be tested. */
+interface Subject {
+  withBench(work: (bench: Answers) => Promise<void>): Promise<void>;
+  /** How often a failing test may be run again. */
+  rechecks: number;
+  overruled: ProtectedChange[];
+}
+
 /** Joins the tester, which knows no ledger, to the ledger, which says what is to be tested. */
 export class Grader {
   private constructor(
     private readonly site: Site,
-    private readonly rig: TestRig,
+    /** `null` for a Harbor task, whose tests have run by the time of its snapshot. */
+    private readonly rig: TestRig | null,
   ) {}
 
   static async open(site: Site, signal: AbortSignal): Promise<Grader> {
-    return new Grader(site, await TestRig.open(site, signal));
+    return new Grader(site, site.task.harbor ? null : await TestRig.open(site, signal));
   }
 
   /** Tests every released unit, and those that their passing releases, on one snapshot. */
@@ -33,14 +44,14 @@ export class Grader {
     const { record, task } = this.site;
     const { ledger, reports } = record.line;
     const snapshot = record.waiting.get(order.snapshot)!;
-    const { files, overruled } = await this.filesOf(snapshot.tree);
+    const subject = await this.subjectOf(snapshot.tree, snapshot.grades, signal);
     const logs = new Logs(this.site, `checkpoint-${order.checkpoint}`);
     const frontier = ledger.frontier.copy();
     const changes = new Map<number, UnitChange>();
     const slipping = new Map<number, string[]>();
     let upstream: UpstreamChange | undefined;
 
-    await this.rig.withBench(files, signal, async (bench) => {
+    await subject.withBench(async (bench) => {
       for (const due of frontier.sweep(order.checkpoint)) {
         for (const unit of due) {
           const { report, log } = await bench.run(task.units[unit]!);
@@ -61,9 +72,9 @@ export class Grader {
       }
       if (bench.upstream) upstream = upstreamChange(record.line.upstream, await bench.upstream());
     });
-    for (const [unit, recheck] of await this.recheck(slipping, files, signal)) changes.get(unit)!.recheck = recheck;
+    for (const [unit, recheck] of await this.recheck(slipping, subject)) changes.get(unit)!.recheck = recheck;
 
-    const protectedChanges = this.notYetRecorded(overruled);
+    const protectedChanges = this.notYetRecorded(subject.overruled);
     const flipped = frontier.units.flatMap(({ tested, passing }, unit) =>
       tested && passing !== ledger.frontier.units[unit]!.passing ? [unit] : [],
     );
@@ -74,10 +85,10 @@ export class Grader {
   /** Runs the sealed units once at the last checkpoint. It releases nothing. */
   async endState(signal: AbortSignal): Promise<EventOf<'end-state'>> {
     const { record, task } = this.site;
-    const { files } = await this.filesOf(record.line.head!.tree);
+    const subject = await this.subjectOf(record.line.head!.tree, record.lastSnapshot!.grades, signal);
     const logs = new Logs(this.site, 'end-state');
     const units: UnitChange[] = [];
-    await this.rig.withBench(files, signal, async (bench) => {
+    await subject.withBench(async (bench) => {
       for (const unit of record.line.ledger.frontier.sealed().map((position) => task.units[position]!)) {
         const { report, log } = await bench.run(unit);
         units.push({ ...changeBetween(unit.id, undefined, report), log: await logs.keep(log) });
@@ -87,13 +98,9 @@ export class Grader {
   }
 
   /** Builds and runs units again on a fresh copy, to tell a flaky test from a regression. */
-  private async recheck(
-    slipping: Map<number, string[]>,
-    files: Tree,
-    signal: AbortSignal,
-  ): Promise<Map<number, Recheck>> {
+  private async recheck(slipping: Map<number, string[]>, subject: Subject): Promise<Map<number, Recheck>> {
     const rechecks = new Map<number, Recheck>();
-    const again = async (bench: Bench): Promise<void> => {
+    const again = async (bench: Answers): Promise<void> => {
       for (const [unit, tests] of slipping) {
         const { report } = await bench.run(this.site.task.units[unit]!);
         const { flaky = [], clean = false } = rechecks.get(unit) ?? {};
@@ -107,14 +114,15 @@ export class Grader {
           );
       }
     };
-    for (let tries = 0; tries < this.site.settings.recheck && slipping.size > 0; tries++) {
-      await this.rig.withBench(files, signal, again);
-    }
+    for (let tries = 0; tries < subject.rechecks && slipping.size > 0; tries++) await subject.withBench(again);
     return rechecks;
   }
 
-  private async filesOf(snapshot: string): Promise<{ files: Tree; overruled: ProtectedChange[] }> {
-    return this.rig.filesOf(await this.site.store.trees.load(snapshot));
+  private async subjectOf(tree: string, grades: string | undefined, signal: AbortSignal): Promise<Subject> {
+    const { site, rig } = this;
+    if (!rig) return { withBench: async (work) => work(await LiveBench.of(site, grades)), rechecks: 0, overruled: [] };
+    const { files, overruled } = rig.filesOf(await site.store.trees.load(tree));
+    return { withBench: (work) => rig.withBench(files, signal, work), rechecks: site.settings.recheck, overruled };
   }
 
   private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {

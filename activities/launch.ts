@@ -39,7 +39,7 @@ export async function prepareLaunch(
   }
 
   // The oracle has one checkpoint for each patch, so it asks for its snapshots whatever the cadence is.
-  const onRequest = agent === oracle || settings.pollMs > 0;
+  const onRequest = !task.harbor && (agent === oracle || settings.pollMs > 0);
   const env = {
     ...context.gatewayEnv,
     ...besideTheProxy(context.gatewayEnv, Object.keys(task.services)),
@@ -51,7 +51,7 @@ export async function prepareLaunch(
     ...(onRequest && { PAWL_SNAPSHOT: `${places.exchange}/snapshot.sh` }),
   };
   const command = `exec <"$PAWL_PROMPT"; ${launch.command}`;
-  return { command, env, pollMs: agent === oracle ? 0 : settings.pollMs, onRequest };
+  return { command, env, pollMs: agent === oracle || task.harbor ? 0 : settings.pollMs, onRequest };
 }
 
 /** The task's own services are reached directly. */

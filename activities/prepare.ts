@@ -10,6 +10,7 @@ import { contentOf } from '../store/manifests.js';
 import { overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../store/tree.js';
 import { isGitPath } from '../tasks/stored.js';
 import type { EventBody } from '../traces/events.js';
+import { prepareLive, rethrowLasting } from './live-plan.js';
 import { installProgram } from './program.js';
 import { runSetup } from './setup.js';
 import type { Site } from './site.js';
@@ -21,6 +22,7 @@ export function isBookkeeping(path: string): boolean {
 
 /** Makes the starting layer of both sandboxes, and the snapshot that becomes checkpoint 0. */
 export async function prepare(site: Site, signal: AbortSignal): Promise<EventBody[]> {
+  if (site.task.harbor) return prepareLive(site, signal).catch(rethrowLasting);
   const { trees } = site.store;
   const { image, platform } = await site.environment(signal);
   await installProgram(site, platform);

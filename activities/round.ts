@@ -6,6 +6,7 @@ import { AgentClock } from './agent-clock.js';
 import { AgentOutput } from './agent-output.js';
 import { lastingFailure } from './failures.js';
 import { prepareLaunch, roundFile } from './launch.js';
+import { LiveStep } from './live-step.js';
 import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { Outbox } from './outbox.js';
@@ -32,7 +33,9 @@ export class Round {
   private readonly clock: AgentClock;
   private readonly meter: Meter;
   private readonly stopper = new AbortController();
-  private interrupted = false;
+  private readonly interruption = new AbortController();
+  /** For a Harbor task. */
+  private readonly step: LiveStep | undefined;
   private failure: Error | undefined;
 
   constructor(
@@ -44,6 +47,9 @@ export class Round {
     this.clock = new AgentClock(order.ranMs);
     this.observer = new Observer(site, box.folders);
     this.output = new AgentOutput(site, order.round);
+    this.step = site.task.harbor && new LiveStep(site, box, order);
+    // Its sessions are kept in its container, which is new if the step is being played again.
+    if (this.step) this.output.session = null;
     this.meter = new Meter(site, {
       post: (event) => this.post([event]),
       hold: (held) => this.clock.hold('provider', held),
@@ -63,23 +69,23 @@ export class Round {
 
   /** Kills the agent and leaves the round open, to be carried on later. */
   interrupt(): Promise<void> {
-    this.interrupted = true;
+    this.interruption.abort();
     this.stopper.abort();
     return this.finished;
   }
 
   private async play(): Promise<void> {
-    const { site, order, observer, output } = this;
+    const { site, order, observer, output, step, interruption } = this;
     const exitCode = await this.runToItsEnd().finally(() => {
       this.post([]);
       output.close();
     });
     if (this.failure) throw this.failure;
-    if (exitCode === null && this.interrupted) return;
+    if (exitCode === null && interruption.signal.aborted) return;
 
-    const events = await observer.look('round-end');
+    const events = await (step?.end(exitCode, interruption.signal) ?? observer.look('round-end'));
     const log = roundFile(site, order.round, 'agent.log');
-    if (order.round === 1 && exitCode && !observer.sawWork && this.meter.spent.steps === 0) {
+    if (order.round === 1 && exitCode && !(step ?? observer).sawWork && this.meter.spent.steps === 0) {
       const message = `the agent could not start: it exited with code ${exitCode} and changed nothing. Its log is ${log}`;
       const said = output.log.size === 0 && output.stream ? output.stream : output.log;
       throw lastingFailure(message, await excerptOf(said.path));
@@ -108,8 +114,8 @@ export class Round {
 
   /** The exit code is `null` if Pawl ended the agent. */
   private async runAgent(): Promise<{ exitCode: number | null; starved: boolean }> {
-    const { site, box, order, clock, output, observer } = this;
-    const sandbox = await box.open(this.stopper.signal);
+    const { site, box, order, clock, output, observer, step } = this;
+    const sandbox = await (step ?? box).open(this.stopper.signal);
     const gateway = (box.gateway = this.meter.openGateway());
     try {
       const gatewayEnv = sandbox.gatewayUrl ? gateway.env(sandbox.gatewayUrl) : {};
@@ -123,7 +129,7 @@ export class Round {
         launched,
         observer,
         clock,
-        allowanceMs: order.allowanceMs,
+        allowanceMs: (step ?? order).allowanceMs,
         signal,
         report,
       }).finally(() => ended.abort());

@@ -14,6 +14,8 @@ const RULES = `## How to work
 
 /** It depends on the agent's own claims and on nothing that the tests said. */
 export function roundPrompt(task: TaskSpec, round: number, claimed: { has(unit: string): boolean }): string {
+  // A Harbor task's rounds are its steps, and each has its own words.
+  if (task.harbor) return task.units[round - 1]!.requirement!;
   const parts = [task.instruction.trimEnd(), RULES];
   if (round > 1) {
     // Sorted, because the order in which a task lists its units is usually a topological one.

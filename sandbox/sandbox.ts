@@ -1,6 +1,8 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import type { Blobs } from '../store/blobs.js';
+import type { Node, Tree } from '../store/tree.js';
 import type { Environment, EnvironmentOrder, Resources, Service } from './environment.js';
 
 /** The folders that a sandbox may write to. `exchange` carries prompts, reports and signals between it and Pawl. */
@@ -75,6 +77,31 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
+export interface LiveSpec extends SandboxSpec {
+  /** Holds the files that are copied in and out. */
+  blobs: Blobs;
+  /** These three replace the image's entry point, its idle command and its health check. */
+  entrypoint?: string[];
+  command?: string[];
+  ready?: string;
+}
+
+/** A container that is wholly its image's: no host folder covers a part of it, and processes outlive their commands. */
+export interface LiveSandbox {
+  readonly workdir: string;
+  /** For one user, or `null` for the image's. A command that is cut off takes only its process group with it. */
+  as(user: string | null, folder?: string): Sandbox;
+  /** Lays files, as root's, over a folder that exists. */
+  put(files: Tree, folder: string): Promise<void>;
+  /** What is at a path; `null` if nothing is. It throws a `TooLarge` beyond `maxBytes`. */
+  get(path: string, maxBytes: number): Promise<Node | null>;
+  /** Joins or leaves the outside network. It throws an `EnvironmentError` if it cannot. */
+  setOnline(online: boolean): Promise<void>;
+  close(): Promise<void>;
+}
+
+export class TooLarge extends Error {}
+
 export interface SandboxProvider {
   readonly name: string;
   /** Whether commands are kept from the host's files, including the folders above their own. */
@@ -84,6 +111,8 @@ export interface SandboxProvider {
   /** Pulls or builds the images, unless that is done. It throws an `EnvironmentError` if they cannot be had. */
   prepare(order: EnvironmentOrder): Promise<Environment>;
   open(spec: SandboxSpec): Promise<Sandbox>;
+  /** Only Docker has it. */
+  openLive?(spec: LiveSpec): Promise<LiveSandbox>;
   /** Present if commands can write outside the places. */
   readonly layers?: { has(name: string): Promise<boolean>; drop(name: string): Promise<void> };
   /** Ends whatever still carries this label. */

@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { explainFileError } from './file-error.js';
+import { readHarborTask } from './harbor/task.js';
 import { foldName } from './names.js';
 import { readPawlTask } from './pawl-task.js';
 import { TaskFolder } from './task-folder.js';
@@ -9,7 +10,10 @@ import type { Task } from './task.js';
 import { quote } from './wording.js';
 
 /** Each format is known by the name of its main file, in any letter case. */
-const FORMATS = [{ fileNames: ['pawl.yaml', 'pawl.yml'], read: readPawlTask }];
+const FORMATS = [
+  { fileNames: ['pawl.yaml', 'pawl.yml'], read: readPawlTask },
+  { fileNames: ['task.toml'], read: readHarborTask },
+];
 const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
 
 /** Reads and checks the task in a folder. Any fault in it is an `InputError`. */

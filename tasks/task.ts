@@ -1,3 +1,5 @@
+import type { HarborSpec } from './harbor/spec.js';
+
 export const RESULT_FORMATS = ['auto', 'junit', 'tap', 'pytest', 'go', 'cargo', 'exit-code'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
@@ -68,6 +70,7 @@ export interface TaskSpec {
   format: 'pawl' | 'loopsbench' | 'harbor';
   instruction: string;
   container?: Container;
+  harbor?: HarborSpec;
   category: string | null;
   tags: string[];
   image: string | null;

@@ -119,6 +119,8 @@ const eventBody = z.discriminatedUnion('type', [
     content: hash,
     /** A tree of all that the agent's next process needs, should its folders be lost. */
     restorePoint: hash.optional(),
+    /** For a task that is tested in the agent's own container: a blob of what its tests said there. */
+    grades: hash.optional(),
   }),
   /** The exit code is `null` if Pawl cut the agent off. */
   z.object({ type: z.literal('agent-exited'), exitCode: z.int().nullable(), log: z.string() }),

@@ -1,12 +1,13 @@
 import type Docker from 'dockerode';
 import { EnvironmentError, type Environment, type EnvironmentOrder } from '../environment.js';
-import type { Sandbox, SandboxSpec } from '../sandbox.js';
+import type { LiveSandbox, LiveSpec, Sandbox, SandboxSpec } from '../sandbox.js';
 import { built } from './build.js';
 import { layerTag } from './container.js';
 import { candidates } from './discovery.js';
 import { connect, tolerate } from './engine.js';
 import { findImage, platformOf, pulled, type Image } from './images.js';
 import { reap } from './labels.js';
+import { openLiveSandbox } from './live-sandbox.js';
 import { openSandbox } from './sandbox.js';
 
 /** What the `docker` provider does, on one engine. */
@@ -22,6 +23,10 @@ export class Backend {
 
   open(spec: SandboxSpec): Promise<Sandbox> {
     return openSandbox(this.engine, spec);
+  }
+
+  openLive(spec: LiveSpec): Promise<LiveSandbox> {
+    return openLiveSandbox(this.engine, spec);
   }
 
   async hasLayer(name: string): Promise<boolean> {

@@ -63,6 +63,28 @@ export function containerOptions(
   };
 }
 
+/**
+ * A live container can write to no folder of the host's, so it keeps Docker's usual rights, such as `sudo`. It starts
+ * offline unless it has services.
+ */
+export function liveContainerOptions(
+  spec: SandboxSpec,
+  image: string,
+  around: Surroundings,
+): Docker.ContainerCreateOptions {
+  const { HostConfig, ...options } = containerOptions({ ...spec, network: false }, image, around);
+  return {
+    ...options,
+    Cmd: ['keep', 'false', ''],
+    HostConfig: {
+      ...HostConfig,
+      Mounts: HostConfig!.Mounts!.filter(({ ReadOnly }) => ReadOnly !== false),
+      CapDrop: ['MKNOD'],
+      SecurityOpt: ['label=disable'],
+    },
+  };
+}
+
 function limits({ cpus, memoryMb, processes = DEFAULT_PROCESSES }: Resources = {}): Docker.HostConfig {
   const bytes = memoryMb && Math.round(memoryMb * 2 ** 20);
   return {

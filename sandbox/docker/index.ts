@@ -19,6 +19,7 @@ export const docker: SandboxProvider = {
     ),
   prepare: async (order) => (await backend()).prepare(order),
   open: async (spec) => (await backend()).open(spec),
+  openLive: async (spec) => (await backend()).openLive(spec),
   layers: {
     has: async (name) => (await backend()).hasLayer(name),
     drop: async (name) => (await backend()).dropLayer(name),

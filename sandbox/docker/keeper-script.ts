@@ -38,7 +38,7 @@ take_orders() {
 keep() {
   workspace=$2
   if [ "$1" = true ]; then set -- $(ls -ln ${KEEPER_PATH}); owner=$3:$4; fi
-  printf '\\n[safe]\\ndirectory = *\\n' >> /etc/gitconfig
+  [ -z "$workspace" ] || printf '\\n[safe]\\ndirectory = *\\n' >> /etc/gitconfig
   # In an image without glibc, programs that need it get the one that came with Node.
   if [ -e ${NODE_FOLDER}/loader-path ] && read -r loader < ${NODE_FOLDER}/loader-path && [ ! -e "$loader" ]; then
     mkdir -p "\${loader%/*}" && ln -sf ${NODE_FOLDER}/ld.so "$loader"

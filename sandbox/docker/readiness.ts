@@ -4,7 +4,7 @@ import { EnvironmentError, type Service } from '../environment.js';
 import { tolerate } from './engine.js';
 import { attach, execute, Tail } from './streams.js';
 
-const READY_WITHIN_S = 300;
+export const READY_WITHIN_S = 300;
 
 /** Starts a service's container, and waits until the service is ready. */
 export async function startService(container: Docker.Container, name: string, { ready }: Service): Promise<void> {
@@ -38,11 +38,16 @@ export async function hasShell(container: Docker.Container): Promise<boolean> {
 /** The image's health check, run here because the engine's first may be half a minute away; or else a look at its ports. */
 async function defaultCheck(container: Docker.Container): Promise<string[] | null> {
   const { Healthcheck, ExposedPorts } = (await container.inspect()).Config;
-  const [kind, ...test] = Healthcheck?.Test ?? [];
-  if (kind === 'CMD') return test;
-  if (kind === 'CMD-SHELL') return ['/bin/sh', '-c', ...test];
+  const own = healthCommand(Healthcheck);
+  if (own) return own;
   const ports = Object.keys(ExposedPorts ?? {}).filter((port) => port.endsWith('/tcp'));
   return ports.length > 0 && (await hasShell(container)) ? ['/bin/sh', '-c', listensOnAny(ports)] : null;
+}
+
+export function healthCommand(check: Docker.HealthConfig | undefined): string[] | null {
+  const [kind, ...test] = check?.Test ?? [];
+  if (kind === 'CMD') return test;
+  return kind === 'CMD-SHELL' ? ['/bin/sh', '-c', ...test] : null;
 }
 
 /** Images expose ports that they may never open, and some listen on the loopback alone while they set themselves up. */
@@ -55,7 +60,7 @@ function listensOnAny(ports: string[]): string {
     exit 1`;
 }
 
-async function succeeds(container: Docker.Container, Cmd: string[]): Promise<boolean> {
+export async function succeeds(container: Docker.Container, Cmd: string[]): Promise<boolean> {
   const ignore = (): void => undefined;
   const attempt = async (): Promise<boolean> => {
     const { exec, closed } = await execute(container, { Cmd }, { onStdout: ignore, onStderr: ignore });

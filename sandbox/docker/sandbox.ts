@@ -35,7 +35,7 @@ export async function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sa
   }
 }
 
-function explainRefusal(error: unknown): never {
+export function explainRefusal(error: unknown): never {
   if (statusOf(error) !== 400) throw error;
   const reason = reasonOf(error);
   const advice = reason.includes('bind source')
