@@ -66,7 +66,7 @@ export function trialResult(record: TrialRecord): TrialResult {
     error: record.error,
     ...(upstream && { upstream }),
     ...(imported && { unknown: imported.unknown }),
-    units: unitResults(record),
+    units: imported?.unknown.includes('units') ? {} : unitResults(record),
     regressions: regressionResults(record),
     protectedChanges: record.line.checkpoints.flatMap(({ number, protectedChanges }) =>
       protectedChanges.map((change) => ({ ...change, checkpoint: number })),
