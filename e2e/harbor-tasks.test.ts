@@ -59,7 +59,7 @@ test("a task from Harbor's own scaffold runs, with its separate verifier", async
       environment: { ...config.environment, network_mode: 'no-network' },
     }),
     'environment/Dockerfile': offline('environment/Dockerfile'),
-    'tests/Dockerfile': `${offline('tests/Dockerfile').replace(/^(RUN|COPY --from).*/gm, '')}RUN install /tests/pytest /bin/\n`,
+    'tests/Dockerfile': `${offline('tests/Dockerfile').replace(/^(RUN|COPY --from).*/gm, '')}RUN cp /tests/pytest /bin/ && chmod +x /bin/pytest\n`,
     'tests/pytest': `#!/bin/sh
 echo '{"results": {"tests": [{"name": "test_outputs", "status": "passed"}]}}' > "$2"
 [ -s /app/answer ] && [ ! -e /app/link ] && [ ! -e /elsewhere ]`,
