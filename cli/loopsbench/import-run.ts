@@ -72,7 +72,7 @@ async function loadTasks(dataset: string, ids: Set<string>, warn: Warn): Promise
       faults.push(error.message);
     }
   }
-  if (specs.size === 0) throw new InputError(faults[0]!);
+  if (specs.size === 0) throw new InputError(faults[0]);
   for (const fault of faults) warn(`${fault} Until then, the scores of its units and plans are unknown.`);
   return specs;
 }
