@@ -1,17 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { chmod, copyFile, readFile } from 'node:fs/promises';
+import { constants, existsSync, linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmod, copyFile, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { hasCode } from './disk.js';
 
 /** Named bytes. A key is a relative path with forward slashes, and a write is whole or not at all. */
 export interface Storage {
   has(key: string): Promise<boolean>;
   read(key: string): Promise<Buffer>;
+  readIfThere(key: string): Promise<Buffer | null>;
+  /** The keys that begin with this text, sorted. */
+  list(prefix: string): Promise<string[]>;
   write(key: string, bytes: Buffer | string): Promise<void>;
+  /** Writes unless the key is taken. Of any number of rivals, on any machines, at most one is answered true. */
+  create(key: string, bytes: Buffer | string): Promise<boolean>;
   upload(key: string, file: string | Buffer): Promise<void>;
   /** Writes a new file. It fails if anything is at that path, so it never follows a link. */
   download(key: string, file: string | Buffer): Promise<void>;
 }
+
+/** The end of a file's name until it is whole. One that a crash leaves behind is no key. */
+const DRAFT = /\.[0-9a-f-]{36}\.tmp$/;
 
 /** Storage in a folder. Small writes are synchronous, which is several times faster for thousands of them. */
 export class FolderStorage implements Storage {
@@ -25,8 +34,37 @@ export class FolderStorage implements Storage {
     return readFile(this.path(key));
   }
 
+  readIfThere(key: string): Promise<Buffer | null> {
+    return unlessMissing(this.read(key));
+  }
+
+  async list(prefix: string): Promise<string[]> {
+    const keys: string[] = [];
+    const folders = [prefix.slice(0, prefix.lastIndexOf('/') + 1)];
+    for (const folder of folders) {
+      for (const entry of (await unlessMissing(readdir(this.path(folder), { withFileTypes: true }))) ?? []) {
+        const key = folder + entry.name;
+        if (!key.startsWith(prefix)) continue;
+        if (entry.isDirectory()) folders.push(`${key}/`);
+        else if (entry.isFile() && !DRAFT.test(key)) keys.push(key);
+      }
+    }
+    return keys.sort();
+  }
+
   write(key: string, bytes: Buffer | string): Promise<void> {
     return this.place(key, (draft) => writeFileSync(draft, bytes));
+  }
+
+  async create(key: string, bytes: Buffer | string): Promise<boolean> {
+    try {
+      // Unlike a rename, a link never replaces its target, even over NFS.
+      await this.place(key, (draft) => writeFile(draft, bytes, { flush: true }), linkSync);
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'EEXIST') && (await this.has(key))) return false;
+      throw error;
+    }
   }
 
   upload(key: string, file: string | Buffer): Promise<void> {
@@ -40,20 +78,33 @@ export class FolderStorage implements Storage {
     return copyFile(this.path(key), file, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   }
 
+  /** Copies a key from other storage, in place of any earlier copy. */
+  fetch(key: string, source: Storage): Promise<void> {
+    return this.place(key, (draft) => source.download(key, draft));
+  }
+
   private path(key: string): string {
     return join(this.folder, key);
   }
 
-  private async place(key: string, fill: (draft: string) => void | Promise<void>): Promise<void> {
+  private async place(key: string, fill: (draft: string) => void | Promise<void>, publish = renameSync): Promise<void> {
     const path = this.path(key);
     const draft = `${path}.${randomUUID()}.tmp`;
     mkdirSync(dirname(path), { recursive: true });
     try {
       await fill(draft);
-      renameSync(draft, path);
-    } catch (error) {
+      publish(draft, path);
+    } finally {
       rmSync(draft, { force: true });
-      throw error;
     }
+  }
+}
+
+async function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return null;
+    throw error;
   }
 }

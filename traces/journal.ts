@@ -16,12 +16,13 @@ export interface Journal {
   readonly name: string;
   /** The lines that this journal has not given yet. A torn last line is not one. */
   unread(): AsyncIterable<Buffer>;
-  /** Adds lines after the last that was read. */
-  append(lines: readonly string[]): Promise<void>;
+  /** Adds lines after the last that was read. Gives false, and adds none, if another writer got there first. */
+  append(lines: readonly string[]): Promise<boolean>;
 }
 
 const NEWLINE = 0x0a;
 
+/** A journal in one file, which has one writer at a time. */
 export class FileJournal implements Journal {
   /** The bytes given so far. */
   private offset = 0;
@@ -51,7 +52,7 @@ export class FileJournal implements Journal {
     this.lineOpen = true;
   }
 
-  append(lines: readonly string[]): Promise<void> {
+  append(lines: readonly string[]): Promise<boolean> {
     mkdirSync(dirname(this.name), { recursive: true });
     const file = openSync(this.name, 'a');
     try {
@@ -61,7 +62,7 @@ export class FileJournal implements Journal {
     } finally {
       closeSync(file);
     }
-    return Promise.resolve();
+    return Promise.resolve(true);
   }
 }
 

@@ -1,14 +1,20 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
 import { FolderStorage } from '../store/storage.js';
 import { Store } from '../store/store.js';
 import type { TraceEvent } from './events.js';
-import { FileJournal } from './journal.js';
+import { FileJournal, type Journal } from './journal.js';
+import { MirroredJournal } from './mirrored-journal.js';
 import type { TrialRecord } from './record.js';
 import { runResult, type RunResult } from './run-result.js';
+import { claimStore, joinStore, recordedStore, type SharedStore } from './shared-store.js';
+import { StoredJournal } from './stored-journal.js';
 import { Trace } from './trace.js';
 import { trialResult, type TrialResult } from './trial-result.js';
+
+const FETCHES_AT_ONCE = 16;
 
 export type TraceListener = (trial: string, event: TraceEvent, record: TrialRecord) => void;
 
@@ -21,16 +27,42 @@ export function trialAddress(task: string, attempt: number): string {
 export class RunFolder {
   readonly path: string;
   readonly store: Store;
+  /** Where the store and the traces are shared; `null` if they are only in this folder. */
+  readonly location: string | null;
   /** Hears each event as it is read or written. */
   listener: TraceListener | undefined;
   private readonly traces = new Map<string, Trace>();
+  private readonly local: FolderStorage;
 
-  constructor(path: string) {
+  /** With `mirrored`, the folder keeps a copy of what is read from a shared trace. */
+  constructor(
+    path: string,
+    shared: SharedStore | null = null,
+    private readonly mirrored = true,
+  ) {
     this.path = resolve(path);
-    this.store = new Store(new FolderStorage(this.path));
+    this.local = new FolderStorage(this.path);
+    this.location = shared?.location ?? null;
+    this.store = new Store(shared && shared.location !== this.path ? shared.storage : this.local);
   }
 
-  /** Opens a folder that must hold a run. */
+  /** Begins a run. A location must hold no other. */
+  static async create(path: string, location: string | null): Promise<RunFolder> {
+    return new RunFolder(path, location === null ? null : await claimStore(location, new FolderStorage(path)));
+  }
+
+  /** A worker's view of a run. Its folder is only for work and logs. */
+  static async shared(path: string, location: string): Promise<RunFolder> {
+    return new RunFolder(path, await joinStore(location), false);
+  }
+
+  /** Opens a folder that must hold a run, and the shared store that it names. */
+  static async open(path: string): Promise<RunFolder> {
+    const run = RunFolder.existing(path);
+    return new RunFolder(path, await recordedStore(path, run.local));
+  }
+
+  /** Opens a folder that must hold a run, and looks no further than the folder. */
   static existing(path: string): RunFolder {
     const run = new RunFolder(path);
     if (run.trials().length > 0) return run;
@@ -52,8 +84,7 @@ export class RunFolder {
   trace(trial: string): Trace {
     let trace = this.traces.get(trial);
     if (!trace) {
-      const journal = new FileJournal(join(this.path, trial, 'trace.jsonl'));
-      trace = new Trace(journal, (event, record) => this.listener?.(trial, event, record));
+      trace = new Trace(this.journal(trial), (event, record) => this.listener?.(trial, event, record));
       this.traces.set(trial, trace);
     }
     return trace;
@@ -74,8 +105,50 @@ export class RunFolder {
     return runResult(trials);
   }
 
-  writeJson(key: string, value: unknown): Promise<void> {
-    return this.store.files.write(key, `${JSON.stringify(value, null, 2)}\n`);
+  async writeJson(key: string, value: unknown): Promise<void> {
+    const text = `${JSON.stringify(value, null, 2)}\n`;
+    await this.store.files.write(key, text);
+    if (this.mirrored && this.storeIsElsewhere()) await this.local.write(key, text);
+  }
+
+  /** Puts a file of this folder in the store, if there is such a file. */
+  async keep(key: string): Promise<void> {
+    if (this.storeIsElsewhere() && (await this.local.has(key)))
+      await this.store.files.upload(key, join(this.path, key));
+  }
+
+  /** The path of a file in this folder, which is fetched if only the store has it. */
+  async localCopy(key: string): Promise<string | null> {
+    if (!(await this.local.has(key))) {
+      if (!(await this.store.files.has(key))) return null;
+      await this.local.fetch(key, this.store.files);
+    }
+    return join(this.path, key);
+  }
+
+  /** Brings each trial's trace, results and logs into this folder. Snapshots stay in the store. */
+  async fetchResults(): Promise<void> {
+    if (this.location === null) return;
+    const limit = pLimit(FETCHES_AT_ONCE);
+    // A trace of its own, so that the listener does not hear old events again.
+    await limit.map(this.trials(), async (trial) => void (await new Trace(this.journal(trial)).read()));
+    if (!this.storeIsElsewhere()) return;
+    // Whoever can write to a bucket can give an object any name.
+    const keys = (await this.store.files.list('trials/')).filter((key) => !key.split('/').includes('..'));
+    await limit.map(keys, (key) => this.local.fetch(key, this.store.files));
+  }
+
+  private storeIsElsewhere(): boolean {
+    return this.store.files !== this.local;
+  }
+
+  private journal(trial: string): Journal {
+    const file = join(this.path, trial, 'trace.jsonl');
+    if (this.location === null) return new FileJournal(file);
+    const folder = `traces/${trial}`;
+    const stored = (skip = 0): Journal =>
+      new StoredJournal(`${this.location}/${folder}`, this.store.files, folder, skip);
+    return this.mirrored ? new MirroredJournal(file, stored) : stored();
   }
 }
 

@@ -36,16 +36,24 @@ export class Trace {
    */
   append(seq: number, bodies: readonly EventBody[]): Promise<boolean> {
     return this.oneAtATime(async () => {
-      await this.catchUp();
-      const due = this.record?.standing.seq ?? 0;
       const at = new Date().toISOString();
       const lines = bodies.map((body, index) => JSON.stringify(checkEvent({ seq: seq + index, at, ...body })));
-      if (seq > due || !lines.slice(0, due - seq).every((line) => this.holds(JSON.parse(line) as TraceEvent)))
-        return false;
-      if (lines.length > due - seq) await this.journal.append(lines.slice(due - seq));
       await this.catchUp();
-      return true;
+      for (;;) {
+        const due = this.due();
+        if (seq > due || !lines.slice(0, due - seq).every((line) => this.holds(JSON.parse(line) as TraceEvent)))
+          return false;
+        if (seq + lines.length <= due) return true;
+        const written = await this.journal.append(lines.slice(due - seq));
+        await this.catchUp();
+        if (written) return true;
+        if (this.due() === due) throw new Error(`${this.journal.name}: event ${due} exists, but cannot be read yet`);
+      }
     });
+  }
+
+  private due(): number {
+    return this.record?.standing.seq ?? 0;
   }
 
   private holds(event: TraceEvent): boolean {
