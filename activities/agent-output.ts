@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentAct, TodoItem } from '../agents/agent.js';
 import { actsOf } from '../agents/stream.js';
@@ -39,6 +40,8 @@ export class AgentOutput {
     // The last start may have been killed in mid-line.
     if (stream.size > 0) stream.write(Buffer.from('\n'));
     const read = actsOf(this.site.agent.reader!());
+    // A resumed session edits the to-do list that it had, so the reader must have seen that.
+    if (this.session !== null && stream.size > 0) read(readFileSync(stream.path));
     const onStdout = (chunk: Buffer): void => {
       stream.write(chunk);
       for (const act of read(chunk)) this.note(act);

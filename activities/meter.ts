@@ -34,7 +34,7 @@ export class Meter {
       prices: settings.prices,
       allowHosts: settings.allowHosts,
       openNetwork: settings.network === 'open',
-      admit: () => this.admit(),
+      admit: () => this.site.fence().then(() => this.admit()),
       onCall: (call) => this.count(call),
       onHold(reason) {
         hold(reason !== null);

@@ -18,6 +18,17 @@ export class Outbox {
     this.bell.ring();
   }
 
+  /** Whether the round is over, and all has been fetched. */
+  get isSpent(): boolean {
+    return this.ending !== undefined && this.batches.length === 0;
+  }
+
+  /** Resolves once the trace holds all that has been posted so far. */
+  async recorded(signal: AbortSignal): Promise<void> {
+    const { postedMs } = this;
+    while (this.batches[0] && this.batches[0].roundMs <= postedMs && !signal.aborted) await this.bell.wait(200);
+  }
+
   close(failure?: Error): void {
     this.ending = { failure };
     this.bell.ring();
@@ -26,7 +37,10 @@ export class Outbox {
   /** The first batch after this time; none if the round is over and all has been fetched. */
   async after(recordedMs: number): Promise<EventBody[]> {
     for (;;) {
-      while (this.batches[0] && this.batches[0].roundMs <= recordedMs) this.batches.shift();
+      while (this.batches[0] && this.batches[0].roundMs <= recordedMs) {
+        this.batches.shift();
+        this.bell.ring();
+      }
       if (this.batches[0]) return this.batches[0].events;
       if (this.ending?.failure) throw this.ending.failure;
       if (this.ending) return [];

@@ -20,6 +20,8 @@ export interface Watched {
   signal: AbortSignal;
   /** Called at each glance, with what is new, if anything is. */
   report: (events: EventBody[]) => void;
+  /** Resolves once the trace holds what was reported. */
+  recorded: () => Promise<void>;
 }
 
 /** Takes snapshots as they fall due, until the agent ends or its time is up. */
@@ -31,6 +33,7 @@ export async function watchAgent({
   allowanceMs,
   signal,
   report,
+  recorded,
 }: Watched): Promise<void> {
   const { pollMs, onRequest } = launched;
   const bell = new Bell();
@@ -40,10 +43,12 @@ export async function watchAgent({
   const nextPoll = (): number => (pollMs > 0 ? clock.read() + pollMs : Infinity);
   let pollAt = nextPoll();
 
-  const look = async (trigger: Trigger): Promise<EventBody[]> => {
+  const look = async (trigger: Trigger): Promise<void> => {
     clock.hold('snapshot', true);
     try {
-      return await sandbox.whilePaused(() => observer.look(trigger));
+      report(await sandbox.whilePaused(() => observer.look(trigger)));
+      // The agent waits in its hook meanwhile, so that not even a crash skips a settled snapshot.
+      if (trigger === 'commit' && requests.pending().length > 0) await recorded();
     } finally {
       clock.hold('snapshot', false);
       pollAt = nextPoll();
@@ -54,8 +59,9 @@ export async function watchAgent({
     while (!signal.aborted && clock.read() < allowanceMs) {
       const asked = requests.pending();
       const committed = reflog.hasNewCommit() && pollMs > 0;
-      if (onRequest && (asked.length > 0 || committed)) report(await look('commit'));
-      else report(clock.read() >= pollAt ? await look('timed') : []);
+      if (onRequest && (asked.length > 0 || committed)) await look('commit');
+      else if (clock.read() >= pollAt) await look('timed');
+      else report([]);
       requests.answer(asked);
       if (!signal.aborted)
         await bell.wait(Math.min(GLANCE_MS, Math.max(10, Math.min(pollAt, allowanceMs) - clock.read())));

@@ -10,6 +10,7 @@ import { sha256 } from '../store/blobs.js';
 import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
+import type { Storage } from '../store/storage.js';
 import type { Store } from '../store/store.js';
 import type { PathTest } from '../store/tree.js';
 import type { StoredTask } from '../tasks/stored.js';
@@ -40,9 +41,11 @@ export class Site {
     readonly record: TrialRecord,
     readonly task: StoredTask,
     readonly agent: Agent,
+    /** Throws if the trial has gone to another worker. */
+    readonly fence: () => Promise<void>,
   ) {
     const { run, sandboxes } = deps;
-    this.store = run.store;
+    this.store = { ...run.store, files: fenced(run.store.files, fence) };
     this.settings = record.header.settings;
     this.isIgnored = globTest(task.ignore);
     this.provider = named(sandboxes, this.settings.sandbox, 'sandbox');
@@ -56,10 +59,10 @@ export class Site {
     this.tester = { label: `${this.label}-tester`, folder: testerFolder };
   }
 
-  static async open(deps: Deps, address: string): Promise<Site> {
+  static async open(deps: Deps, address: string, fence = () => Promise.resolve()): Promise<Site> {
     const record = await deps.run.trace(address).read();
     const task = await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored!);
-    return new Site(deps, address, record, task, await agentOf(record.header.settings, deps));
+    return new Site(deps, address, record, task, await agentOf(record.header.settings, deps), fence);
   }
 
   /** Pulls or builds the images the first time. */
@@ -109,6 +112,12 @@ export class Site {
     await remove(this.workFolder);
     for (const layer of [this.agentSide.label, this.label]) await this.provider.layers?.drop(layer);
   }
+}
+
+/** Blobs need no fence: they are named by their content, and only an event gives one any meaning. */
+function fenced(files: Storage, fence: () => Promise<void>): Storage {
+  const write: Storage['write'] = (key, bytes) => fence().then(() => files.write(key, bytes));
+  return Object.assign(Object.create(files) as Storage, { write });
 }
 
 async function agentOf({ agent, custom, agentModule }: TrialSettings, { agents }: Deps): Promise<Agent> {

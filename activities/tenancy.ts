@@ -1,6 +1,9 @@
 import type { EventBody } from '../traces/events.js';
+import { trialResult } from '../traces/trial-result.js';
 import { AgentBox } from './agent-box.js';
 import { Grader } from './grader.js';
+import { roundFile } from './launch.js';
+import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from './round.js';
 import type { Site } from './site.js';
 import { writeTrajectory } from './trajectory.js';
@@ -11,6 +14,7 @@ export class Tenancy {
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
+  private closed = false;
 
   constructor(readonly site: Site) {
     this.box = new AgentBox(site);
@@ -18,26 +22,37 @@ export class Tenancy {
 
   /** Starts the agent unless it is running, and gives the next thing seen of it. */
   async watchRound(order: RoundOrder): Promise<EventBody[]> {
+    this.assertOpen();
     if (this.round?.order.round !== order.round) this.round = new Round(this.site, this.box, order);
     const { round } = this;
     try {
-      return await round.outbox.after(order.ranMs);
+      const events = await round.outbox.after(order.ranMs);
+      if (events.length === 0) throw new DOMException('the round was interrupted', 'AbortError');
+      if (events.some(({ type }) => type === 'agent-exited')) await this.keepLogs(order.round);
+      return events;
     } catch (error) {
-      if (this.round === round) this.round = undefined;
+      if (this.round === round && round.outbox.isSpent) this.round = undefined;
       throw error;
     }
   }
 
   /** Kills the agent, and gives the next thing seen of it; nothing once all has been given. */
   async interruptRound(ranMs: number): Promise<EventBody[]> {
-    await this.round?.interrupt();
-    return (await this.round?.outbox.after(ranMs).catch(() => [])) ?? [];
+    const { round } = this;
+    if (!round) return [];
+    await round.interrupt();
+    const events = await round.outbox.after(ranMs).catch(() => []);
+    if (events.length === 0 && this.round === round) this.round = undefined;
+    return events;
   }
 
   /** A try that timed out may still be running, so it is stopped before this one touches the tester's folders. */
   inTester<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const stopper = new AbortController();
-    const result = this.stopTester().then(() => work(stopper.signal));
+    const result = this.stopTester().then(async () => {
+      this.assertOpen();
+      return work(stopper.signal).finally(() => checkDisk(this.site.deps.run.path));
+    });
     this.job = { stopper, settled: result.catch(() => undefined) };
     return result;
   }
@@ -46,16 +61,42 @@ export class Tenancy {
     return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site, signal)), signal));
   }
 
+  /** The result is written last, so a trial that has one has been cleared away. */
   async close(): Promise<void> {
+    const { site } = this;
+    const { stop, rounds } = site.record.standing;
+    await this.stopAll();
+    await this.keepLogs(rounds);
+    if (stop !== null) await writeTrajectory(site);
+    await site.clear({ forGood: stop !== null && stop !== 'error' });
+    if (stop !== null) await site.deps.run.writeJson(`${site.address}/result.json`, trialResult(site.record));
+  }
+
+  /** Gives the trial up without writing anything. */
+  async abandon(): Promise<void> {
+    await this.stopAll();
+    await this.site.clear({ forGood: true });
+  }
+
+  private async keepLogs(round: number): Promise<void> {
+    await this.site.fence();
+    for (const name of ['agent.log', 'stream.jsonl'] as const)
+      await this.site.deps.run.keep(roundFile(this.site, round, name));
+  }
+
+  private async stopAll(): Promise<void> {
+    this.closed = true;
     await Promise.all([this.round?.interrupt(), this.stopTester()]);
     await this.box.close();
-    const { stop } = this.site.record.standing;
-    if (stop !== null) await writeTrajectory(this.site);
-    await this.site.clear({ forGood: stop !== null && stop !== 'error' });
   }
 
   private async stopTester(): Promise<void> {
     this.job?.stopper.abort();
     await this.job?.settled;
+  }
+
+  /** A cancelled activity can arrive late, and must start nothing. */
+  private assertOpen(): void {
+    if (this.closed) throw new DOMException('the trial has left this worker', 'AbortError');
   }
 }

@@ -1,5 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { createReadStream } from 'node:fs';
 import type { AgentAct } from '../agents/agent.js';
 import { trajectory } from '../agents/atif.js';
 import { actsOf } from '../agents/stream.js';
@@ -29,8 +28,8 @@ export async function writeTrajectory(site: Site): Promise<void> {
 }
 
 async function actsIn(site: Site, round: number): Promise<AgentAct[]> {
-  const path = join(site.deps.run.path, roundFile(site, round, 'stream.jsonl'));
-  if (!site.agent.reader || !existsSync(path)) return [];
+  const path = site.agent.reader && (await site.deps.run.localCopy(roundFile(site, round, 'stream.jsonl')));
+  if (!site.agent.reader || !path) return [];
   const read = actsOf(site.agent.reader());
   const acts: AgentAct[] = [];
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {

@@ -1,11 +1,12 @@
 import { AGENTS } from '../agents/registry.js';
 import { shellWord } from '../agents/shell.js';
+import { InputError } from '../dags/input-error.js';
 import type { Halt } from '../dags/stop-rules.js';
 import { SANDBOXES } from '../sandbox/providers.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
 import { EXIT } from './exit.js';
-import { finishRun } from './finish-run.js';
+import { finishRun, type FinishOptions } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
 import { shortPath } from './paths.js';
 import type { Parts } from './plan-run.js';
@@ -20,7 +21,7 @@ export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES };
 /** Finishes a run in front of a user: shows its progress, minds Ctrl-C, prints its result and sets the exit code. */
 export async function attendRun(
   run: RunFolder,
-  { json, concurrency }: { json?: boolean; concurrency?: number },
+  { json, ...options }: { json?: boolean } & Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>,
 ): Promise<void> {
   // An imported run has no such file, and nothing to play.
   const failUnder = hasRunFile(run) ? (await readRunFile(run)).failUnder : null;
@@ -31,7 +32,7 @@ export async function attendRun(
   const { result, halt, stopped } = await untilInterrupted(say, async (signal) => {
     try {
       const ending = await finishRun(run, BUILT_IN, {
-        concurrency,
+        ...options,
         signal,
         onStart: view.start,
         onProgress: say,
@@ -40,22 +41,28 @@ export async function attendRun(
       return { ...ending, stopped: signal.aborted };
     } catch (error) {
       view.stop();
-      (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
+      if (!(error instanceof InputError)) (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
       throw error;
     }
   });
 
   printResult(run, result, json);
-  const interrupted = stopped && result.summary.unfinished > 0;
+  const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
+  if (options.detach && open)
+    return note(`The fleet goes on. Watch it with \`pawl status\`, and get its result with: ${resume}`);
+  const interrupted = stopped && open;
   if (interrupted) note(`Interrupted. Carry on with: ${resume}`);
   else if (halt === 'run-cost') note(`Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`);
-  else if (result.summary.errors > 0) note(`Once the cause is mended, try the errors again with: ${resume}`);
-  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(result, halt, failUnder);
+  else if (halt === 'disk-full')
+    note(`The disk is full, so the run is paused. Make room, and carry on with: ${resume}`);
+  else if (result.summary.errors > 0 && hasRunFile(run))
+    note(`Once the cause is mended, try the errors again with: ${resume}`);
+  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(result, halt, open, failUnder);
 }
 
-function exitCodeOf({ summary }: RunResult, halt: Halt | null, failUnder: number | null): number {
+function exitCodeOf({ summary }: RunResult, halt: Halt | null, open: boolean, failUnder: number | null): number {
   if (halt === 'run-cost' && summary.errors === 0) return EXIT.gateFailed;
-  if (summary.errors + summary.unfinished > 0) return EXIT.infrastructure;
+  if (summary.errors > 0 || open) return EXIT.infrastructure;
   if (failUnder === null || (summary.resolveRate ?? 0) >= failUnder) return EXIT.ok;
   note(`The resolve rate, ${summary.resolveRate}, is below --fail-under ${failUnder}.`);
   return EXIT.gateFailed;

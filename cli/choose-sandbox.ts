@@ -4,9 +4,12 @@ import { InputError } from '../dags/input-error.js';
 import type { SandboxProvider } from '../sandbox/sandbox.js';
 import type { Task } from '../tasks/task.js';
 import { quote, suggest } from '../tasks/wording.js';
-import type { RunOptions } from './run-options.js';
+import { isFleet, type RunOptions } from './run-options.js';
 
-type Wishes = Pick<RunOptions, 'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun'>;
+type Wishes = Pick<
+  RunOptions,
+  'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun' | 'temporal' | 'store'
+>;
 
 /** Picks each task's sandbox, and makes sure that it works on this machine. */
 export class SandboxChooser {
@@ -32,7 +35,7 @@ export class SandboxChooser {
       throw new InputError(`${task.folder}: the task names no image for Docker. Add \`image\` to it, or pass --image.`);
     }
     if (chosen === 'bubblewrap' || chosen === 'local') this.checkHostSandbox(chosen, task, hasImage);
-    const fault = !this.wishes.dryRun && (await this.faultOf(chosen));
+    const fault = !this.wishes.dryRun && !isFleet(this.wishes) && (await this.faultOf(chosen));
     if (fault) throw new Error(`the ${chosen} sandbox cannot be used: ${fault.replace(/\.$/, '')}.`);
     return chosen;
   }
@@ -52,7 +55,7 @@ export class SandboxChooser {
   }
 
   private async withoutImage(): Promise<string> {
-    const fault = await this.faultOf('bubblewrap');
+    const fault = !isFleet(this.wishes) && (await this.faultOf('bubblewrap'));
     if (!fault) return 'bubblewrap';
     if (this.agent === oracle.name || this.agent === noop.name) {
       this.warn('No other sandbox works here, so this runs in `local`, which isolates nothing.');

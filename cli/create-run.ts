@@ -1,11 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { requirementsOf } from '../agents/workspace-contract.js';
 import { storeTask } from '../tasks/stored.js';
 import { FORMAT, type EventBody, type EventOf } from '../traces/events.js';
 import { RunFolder, trialAddress } from '../traces/run-folder.js';
 import { Locks } from './locks.js';
 import type { RunPlan } from './plan-run.js';
+import { isFleet } from './run-options.js';
 import { writeRunFile } from './run-file.js';
 import { claimFolder } from './run-folder-name.js';
+
+const WORKER_TIMEOUT_MS = 60_000;
 
 type Header = Omit<EventOf<'started'>, 'type' | 'format' | 'attempt'>;
 
@@ -15,7 +19,9 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
   const tasks = [...plan.tasks.keys()];
   const anySettings = plan.tasks.get(tasks[0]!)!;
   const sources = tasks.flatMap(({ base, hidden }) => [base, hidden]).filter((folder) => folder !== null);
-  const run = new RunFolder(claimFolder(options.out, anySettings.agent, sources));
+  const id = randomUUID();
+  const location = options.store ? `${options.store.replace(/\/+$/, '')}/${id}` : null;
+  const run = await RunFolder.create(claimFolder(options.out, anySettings.agent, sources), location);
   const locks = new Locks(plan.locks);
 
   const startTrials = async (header: Header, ...then: EventBody[]): Promise<void> => {
@@ -46,8 +52,13 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
   }
   for (const warning of locks.warnings()) warn(warning);
 
-  writeRunFile(run, {
+  await writeRunFile(run, {
     format: FORMAT,
+    id,
+    temporal: options.temporal,
+    fleet: isFleet(options)
+      ? { timeoutMs: options.workerTimeout ?? WORKER_TIMEOUT_MS, anyTester: options.testers === 'any' }
+      : undefined,
     concurrency: options.concurrency,
     failUnder: options.failUnder ?? null,
     maxRunCost: options.maxRunCost ?? null,

@@ -1,45 +1,95 @@
-import { join } from 'node:path';
-import { pino } from 'pino';
+import { randomUUID } from 'node:crypto';
+import type { Client } from '@temporalio/client';
 import type { Deps } from '../activities/deps.js';
-import type { Halt } from '../dags/stop-rules.js';
-import type { RunEnding, RunOrder, runWorkflow } from '../workflows/run.js';
+import type { RunEnding, RunOrder } from '../workflows/run.js';
+import type { DriverLock } from './driver-lock.js';
+import { workflowIdOf, type RunFile } from './run-file.js';
+import { endpointAt, type Endpoint } from './temporal/connection.js';
 import { ensureTemporal } from './temporal/install.js';
-import { startServer } from './temporal/server.js';
+import { startServer, type EmbeddedServer } from './temporal/server.js';
 
-/** Plays trials to their end on an embedded Temporal server. Aborting suspends them. */
-export async function drive(parts: Omit<Deps, 'log'>, order: RunOrder, signal?: AbortSignal): Promise<Halt | null> {
-  const destination = pino.destination({ dest: join(parts.run.path, 'pawl.log'), sync: true });
-  const log = pino(
-    { level: process.env.PAWL_LOG_LEVEL ?? 'info' },
-    destination.on('error', () => undefined),
-  );
+const SERVER_RESTARTS = 20;
+const RETENTION_SECONDS = 120;
+
+export interface Drive {
+  deps: Deps;
+  order: RunOrder;
+  file: RunFile;
+  lock: DriverLock;
+  metrics?: string;
+  /** Suspends the run. */
+  signal?: AbortSignal;
+}
+
+/** Plays trials with a worker in this process, on an embedded Temporal server unless the run names one. */
+export async function drive({ deps, order, file, lock, metrics, signal }: Drive): Promise<RunEnding> {
   // Loading the SDK takes about as long as starting the server, so they overlap.
-  const starting = startServer(await ensureTemporal());
-  const [server, { createWorker, TASK_QUEUE }, { Client, WorkflowFailedError }] = await Promise.all([
-    starting,
-    import('./temporal/worker.js'),
-    import('@temporalio/client'),
-  ]);
-  log.info({ address: server.address, namespace: server.namespace }, 'Temporal is ready');
+  const starting = file.temporal ? undefined : startServer(await ensureTemporal());
+  const [first, { connectWorker, createWorker }, { followRun, startRun }, { Residents }, { Client }] =
+    await Promise.all([
+      starting,
+      import('./temporal/worker.js'),
+      import('./temporal/follow.js'),
+      import('../activities/residents.js'),
+      import('@temporalio/client'),
+    ]);
+  let server: EmbeddedServer | undefined = first;
   try {
-    const { worker, connection } = await createWorker(server, { ...parts, log }, order.concurrency);
-    const client = new Client({ connection, namespace: server.namespace });
+    const endpoint: Endpoint = server
+      ? { namespace: server.namespace, connection: { address: server.address } }
+      : await endpointAt(file.temporal);
+    const { namespace } = endpoint;
+    const address = endpoint.connection.address!;
+    const taskQueue = `pawl-${randomUUID()}`;
+    const residents = new Residents({ name: taskQueue, slots: order.concurrency, depsOf: () => Promise.resolve(deps) });
+    const connection = await connectWorker(endpoint, deps.log, metrics);
+    const worker = await createWorker(connection, residents, {
+      namespace,
+      taskQueue,
+      workflows: true,
+      shutdownGraceTime: 0,
+    });
+    const client = new Client({ connection, namespace });
+    deps.log.info({ address, namespace }, 'Temporal is ready');
+
     const play = async (): Promise<RunEnding> => {
-      const options = { taskQueue: TASK_QUEUE, workflowId: 'run', args: [order] as [RunOrder] };
-      const handle = await client.workflow.start<typeof runWorkflow>('runWorkflow', options);
-      const cancel = (): void => void handle.cancel().catch(() => undefined);
-      if (signal?.aborted) cancel();
-      signal?.addEventListener('abort', cancel);
-      return handle.result().catch((error: unknown) => {
-        if (signal?.aborted && error instanceof WorkflowFailedError) return { halt: null, faults: [] };
-        throw error;
-      });
+      if (server) void forgetEndedWorkflows(client, namespace, deps.log);
+      // A driver that was killed may have left its workflow on a server that outlived it, with no worker.
+      else
+        await client.workflow
+          .getHandle(workflowIdOf(file))
+          .terminate('its driver is gone')
+          .catch(() => undefined);
+      const handle = await startRun(client, workflowIdOf(file), taskQueue, order);
+      lock.announce({ address, namespace });
+      return followRun(handle, signal);
     };
-    const { halt, faults } = await Promise.race([worker.runUntil(play), server.died]);
-    await connection.close();
-    if (faults.length > 0) throw new Error(faults.join('\n'));
-    return halt;
+    // The agents go on meanwhile, and new workflows find them where the traces say that they are.
+    const outliveTheServer = async (): Promise<RunEnding> => {
+      for (let restarts = 0; ; restarts++) {
+        const died = server?.died.catch((error: Error) => error) ?? new Promise<never>(() => undefined);
+        const ending = await Promise.race([play().catch((error: unknown) => unlessDead(error, died)), died]);
+        if (!(ending instanceof Error)) return ending;
+        if (restarts === SERVER_RESTARTS) throw ending;
+        deps.onProgress('The Temporal server died. Starting it again.');
+        server = await server!.restart();
+      }
+    };
+    return await worker.runUntil(outliveTheServer).finally(() => connection.close());
   } finally {
-    await server.stop();
+    await server?.stop();
   }
+}
+
+/** A call can fail a moment before the server is seen to be dead. */
+function unlessDead(error: unknown, died: Promise<Error>): Promise<Error> {
+  return Promise.race([died, new Promise<never>((_, reject) => setTimeout(reject, 1000, error))]);
+}
+
+async function forgetEndedWorkflows(client: Client, namespace: string, log: Deps['log']): Promise<void> {
+  // The types ask for a `Long`, where a number is taken too.
+  const config = { workflowExecutionRetentionTtl: { seconds: RETENTION_SECONDS as never } };
+  await client.workflowService
+    .updateNamespace({ namespace, config })
+    .catch((err: unknown) => log.warn({ err }, 'ended workflows will be kept for a day'));
 }

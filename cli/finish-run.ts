@@ -1,13 +1,22 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Halt } from '../dags/stop-rules.js';
+import { remove } from '../store/disk.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
-import { outcomeOf } from '../traces/trial-result.js';
+import type { RunEnding, RunOrder } from '../workflows/run.js';
+import { becomeDriver, type DriverLock } from './driver-lock.js';
 import { writeUpstreamResults } from './loopsbench/results.js';
 import type { Parts } from './plan-run.js';
 import { readRunFile, variableValues } from './run-file.js';
+import { openLog } from './run-log.js';
 
 export interface FinishOptions {
   concurrency?: number;
+  /** Score what there is, rather than play on. */
+  cancel?: boolean;
+  detach?: boolean;
+  metrics?: string;
   /** Suspends the run. */
   signal?: AbortSignal;
   /** Told how many trials are to be played, just before they are. */
@@ -22,33 +31,65 @@ export async function finishRun(
   parts: Parts,
   options: FinishOptions = {},
 ): Promise<{ result: RunResult; halt: Halt | null }> {
-  const trials: string[] = [];
-  let spent = 0;
-  for (const trial of run.trials()) {
-    const record = await run.trace(trial).read();
-    const playable = record.header.task.stored !== null;
-    if (playable && ['unfinished', 'error'].includes(outcomeOf(record))) trials.push(trial);
-    spent += record.standing.spent.cost;
-    run.release(trial);
-  }
-  if (trials.length === 0) return { result: await run.score(), halt: null };
+  const done = (await survey(run, options)).trials.length === 0 && existsSync(join(run.path, 'result.json'));
+  if (done) return { result: await run.score(), halt: null };
 
-  const { concurrency, taskFolders, env, maxRunCost } = await readRunFile(run);
+  const lock = await becomeDriver(run.path);
+  try {
+    const ending = await play(run, parts, lock, options);
+    options.onEnd?.();
+    await run.fetchResults();
+    const result = await run.score();
+    if (ending?.faults.length) throw new Error(ending.faults.join('\n'));
+    if (ending) {
+      await writeUpstreamResults(run);
+      await run.writeJson('result.json', result);
+      await run.fetchResults();
+    }
+    return { result, halt: ending?.halt ?? null };
+  } finally {
+    lock.release();
+  }
+}
+
+async function play(run: RunFolder, parts: Parts, lock: DriverLock, options: FinishOptions): Promise<RunEnding | null> {
+  const { trials, spent } = await survey(run, options);
+  if (trials.length === 0) return { halt: null, faults: [] };
+  const file = await readRunFile(run);
+  const { cancel, concurrency = file.concurrency, onProgress = () => undefined } = options;
+  const order: RunOrder = { run: run.location ?? run.path, trials, concurrency, fleet: file.fleet, cancel };
+  // A result that is there would pass for the last word, should this try be killed.
+  await remove(join(run.path, 'result.json'));
+  options.onStart?.(trials.length);
+  if (file.fleet) return (await import('./drive-fleet.js')).driveFleet(run, file, order, options);
+
   const { drive } = await import('./drive.js');
+  const env = cancel ? {} : variableValues(file.env);
+  const purse = { spent, limit: file.maxRunCost };
   const deps = {
     ...parts,
     run,
-    taskFolders,
-    env: variableValues(env),
+    taskFolders: file.taskFolders,
+    env,
     hostEnv: process.env,
-    purse: { spent, limit: maxRunCost },
-    onProgress: options.onProgress ?? (() => undefined),
+    purse,
+    log: openLog(run.path),
+    onProgress,
   };
-  options.onStart?.(trials.length);
-  const halt = await drive(deps, { trials, concurrency: options.concurrency ?? concurrency }, options.signal);
-  options.onEnd?.();
-  const result = await run.score();
-  await run.writeJson('result.json', result);
-  await writeUpstreamResults(run);
-  return { result, halt };
+  return drive({ deps, order, file, lock, metrics: options.metrics, signal: options.signal });
+}
+
+/** The trials with something left to do, and what the run has cost. */
+async function survey(run: RunFolder, { cancel }: FinishOptions): Promise<{ trials: string[]; spent: number }> {
+  const found = { trials: [] as string[], spent: 0 };
+  for (const trial of run.trials()) {
+    const { header, standing } = await run.trace(trial).read();
+    const open = standing.stop === null || (standing.stop === 'error' && !cancel);
+    // A trial that was killed just as it ended has not been cleared away.
+    if (header.task.stored !== null && (open || !(await run.store.files.has(`${trial}/result.json`))))
+      found.trials.push(trial);
+    found.spent += standing.spent.cost;
+    run.release(trial);
+  }
+  return found;
 }

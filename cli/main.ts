@@ -1,21 +1,40 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../dags/input-error.js';
+import { cancelCommand } from './commands/cancel.js';
 import { checkCommand } from './commands/check.js';
+import { checkoutCommand } from './commands/checkout.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
+import { regradeCommand } from './commands/regrade.js';
 import { resumeCommand } from './commands/resume.js';
 import { runCommand } from './commands/run.js';
 import { scoreCommand } from './commands/score.js';
+import { statusCommand } from './commands/status.js';
+import { workerCommand } from './commands/worker.js';
 import { EXIT } from './exit.js';
 import { inPackage } from './paths.js';
 import { printJson } from './terminal/print.js';
 import { printable } from './terminal/text.js';
 
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
-const commands = [runCommand, resumeCommand, scoreCommand, importCommand, initCommand, checkCommand, doctorCommand, demoCommand];
+const commands = [
+  runCommand,
+  resumeCommand,
+  statusCommand,
+  cancelCommand,
+  scoreCommand,
+  regradeCommand,
+  checkoutCommand,
+  importCommand,
+  initCommand,
+  checkCommand,
+  workerCommand,
+  doctorCommand,
+  demoCommand,
+];
 
 const { version, description } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as Record<string, string>;
 const program = new Command('pawl').description(description!).version(version!).exitOverride();

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
@@ -11,6 +11,11 @@ const NAME = 'run.json';
 /** What `resume` needs beside the traces. */
 const runFile = z.object({
   format: z.literal(FORMAT),
+  /** Names its workflow. */
+  id: z.string(),
+  /** The address of its Temporal server, unless it has an embedded one. */
+  temporal: z.string().optional(),
+  fleet: z.object({ timeoutMs: z.number(), anyTester: z.boolean() }).optional(),
   concurrency: z.int().positive(),
   failUnder: z.number().nullable(),
   maxRunCost: z.number().nullable(),
@@ -21,9 +26,13 @@ const runFile = z.object({
 
 export type RunFile = z.infer<typeof runFile>;
 
-export function writeRunFile(run: RunFolder, content: RunFile): void {
+export async function writeRunFile(run: RunFolder, content: RunFile): Promise<void> {
+  const [path, text] = [join(run.path, NAME), `${JSON.stringify(content, null, 2)}\n`];
+  // Workers read it from the store.
+  if (run.location) await run.store.files.write(NAME, text);
   // `--env NAME=VALUE` may hold a secret.
-  writeFileSync(join(run.path, NAME), `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
+  writeFileSync(`${path}.tmp`, text, { mode: 0o600 });
+  renameSync(`${path}.tmp`, path);
 }
 
 export function hasRunFile(run: RunFolder): boolean {
@@ -33,7 +42,14 @@ export function hasRunFile(run: RunFolder): boolean {
 export async function readRunFile(run: RunFolder): Promise<RunFile> {
   const path = join(run.path, NAME);
   if (!hasRunFile(run)) throw new InputError(`${path}: it is missing, so this run never began. Start a new run.`);
-  const text = await readText(path);
+  return parseRunFile(await readText(path), path);
+}
+
+export async function readStoredRunFile(run: RunFolder): Promise<RunFile> {
+  return parseRunFile((await run.store.files.read(NAME)).toString(), `${run.location}/${NAME}`);
+}
+
+function parseRunFile(text: string, path: string): RunFile {
   try {
     return runFile.parse(JSON.parse(text));
   } catch (error) {
@@ -53,4 +69,8 @@ export function variableValues(typed: readonly string[]): Record<string, string>
       return [name, value];
     }),
   );
+}
+
+export function workflowIdOf({ id }: RunFile): string {
+  return `pawl-${id}`;
 }

@@ -51,7 +51,7 @@ const SETTINGS = {
   testTimeout: timeLimit,
   repeat: wholeNumber(1, 1000),
   attempts: wholeNumber(1, 10_000),
-  concurrency: wholeNumber(1, 10_000),
+  concurrency: wholeNumber(1, 2000),
   sandbox: text.transform((name) => name.toLowerCase()),
   image: text,
   platform: text.refine((typed) => /^linux\/\w+(\/\w+)?$/.test(typed), 'expected a platform such as linux/amd64.'),
@@ -62,6 +62,15 @@ const SETTINGS = {
   allowHost: listOf(host),
   mount: listOf(text),
   env: listOf(variable),
+  temporal: text,
+  store: text.transform((location) => (location.startsWith('s3://') ? location : resolve(location))),
+  testers: oneOf(['own', 'any']),
+  workerTimeout: duration.refine((ms) => ms >= 3000, 'expected 3s or more.'),
+  slots: wholeNumber(1, 2000),
+  metrics: text.refine(
+    (typed) => /^[\d.]+:\d+$/.test(typed),
+    'expected an IP address and a port, such as 127.0.0.1:9464.',
+  ),
   out: text,
   failUnder: rate,
 };
@@ -97,6 +106,11 @@ export async function readRunOptions(flags: Flags, warn?: (text: string) => void
     fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
   const given = { ...fromFile, ...fromFlags };
   return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given };
+}
+
+/** With a server and a store of its own, a run is played by `pawl worker`s, not by this process. */
+export function isFleet({ temporal, store }: Given): boolean {
+  return temporal !== undefined && store !== undefined;
 }
 
 export function readFlags(flags: Flags): Given {

@@ -8,7 +8,7 @@ import { fields, mapOf, text } from '../tasks/yaml-schema.js';
 import type { TrialSettings } from '../traces/settings.js';
 import type { ChosenAgent } from './choose-agent.js';
 import { variableValues } from './run-file.js';
-import type { RunOptions } from './run-options.js';
+import { isFleet, type RunOptions } from './run-options.js';
 
 const GATEWAY_VARIABLE =
   /^(ANTHROPIC|OPENAI|AZURE_OPENAI|GEMINI|GOOGLE|GOOGLE_GEMINI|CLAUDE_CODE)_(API_KEY|O?AUTH_TOKEN|BASE_URL)$/;
@@ -26,7 +26,7 @@ export async function sharedSettings(
   agent: ChosenAgent,
 ): Promise<Omit<TrialSettings, 'agentTimeMs' | 'sandbox'>> {
   const keyFault = agent.provider && missingKey(agent.provider, process.env);
-  if (keyFault && !options.dryRun) throw new InputError(keyFault);
+  if (keyFault && !options.dryRun && !isFleet(options)) throw new InputError(keyFault);
   return {
     agent: agent.name,
     custom: agent.custom,

@@ -7,6 +7,7 @@ export type Trigger = (typeof TRIGGERS)[number];
 /** The part of each trace event that decisions depend on. It is small, so that it can pass through a workflow. */
 export type Step =
   | { type: 'started'; unclaimed: number }
+  | { type: 'assigned'; worker: string }
   | { type: 'prepared' }
   | { type: 'round-started'; round: number }
   | { type: 'ran'; roundMs: number }
@@ -53,6 +54,8 @@ export function spend(spent: Spending, call: { inputTokens: number; outputTokens
 export interface Standing {
   /** The sequence number of the next event. */
   seq: number;
+  /** In a fleet: the worker that holds the trial, and the event that says so. */
+  assignment: { worker: string; seq: number } | null;
   /** Rounds started, the open one included. */
   rounds: number;
   round: OpenRound | null;
@@ -70,6 +73,7 @@ export interface Standing {
 export function newStanding(): Standing {
   return {
     seq: 0,
+    assignment: null,
     rounds: 0,
     round: null,
     idleRounds: 0,
@@ -88,6 +92,9 @@ export function applyStep(standing: Standing, step: Step): void {
   switch (step.type) {
     case 'started':
       standing.unclaimed = step.unclaimed;
+      break;
+    case 'assigned':
+      standing.assignment = { worker: step.worker, seq };
       break;
     case 'round-started':
       standing.rounds = step.round;

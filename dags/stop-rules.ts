@@ -9,9 +9,12 @@ export interface Limits {
   budget: Partial<Spending>;
 }
 
-/** Why a run starts no more trials: the provider refuses the key, or `--max-run-cost` is spent. */
-export const HALTS = ['key-refused', 'run-cost'] as const;
+/** Why a run starts no more trials: the provider refuses the key, `--max-run-cost` is spent, or the disk is full. */
+export const HALTS = ['key-refused', 'run-cost', 'disk-full'] as const;
 export type Halt = (typeof HALTS)[number];
+
+/** The type of failure after which a trial goes on, on another worker. */
+export const WORKER_LOST = 'worker-lost';
 
 const IDLE_ROUNDS_TO_STALL = 2;
 

@@ -21,15 +21,25 @@ interface CaptureOptions {
   file: string;
 }
 
-/** The longest delay that a timer takes, nearly 25 days. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const TICK_MS = 100;
+const LONGEST_TICK_MS = 2000;
+
+/** Like `setTimeout`, but time for which the machine was asleep does not count, or a laptop's lid would fail a test. */
+function afterAwake(ms: number, callback: () => void): NodeJS.Timeout {
+  let tickedAt = performance.now();
+  return setInterval(() => {
+    ms -= Math.min(performance.now() - tickedAt, LONGEST_TICK_MS);
+    tickedAt = performance.now();
+    if (ms <= 0) callback();
+  }, TICK_MS);
+}
 
 /** Runs a command to its end, or until it has used up its time or flooded its output. */
 export async function capture(sandbox: Sandbox, command: string, options: CaptureOptions): Promise<Captured> {
   const output = new OutputFile(options.file, OUTPUT_LIMIT_MIB * 2 ** 20);
   const stop = new AbortController();
   const abort = (): void => stop.abort();
-  const timer = setTimeout(abort, Math.min(options.timeoutMs, LONGEST_TIMER_MS));
+  const timer = afterAwake(options.timeoutMs, abort);
   output.full.addEventListener('abort', abort);
   options.signal?.addEventListener('abort', abort);
   let exitCode: number;
@@ -37,7 +47,7 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
     options.signal?.throwIfAborted();
     exitCode = await sandbox.run(command, { env: options.env, signal: stop.signal, onStdout: output.write });
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
     options.signal?.removeEventListener('abort', abort);
     output.close();
   }

@@ -69,6 +69,8 @@ const started = z.object({
   settings: trialSettings,
   unclaimed: count,
   imported: imported.optional(),
+  /** The name of the run whose snapshots were tested again, and the task's digest there. */
+  regradedFrom: z.object({ run: z.string(), digest: hash.nullable() }).optional(),
 });
 
 const eventBody = z.discriminatedUnion('type', [
@@ -81,6 +83,8 @@ const eventBody = z.discriminatedUnion('type', [
     image: z.string().optional(),
     agentVersion: z.string().optional(),
   }),
+  /** A fleet's worker takes the trial on. Any earlier one may no longer write. */
+  z.object({ type: z.literal('assigned'), worker: z.string() }),
   z.object({ type: z.literal('round-started'), round: z.int().positive() }),
   /** How long the agent has run in this round so far. */
   z.object({ type: z.literal('ran'), roundMs: count }),

@@ -76,7 +76,8 @@ export function trialResult(record: TrialRecord): TrialResult {
 }
 
 export function outcomeOf({ header, standing, line }: TrialRecord): Outcome {
-  if (standing.stop === null) return 'unfinished';
+  // A trial that was cancelled before its agent began says nothing of the agent.
+  if (standing.stop === null || (standing.stop === 'cancelled' && standing.rounds === 0)) return 'unfinished';
   if (standing.stop === 'error') return 'error';
   const resolved = header.imported ? line.upstream?.resolved : line.ledger.frontier.resolved;
   return resolved ? 'resolved' : 'unresolved';

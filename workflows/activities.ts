@@ -1,20 +1,60 @@
-import { ActivityCancellationType, proxyActivities, proxyLocalActivities } from '@temporalio/workflow';
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  ApplicationFailure,
+  proxyActivities,
+  proxyLocalActivities,
+  TimeoutFailure,
+  type ActivityOptions,
+} from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
+import { WORKER_LOST } from '../dags/stop-rules.js';
+
+/** How a run uses workers that are not its own process. */
+export interface Fleet {
+  /** How long a worker may be silent before its trials move. */
+  timeoutMs: number;
+  /** Whether any worker may test, or only the agent's. */
+  anyTester: boolean;
+}
 
 /** A fault of ours is tried again a few times, and then ends the trial as an `error`. */
 const retry = { maximumAttempts: 4, initialInterval: '1s' } as const;
 
-/** These only touch the trace, and take milliseconds. */
-export const { loadTrial, loadFrontier, append } = proxyLocalActivities<Activities>({
-  startToCloseTimeout: '5 minutes',
-  retry,
-});
+/** The activities keep their own time limits, so Temporal only watches for their heartbeat. */
+function watched(options: Partial<ActivityOptions>): Activities {
+  const cancellationType = ActivityCancellationType.TRY_CANCEL;
+  return proxyActivities<Activities>({ startToCloseTimeout: '365 days', cancellationType, retry, ...options });
+}
 
-/** These keep their own time limits, so Temporal only watches for their heartbeat. */
-export const { prepareTrial, watchRound, interruptRound, testCheckpoint, testEndState, closeTrial } =
-  proxyActivities<Activities>({
-    startToCloseTimeout: '365 days',
-    heartbeatTimeout: '2 minutes',
-    cancellationType: ActivityCancellationType.TRY_CANCEL,
+/** With one worker, those that only touch the trace are local activities, which take a few milliseconds. */
+export function embeddedActivities(): Activities {
+  const { loadTrial, loadFrontier, append } = proxyLocalActivities<Activities>({
+    startToCloseTimeout: '5 minutes',
     retry,
   });
+  return replacing(watched({ heartbeatTimeout: '2 minutes' }), { loadTrial, loadFrontier, append });
+}
+
+/** A trial sticks to the worker that holds its files, through a task queue that only that worker polls. */
+export function activitiesOn(worker: string, { timeoutMs, anyTester }: Fleet): Activities {
+  const own = watched({ taskQueue: worker, scheduleToStartTimeout: timeoutMs, heartbeatTimeout: timeoutMs });
+  const { testCheckpoint, testEndState } = anyTester ? watched({ heartbeatTimeout: timeoutMs }) : own;
+  return replacing(own, { testCheckpoint, testEndState });
+}
+
+/** It waits for as long as every slot is taken. */
+export function anyWorker({ timeoutMs }: Fleet): Pick<Activities, 'claimWorker'> {
+  return watched({ heartbeatTimeout: timeoutMs, retry: { initialInterval: '200ms', maximumInterval: '10s' } });
+}
+
+/** The type of the failure that an activity threw on purpose. */
+export function failureType(failure: unknown): string | undefined {
+  const cause = failure instanceof ActivityFailure ? failure.cause : undefined;
+  if (cause instanceof TimeoutFailure) return WORKER_LOST;
+  return cause instanceof ApplicationFailure ? (cause.type ?? undefined) : undefined;
+}
+
+function replacing(activities: Activities, some: Partial<Activities>): Activities {
+  return new Proxy(activities, { get: (_, name: keyof Activities) => some[name] ?? activities[name] });
+}

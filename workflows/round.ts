@@ -1,27 +1,28 @@
 import { CancellationScope, condition } from '@temporalio/workflow';
 import { nextSnapshot } from '../dags/standing.js';
 import { roundAllowanceMs } from '../dags/stop-rules.js';
-import { interruptRound, testCheckpoint, watchRound } from './activities.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
-export async function playRound(trial: Trial): Promise<void> {
-  const { standing } = trial;
+export async function playRound(trial: Trial, { noMoreTime = false } = {}): Promise<void> {
+  const { address, activities, standing } = trial;
   if (!standing.round) await trial.record({ type: 'round-started', round: standing.rounds + 1 });
   const round = standing.round!;
+  const allowanceMs = noMoreTime ? 0 : roundAllowanceMs(standing, trial.limits);
+  let testerHasLeft = false;
 
   const watchAgent = async (): Promise<void> => {
-    while (!round.exited && !trial.historyIsLong) {
-      const allowanceMs = roundAllowanceMs(standing, trial.limits);
+    while (!round.exited && !testerHasLeft) {
       await trial.record(
-        ...(await watchRound(trial.address, { round: standing.rounds, ranMs: round.ranMs, allowanceMs })),
+        ...(await activities.watchRound(address, { round: standing.rounds, ranMs: round.ranMs, allowanceMs })),
       );
     }
   };
   const testSnapshots = async (): Promise<void> => {
     for (;;) {
       await condition(() => standing.queue.length > 0 || round.exited || trial.historyIsLong);
-      if (standing.queue.length === 0 || trial.historyIsLong) return;
+      testerHasLeft = standing.queue.length === 0 || trial.historyIsLong;
+      if (testerHasLeft) return;
       await testNextSnapshot(trial);
     }
   };
@@ -39,7 +40,7 @@ export async function testNextSnapshot(trial: Trial): Promise<void> {
 
   const checkpoint = standing.checkpoints;
   const parent = standing.head?.checkpoint ?? null;
-  const tested = await testCheckpoint(trial.address, { checkpoint, parent, snapshot });
+  const tested = await trial.activities.testCheckpoint(trial.address, { checkpoint, parent, snapshot });
   await trial.record(tested.entry);
   const flipped = new Set(tested.flipped);
   frontier.advance(checkpoint, (unit) => frontier.units[unit]!.passing !== flipped.has(unit));
@@ -48,7 +49,7 @@ export async function testNextSnapshot(trial: Trial): Promise<void> {
 /** Kills the agent, and records all that was seen of it. The round stays open. */
 export async function suspendRound(trial: Trial): Promise<void> {
   for (const { round } = trial.standing; round && !round.exited;) {
-    const entries = await interruptRound(trial.address, round.ranMs);
+    const entries = await trial.activities.interruptRound(trial.address, round.ranMs);
     if (entries.length === 0) return;
     await trial.record(...entries);
   }

@@ -1,11 +1,11 @@
 import { CancellationScope } from '@temporalio/workflow';
 import type { Entry } from '../activities/entries.js';
-import type { LoadedTrial } from '../activities/index.js';
+import type { Activities, LoadedTrial } from '../activities/index.js';
+import type { TrialAddress } from '../activities/residents.js';
 import { frontierFromPages } from '../dags/frontier-pages.js';
 import type { Frontier } from '../dags/frontier.js';
 import { applyStep, type Standing } from '../dags/standing.js';
 import type { Limits } from '../dags/stop-rules.js';
-import { append, loadFrontier, loadTrial } from './activities.js';
 
 /** Each append costs about ten events of history. */
 const APPENDS_PER_EXECUTION = 200;
@@ -18,20 +18,27 @@ export class Trial {
   readonly standing: Standing;
   readonly loop: LoadedTrial['loop'];
   readonly limits: Limits;
+  private readonly scope = CancellationScope.current();
   private appends = 0;
   private lastAppend: Promise<void> = Promise.resolve();
 
   private constructor(
-    readonly address: string,
+    readonly address: TrialAddress,
+    readonly activities: Activities,
     loaded: LoadedTrial,
     readonly frontier: Frontier,
   ) {
     ({ standing: this.standing, loop: this.loop, limits: this.limits } = loaded);
   }
 
-  static async load(address: string): Promise<Trial> {
-    const loaded = await loadTrial(address);
-    return new Trial(address, loaded, await frontierFromPages(loaded.frontier, (from) => loadFrontier(address, from)));
+  static async load(address: TrialAddress, activities: Activities): Promise<Trial> {
+    const loaded = await activities.loadTrial(address);
+    const frontier = await frontierFromPages(loaded.frontier, (from) => activities.loadFrontier(address, from));
+    return new Trial(address, activities, loaded, frontier);
+  }
+
+  get cancelled(): boolean {
+    return this.scope.consideredCancelled;
   }
 
   get historyIsLong(): boolean {
@@ -43,7 +50,7 @@ export class Trial {
     const write = async (): Promise<void> => {
       this.appends++;
       // The trace differs only if a workflow task was lost after its append, and then the trace is right.
-      if (!(await append(this.address, this.standing.seq, entries))) throw new StartAfresh();
+      if (!(await this.activities.append(this.address, this.standing.seq, entries))) throw new StartAfresh();
       for (const entry of entries) applyStep(this.standing, entry);
     };
     const previous = this.lastAppend;

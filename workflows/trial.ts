@@ -1,6 +1,4 @@
 import {
-  ActivityFailure,
-  ApplicationFailure,
   CancellationScope,
   continueAsNew,
   defineQuery,
@@ -8,11 +6,21 @@ import {
   rootCause,
   setHandler,
 } from '@temporalio/workflow';
-import { HALTS, type Halt } from '../dags/stop-rules.js';
-import { closeTrial, prepareTrial, testEndState } from './activities.js';
+import type { TrialAddress } from '../activities/residents.js';
+import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
+import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
 import { loops } from './loops.js';
-import { suspendRound, testNextSnapshot } from './round.js';
+import { playRound, suspendRound, testNextSnapshot } from './round.js';
 import { StartAfresh, Trial } from './trial-state.js';
+
+export interface TrialOrder {
+  address: TrialAddress;
+  fleet?: Fleet;
+  /** The worker that holds it, once it has one. */
+  worker?: string;
+  /** Score what there is, and give the agent no more time. */
+  cancel?: boolean;
+}
 
 /** Units are their positions in the task. */
 export interface TrialProgress {
@@ -28,59 +36,66 @@ export interface TrialProgress {
 export const progressQuery = defineQuery<TrialProgress>('progress');
 
 /**
- * One attempt at one task. It begins by loading its trace, so starting, continuing as new and resuming are one path.
- * Cancelling it suspends the trial.
+ * One attempt at one task. It begins by loading its trace, so starting, continuing as new, moving to another worker
+ * and resuming are one path. Cancelling the workflow suspends the trial.
  */
-export async function trialWorkflow(address: string): Promise<Halt | null> {
-  const trial = await Trial.load(address);
-  setHandler(progressQuery, () => progressOf(trial));
-  let halt: Halt | null = null;
+export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
+  const { address, fleet } = order;
+  const worker = fleet && (order.worker ?? (await anyWorker(fleet).claimWorker(address)));
+  const activities = fleet ? activitiesOn(worker!, fleet) : embeddedActivities();
   try {
-    await walk(trial);
+    const trial = await Trial.load(address, activities);
+    setHandler(progressQuery, () => progressOf(trial));
+    const halt = await walk(trial, worker, order.cancel).then(
+      () => null,
+      (failure) => CancellationScope.nonCancellable(() => breakOff(trial, failure)),
+    );
+    await CancellationScope.nonCancellable(() => activities.closeTrial(address));
+    return halt;
   } catch (failure) {
-    if (failure instanceof StartAfresh && !CancellationScope.current().consideredCancelled) {
-      return continueAsNew<typeof trialWorkflow>(address);
-    }
-    halt = haltOf(failure);
-    const suspended = halt === 'run-cost' || isCancellation(failure) || failure instanceof StartAfresh;
-    await CancellationScope.nonCancellable(async () => {
-      await suspendRound(trial);
-      if (!suspended)
-        await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
+    if (!goesOnElsewhere(failure)) throw failure;
+    if (CancellationScope.current().consideredCancelled) return null;
+    return continueAsNew<typeof trialWorkflow>({
+      ...order,
+      worker: failure instanceof StartAfresh ? worker : undefined,
     });
   }
-  await CancellationScope.nonCancellable(() => closeTrial(address));
+}
+
+async function walk(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
+  const { address, activities, standing, frontier } = trial;
+  if (worker && worker !== standing.assignment?.worker) await trial.record({ type: 'assigned', worker });
+  if (standing.stop === 'error' && !cancel) await trial.record({ type: 'retried' });
+  if (standing.stop) return;
+  if (cancel && standing.rounds === 0) return trial.record({ type: 'ended', stop: 'cancelled' });
+
+  if (standing.checkpoints === 0) {
+    if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
+    await testNextSnapshot(trial);
+  }
+  if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
+  const stop = cancel ? 'cancelled' : await loops[trial.loop](trial);
+  if (frontier.sealed().length > 0) await trial.record(await activities.testEndState(address));
+  await trial.record({ type: 'ended', stop });
+}
+
+/** Leaves the trial either suspended, or ended as an `error`. */
+async function breakOff(trial: Trial, failure: unknown): Promise<Halt | null> {
+  if (failureType(failure) === WORKER_LOST || (failure instanceof StartAfresh && !trial.cancelled)) throw failure;
+  const halt = HALTS.find((halt) => halt === failureType(failure)) ?? null;
+  const suspended =
+    isCancellation(failure) || failure instanceof StartAfresh || (halt !== null && halt !== 'key-refused');
+  await suspendRound(trial);
+  if (!suspended) await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
   return halt;
 }
 
-function haltOf(failure: unknown): Halt | null {
-  const cause = failure instanceof ActivityFailure ? failure.cause : undefined;
-  return HALTS.find((halt) => cause instanceof ApplicationFailure && cause.type === halt) ?? null;
-}
-
-async function walk(trial: Trial): Promise<void> {
-  const { address, standing, frontier } = trial;
-  if (standing.stop === 'error') await trial.record({ type: 'retried' });
-  if (standing.stop) return;
-
-  if (standing.checkpoints === 0) {
-    if (standing.queue.length === 0) await trial.record(...(await prepareTrial(address)));
-    await testNextSnapshot(trial);
-  }
-  const stop = await loops[trial.loop](trial);
-  if (frontier.sealed().length > 0) await trial.record(await testEndState(address));
-  await trial.record({ type: 'ended', stop });
+function goesOnElsewhere(failure: unknown): boolean {
+  return failure instanceof StartAfresh || failureType(failure) === WORKER_LOST;
 }
 
 function progressOf({ standing, frontier }: Trial): TrialProgress {
   const { rounds, checkpoints, agentMs, queue } = standing;
-  return {
-    rounds,
-    checkpoints,
-    waitingSnapshots: queue.length,
-    agentMs,
-    ready: frontier.ready(),
-    held: frontier.held(),
-    regressed: frontier.regressed(),
-  };
+  const units = { ready: frontier.ready(), held: frontier.held(), regressed: frontier.regressed() };
+  return { rounds, checkpoints, waitingSnapshots: queue.length, agentMs, ...units };
 }

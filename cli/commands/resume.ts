@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import type { Flags } from '../run-options.js';
+import { warn } from '../terminal/print.js';
+import { listed } from '../terminal/text.js';
 
 export function resumeCommand(program: Command): Command {
   return program
@@ -7,15 +10,24 @@ export function resumeCommand(program: Command): Command {
     .argument('<run>', 'a run folder')
     .option('--concurrency <n>', "trials at a time (default: the run's)")
     .option('--max-run-cost <usd>', 'a new limit for the whole run, what it has spent included')
+    .option('--detach', "on a fleet's run: start it again, and leave")
+    .option('--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464")
     .addHelpText('after', '\nExample:\n  pawl resume runs/2026-01-05-093000-oracle')
-    .action(async (path: string, flags: { json?: boolean; concurrency?: string; maxRunCost?: string }) => {
+    .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { readFlags } = await import('../run-options.js');
       const { attendRun } = await import('../attend-run.js');
-      const { readRunFile, writeRunFile } = await import('../run-file.js');
-      const run = RunFolder.existing(path);
-      const { concurrency, maxRunCost } = readFlags(flags);
-      if (maxRunCost !== undefined) writeRunFile(run, { ...(await readRunFile(run)), maxRunCost });
-      await attendRun(run, { json: flags.json, concurrency });
+      const { changedTasks } = await import('../changed-tasks.js');
+      const { hasRunFile, readRunFile, writeRunFile } = await import('../run-file.js');
+      const run = await RunFolder.open(path);
+      const { concurrency, maxRunCost, metrics } = readFlags(flags);
+      if (hasRunFile(run)) {
+        const file = await readRunFile(run);
+        if (maxRunCost !== undefined) await writeRunFile(run, { ...file, maxRunCost });
+        const changed = await changedTasks(run, file.taskFolders);
+        const fix = 'The run keeps the copy that it began with; `pawl regrade` applies new tests.';
+        if (changed.length > 0) warn(`Changed since the run began: ${listed(changed)}. ${fix}`);
+      }
+      await attendRun(run, { json: flags.json, detach: flags.detach, concurrency, metrics });
     });
 }

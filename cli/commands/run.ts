@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { InputError } from '../../dags/input-error.js';
 import type { Flags } from '../run-options.js';
 import { printJson, warn } from '../terminal/print.js';
 import { collect, withSandboxOptions, withSelectionOptions } from './options.js';
@@ -31,6 +32,13 @@ export function runCommand(program: Command): Command {
     .option('--allow-host <host>', 'let the agent reach a host, through a proxy; repeatable', collect)
     .option('--mount <path>', 'show the agent a host path, read-only; repeatable', collect)
     .option('--env <name[=value]>', 'pass the agent a variable; repeatable', collect)
+    .optionsGroup('Fleet:')
+    .option('--temporal <address>', 'a Temporal server in place of the embedded one')
+    .option('--store <location>', 'a shared folder or s3://bucket/prefix; with --temporal, `pawl worker`s play the run')
+    .option('--detach', 'start the run on the fleet, and leave')
+    .option('--testers <who>', "own, the agent's worker, or any (default: own)")
+    .option('--worker-timeout <time>', 'how long a worker may be silent before its trials move (default: 1m)')
+    .option('--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464")
     .optionsGroup('Options:')
     .option('--attempts <k>', 'trials for each task (default: 1)')
     .option('--concurrency <n>', 'trials at a time (default: 4)')
@@ -45,13 +53,15 @@ export function runCommand(program: Command): Command {
 
 async function run(
   paths: string[],
-  flags: Flags & { json?: boolean; dryRun?: boolean; estimateFrom?: string },
+  flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
 ): Promise<void> {
-  const { readRunOptions } = await import('../run-options.js');
+  const { isFleet, readRunOptions } = await import('../run-options.js');
   const { selectTasks } = await import('../select-tasks.js');
   const { planRun } = await import('../plan-run.js');
   const { attendRun, BUILT_IN } = await import('../attend-run.js');
   const options = { ...(await readRunOptions(flags, warn)), dryRun: flags.dryRun ?? flags.estimateFrom !== undefined };
+  if (flags.detach && !isFleet(options))
+    throw new InputError('--detach: only a fleet goes on by itself. Add --temporal and --store.');
   const selection = await selectTasks(paths.length > 0 ? paths : (options.tasks ?? []), options, warn);
   const plan = await planRun(selection, options, BUILT_IN, warn);
   if (options.dryRun) {
@@ -60,5 +70,5 @@ async function run(
     return flags.json ? printJson(forecast) : console.log(dryRunLines(forecast, options.concurrency).join('\n'));
   }
   const { createRun } = await import('../create-run.js');
-  await attendRun(await createRun(plan, warn), { json: flags.json });
+  await attendRun(await createRun(plan, warn), { json: flags.json, detach: flags.detach, metrics: options.metrics });
 }

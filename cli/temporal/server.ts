@@ -14,6 +14,9 @@ const TUNING = {
   'history.transferProcessorMaxPollRPS': '1000',
   /** The default makes each quick continue-as-new wait a second. */
   'history.workflowIdReuseMinimalInterval': '"0s"',
+  /** These two let ended workflows be dropped within minutes, so that a run of days does not fill the memory. */
+  'system.namespaceMinRetentionLocal': '"1m"',
+  'history.retentionTimerJitterDuration': '"1s"',
 };
 
 /** Kills its own process group when its input closes, as that does when Pawl dies in any way. */
@@ -25,6 +28,8 @@ export interface EmbeddedServer {
   namespace: string;
   /** Rejects if the server dies before it is stopped. */
   died: Promise<never>;
+  /** A new, empty server at the same address. */
+  restart(): Promise<EmbeddedServer>;
   stop(): Promise<void>;
 }
 
@@ -32,7 +37,7 @@ export interface EmbeddedServer {
 export async function startServer(program: string): Promise<EmbeddedServer> {
   for (let tries = 1; ; tries++) {
     try {
-      return await startOn(program, await getPort({ host: '127.0.0.1' }));
+      return await startOn(program, await getPort({ host: '127.0.0.1' }), `pawl-${randomUUID()}`);
     } catch (error) {
       // Another process can take a free port before the server does.
       if (tries === START_TRIES) throw error;
@@ -40,8 +45,7 @@ export async function startServer(program: string): Promise<EmbeddedServer> {
   }
 }
 
-async function startOn(program: string, port: number): Promise<EmbeddedServer> {
-  const namespace = `pawl-${randomUUID()}`;
+async function startOn(program: string, port: number, namespace: string): Promise<EmbeddedServer> {
   const options = [
     ...['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', String(port), '--namespace', namespace],
     ...Object.entries(TUNING).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
@@ -76,5 +80,11 @@ async function startOn(program: string, port: number): Promise<EmbeddedServer> {
     await stop();
     throw error;
   }
-  return { address: `127.0.0.1:${port}`, namespace, died, stop };
+  return {
+    address: `127.0.0.1:${port}`,
+    namespace,
+    died,
+    stop,
+    restart: () => stop().then(() => startOn(program, port, namespace)),
+  };
 }

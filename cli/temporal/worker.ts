@@ -1,17 +1,23 @@
-import { NativeConnection, Runtime, Worker, type Logger as TemporalLogger } from '@temporalio/worker';
+import {
+  NativeConnection,
+  Runtime,
+  Worker,
+  type Logger as TemporalLogger,
+  type WorkerOptions,
+} from '@temporalio/worker';
 import type { Logger } from 'pino';
-import type { Deps } from '../../activities/deps.js';
 import { createActivities } from '../../activities/index.js';
+import type { Residents } from '../../activities/residents.js';
 import { inPackage } from '../paths.js';
+import { explainConnection, type Endpoint } from './connection.js';
 
-export const TASK_QUEUE = 'pawl';
 /** A trial has its agent's watcher and its tester in flight, and for a moment those that were cancelled. */
-const SLOTS_PER_TRIAL = 4;
+const ACTIVITIES_PER_TRIAL = 4;
 
 let currentLog: Logger | undefined;
 
 /** Temporal's runtime is installed once for each process, so it logs to whichever run is going. */
-function routeLogsTo(log: Logger): void {
+function installRuntime(log: Logger, metrics: string | undefined): void {
   const installed = currentLog !== undefined;
   currentLog = log;
   if (installed) return;
@@ -25,26 +31,38 @@ function routeLogsTo(log: Logger): void {
   Runtime.install({
     logger,
     shutdownSignals: [],
-    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'WARN' }, forward: {} } },
+    telemetryOptions: {
+      logging: { filter: { core: 'WARN', other: 'WARN' }, forward: {} },
+      metrics: metrics ? { prometheus: { bindAddress: metrics } } : undefined,
+    },
   });
 }
 
-export async function createWorker(
-  { address, namespace }: { address: string; namespace: string },
-  deps: Deps,
-  concurrency: number,
-): Promise<{ worker: Worker; connection: NativeConnection }> {
-  routeLogsTo(deps.log);
-  const connection = await NativeConnection.connect({ address });
-  const worker = await Worker.create({
+export async function connectWorker(
+  endpoint: Endpoint,
+  log: Logger,
+  metrics: string | undefined,
+): Promise<NativeConnection> {
+  installRuntime(log, metrics);
+  return NativeConnection.connect(endpoint.connection).catch(explainConnection(endpoint));
+}
+
+export function createWorker(
+  connection: NativeConnection,
+  residents: Residents,
+  { workflows, ...options }: { namespace: string; taskQueue: string; workflows: boolean } & Partial<WorkerOptions>,
+): Promise<Worker> {
+  const { slots, name } = residents.setup;
+  return Worker.create({
     connection,
-    namespace,
-    taskQueue: TASK_QUEUE,
-    workflowBundle: { codePath: inPackage('dist/workflow-bundle.js') },
-    activities: createActivities(deps),
-    maxConcurrentActivityTaskExecutions: SLOTS_PER_TRIAL * concurrency + 10,
-    maxCachedWorkflows: concurrency + 10,
-    maxConcurrentWorkflowTaskExecutions: concurrency + 10,
+    identity: name,
+    activities: createActivities(residents),
+    maxConcurrentActivityTaskExecutions: ACTIVITIES_PER_TRIAL * slots + 10,
+    ...(workflows && {
+      workflowBundle: { codePath: inPackage('dist/workflow-bundle.js') },
+      maxCachedWorkflows: 2 * slots + 10,
+      maxConcurrentWorkflowTaskExecutions: slots + 10,
+    }),
+    ...options,
   });
-  return { worker, connection };
 }

@@ -39,7 +39,7 @@ export interface GatewayOptions {
   /** Leaves provider-side web tools on. */
   openNetwork: boolean;
   /** Asked before each model call. If it says no, the call is never sent. */
-  admit: () => boolean;
+  admit: () => boolean | Promise<boolean>;
   onCall: (call: ModelCall) => void;
   /** Told why when calls begin to be held for a rate limit or an outage, and `null` when none is held any more. */
   onHold: (reason: string | null) => void;

@@ -1,0 +1,118 @@
+import { ApplicationFailure } from '@temporalio/common';
+import { WORKER_LOST } from '../dags/stop-rules.js';
+import type { Deps } from './deps.js';
+import { Site } from './site.js';
+import { Tenancy } from './tenancy.js';
+
+/** A claim that no activity follows is given up after this long. */
+const IDLE_MS = 5 * 60_000;
+
+/** `run` is where the run's store is, and `trial` is the trial's folder in it. */
+export interface TrialAddress {
+  run: string;
+  trial: string;
+}
+
+export interface WorkerSetup {
+  /** In a fleet, its name is also the task queue that only it polls. */
+  name: string;
+  slots: number;
+  depsOf(run: string): Promise<Deps>;
+}
+
+interface Resident {
+  address: TrialAddress;
+  tenancy?: Promise<Tenancy>;
+  /** The trace's length when this worker took the trial's agent on; absent if it only tests for it. */
+  claimedAt?: number;
+  busy: number;
+  usedAt: number;
+}
+
+/** The trials that this worker holds. */
+export class Residents {
+  private readonly residents = new Map<string, Resident>();
+  private leaving = false;
+
+  constructor(readonly setup: WorkerSetup) {}
+
+  /** Takes a slot for a trial. Whatever this worker still had of it is older than the store. */
+  async claim(address: TrialAddress): Promise<string> {
+    await this.evict(address);
+    const { standing } = await (await this.setup.depsOf(address.run)).run.trace(address.trial).read();
+    const claimed = [...this.residents.values()].filter(({ claimedAt }) => claimedAt !== undefined);
+    if (this.leaving || claimed.length >= this.setup.slots) {
+      throw ApplicationFailure.create({ message: `${this.setup.name} has no free slot`, category: 'BENIGN' });
+    }
+    this.residents.set(keyOf(address), { address, claimedAt: standing.seq, busy: 0, usedAt: Date.now() });
+    return this.setup.name;
+  }
+
+  async visit<Result>(address: TrialAddress, work: (tenancy: Tenancy) => Promise<Result>): Promise<Result> {
+    if (this.leaving) throw this.lost();
+    const resident = this.residents.get(keyOf(address)) ?? { address, busy: 0, usedAt: 0 };
+    this.residents.set(keyOf(address), resident);
+    resident.busy++;
+    try {
+      resident.tenancy ??= this.moveIn(resident);
+      resident.tenancy.catch(() => (resident.tenancy = undefined));
+      const tenancy = await resident.tenancy;
+      await tenancy.site.deps.run.trace(address.trial).read();
+      return await work(tenancy);
+    } catch (error) {
+      throw this.residents.get(keyOf(address)) === resident ? error : this.lost();
+    } finally {
+      resident.busy--;
+      resident.usedAt = Date.now();
+    }
+  }
+
+  async forget(address: TrialAddress): Promise<void> {
+    this.residents.delete(keyOf(address));
+    (await this.setup.depsOf(address.run)).run.release(address.trial);
+  }
+
+  /** Lets go of the trials that have ended, or gone to another worker while this one was silent. */
+  async sweep(): Promise<void> {
+    for (const resident of [...this.residents.values()]) {
+      const idle = resident.busy === 0 && Date.now() - resident.usedAt > IDLE_MS;
+      if (idle || (await this.isReplaced(resident))) await this.evict(resident.address);
+    }
+  }
+
+  /** Ends all that runs here. The trials' workflows then find other workers. */
+  async leave(): Promise<void> {
+    this.leaving = true;
+    await Promise.allSettled([...this.residents.values()].map(({ address }) => this.evict(address)));
+  }
+
+  private async moveIn(resident: Resident): Promise<Tenancy> {
+    const fence = async (): Promise<void> => {
+      if (await this.isReplaced(resident)) throw this.lost();
+    };
+    const { run, trial } = resident.address;
+    return new Tenancy(await Site.open(await this.setup.depsOf(run), trial, fence));
+  }
+
+  private async isReplaced({ address, claimedAt }: Resident): Promise<boolean> {
+    if (claimedAt === undefined) return false;
+    const { assignment } = (await (await this.setup.depsOf(address.run)).run.trace(address.trial).read()).standing;
+    return assignment !== null && assignment.seq >= claimedAt && assignment.worker !== this.setup.name;
+  }
+
+  private async evict(address: TrialAddress): Promise<void> {
+    const resident = this.residents.get(keyOf(address));
+    if (!resident) return;
+    this.residents.delete(keyOf(address));
+    await (await resident.tenancy?.catch(() => undefined))?.abandon();
+    if (!this.residents.has(keyOf(address))) await this.forget(address);
+  }
+
+  private lost(): ApplicationFailure {
+    return ApplicationFailure.nonRetryable(`${this.setup.name} no longer holds the trial`, WORKER_LOST);
+  }
+}
+
+function keyOf({ run, trial }: TrialAddress): string {
+  return `${run}/${trial}`;
+}

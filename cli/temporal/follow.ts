@@ -1,0 +1,40 @@
+import {
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowFailedError,
+  type Client,
+  type WorkflowHandle,
+} from '@temporalio/client';
+import type { RunEnding, RunOrder, runWorkflow } from '../../workflows/run.js';
+
+type Handle = WorkflowHandle<typeof runWorkflow>;
+
+/** Temporal runs one workflow of an id at a time, so if the run is going already, this joins it. */
+export async function startRun(
+  client: Client,
+  workflowId: string,
+  taskQueue: string,
+  order: RunOrder,
+): Promise<Handle> {
+  try {
+    await client.workflow.start<typeof runWorkflow>('runWorkflow', { taskQueue, workflowId, args: [order] });
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    if (order.cancel) await client.workflow.getHandle(workflowId).signal('cancel');
+  }
+  return client.workflow.getHandle<typeof runWorkflow>(workflowId);
+}
+
+/** Waits for the run's end. Aborting suspends it. */
+export async function followRun(handle: Handle, signal: AbortSignal | undefined): Promise<RunEnding> {
+  const suspend = (): void => void handle.cancel().catch(() => undefined);
+  if (signal?.aborted) suspend();
+  signal?.addEventListener('abort', suspend);
+  try {
+    return await handle.result();
+  } catch (error) {
+    if (signal?.aborted && error instanceof WorkflowFailedError) return { halt: null, faults: [] };
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', suspend);
+  }
+}
