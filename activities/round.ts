@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { excerptOf } from '../sandbox/capture.js';
 import type { EventBody } from '../traces/events.js';
@@ -9,6 +10,7 @@ import { prepareLaunch, roundFile } from './launch.js';
 import { LiveStep } from './live-step.js';
 import { Meter } from './meter.js';
 import { Observer } from './observer.js';
+import { checkDisk } from './outages.js';
 import { Outbox } from './outbox.js';
 import { watchAgent } from './round-watch.js';
 import type { Site } from './site.js';
@@ -83,10 +85,11 @@ export class Round {
     if (this.failure) throw this.failure;
     if (exitCode === null && interruption.signal.aborted) return;
 
+    checkDisk(site.deps.run.path);
     const events = await (step?.end(exitCode, interruption.signal) ?? observer.look('round-end'));
     const log = roundFile(site, order.round, 'agent.log');
     if (order.round === 1 && exitCode && !(step ?? observer).sawWork && this.meter.spent.steps === 0) {
-      const message = `the agent could not start: it exited with code ${exitCode} and changed nothing. Its log is ${log}`;
+      const message = `the agent could not start: it exited with code ${exitCode} and changed nothing. Its logs are in ${dirname(log)}`;
       const said = output.log.size === 0 && output.stream ? output.stream : output.log;
       throw lastingFailure(message, await excerptOf(said.path));
     }
@@ -129,9 +132,10 @@ export class Round {
         launched,
         observer,
         clock,
-        allowanceMs: (step ?? order).allowanceMs,
+        allowanceMs: order.allowanceMs && (step ?? order).allowanceMs,
         signal,
         report,
+        recorded: () => this.outbox.recorded(signal),
       }).finally(() => ended.abort());
       const exit = sandbox
         .run(launched.command, { env: launched.env, signal, ...output.handlers() })
@@ -150,6 +154,7 @@ export class Round {
   }
 
   private report(events: EventBody[]): void {
+    checkDisk(this.site.deps.run.path);
     const heartbeatDue = this.clock.read() - this.outbox.postedMs >= HEARTBEAT_MS;
     if (events.length > 0 || heartbeatDue || this.output.hasNewSession) this.post(events);
   }
