@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+
+export function checkoutCommand(program: Command): Command {
+  return program
+    .command('checkout')
+    .description("write a checkpoint's files into a folder")
+    .argument('<run>', 'a run folder')
+    .argument('<task>', "a task's id")
+    .argument('<n>', "a checkpoint's number; 0 is what the agent started from")
+    .argument('<dir>', 'a new or empty folder')
+    .option('--attempt <k>', 'which attempt at the task', '1')
+    .addHelpText('after', '\nExample:\n  pawl checkout runs/2026-01-05-093000-oracle calc 2 calc-at-2')
+    .action(
+      async (
+        path: string,
+        task: string,
+        checkpoint: string,
+        folder: string,
+        flags: { attempt: string; json?: boolean },
+      ) => {
+        const { openToRead } = await import('../open-to-read.js');
+        const { checkOut, describeCheckout } = await import('../checkout.js');
+        const { printJson } = await import('../terminal/print.js');
+        const checkout = await checkOut(await openToRead(path), { task, attempt: flags.attempt, checkpoint, folder });
+        if (flags.json) printJson(checkout);
+        else console.log(describeCheckout(checkout));
+      },
+    );
+}
