@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+
+export function statusCommand(program: Command): Command {
+  return program
+    .command('status')
+    .description('say where a run stands, whether it is live or not')
+    .argument('[run]', 'a run folder (default: the newest in runs/)')
+    .option('--watch', 'follow the run until it stops')
+    .addHelpText('after', '\nExample:\n  pawl status runs/2026-01-05-093000-oracle --watch')
+    .action(async (path: string | undefined, flags: { watch?: boolean; json?: boolean }) => {
+      const { openToRead } = await import('../open-to-read.js');
+      const { newestRun } = await import('../newest-run.js');
+      const { showStatus } = await import('../terminal/status.js');
+      await showStatus(await openToRead(path ?? newestRun()), flags);
+    });
+}

@@ -1,0 +1,15 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../dags/input-error.js';
+
+const RUNS = 'runs';
+
+/** The run that began last. Its `trials/` tells when, since that folder changes only as the run is made. */
+export function newestRun(): string {
+  const beganAt = (run: string): number => statSync(join(run, 'trials')).mtimeMs;
+  const names = statSync(RUNS, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(RUNS) : [];
+  const runs = names.map((name) => join(RUNS, name)).filter((run) => existsSync(join(run, 'trials')));
+  const newest = runs.sort((a, b) => beganAt(a) - beganAt(b)).at(-1);
+  if (!newest) throw new InputError(`there is no run in ${RUNS}/ here. Name a run folder.`);
+  return newest;
+}

@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import truncate from 'cli-truncate';
+import { createLogUpdate } from 'log-update';
+import prettyMs from 'pretty-ms';
+import type { TrialRecord } from '../../traces/record.js';
+import type { RunFolder } from '../../traces/run-folder.js';
+import { shortPath } from '../paths.js';
+import { StatusReader, type RunStatus, type TrialRow } from '../run-status.js';
+import { note, printJson } from './print.js';
+import { progressCells, trialName } from './progress.js';
+import { colours, counted, oneLine, printable, table } from './text.js';
+
+const WATCH_MS = 1000;
+const paint = colours(process.stdout);
+const STATES = { running: paint.cyan, interrupted: paint.yellow, finished: paint.green };
+
+export async function showStatus(run: RunFolder, { watch, json }: { watch?: boolean; json?: boolean }): Promise<void> {
+  const reader = new StatusReader(run, cellsOf);
+  if (watch) await watchUntilStopped(reader);
+  const { status, rows } = await reader.read();
+  if (json) printJson(status);
+  else console.log(linesOf(status, rows).join('\n'));
+}
+
+/** Draws in place on a terminal. Elsewhere it prints again whenever a trial has moved. */
+async function watchUntilStopped(reader: StatusReader): Promise<void> {
+  const { stderr } = process;
+  const screen = stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stderr) : null;
+  let printed = '';
+  for (let now = await reader.read(); now.status.state === 'running'; now = await reader.read()) {
+    const unfinished = now.rows.filter(({ status }) => status.outcome === 'unfinished');
+    const lines = linesOf(now.status, unfinished);
+    const progress = JSON.stringify(unfinished.map(({ cells }) => cells));
+    if (screen) screen(fitted(lines, stderr));
+    else if (progress !== printed) note(lines.join('\n'));
+    printed = progress;
+    await sleep(WATCH_MS);
+  }
+  screen?.clear();
+  screen?.done();
+}
+
+function fitted(lines: string[], { rows, columns }: NodeJS.WriteStream): string {
+  return lines
+    .slice(0, (rows || 24) - 1)
+    .map((line) => truncate(line, columns || 80))
+    .join('\n');
+}
+
+function cellsOf(record: TrialRecord): string[] {
+  if (record.error !== null) return [paint.red(oneLine(record.error, 60))];
+  return record.standing.seq === 1 ? [paint.dim('not begun')] : progressCells(record, paint);
+}
+
+function linesOf({ run, state, resume, trials }: RunStatus, rows: TrialRow[]): string[] {
+  const ended = trials.filter(({ outcome }) => outcome !== 'unfinished').length;
+  const tally = paint.dim(`${ended} of ${counted(trials.length, 'trial')} ended`);
+  const cells = rows.map(({ status: { task, attempt, outcome, lastEventAt }, cells }) => [
+    oneLine(trialName(task, attempt)),
+    outcome,
+    paint.dim(`${prettyMs(Math.max(1000, Date.now() - Date.parse(lastEventAt)), { compact: true })} ago`),
+    ...cells,
+  ]);
+  return [
+    `${printable(shortPath(run))}  ${STATES[state](state)}  ${tally}`,
+    ...table(cells, '  '),
+    ...advice(state, resume),
+  ];
+}
+
+function advice(state: RunStatus['state'], resume: string | null): string[] {
+  if (resume) return [`${state === 'finished' ? 'Try the errors again' : 'Carry on'} with: ${printable(resume)}`];
+  return state === 'interrupted'
+    ? ['It cannot be resumed. Give the command that made it again, with a new --out.']
+    : [];
+}
