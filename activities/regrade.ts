@@ -1,0 +1,104 @@
+import { splitter, underlay } from '../store/tree.js';
+import type { EventBody, EventOf, TraceEvent } from '../traces/events.js';
+import { Grader } from './grader.js';
+import { runSetup } from './setup.js';
+import type { Site } from './site.js';
+
+const TRIES = 3;
+
+/** Writes a trial's trace from that of an earlier one: all that the agent did, with every verdict made afresh. */
+export class Regrade {
+  private grader: Grader | undefined;
+  /** Written together, since each write waits for the disk. */
+  private pending: EventBody[] = [];
+  /** A snapshot is known by its sequence number, which moves when an old end state is left out. */
+  private readonly snapshots = new Map<number, number>();
+
+  constructor(
+    private readonly site: Site,
+    /** Whether the tester has the sandbox and the image that `setup` ran in. */
+    private readonly sameEnvironment: boolean,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** `events` are those of a trial that has ended, but its first. */
+  async replay(events: readonly TraceEvent[]): Promise<void> {
+    const ending = events.at(-1) as EventOf<'ended'>;
+    for (const event of events.slice(0, -1)) await this.carry(event);
+    await this.flush();
+    const { standing, line } = this.site.record;
+    if (ending.stop !== 'error' && standing.rounds > 0 && line.ledger.frontier.sealed().length > 0) {
+      this.add(await this.grading((grader) => grader.endState(this.signal)));
+    }
+    this.add(ending);
+    await this.flush();
+  }
+
+  private async carry(event: TraceEvent): Promise<void> {
+    switch (event.type) {
+      case 'prepared':
+        return this.add(await this.startingLayer(event));
+      case 'snapshot':
+        this.snapshots.set(event.seq, this.nextSeq);
+        return this.add(event);
+      case 'unchanged':
+        return this.add({ ...event, snapshot: this.snapshots.get(event.snapshot)! });
+      case 'checkpoint':
+        return this.add(await this.gradeAgain(event), event.at);
+      case 'end-state':
+        return;
+      default:
+        return this.add(event);
+    }
+  }
+
+  private async gradeAgain({ checkpoint, parent, snapshot }: EventOf<'checkpoint'>): Promise<EventBody> {
+    await this.flush();
+    // The grader compares with the newest checkpoint, so any other parent would get wrong verdicts.
+    if (parent !== (this.site.record.line.head?.number ?? null))
+      throw new Error(`checkpoint ${checkpoint} follows a rollback, which cannot be regraded`);
+    const order = { checkpoint, parent, snapshot: this.snapshots.get(snapshot)! };
+    return (await this.grading((grader) => grader.checkpoint(order, this.signal))).event;
+  }
+
+  /** What `setup` installs, such as a virtual environment, may work only in its own image and at its own path. */
+  private async startingLayer(prepared: EventOf<'prepared'>): Promise<EventOf<'prepared'>> {
+    const { site, signal } = this;
+    if (!site.task.setup || (this.sameEnvironment && site.provider.isolates)) return prepared;
+    const { trees } = site.store;
+    const split = splitter(site.isIgnored);
+    const fresh = await runSetup(site, site.tester, signal);
+    const workspace = underlay(split(await trees.load(prepared.workspace)).rest, split(fresh.workspace).matched);
+    return { ...prepared, workspace: await trees.save(workspace), home: await trees.save(fresh.home) };
+  }
+
+  private async grading<Result>(work: (grader: Grader) => Promise<Result>): Promise<Result> {
+    for (let tried = 1; ; tried++) {
+      try {
+        const result = await work((this.grader ??= await Grader.open(this.site, this.signal)));
+        // A test that was cut off has not failed.
+        this.signal.throwIfAborted();
+        return result;
+      } catch (error) {
+        if (this.signal.aborted || tried === TRIES) throw error;
+      }
+    }
+  }
+
+  private get nextSeq(): number {
+    return this.site.record.standing.seq + this.pending.length;
+  }
+
+  /** An event that has a time keeps it. */
+  private add(event: EventBody, at?: string): void {
+    const stamp = { seq: this.nextSeq, ...(at && { at }) };
+    this.pending.push({ ...event, ...stamp });
+  }
+
+  private async flush(): Promise<void> {
+    const { deps, address, record } = this.site;
+    const written = await deps.run.trace(address).append(record.standing.seq, this.pending);
+    if (!written) throw new Error('another process writes to this trace');
+    this.pending = [];
+  }
+}

@@ -1,0 +1,46 @@
+import type { RunFolder } from '../../traces/run-folder.js';
+import { BUILT_IN } from '../attend-run.js';
+import { becomeDriver } from '../driver-lock.js';
+import { EXIT } from '../exit.js';
+import { untilInterrupted } from '../interrupt.js';
+import { writeUpstreamResults } from '../loopsbench/results.js';
+import { warn } from '../terminal/print.js';
+import { printResult } from '../terminal/summary.js';
+import { createRegrade } from './create.js';
+import { planRegrade, type RegradeOptions } from './plan.js';
+import { Regrader } from './regrader.js';
+
+const DEFAULT_CONCURRENCY = 4;
+
+/** Regrades a run in front of a user: minds Ctrl-C, prints the new result and sets the exit code. */
+export async function attendRegrade(
+  old: RunFolder,
+  paths: string[],
+  options: RegradeOptions,
+  json: boolean,
+): Promise<void> {
+  const plan = await planRegrade(old, paths, options, BUILT_IN);
+  const run = await createRegrade(plan, options.out);
+  const driver = await becomeDriver(run.path);
+  await untilInterrupted(warn, async (signal) => {
+    try {
+      await new Regrader(plan, run, BUILT_IN, signal).finish(options.concurrency ?? DEFAULT_CONCURRENCY);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      driver.release();
+    }
+  });
+
+  const result = await run.score();
+  const interrupted = result.summary.unfinished > 0;
+  if (!interrupted) {
+    await run.writeJson('result.json', result);
+    await writeUpstreamResults(run);
+  }
+  printResult(run, result, json);
+  if (interrupted) {
+    warn('Interrupted. A regrade cannot be resumed: remove its folder, and start it again.');
+    process.exitCode = EXIT.interrupted;
+  } else if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;
+}

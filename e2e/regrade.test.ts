@@ -1,0 +1,93 @@
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { agent, LOCAL, makeTask, pawl, roundFile, run, stateOf, traceOf, until } from './pawl.js';
+import { scratch, writeFiles } from './scratch.js';
+
+const ONCE = [...LOCAL, '--poll', '0', '--rounds', '2'];
+/** It never looks at `two`, so it misses what the agent breaks. */
+const LAX = { 'hidden/check.sh': 'echo 1..1; if [ -e $1.one ]; then echo ok 1 - one; else echo not ok 1 - one; fi' };
+const strictCheck = () => readFileSync(join(makeTask({}), 'hidden/check.sh'));
+
+async function regrade(from: string, ...args: string[]) {
+  const out = join(scratch(), 'regraded');
+  const { exitCode, stdout, stderr } = await pawl(['regrade', from, ...args, '--out', out, '--json']);
+  return { exitCode, stderr, out, result: JSON.parse(stdout) };
+}
+
+test('a fixed test changes the verdict and the regressions, in a folder that stands alone', async () => {
+  const task = makeTask({ a: [], b: ['a'] }, {}, LAX);
+  const old = await run(task, [...ONCE, ...agent('build a b; claim a', 'rm a.two; claim b')]);
+  expect(old.trial).toMatchObject({ outcome: 'resolved', regressions: [] });
+  const oldTrace = traceOf(old.out);
+
+  writeFiles(task, { 'hidden/check.sh': strictCheck() });
+  const { exitCode, stderr, out, result } = await regrade(old.out);
+  expect(exitCode, stderr).toBe(0);
+  expect(result.trials[0]).toMatchObject({
+    outcome: 'unresolved',
+    stop: 'claimed',
+    regressions: [{ unit: 'a', test: 'two', brokeAt: 2, fixedAt: null }],
+  });
+  expect(traceOf(old.out)).toEqual(oldTrace);
+  expect(traceOf(out)[0].regradedFrom).toEqual({ run: 'run', digest: oldTrace[0].task.digest });
+
+  const prompt = roundFile(old.out, 2, 'prompt.md');
+  rmSync(old.out, { recursive: true });
+  expect(roundFile(out, 2, 'prompt.md')).toBe(prompt);
+  expect(JSON.parse(readFileSync(join(out, 'result.json'), 'utf8'))).toEqual(result);
+  expect(JSON.parse((await pawl(['score', out, '--json'])).stdout)).toEqual(result);
+  const files = scratch();
+  await pawl(['checkout', out, 'task', '1', files]);
+  expect(readdirSync(files)).toContain('a.two');
+});
+
+test('an unchanged task gives the same result, another task is refused, and an interrupted regrade is no run', async () => {
+  const task = makeTask(
+    { a: [], b: ['a'], c: ['b'] },
+    { setup: 'mkdir tools; pwd > tools/home', ignore: ['tools'], build: '[ "$(cat tools/home)" = "$PWD" ]' },
+  );
+  const old = await run(task, [...ONCE, ...agent('build a c; claim a', 'rm a.one')]);
+  expect(stateOf(old.trial)).toEqual({ a: 'regressed', b: 'ready', c: 'sealed' });
+  expect((await regrade(old.out)).result).toEqual(old.result);
+
+  const refused = await regrade(old.out, makeTask({ a: [], d: [] }, {}, { 'base/README': 'Another.' }));
+  expect(refused.exitCode).toBe(2);
+  expect(refused.stderr).toMatch(
+    /base has changed \(README\).*`setup` has changed.*new units \(d\).*lost units \(b, c\)/,
+  );
+  expect(existsSync(refused.out)).toBe(false);
+
+  const [testing, out] = [join(scratch(), 'testing'), join(scratch(), 'regraded')];
+  writeFiles(task, { 'hidden/check.sh': `touch ${testing}; sleep 600` });
+  const regrading = pawl(['regrade', old.out, '--out', out, '--json']);
+  await until(() => existsSync(testing));
+  regrading.kill('SIGINT');
+  expect(JSON.parse((await regrading).stdout).summary).toMatchObject({ unfinished: 1, resolveRate: null });
+  expect(existsSync(join(out, 'result.json'))).toBe(false);
+  const trace = traceOf(out);
+  expect((await pawl(['resume', out])).exitCode).toBe(2);
+  expect(traceOf(out)).toEqual(trace);
+});
+
+test('checkout gives back bytes, modes and links, and never writes over files', async () => {
+  const script = String.raw`printf '\377\000\r\n' > data; chmod 750 data; ln -s nowhere link; mkdir empty`;
+  const { out } = await run(makeTask({ a: [] }), [...ONCE, ...agent(script, 'rm data')]);
+  const files = join(scratch(), 'new/folder');
+  const { stdout } = await pawl(['checkout', out, 'task', '1', files, '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ task: 'task', attempt: 1, checkpoint: 1, round: 1, folder: files });
+  expect([...readFileSync(join(files, 'data'))]).toEqual([255, 0, 13, 10]);
+  expect(statSync(join(files, 'data')).mode & 0o777).toBe(0o750);
+  expect(readlinkSync(join(files, 'link'))).toBe('nowhere');
+  expect(readdirSync(join(files, 'empty'))).toEqual([]);
+
+  for (const [task, checkpoint, message] of [
+    ['task', '2', 'it holds files'],
+    ['task', '3', 'Choose from 0 to 2'],
+    ['other', '1', 'Choose from: task'],
+  ]) {
+    const refusal = await pawl(['checkout', out, task, checkpoint, files]);
+    expect(refusal).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+  }
+  expect(existsSync(join(files, 'data'))).toBe(true);
+});
