@@ -2,7 +2,7 @@ import { Context } from '@temporalio/activity';
 import { pageOf, type FrontierPage } from '../dags/frontier-pages.js';
 import type { Standing } from '../dags/standing.js';
 import type { Limits } from '../dags/stop-rules.js';
-import type { EventBody } from '../traces/events.js';
+import type { EventBody, EventOf } from '../traces/events.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Loop } from '../traces/settings.js';
 import { pack, unpack, type Entry } from './entries.js';
@@ -73,15 +73,7 @@ export function createActivities(residents: Residents): Activities {
     loadTrial: (address) =>
       inRun(address, async (run) => {
         const { standing, header, line } = await run.trace(address.trial).read();
-        const { loop, agentTimeMs, roundTimeMs, sharesTime, budget } = header.settings;
-        const limits = {
-          rounds: loop === 'single' ? 1 : header.settings.rounds,
-          agentTimeMs,
-          roundTimeMs,
-          sharesTime,
-          budget,
-        };
-        return { standing, loop, limits, frontier: pageOf(line.ledger.frontier, 0) };
+        return { standing, ...loopOf(header), frontier: pageOf(line.ledger.frontier, 0) };
       }),
 
     loadFrontier: (address, from) =>
@@ -115,4 +107,13 @@ export function createActivities(residents: Residents): Activities {
       await residents.forget(address);
     },
   };
+}
+
+function loopOf({ task, settings }: EventOf<'started'>): Pick<LoadedTrial, 'loop' | 'limits'> {
+  const { loop, rounds, agentTimeMs, roundTimeMs, sharesTime, budget } = settings;
+  const limits = { rounds: loop === 'single' ? 1 : rounds, agentTimeMs, roundTimeMs, sharesTime, budget };
+  // Each step of a Harbor task is a round, with a time limit of its own.
+  if (task.format === 'harbor')
+    return { loop: 'ralph', limits: { ...limits, rounds: 0, agentTimeMs: Number.MAX_SAFE_INTEGER } };
+  return { loop, limits };
 }

@@ -59,10 +59,6 @@ export function rethrowLasting(error: unknown): never {
 function checkSettings(site: Site): void {
   const { task, settings, deps, agent } = site;
   const { startup, steps, solutionEnv } = task.harbor!;
-  const rounds = settings.loop === 'single' ? 1 : settings.rounds || Infinity;
-  if (rounds < steps.length) {
-    throw lastingFailure(`each of its ${steps.length} steps is a round. Start a run with --loop ralph --rounds 0`);
-  }
   for (const { verifier } of steps) {
     for (const env of [verifier.env, verifier.separate?.startup.env ?? {}]) fillVariables(env, deps.env);
   }

@@ -119,10 +119,7 @@ export class LiveStep {
 
   /** No layer could bring back the processes that earlier steps left, so only the first step can start again. */
   private checkCanStartAfresh(): void {
-    const { steps } = this.site.task.harbor!;
-    // The time already spent still counts for the trial, and must not crowd out its last step.
-    const hasTime = steps.length === 1 || this.order.ranMs < stepTimeMs(this.site, steps.at(-1)!);
-    if (this.position === 0 && hasTime) return;
+    if (this.position === 0) return;
     throw lastingFailure(
       `the container was lost in step ${this.order.round}, with the work and the services in it. Run the task again`,
     );

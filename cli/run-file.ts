@@ -41,7 +41,10 @@ export function hasRunFile(run: RunFolder): boolean {
 
 export async function readRunFile(run: RunFolder): Promise<RunFile> {
   const path = join(run.path, NAME);
-  if (!hasRunFile(run)) throw new InputError(`${path}: it is missing, so this run never began. Start a new run.`);
+  if (!hasRunFile(run))
+    throw new InputError(
+      `${path}: it is missing, so this is a regrade or a run that never began. Start it again, into a new folder.`,
+    );
   return parseRunFile(await readText(path), path);
 }
 

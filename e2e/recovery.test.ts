@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { addressOf, CAN_START_ENGINE, engineFolder, startEngine, stopEngine } from './docker-engine.js';
+import { BUSYBOX, makeImage } from './docker.js';
 import { chat } from './model/chat.js';
+import { responses } from './model/responses.js';
 import { modelServer } from './model/server.js';
-import { needs } from './needs.js';
+import { needs, needsBubblewrap } from './needs.js';
 import { agent, LOCAL, makeTask, pawl, processesWith, traceOf, until } from './pawl.js';
 import { scratch } from './scratch.js';
 import { SOLVE_A, tinyAgent } from './tiny-agent.js';
@@ -116,4 +119,43 @@ test('a full disk pauses the run, and costs the agent nothing', async (context) 
     regressions: [],
     metrics: { rounds: 1 },
   });
+});
+
+test('a run waits for Docker to restart, and carries on the round with its workspace', async (context) => {
+  needs(context, 'a private Docker engine', CAN_START_ENGINE);
+  const [engine, signs, out] = [engineFolder(), scratch(), join(scratch(), 'run')];
+  const env = { DOCKER_HOST: addressOf(engine) };
+  onTestFinished(() => stopEngine(engine));
+  startEngine(engine);
+  makeImage(BUSYBOX, { ...process.env, ...env });
+  const moves = agent(`[ -e ${signs}/go ] || { touch a.one; sleep 600; }; touch a.two; claim a`);
+  const driver = pawl(
+    ['run', makeTask({ a: [] }, { image: BUSYBOX }), '--out', out, '--json', '--mount', signs, ...moves],
+    { env },
+  );
+  await until(() => existsSync(join(out, 'work/trials/task/1/agent/workspace/a.one')));
+
+  await execa({ cwd: engine })`sh -c ${'kill "$(cat pid)"'}`;
+  await until(() => !existsSync(join(engine, 'pid')));
+  writeFileSync(`${signs}/go`, '');
+  startEngine(engine);
+  expect(firstTrial(await driver)).toMatchObject({ outcome: 'resolved', metrics: { rounds: 1 } });
+});
+
+test('after kill -9, the real Codex carries on in its own session', async (context) => {
+  needsBubblewrap(context);
+  const moves = [{ shell: 'echo remember-me' }, { shell: 'touch waiting; sleep 600' }, { shell: SOLVE_A }];
+  const model = await modelServer([responses], ({ hasTools }) => (hasTools && moves.shift()) || { say: 'Done.' });
+  const out = join(scratch(), 'run');
+  const driver = pawl(['run', makeTask({ a: [] }), '--out', out, '--agent', 'codex', '--model', 'gpt-5.5'], {
+    env: model.env,
+  });
+  await until(() => existsSync(join(out, 'work/trials/task/1/agent/workspace/waiting')));
+  await until(() => traceOf(out).some(({ type }) => type === 'session'));
+  driver.kill('SIGKILL');
+  await driver;
+
+  const resumed = await pawl(['resume', out, '--json'], { env: model.env });
+  expect(firstTrial(resumed)).toMatchObject({ outcome: 'resolved', metrics: { rounds: 1 } });
+  expect(JSON.stringify(model.requests.at(-1).body)).toContain('remember-me');
 });
