@@ -9,6 +9,8 @@ import type { RunOptions } from './sandbox.js';
 
 /** How long output may trickle in after every known process is dead. Only an escaped one keeps a pipe open. */
 const DRAIN_MS = 5000;
+const PIPES_AT_ONCE = 16;
+const sparePipes: ReturnType<typeof makePipes> = [];
 
 export interface HostCommand {
   /** Its descriptor 3 is a socket to Pawl. */
@@ -44,16 +46,24 @@ export function startOnHost(
   }
 }
 
+/** Starting a process is slow from one as large as Pawl, so one `mkfifo` makes pipes for many commands. */
+function makePipes(folder: string): { readEnd: number; fd: number }[] {
+  const paths = Array.from({ length: PIPES_AT_ONCE }, () => join(folder, `pipe-${randomUUID()}`));
+  execFileSync('mkfifo', paths);
+  return paths.map((path) => {
+    const ends = { readEnd: openSync(path, fs.O_RDONLY | fs.O_NONBLOCK), fd: openSync(path, fs.O_WRONLY) };
+    unlinkSync(path);
+    return ends;
+  });
+}
+
 /** A real pipe. What Node calls a pipe is a socket, on which `echo > /dev/stderr` fails. */
 function openPipe(
   folder: string,
   onData: (chunk: Buffer) => void,
 ): { fd: number; reader: Socket; closed: Promise<unknown> } {
-  const path = join(folder, `pipe-${randomUUID()}`);
-  execFileSync('mkfifo', [path]);
-  const readEnd = openSync(path, fs.O_RDONLY | fs.O_NONBLOCK);
-  const fd = openSync(path, fs.O_WRONLY);
-  unlinkSync(path);
+  if (sparePipes.length === 0) sparePipes.push(...makePipes(folder));
+  const { readEnd, fd } = sparePipes.pop()!;
   const reader = new Socket({ fd: readEnd, writable: false }).on('data', onData).on('error', () => reader.destroy());
   return { fd, reader, closed: new Promise((resolve) => reader.once('close', resolve)) };
 }

@@ -72,7 +72,10 @@ export async function whileStopped<Result>(census: Census, work: () => Promise<R
 
 function allProcesses(): HostProcess[] {
   if (process.platform === 'linux') {
-    return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (processAt(Number(name)) ?? []) : []));
+    // On a quiet machine most are the kernel's own threads, which one read names.
+    const kernel = new Set(readProc('2/comm') === 'kthreadd\n' ? readProc('2/task/2/children').split(' ') : []);
+    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !kernel.has(name));
+    return pids.flatMap((pid) => processAt(Number(pid)) ?? []);
   }
   return ps('-o', 'pid=,ppid=,state=')
     .map(([pid, parent, state]) => ({ pid: Number(pid), parent: Number(parent), state: state?.[0] ?? 'Z' }))
