@@ -4,11 +4,17 @@ import type { Blobs } from './blobs.js';
 import { breathDue, breathe, modeOf, mtimeOf, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
 import { fromText, toFsPath, toText } from './names.js';
 import { StatCache } from './stat-cache.js';
+import { Transfers } from './transfers.js';
 import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type PathTest, type Tree } from './tree.js';
 
 /** Beyond these a file is left out of a scan, so that one sparse file or endless nest cannot stop a run. */
 const MAX_FILE_BYTES = 8 * 2 ** 30;
 const MAX_PATH_BYTES = process.platform === 'linux' ? 3000 : 700;
+
+interface Scan {
+  leaveOut: PathTest;
+  transfers: Transfers;
+}
 
 /**
  * A folder on disk that can be read into a tree, and made to equal one. Both cost one `lstat` for each unchanged file.
@@ -28,24 +34,29 @@ export class Directory {
   async scan(leaveOut: PathTest = () => false): Promise<Tree> {
     const stats = statOf(this.root);
     if (!stats?.isDirectory()) return EMPTY_TREE;
-    return this.walk(() => this.scanFolder('', stats, this.cache, leaveOut));
+    return this.walk((transfers) => this.scanFolder('', stats, this.cache, { leaveOut, transfers }));
   }
 
   async restore(tree: Tree): Promise<void> {
     mkdirSync(dirname(this.path), { recursive: true });
     // The owner must be able to enter the root, whatever was done to it.
-    await this.walk(() => this.restoreFolder(this.root, { ...tree, mode: tree.mode | OWNER_ALL }, this.cache));
+    const root = { ...tree, mode: tree.mode | OWNER_ALL };
+    await this.walk((transfers) => this.restoreFolder(this.root, root, this.cache, transfers));
   }
 
-  private async walk<Result>(work: () => Promise<Result>): Promise<Result> {
+  private async walk<Result>(work: (transfers: Transfers) => Promise<Result>): Promise<Result> {
     try {
-      return await work();
+      return await Transfers.during(work);
+    } catch (error) {
+      // The cache may know of a file whose blob never arrived.
+      this.cache.keepOnly(new Set());
+      throw error;
     } finally {
       this.cache.forgetFresh(Date.now());
     }
   }
 
-  private async scanFolder(prefix: string, stats: Stats, cache: StatCache, leaveOut: PathTest): Promise<Tree> {
+  private async scanFolder(prefix: string, stats: Stats, cache: StatCache, scan: Scan): Promise<Tree> {
     const folder = `${this.root}/${prefix}`;
     const entries = new Map<string, Node>();
     await withAccess(folder, stats, 0o500, async () => {
@@ -54,13 +65,13 @@ export class Directory {
       for (const name of names) {
         if (breathDue()) await breathe();
         const entry = prefix.length + name.length <= MAX_PATH_BYTES ? statOf(folder + name) : undefined;
-        if (!entry || leaveOut(toText(prefix + name), entry.isDirectory())) continue;
+        if (!entry || scan.leaveOut(toText(prefix + name), entry.isDirectory())) continue;
         if (entry.isDirectory()) {
-          entries.set(name, await this.scanFolder(`${prefix}${name}/`, entry, cache.folder(name), leaveOut));
+          entries.set(name, await this.scanFolder(`${prefix}${name}/`, entry, cache.folder(name), scan));
         } else if (entry.isSymbolicLink()) {
           entries.set(name, readLink(folder + name, entry));
         } else if (entry.isFile() && entry.size <= MAX_FILE_BYTES) {
-          entries.set(name, cache.file(name, entry) ?? (await this.readFile(folder, name, entry, cache)));
+          entries.set(name, cache.file(name, entry) ?? (await this.readFile(folder, name, entry, cache, scan)));
         }
       }
     });
@@ -69,15 +80,17 @@ export class Directory {
     return cache.scanned;
   }
 
-  private async readFile(folder: string, name: string, stats: Stats, cache: StatCache): Promise<FileNode> {
+  private async readFile(folder: string, name: string, stats: Stats, cache: StatCache, scan: Scan): Promise<FileNode> {
     const path = folder + name;
-    const blob = await withAccess(path, stats, 0o400, () => this.blobs.putFile(toFsPath(path), stats.size));
+    const blob = await withAccess(path, stats, 0o400, () =>
+      this.blobs.putFile(toFsPath(path), stats.size, scan.transfers),
+    );
     const node: FileNode = { kind: 'file', mode: modeOf(stats), mtime: mtimeOf(stats), blob };
     cache.remember(name, stats, node);
     return node;
   }
 
-  private async restoreFolder(folder: string, tree: Tree, cache: StatCache): Promise<void> {
+  private async restoreFolder(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {
     const found = statOf(folder);
     if (!found?.isDirectory()) {
       await removeEntry(folder);
@@ -92,15 +105,12 @@ export class Directory {
       if (breathDue()) await breathe();
       const path = `${folder}/${name}`;
       const stats = node.kind === 'folder' ? undefined : statOf(path);
-      if (node.kind === 'folder') await this.restoreFolder(path, node, cache.folder(name));
-      else if (node.kind === 'link') await restoreLink(path, stats, node);
+      if (node.kind === 'folder') await this.restoreFolder(path, node, cache.folder(name), transfers);
+      else if (node.kind === 'link') await restoreLink(path, stats, node, transfers);
       else if (!stats?.isFile() || !sameLeaf(cache.file(name, stats), node))
-        await this.writeFile(path, name, node, cache);
+        await transfers.begin(() => this.writeFile(path, name, node, cache));
     }
-
-    const stats = statOf(folder)!;
-    if (modeOf(stats) !== tree.mode) chmodSync(toFsPath(folder), tree.mode);
-    if (mtimeOf(stats) !== tree.mtime) setMtime(folder, tree.mtime);
+    transfers.afterwards(() => closeFolder(folder, tree));
   }
 
   private async writeFile(path: string, name: string, node: FileNode, cache: StatCache): Promise<void> {
@@ -120,8 +130,21 @@ function readLink(path: string, stats: Stats): LinkNode {
   return { kind: 'link', mtime: mtimeOf(stats), target: readlinkSync(toFsPath(path), 'latin1') };
 }
 
-async function restoreLink(path: string, stats: Stats | undefined, node: LinkNode): Promise<void> {
+function closeFolder(folder: string, tree: Tree): void {
+  const stats = statOf(folder)!;
+  if (modeOf(stats) !== tree.mode) chmodSync(toFsPath(folder), tree.mode);
+  if (mtimeOf(stats) !== tree.mtime) setMtime(folder, tree.mtime);
+}
+
+async function restoreLink(
+  path: string,
+  stats: Stats | undefined,
+  node: LinkNode,
+  transfers: Transfers,
+): Promise<void> {
   if (stats?.isSymbolicLink() && sameLeaf(readLink(path, stats), node)) return;
+  // Where names ignore case, the link may take the place of something that is still being written.
+  await transfers.finish();
   await removeEntry(path);
   symlinkSync(toFsPath(node.target), toFsPath(path));
   setMtime(path, node.mtime);

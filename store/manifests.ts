@@ -27,36 +27,45 @@ export class Manifests {
   private readonly ids = new WeakMap<Tree, string>();
   /** Trees that are still in use are shared rather than read again. */
   private readonly live = new Map<string, WeakRef<Tree>>();
+  private readonly saving = new Map<Tree, Promise<string>>();
+  private readonly loading = new Map<string, Promise<Tree>>();
   private readonly sweeper = new FinalizationRegistry<string>((id) => {
     if (!this.live.get(id)?.deref()) this.live.delete(id);
   });
 
   constructor(private readonly blobs: Blobs) {}
 
-  async save(tree: Tree): Promise<string> {
+  save(tree: Tree): Promise<string> {
     const known = this.ids.get(tree);
-    if (known) return known;
-    const rows: Row[] = [];
-    for (const [name, node] of sorted(tree)) {
-      if (node.kind === 'link') rows.push([name, node.kind, 0, node.mtime, node.target]);
-      else
-        rows.push([name, node.kind, node.mode, node.mtime, node.kind === 'file' ? node.blob : await this.save(node)]);
-    }
+    return known ? Promise.resolve(known) : joined(this.saving, tree, () => this.write(tree));
+  }
+
+  load(id: string): Promise<Tree> {
+    const known = this.live.get(id)?.deref();
+    return known ? Promise.resolve(known) : joined(this.loading, id, () => this.read(id));
+  }
+
+  private async write(tree: Tree): Promise<string> {
+    const rows = await Promise.all(sorted(tree).map(([name, node]) => this.rowOf(name, node)));
     const manifest: Manifest = [tree.mode, tree.mtime, rows];
     const id = await this.blobs.put(deflateRawSync(JSON.stringify(manifest)));
     this.remember(id, tree);
     return id;
   }
 
-  async load(id: string): Promise<Tree> {
-    const known = this.live.get(id)?.deref();
-    if (known) return known;
+  private async read(id: string): Promise<Tree> {
     const [mode, mtime, rows] = JSON.parse(inflateRawSync(await this.blobs.get(id)).toString()) as Manifest;
-    const entries = new Map<string, Node>();
-    for (const row of rows) entries.set(plainName(row[0], id), await this.nodeOf(row));
-    const tree: Tree = { kind: 'folder', mode, mtime, entries };
+    const entries = await Promise.all(
+      rows.map(async (row) => [plainName(row[0], id), await this.nodeOf(row)] as const),
+    );
+    const tree: Tree = { kind: 'folder', mode, mtime, entries: new Map(entries) };
     this.remember(id, tree);
     return tree;
+  }
+
+  private async rowOf(name: string, node: Node): Promise<Row> {
+    if (node.kind === 'link') return [name, node.kind, 0, node.mtime, node.target];
+    return [name, node.kind, node.mode, node.mtime, node.kind === 'file' ? node.blob : await this.save(node)];
   }
 
   private async nodeOf([, kind, mode, mtime, value]: Row): Promise<Node> {
@@ -69,6 +78,19 @@ export class Manifests {
     this.live.set(id, new WeakRef(tree));
     this.sweeper.register(tree, id);
   }
+}
+
+/** Folders travel side by side, and one that is under way already does not set out again. */
+function joined<Key, Value>(underWay: Map<Key, Promise<Value>>, key: Key, begin: () => Promise<Value>): Promise<Value> {
+  let work = underWay.get(key);
+  if (!work) {
+    // Beginning on a fresh stack lets folders nest to any depth.
+    work = Promise.resolve()
+      .then(begin)
+      .finally(() => underWay.delete(key));
+    underWay.set(key, work);
+  }
+  return work;
 }
 
 function sorted(tree: Tree): [string, Node][] {

@@ -52,13 +52,12 @@ export class S3Storage implements Storage {
   }
 
   async write(key: string, bytes: Buffer | string): Promise<void> {
-    await this.client.putObject({ ...this.object(key), Body: bytes });
+    await this.put(key, bytes);
   }
 
   async create(key: string, bytes: Buffer | string): Promise<boolean> {
     const attempt = async (): Promise<boolean> =>
-      (await unless(ALREADY_THERE, this.client.putObject({ ...this.object(key), Body: bytes, IfNoneMatch: '*' }))) !==
-      null;
+      (await unless(ALREADY_THERE, this.put(key, bytes, { IfNoneMatch: '*' }))) !== null;
     for (const wait of CONFLICT_WAITS_MS) {
       const created = await unless(CONFLICT, attempt());
       if (created !== null) return created;
@@ -87,6 +86,12 @@ export class S3Storage implements Storage {
       await rm(file, { force: true });
       throw error;
     }
+  }
+
+  private put(key: string, bytes: Buffer | string, condition?: { IfNoneMatch: string }): Promise<object> {
+    // The client takes an empty string for a stream, and prints a warning.
+    const Body = typeof bytes === 'string' ? Buffer.from(bytes) : bytes;
+    return this.client.putObject({ ...this.object(key), Body, ...condition });
   }
 
   private async stream(key: string): Promise<Readable> {
