@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import getPort from 'get-port';
 
-const START_TRIES = 3;
+const START_TRIES = 8;
 const START_PATIENCE_MS = 60_000;
 
 const TUNING = {
@@ -34,12 +34,16 @@ export interface EmbeddedServer {
 }
 
 /** Starts a private Temporal server. It keeps nothing on disk: the traces are the record. */
-export async function startServer(program: string): Promise<EmbeddedServer> {
+export function startServer(program: string): Promise<EmbeddedServer> {
+  return persistently(async () => startOn(program, await getPort({ host: '127.0.0.1' }), `pawl-${randomUUID()}`));
+}
+
+/** Another process can take a free port before the server does, and a server can be killed as it starts. */
+async function persistently(start: () => Promise<EmbeddedServer>): Promise<EmbeddedServer> {
   for (let tries = 1; ; tries++) {
     try {
-      return await startOn(program, await getPort({ host: '127.0.0.1' }), `pawl-${randomUUID()}`);
+      return await start();
     } catch (error) {
-      // Another process can take a free port before the server does.
       if (tries === START_TRIES) throw error;
     }
   }
@@ -85,6 +89,6 @@ async function startOn(program: string, port: number, namespace: string): Promis
     namespace,
     died,
     stop,
-    restart: () => stop().then(() => startOn(program, port, namespace)),
+    restart: () => stop().then(() => persistently(() => startOn(program, port, namespace))),
   };
 }
