@@ -9,11 +9,24 @@ export interface UnitRun {
   log: { name: string; text: string };
 }
 
+/** What a task's own harness would say of a snapshot. `resolved` is `null` where it would give no verdict. */
+export interface UpstreamRun {
+  resolved: boolean | null;
+  reason: string;
+  tests: Record<string, string>;
+}
+
+/** A fresh copy of one snapshot, on which units are run. */
+export interface Bench {
+  run(unit: Unit): Promise<UnitRun>;
+  upstream?(): Promise<UpstreamRun>;
+}
+
 const NOTHING_READ =
   'no test result was recognised in its output. If the command itself is the test, set `results: exit-code`';
 
-/** A fresh copy of one snapshot, on which units are run. The build and the suite each run once, when first needed. */
-export class Bench {
+/** Runs a task's own commands. The build and the suite each run once, when first needed. */
+export class CommandBench implements Bench {
   private built: Promise<CommandRun> | undefined;
   private suite: Promise<CommandRun> | undefined;
 

@@ -40,7 +40,7 @@ export class TestCommands {
   }
 
   async build(command: string): Promise<CommandRun> {
-    return this.outcome(command, await this.capture(command, {}), null);
+    return { ...describeRun(command, await this.capture(command, {}), this.task.testTimeoutMs), reading: null };
   }
 
   async test(command: string, unit: string): Promise<CommandRun> {
@@ -51,22 +51,12 @@ export class TestCommands {
 
     const env = { ...READER_ENV, PAWL_UNIT: unit, PAWL_REPORT: `${this.sandbox.places.exchange}/${REPORT_NAME}` };
     const captured = await this.capture(command, env);
-    return this.outcome(command, captured, await this.read(captured));
+    return { ...describeRun(command, captured, this.task.testTimeoutMs), reading: await this.read(captured) };
   }
 
   private capture(command: string, env: Record<string, string>): Promise<Captured> {
     const { sandbox, task, signal, outputFile } = this;
     return capture(sandbox, command, { env, timeoutMs: task.testTimeoutMs, signal, file: outputFile });
-  }
-
-  private outcome(command: string, { exitCode, cutOff, excerpt }: Captured, reading: Reading | null): CommandRun {
-    const reasons = {
-      time: `timed out after ${prettyMs(this.task.testTimeoutMs)}`,
-      output: `printed more than ${OUTPUT_LIMIT_MIB} MiB`,
-    };
-    const reason = cutOff && reasons[cutOff];
-    const log = `$ ${command}\n${excerpt}\n[${reason ?? `exit code ${exitCode}`}]\n`;
-    return { reading, exitCode, cutOff: reason, log };
   }
 
   private async read({ exitCode, cutOff }: Captured): Promise<Reading | null> {
@@ -94,6 +84,20 @@ export class TestCommands {
     const { reports } = this.task;
     return reports.length > 0 ? findInside(placesIn(this.folder).workspace, globTest(reports)) : [];
   }
+}
+
+/** How a command ended, and its log. */
+export function describeRun(
+  command: string,
+  { exitCode, cutOff, excerpt }: Captured,
+  timeoutMs: number,
+): Omit<CommandRun, 'reading'> {
+  const reasons = {
+    time: `timed out after ${prettyMs(timeoutMs)}`,
+    output: `printed more than ${OUTPUT_LIMIT_MIB} MiB`,
+  };
+  const reason = cutOff && reasons[cutOff];
+  return { exitCode, cutOff: reason, log: `$ ${command}\n${excerpt}\n[${reason ?? `exit code ${exitCode}`}]\n` };
 }
 
 /** The file is opened only when it is read, since there may be thousands. */

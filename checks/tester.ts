@@ -4,7 +4,8 @@ import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
 import type { TaskSpec } from '../tasks/task.js';
-import { Bench } from './bench.js';
+import { CommandBench, type Bench } from './bench.js';
+import { LoopsBenchBench } from './loopsbench/bench.js';
 import { TestCommands } from './test-command.js';
 
 export interface TesterParts {
@@ -39,7 +40,12 @@ export class Tester {
 
     const sandbox = await provider.open(spec);
     try {
-      return await work(new Bench(task, new TestCommands(task, sandbox, spec.folder, signal)));
+      const { folder } = spec;
+      return await work(
+        task.loopsbench
+          ? new LoopsBenchBench(task.loopsbench, { sandbox, folder, timeoutMs: task.testTimeoutMs, signal })
+          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal)),
+      );
     } finally {
       await sandbox.close();
     }

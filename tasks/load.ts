@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { explainFileError } from './file-error.js';
 import { readHarborTask } from './harbor/task.js';
+import { readLoopsBenchTask } from './loopsbench/task.js';
 import { foldName } from './names.js';
 import { readPawlTask } from './pawl-task.js';
 import { TaskFolder } from './task-folder.js';
@@ -13,6 +14,7 @@ import { quote } from './wording.js';
 const FORMATS = [
   { fileNames: ['pawl.yaml', 'pawl.yml'], read: readPawlTask },
   { fileNames: ['task.toml'], read: readHarborTask },
+  { fileNames: ['task.yaml', 'task.yml'], read: readLoopsBenchTask },
 ];
 const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
 

@@ -1,4 +1,5 @@
 import type { HarborSpec } from './harbor/spec.js';
+import type { LoopsBenchSpec } from './loopsbench/spec.js';
 
 export const RESULT_FORMATS = ['auto', 'junit', 'tap', 'pytest', 'go', 'cargo', 'exit-code'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
@@ -70,6 +71,7 @@ export interface TaskSpec {
   format: 'pawl' | 'loopsbench' | 'harbor';
   instruction: string;
   container?: Container;
+  loopsbench?: LoopsBenchSpec;
   harbor?: HarborSpec;
   category: string | null;
   tags: string[];

@@ -6,6 +6,11 @@ import { type Evidence, type TestReader, worse } from './reader.js';
 const BANNER =
   /(?:^|[^=])=+ (test session starts|short test summary info|FAILURES|ERRORS|X?PASSES|XFAILURES|warnings summary) =+$/;
 
+/** The title of one of pytest's sections, if the line is that. */
+export function bannerOf(line: string): string | undefined {
+  return line.endsWith('=') ? BANNER.exec(line)?.[1] : undefined;
+}
+
 /** One run of pytest. It can name a test twice: as it goes (`-v`), and in its summary (`-r`). */
 class Session {
   section: 'progress' | 'details' | 'summary' = 'progress';
@@ -46,9 +51,18 @@ export class PytestReader implements TestReader {
 
   constructor(private readonly findings: Findings) {}
 
+  get inSession(): boolean {
+    return this.session.open;
+  }
+
+  /** Whether pytest is repeating what a test printed, which may be a session of its own. */
+  get quotesOutput(): boolean {
+    return this.session.section === 'details';
+  }
+
   line(line: string): void {
     const { session } = this;
-    const banner = line.endsWith('=') ? BANNER.exec(line)?.[1] : undefined;
+    const banner = bannerOf(line);
     const totals = line.includes(' in ') ? syntax.parseTotals(line) : null;
     if (banner === 'test session starts') this.start();
     else if (session.nested > 0) session.nested -= totals ? 1 : 0;
