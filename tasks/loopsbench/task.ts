@@ -79,7 +79,7 @@ export async function readLoopsBenchTask(folder: TaskFolder, path: string): Prom
     base: null,
     hidden: null,
     gold: await findGold(folder, linked, requirements),
-    warnings: [...warnings, ...linked.warnings.map((warning) => `${folder.path}: ${warning}`)],
+    warnings: [...warnings, ...linked.warnings],
   };
 }
 
