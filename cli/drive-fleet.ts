@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunEnding, RunOrder } from '../workflows/run.js';
 import { workflowIdOf, type RunFile } from './run-file.js';
@@ -8,6 +9,8 @@ import { followRun, startRun } from './temporal/follow.js';
 
 export const FLEET_QUEUE = 'pawl';
 const READ_EVERY_MS = 1000;
+/** Read one after another, a large fleet's traces would grow faster than they were followed. */
+const READS_AT_ONCE = 32;
 /** How long a fleet gets to suspend its trials. With no worker up, nothing would ever answer. */
 const SUSPEND_PATIENCE_MS = 30_000;
 
@@ -30,10 +33,10 @@ export async function driveFleet(
       patienceMs -= signal?.aborted ? READ_EVERY_MS : 0
     ) {
       await Promise.race([following, setTimeout(READ_EVERY_MS)]);
-      for (const trial of open) {
+      await pLimit(READS_AT_ONCE).map([...open], async (trial) => {
         const { stop } = (await run.trace(trial).read()).standing;
         if (stop !== null && stop !== 'error') open.delete(trial);
-      }
+      });
     }
     following.catch(() => undefined);
     return ending ?? { halt: null, faults: [] };

@@ -16,6 +16,8 @@ import { endpointAt } from './temporal/connection.js';
 import { connectWorker, createWorker } from './temporal/worker.js';
 
 const SWEEP_MS = 2000;
+/** Each open poll of a frozen worker swallows a task that another could have taken, until that task times out. */
+const FEW_POLLS = { maxConcurrentActivityTaskPolls: 1, maxConcurrentWorkflowTaskPolls: 4 };
 
 interface WorkerFlags {
   temporal?: string;
@@ -34,7 +36,12 @@ export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerF
   const residents = new Residents({ name, slots, depsOf: (run) => runs.depsOf(run) });
   const connection = await connectWorker(endpoint, log, metrics);
   const common = { namespace: endpoint.namespace, shutdownGraceTime: 0 };
-  const shared = await createWorker(connection, residents, { ...common, taskQueue: FLEET_QUEUE, workflows: true });
+  const shared = await createWorker(connection, residents, {
+    ...common,
+    ...FEW_POLLS,
+    taskQueue: FLEET_QUEUE,
+    workflows: true,
+  });
   const own = await createWorker(connection, residents, { ...common, taskQueue: name, workflows: false });
   log.info({ worker: name, slots }, 'the worker is ready');
 

@@ -38,7 +38,13 @@ export function embeddedActivities(): Activities {
 
 /** A trial sticks to the worker that holds its files, through a task queue that only that worker polls. */
 export function activitiesOn(worker: string, { timeoutMs, anyTester }: Fleet): Activities {
-  const own = watched({ taskQueue: worker, scheduleToStartTimeout: timeoutMs, heartbeatTimeout: timeoutMs });
+  const own = watched({
+    taskQueue: worker,
+    scheduleToStartTimeout: timeoutMs,
+    heartbeatTimeout: timeoutMs,
+    // Another try could only go to the same silent worker, and wait as long again.
+    retry: { ...retry, nonRetryableErrorTypes: ['TemporalTimeout:Heartbeat'] },
+  });
   const { testCheckpoint, testEndState } = anyTester ? watched({ heartbeatTimeout: timeoutMs }) : own;
   return replacing(own, { testCheckpoint, testEndState });
 }
