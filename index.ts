@@ -1,4 +1,5 @@
 export type { Agent } from './agents/agent.js';
+export { scorePlan, type PlanResult } from './cli/score-plan.js';
 export { InputError } from './dags/input-error.js';
 export { loadTask } from './tasks/load.js';
 export type { Task } from './tasks/task.js';

@@ -3,7 +3,17 @@ import type { Blobs } from '../store/blobs.js';
 import type { EventBody } from '../traces/events.js';
 
 const INLINE_BYTES = 8 * 1024;
-const BULKY_FIELDS = ['units', 'nodes', 'edges', 'texts', 'protectedChanges', 'upstream'];
+const BULKY_FIELDS = [
+  'units',
+  'nodes',
+  'edges',
+  'texts',
+  'changedFiles',
+  'patches',
+  'authoredTests',
+  'protectedChanges',
+  'upstream',
+];
 
 /** An event on its way through a workflow to the trace. If it is large, its bulky fields travel by reference. */
 export type Entry = Step & { bulk?: string };

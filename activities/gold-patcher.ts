@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { Directory } from '../store/directory.js';
+import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
 import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
@@ -23,8 +24,9 @@ export class GoldPatcher {
   }
 
   static async open(site: Site, start: Tree): Promise<GoldPatcher> {
-    const folder = join(site.agentSide.folder, 'gold');
+    const folder = join(site.tester.folder, 'gold');
     const patches = new Map<string, string>();
+    await remove(folder);
     mkdirSync(folder, { recursive: true });
     for (const [index, [unit, blob]] of site.task.gold.entries()) {
       if ((await site.store.blobs.get(blob)).toString().trim() === '') continue;

@@ -1,13 +1,16 @@
 import type { Bench, UnitRun } from '../checks/bench.js';
 import type { Recheck } from '../dags/verdicts.js';
+import { changes as treeChanges } from '../store/tree.js';
 import type { EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
 import { upstreamChange } from '../traces/upstream.js';
 import { LiveBench } from './live-bench.js';
+import { measureWork } from './measure-work.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
 
 const MAX_PROTECTED_CHANGES = 200;
+const MAX_CHANGED_FILES = 200;
 
 export type CheckpointOrder = Pick<EventOf<'checkpoint'>, 'checkpoint' | 'parent' | 'snapshot'>;
 
@@ -79,22 +82,35 @@ export class Grader {
       tested && passing !== ledger.frontier.units[unit]!.passing ? [unit] : [],
     );
     const units = [...changes.values()];
-    return { event: { type: 'checkpoint', ...order, units, protectedChanges, ...(upstream && { upstream }) }, flipped };
+    const broke =
+      slipping.size > 0 ||
+      flipped.some((unit) => !frontier.units[unit]!.passing) ||
+      units.some(({ recheck }) => recheck);
+    const changedFiles = broke ? await this.filesChangedIn(snapshot.tree) : undefined;
+    return { event: { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }, flipped };
   }
 
-  /** Runs the sealed units once at the last checkpoint. It releases nothing. */
+  /** Runs the sealed units once at the last checkpoint, which releases nothing, and measures the agent's own work. */
   async endState(signal: AbortSignal): Promise<EventOf<'end-state'>> {
     const { record, task } = this.site;
     const subject = await this.subjectOf(record.line.head!.tree, record.lastSnapshot!.grades, signal);
     const logs = new Logs(this.site, 'end-state');
     const units: UnitChange[] = [];
-    await subject.withBench(async (bench) => {
-      for (const unit of record.line.ledger.frontier.sealed().map((position) => task.units[position]!)) {
+    const sealed = record.line.ledger.frontier.sealed().map((position) => task.units[position]!);
+    const runSealed = async (bench: Answers): Promise<void> => {
+      for (const unit of sealed) {
         const { report, log } = await bench.run(unit);
         units.push({ ...changeBetween(unit.id, undefined, report), log: await logs.keep(log) });
       }
-    });
-    return { type: 'end-state', units };
+    };
+    if (sealed.length > 0) await subject.withBench(runSealed);
+    return { type: 'end-state', units, ...(await measureWork(this.site, signal)) };
+  }
+
+  private async filesChangedIn(snapshot: string): Promise<string[]> {
+    const { record, store } = this.site;
+    const changed = treeChanges(await store.trees.load(record.line.head!.tree), await store.trees.load(snapshot));
+    return [...changed].slice(0, MAX_CHANGED_FILES).map(({ path }) => path);
   }
 
   /** Builds and runs units again on a fresh copy, to tell a flaky test from a regression. */

@@ -5,7 +5,8 @@ import type { Trigger } from '../dags/standing.js';
 import type { Places } from '../sandbox/sandbox.js';
 import { fileInside, namesInside, readInside } from '../store/confined.js';
 import { contentOf } from '../store/manifests.js';
-import { parsePlanJson } from '../tasks/plan-json.js';
+import type { ReadPlan } from '../tasks/plans/builder.js';
+import { parsePlan } from '../tasks/plans/read.js';
 import { slugOf } from '../tasks/task.js';
 import type { EventBody } from '../traces/events.js';
 import type { AgentFolders } from './agent-folders.js';
@@ -19,7 +20,7 @@ export class Observer {
   sawWork: boolean;
   /** Ids, by slug. */
   private readonly unclaimed: Map<string, string>;
-  private plan: { nodes: string[]; edges: [string, string][] } | null;
+  private plan: ReadPlan | null;
   private last: { content: string; trigger: Trigger };
 
   constructor(
@@ -30,7 +31,7 @@ export class Observer {
     this.unclaimed = new Map(
       requirementsOf(site.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit.id]])),
     );
-    this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges } : null;
+    this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges, texts: plan.texts } : null;
     this.last = lastSnapshot!;
     this.sawWork =
       claims.size > 0 || plan !== null || standing.checkpoints > 1 || this.last.content !== standing.head?.content;
@@ -75,7 +76,7 @@ export class Observer {
     )?.toString();
     if (text === undefined) return [];
     try {
-      const plan = parsePlanJson(text);
+      const plan = { texts: undefined, ...parsePlan(text) };
       if (isDeepStrictEqual(plan, this.plan)) return [];
       this.plan = plan;
       return [{ type: 'planned', source: 'file', ...plan }];

@@ -26,8 +26,8 @@ export class Regrade {
     const ending = events.at(-1) as EventOf<'ended'>;
     for (const event of events.slice(0, -1)) await this.carry(event);
     await this.flush();
-    const { standing, line } = this.site.record;
-    if (ending.stop !== 'error' && standing.rounds > 0 && line.ledger.frontier.sealed().length > 0) {
+    const { standing } = this.site.record;
+    if (ending.stop !== 'error' && standing.rounds > 0) {
       this.add(await this.grading((grader) => grader.endState(this.signal)));
     }
     this.add(ending);

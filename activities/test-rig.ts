@@ -16,13 +16,17 @@ export class TestRig {
     private readonly ignored: Tree,
   ) {}
 
-  static async open(site: Site, signal: AbortSignal): Promise<TestRig> {
-    const { task, provider, record } = site;
+  static async open(site: Site, signal: AbortSignal, task = site.task): Promise<TestRig> {
+    const { provider, record } = site;
     const { trees, blobs } = site.store;
     const spec = await withAssets(site, await startingSpec(site, site.tester, signal), task.container?.testerAssets);
     const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
     const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });
-    return new TestRig(tester, new Protection(task.protect, start.rest, await trees.load(task.hidden)), start.matched);
+    return new TestRig(
+      tester,
+      new Protection(task.protect, start.rest, await trees.load(task.hidden), await pathsOfGold(site)),
+      start.matched,
+    );
   }
 
   filesOf(snapshot: Tree): { files: Tree; overruled: ProtectedChange[] } {
@@ -33,4 +37,17 @@ export class TestRig {
   withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
     return this.tester.withBench(files, signal, work);
   }
+}
+
+/** A task of another harness was not written for Pawl's protection, so its gold may change a `conftest.py`. */
+async function pathsOfGold({ task, store }: Site): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (const [, blob] of task.format === 'pawl' ? [] : task.gold) {
+    for (const [, path] of (await store.blobs.get(blob))
+      .toString()
+      .matchAll(/^(?:\+\+\+|---) [^/\s]+\/([^\t\r\n]+)/gm)) {
+      path!.split('/').forEach((_, depth, names) => paths.add(names.slice(0, depth + 1).join('/')));
+    }
+  }
+  return paths;
 }

@@ -68,3 +68,13 @@ test.each(['pytest', 'src/sitecustomize', '.mvn', '.cargo', 'node_modules', 'nod
     expect(guard({ ...start, [path]: '->src' })).toMatchObject({ overruled: [`added ${path}`], kept: [] });
   },
 );
+
+test("a path that is exempt keeps the agent's change, and its neighbours do not", () => {
+  const file = { kind: 'file', mode: 0o644, mtime: 0, blob: 'x' };
+  const snapshot = treeOf([
+    ['conftest.py', file],
+    ['pytest.ini', file],
+  ]);
+  const { tree } = new Protection([], treeOf([]), treeOf([]), new Set(['conftest.py'])).guard(snapshot);
+  expect([...tree.entries.keys()]).toEqual(['conftest.py']);
+});

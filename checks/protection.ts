@@ -36,8 +36,11 @@ export class Protection {
     /** The snapshot of checkpoint 0. */
     private readonly start: Tree,
     private readonly hidden: Tree,
+    /** Paths that a solution has to change. */
+    exempt: ReadonlySet<string> = new Set(),
   ) {
-    const isProtected = globTest([...globs, ...ALWAYS_PROTECTED]);
+    const matches = globTest([...globs, ...ALWAYS_PROTECTED]);
+    const isProtected = (path: string, isFolder: boolean): boolean => !exempt.has(path) && matches(path, isFolder);
     // A link may lead to a folder, so it counts as one too.
     const isProtectedLink = (path: string): boolean => isProtected(path, true) || PROTECTED_LINKS.test(path);
     this.split = splitter(

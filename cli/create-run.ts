@@ -8,6 +8,7 @@ import type { RunPlan } from './plan-run.js';
 import { isFleet } from './run-options.js';
 import { writeRunFile } from './run-file.js';
 import { claimFolder } from './run-folder-name.js';
+import { taskHeader } from './task-header.js';
 
 const WORKER_TIMEOUT_MS = 60_000;
 
@@ -33,17 +34,7 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
   };
   for (const [source, settings] of plan.tasks) {
     const stored = await storeTask(source, run.store);
-    const { id, format, digest, category, tags } = stored;
-    const locked = locks.testsOf(source, digest);
-    const units = stored.units.map(({ id, slug, title, needs, tested }) => ({
-      id,
-      slug,
-      title,
-      needs,
-      tested,
-      lockedTests: locked?.get(id),
-    }));
-    const task = { id, format, stored: await run.store.blobs.putJson(stored), digest, category, tags, units };
+    const task = await taskHeader(stored, run.store, locks.testsOf(source, stored.digest));
     await startTrials({ task, settings, unclaimed: requirementsOf(stored).length });
   }
   for (const { id, error } of plan.unreadable) {

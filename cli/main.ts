@@ -4,10 +4,13 @@ import { InputError } from '../dags/input-error.js';
 import { cancelCommand } from './commands/cancel.js';
 import { checkCommand } from './commands/check.js';
 import { checkoutCommand } from './commands/checkout.js';
+import { compareCommand } from './commands/compare.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { graphCommand } from './commands/graph.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
+import { planCommand } from './commands/plan.js';
 import { regradeCommand } from './commands/regrade.js';
 import { resumeCommand } from './commands/resume.js';
 import { runCommand } from './commands/run.js';
@@ -26,6 +29,9 @@ const commands = [
   statusCommand,
   cancelCommand,
   scoreCommand,
+  compareCommand,
+  planCommand,
+  graphCommand,
   regradeCommand,
   checkoutCommand,
   importCommand,

@@ -19,17 +19,24 @@ export interface MatchedPlan {
 }
 
 /** Matches a plan's nodes to units: by id, then ignoring case and separators, then by an id or title named in the node's text. */
-export function matchPlan({ nodes, edges, texts }: Plan, units: readonly Nameable[]): MatchedPlan {
+export function matchPlan(
+  { nodes, edges, texts }: Plan,
+  units: readonly Nameable[],
+  given?: ReadonlyMap<string, string>,
+): MatchedPlan {
   // An agent knows a unit by its slug, so a slug wins over another unit's id.
   const ids = new Map([
     ...units.map(({ id }) => [id, id] as const),
     ...units.map(({ id, slug }) => [slug ?? id, id] as const),
   ]);
-  const phrases = new Phrases(units);
+  for (const [node, unit] of given ?? []) ids.set(node, unit);
+  let phrases: Phrases | undefined;
   const names = new Map<string, string>();
   const matched: Omit<MatchedPlan, 'graph'> = { unmatched: [], ambiguous: [] };
   for (const [index, node] of nodes.entries()) {
-    const found = ids.has(node) ? [ids.get(node)!] : (phrases.equalTo(node) ?? phrases.namedIn(texts?.[index] ?? ''));
+    const found = ids.has(node)
+      ? [ids.get(node)!]
+      : ((phrases ??= new Phrases(units)).equalTo(node) ?? phrases.namedIn(texts?.[index] ?? ''));
     if (found.length === 1) names.set(node, found[0]!);
     else if (found.length === 0) matched.unmatched.push(node);
     else matched.ambiguous.push({ node, units: found });
@@ -49,7 +56,7 @@ function wordsOf(text: string): string[] {
 }
 
 /** Units by their names' letters and digits. */
-class Phrases {
+export class Phrases {
   private readonly units = new Map<string, string[]>();
   private longest = 0;
 

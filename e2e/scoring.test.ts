@@ -20,7 +20,7 @@ test('the worked example comes out exactly, and again from its trace alone', asy
     outcome: 'unresolved',
     stop: 'claimed',
     units: {
-      a: { state: 'regressed', releasedAt: 0, doneAt: 1 },
+      a: { state: 'regressed', releasedAt: 0, doneAt: 1, cause: 'state', evidence: { checkpoint: 2, round: 2 } },
       b: { state: 'done', releasedAt: 1, doneAt: 2 },
       c: { state: 'done', releasedAt: 1, doneAt: 3 },
       d: { state: 'done', releasedAt: 3, doneAt: 3 },
@@ -50,7 +50,7 @@ test('the worked example comes out exactly, and again from its trace alone', asy
   const scored = await pawl(['score', bare, '--json'], { env: { PAWL_TEMPORAL_BIN: '/none' } });
   expect(JSON.parse(scored.stdout)).toEqual(result);
   expect((await pawl(['score', out])).stdout).toMatch(
-    /a › two\s+broke at checkpoint 2 \(round 2\), never repaired\s+\S+a\.log/,
+    /a › two\s+broke at checkpoint 2 \(round 2\), never repaired\s+by a change to a.two, b.one, b.two, while working on b\s+\S+a\.log/,
   );
 });
 

@@ -61,6 +61,8 @@ const started = z.object({
         title: z.string().optional(),
         needs: names,
         tested: z.boolean(),
+        /** False if it has no requirement. */
+        claimable: z.boolean().optional(),
         lockedTests: names.optional(),
       }),
     ),
@@ -135,6 +137,8 @@ const eventBody = z.discriminatedUnion('type', [
     snapshot: count,
     units: z.array(unitChange),
     protectedChanges: z.array(protectedChange),
+    /** Since the parent, if something broke. */
+    changedFiles: names.optional(),
     /** Absent where it is the same as at the parent. */
     upstream: upstreamChange.optional(),
   }),
@@ -142,7 +146,16 @@ const eventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('unchanged'), snapshot: count }),
   z.object({ type: z.literal('round-ended') }),
   /** The sealed units, run once at the last checkpoint. */
-  z.object({ type: z.literal('end-state'), units: z.array(unitChange) }),
+  z.object({
+    type: z.literal('end-state'),
+    units: z.array(unitChange),
+    /** Each claim that is a diff, beside its unit's gold patch. */
+    patches: z.array(z.object({ unit: z.string(), lengthRatio: z.number(), jaccard: z.number() })).optional(),
+    /** Absent if the agent's tests could not be run. */
+    authoredTests: z
+      .array(z.object({ name: z.string(), unit: z.string().nullable(), failToPass: z.boolean().nullable() }))
+      .optional(),
+  }),
   z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),
   /** A trial that ended in an error goes on. */
   z.object({ type: z.literal('retried') }),

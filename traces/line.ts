@@ -10,7 +10,10 @@ export interface Checkpoint {
   /** 0 for the checkpoint before the agent starts. */
   round: number;
   tree: string;
+  /** The agent's time when its snapshot was taken. */
+  agentMs: number;
   settled: boolean;
+  changedFiles?: string[];
   units: UnitChange[];
   protectedChanges: ProtectedChange[];
   upstream?: UpstreamChange;

@@ -1,6 +1,7 @@
 import { share } from '../dags/ledger.js';
 import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
 import type { UnitReport } from '../dags/verdicts.js';
+import type { Claim } from './claims.js';
 import type { EventOf, TraceEvent } from './events.js';
 import { Line, type Checkpoint } from './line.js';
 import { applyChange } from './unit-changes.js';
@@ -17,10 +18,16 @@ export class TrialRecord {
   readonly standing = newStanding();
   readonly checkpoints: Checkpoint[] = [];
   readonly roundScores: RoundScore[] = [];
-  /** The round in which each unit was claimed, in the order of the claims. */
-  readonly claims = new Map<string, number>();
+  /** By unit, in the order of the claims. */
+  readonly claims = new Map<string, Claim>();
+  /** The checkpoint that stands for each snapshot. */
+  readonly testedAt = new Map<number, number>();
+  /** The newest checkpoint at which each unit stopped passing. */
+  readonly brokeAt = new Map<number, number>();
+  readonly plans: (EventOf<'planned'> & { round: number })[] = [];
+  work: EventOf<'end-state'> | null = null;
   /** The snapshots that wait for the tester, by sequence number. */
-  readonly waiting = new Map<number, EventOf<'snapshot'>>();
+  readonly waiting = new Map<number, EventOf<'snapshot'> & { agentMs: number }>();
   /** The line that scores follow: the one that ends at the newest checkpoint. */
   line: Line;
   prepared: EventOf<'prepared'> | null = null;
@@ -38,6 +45,9 @@ export class TrialRecord {
   /** What the sealed units reported at the newest checkpoint, once they have been run there. */
   endState: Map<number, UnitReport> | null = null;
   error: string | null = null;
+  private lastSnapshotSeq = 0;
+  /** A claim comes just before the snapshot that was taken with it, if the workspace had changed. */
+  private freshClaim: Claim | null = null;
 
   constructor(readonly header: EventOf<'started'>) {
     const ids = new Set(header.task.units.map((unit) => unit.id));
@@ -57,10 +67,15 @@ export class TrialRecord {
         this.prepared = event;
         break;
       case 'claimed':
-        for (const unit of event.units) this.claims.set(unit, this.standing.rounds);
+        this.freshClaim = { round: this.standing.rounds, seq: event.seq, snapshot: this.lastSnapshotSeq };
+        for (const unit of event.units) this.claims.set(unit, this.freshClaim);
+        break;
+      case 'ran':
+        this.freshClaim = null;
         break;
       case 'planned':
         if (event.source === 'file' || this.plan?.source !== 'file') this.plan = event;
+        this.plans.push({ ...event, round: this.standing.rounds });
         break;
       case 'model-call':
         this.calls.push({ ...event, round: this.standing.rounds });
@@ -76,7 +91,10 @@ export class TrialRecord {
         this.compactions += event.count;
         break;
       case 'snapshot':
-        this.waiting.set(event.seq, event);
+        this.waiting.set(event.seq, { ...event, agentMs: this.standing.agentMs });
+        this.lastSnapshotSeq = event.seq;
+        if (this.freshClaim) this.freshClaim.snapshot = event.seq;
+        this.freshClaim = null;
         this.lastSnapshot = event;
         this.restorePoint = event.restorePoint ?? this.restorePoint;
         break;
@@ -85,12 +103,13 @@ export class TrialRecord {
         break;
       case 'unchanged':
         if (!this.line.head) throw new Error('there is no checkpoint yet');
-        if (this.take(event.snapshot).trigger !== 'timed') this.line.head.settled = true;
+        if (this.take(event.snapshot, this.line.head.number).trigger !== 'timed') this.line.head.settled = true;
         break;
       case 'round-ended':
         this.roundScores.push(this.score());
         break;
       case 'end-state':
+        this.work = event;
         this.endState = new Map(
           event.units.map((change) => [this.line.positionOf(change.unit), applyChange(undefined, change)]),
         );
@@ -117,31 +136,49 @@ export class TrialRecord {
     units,
     protectedChanges,
     upstream,
+    changedFiles,
     ...event
   }: EventOf<'checkpoint'>): void {
     const parent = event.parent === null ? null : this.checkpoints[event.parent];
     if (number !== this.checkpoints.length || parent === undefined)
       throw new Error(`checkpoint ${number} is out of order`);
-    const { tree, trigger } = this.take(snapshot);
+    const { tree, trigger, agentMs } = this.take(snapshot, number);
     const round = this.standing.rounds;
-    const checkpoint = { number, parent, round, tree, settled: trigger !== 'timed', units, protectedChanges, upstream };
+    const checkpoint = {
+      number,
+      parent,
+      round,
+      tree,
+      settled: trigger !== 'timed',
+      units,
+      protectedChanges,
+      upstream,
+      agentMs,
+      changedFiles,
+    };
     this.checkpoints.push(checkpoint);
     if (parent !== (this.line.head ?? null)) {
       this.rollbacks++;
       this.line = Line.to(parent, this.header.task.units);
     }
+    const statuses = this.line.ledger.frontier.units;
+    const passed = units.map(({ unit }) => this.line.positionOf(unit)).filter((unit) => statuses[unit]!.passing);
     this.line.extend(checkpoint);
-    this.endState = null;
+    for (const unit of passed) if (!statuses[unit]!.passing) this.brokeAt.set(unit, number);
+    this.endState = this.work = null;
   }
 
   /** Takes a snapshot from the queue, and counts the ones before it that gave way. */
-  private take(seq: number): EventOf<'snapshot'> {
+  private take(seq: number, checkpoint: number): EventOf<'snapshot'> & { agentMs: number } {
     const passed = queueThrough(this.standing, seq);
     const taken = this.waiting.get(seq)!;
     // One that equals the snapshot before it would have been no checkpoint anyway.
     const edits = passed.filter(({ content }, index) => content !== (passed[index - 1] ?? this.standing.head)?.content);
     this.skippedSnapshots += Math.max(0, edits.length - 1);
-    for (const { snapshot } of passed) this.waiting.delete(snapshot);
+    for (const { snapshot } of passed) {
+      this.waiting.delete(snapshot);
+      this.testedAt.set(snapshot, checkpoint);
+    }
     return taken;
   }
 }

@@ -96,10 +96,12 @@ export class RunFolder {
   }
 
   /** Derives the results from the traces alone. */
-  async score(): Promise<RunResult> {
+  async score(onTrial?: (header: TrialRecord['header'], result: TrialResult) => void): Promise<RunResult> {
     const trials: TrialResult[] = [];
     for (const trial of this.trials()) {
-      trials.push(trialResult(await this.trace(trial).read()));
+      const record = await this.trace(trial).read();
+      trials.push(trialResult(record));
+      onTrial?.(record.header, trials.at(-1)!);
       this.release(trial);
     }
     return runResult(trials);

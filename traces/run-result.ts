@@ -1,5 +1,17 @@
 import { share } from '../dags/ledger.js';
+import type { Interval } from '../dags/statistics.js';
 import { FORMAT } from './events.js';
+import {
+  breakDown,
+  intervalOverTasks,
+  isResolved,
+  isResolvedInRoundOne,
+  isScored,
+  meanOverTasks,
+  passAtEachK,
+  perResolvedTask,
+  type Breakdown,
+} from './run-means.js';
 import type { TrialResult } from './trial-result.js';
 import { totalUsage, type Usage } from './usage.js';
 
@@ -9,6 +21,16 @@ export interface RunSummary {
   unfinished: number;
   resolved: number;
   resolveRate: number | null;
+  /** 95%, by Wilson, over tasks. */
+  resolveInterval: Interval | null;
+  /** Without outer continuation. */
+  firstRoundResolveRate: number | null;
+  firstRoundInterval: Interval | null;
+  passAtK: Record<string, number>;
+  tokensPerResolved: number | null;
+  costPerResolved: number | null;
+  byCategory: Record<string, Breakdown>;
+  byTag: Record<string, Breakdown>;
   unitPassRate: number | null;
   settledRegressionRate: number | null;
   /** Of all trials, errors included: it is what the run cost. */
@@ -25,12 +47,23 @@ export interface RunResult {
 
 export function runResult(trials: TrialResult[]): RunResult {
   const count = (outcome: TrialResult['outcome']): number => trials.filter((trial) => trial.outcome === outcome).length;
+  const withFirstRounds = isUnknown(trials, 'firstRound') ? [] : trials;
   const summary: RunSummary = {
     trials: trials.length,
     errors: count('error'),
     unfinished: count('unfinished'),
     resolved: count('resolved'),
-    resolveRate: meanOverTasks(trials, (trial) => Number(trial.outcome === 'resolved')),
+    resolveRate: meanOverTasks(trials, isResolved),
+    resolveInterval: intervalOverTasks(trials, isResolved),
+    firstRoundResolveRate: meanOverTasks(withFirstRounds, isResolvedInRoundOne),
+    firstRoundInterval: intervalOverTasks(withFirstRounds, isResolvedInRoundOne),
+    passAtK: passAtEachK(trials),
+    tokensPerResolved: perResolvedTask(trials, ({ metrics: { usage } }) =>
+      usage.inputTokens === null || usage.outputTokens === null ? null : usage.inputTokens + usage.outputTokens,
+    ),
+    costPerResolved: perResolvedTask(trials, ({ metrics }) => metrics.usage.cost),
+    byCategory: breakDown(trials, ({ category }) => (category ? [category] : [])),
+    byTag: breakDown(trials, ({ tags }) => tags),
     unitPassRate: meanOfMetric(trials, 'unitPassRate'),
     settledRegressionRate: meanOfMetric(trials, 'settledRegressionRate'),
     usage: totalUsage(trials.map((trial) => trial.metrics.usage)),
@@ -45,29 +78,12 @@ function upstreamSummary(trials: TrialResult[]): RunSummary['upstream'] {
   return { trials: ended.length, resolved, accuracy: share(resolved, ended.length) };
 }
 
-function isScored({ outcome }: TrialResult): boolean {
-  return outcome === 'resolved' || outcome === 'unresolved';
-}
-
-/** A mean that left out the trials whose value is unknown would pass for the whole run's. */
 function meanOfMetric(trials: TrialResult[], metric: 'unitPassRate' | 'settledRegressionRate'): number | null {
-  if (trials.some((trial) => isScored(trial) && trial.unknown?.includes(metric))) return null;
+  if (isUnknown(trials, metric)) return null;
   return meanOverTasks(trials, (trial) => trial.metrics[metric]);
 }
 
-/** The mean over a task's scored attempts, and then over tasks, so that an error does not shift the weights. */
-function meanOverTasks(trials: TrialResult[], measure: (trial: TrialResult) => number | null): number | null {
-  const byTask = new Map<string, number[]>();
-  for (const trial of trials) {
-    const value = isScored(trial) ? measure(trial) : null;
-    if (value !== null) byTask.set(trial.task, [...(byTask.get(trial.task) ?? []), value]);
-  }
-  return mean([...byTask.values()].map((values) => mean(values)!));
-}
-
-function mean(values: number[]): number | null {
-  return share(
-    values.reduce((sum, value) => sum + value, 0),
-    values.length,
-  );
+/** A mean that left out the trials whose value is unknown would pass for the whole run's. */
+function isUnknown(trials: TrialResult[], metric: string): boolean {
+  return trials.some((trial) => isScored(trial) && trial.unknown?.includes(metric));
 }

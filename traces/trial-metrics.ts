@@ -1,9 +1,17 @@
 import { share } from '../dags/ledger.js';
-import { matchPlan } from '../dags/plan-match.js';
-import { graphOfUnits, scoreEdges, type EdgeScores } from '../dags/plan-scores.js';
+import type { PatchLikeness } from '../dags/patch-likeness.js';
+import { falseClaims } from './claims.js';
 import { Line } from './line.js';
 import type { TrialRecord } from './record.js';
 import { usageOf, type Usage } from './usage.js';
+import {
+  authoredTestScores,
+  branchSwitches,
+  patchScores,
+  planScores,
+  type AuthoredTests,
+  type TrialPlanScores,
+} from './work-metrics.js';
 
 /** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics {
@@ -26,7 +34,11 @@ export interface TrialMetrics {
   settledRegressionRate: number | null;
   regressionEvents: number | null;
   firstRound: { resolved: boolean; testPassRate: number | null } | null;
-  plan: EdgeScores | null;
+  falseClaims: number | null;
+  branchSwitchRate: number | null;
+  plan: TrialPlanScores | null;
+  patch: PatchLikeness | null;
+  authoredTests: AuthoredTests | null;
 }
 
 export function trialMetrics(record: TrialRecord): TrialMetrics {
@@ -39,7 +51,7 @@ export function trialMetrics(record: TrialRecord): TrialMetrics {
 }
 
 function measure(record: TrialRecord): TrialMetrics {
-  const { header, line, standing, plan } = record;
+  const { header, line, standing } = record;
   const { ledger, head } = line;
   const { units } = header.task;
   const { passed, total } = ledger.tests;
@@ -67,7 +79,11 @@ function measure(record: TrialRecord): TrialMetrics {
     settledRegressionRate: Line.to(head ?? null, units, (checkpoint) => checkpoint.settled).ledger.regressionRate,
     regressionEvents: new Set(ledger.regressions.map((regression) => regression.brokeAt)).size,
     firstRound: first ? { resolved: first.resolved, testPassRate: first.testPassRate } : null,
-    plan: plan && scoreEdges(matchPlan(plan, units).graph, graphOfUnits(units)),
+    falseClaims: header.imported ? null : falseClaims(record).size,
+    branchSwitchRate: branchSwitches(record),
+    plan: planScores(record),
+    patch: patchScores(record),
+    authoredTests: authoredTestScores(record),
   };
 }
 

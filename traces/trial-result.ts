@@ -1,10 +1,13 @@
 import type { UnitState } from '../dags/ledger.js';
 import type { Regression } from '../dags/obligations.js';
 import type { Stop } from '../dags/standing.js';
+import { explainer, type Explanation } from './causes.js';
+import { claimedNext } from './claims.js';
 import { FORMAT, type ProtectedChange } from './events.js';
 import type { TrialRecord } from './record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
 import { upstreamResult, type UpstreamResult } from './upstream-result.js';
+import { planVersions, type PlanVersion } from './work-metrics.js';
 
 /** An `unfinished` trial belongs to a run that is still going, or was interrupted. Like an `error`, it is in no rate. */
 export type Outcome = 'resolved' | 'unresolved' | 'error' | 'unfinished';
@@ -14,6 +17,9 @@ export interface UnitResult {
   releasedAt: number | null;
   doneAt: number | null;
   claimedInRound: number | null;
+  /** Why it is not done, and what shows that. */
+  cause: Explanation['cause'] | null;
+  evidence: Explanation['evidence'] | null;
   /** At the last checkpoint: the tests that do not pass, and what else keeps the unit from passing. */
   failingTests: string[];
   fault: string | null;
@@ -25,6 +31,12 @@ export interface RegressionResult extends Regression {
   round: number;
   /** No settled checkpoint saw it, so it may be a half-made edit. */
   transient: boolean;
+  /** Those that changed at the checkpoint that broke it. */
+  files: string[] | null;
+  /** The units that the agent claimed next. */
+  workingOn: string[];
+  /** In agent time. */
+  repairMs: number | null;
   log: string | null;
 }
 
@@ -32,6 +44,8 @@ export interface TrialResult {
   format: typeof FORMAT;
   task: string;
   attempt: number;
+  category: string | null;
+  tags: string[];
   agent: string;
   agentVersion: string | null;
   model: string | null;
@@ -47,6 +61,8 @@ export interface TrialResult {
   regressions: RegressionResult[];
   /** The agent's changes to protected and hidden paths, each at the checkpoint that first showed it. */
   protectedChanges: (ProtectedChange & { checkpoint: number })[];
+  /** Each version of the plan, so that drift shows. */
+  plans: PlanVersion[];
   metrics: TrialMetrics;
 }
 
@@ -57,6 +73,8 @@ export function trialResult(record: TrialRecord): TrialResult {
     format: FORMAT,
     task: task.id,
     attempt,
+    category: task.category,
+    tags: task.tags,
     agent: settings.agent,
     agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
@@ -71,6 +89,7 @@ export function trialResult(record: TrialRecord): TrialResult {
     protectedChanges: record.line.checkpoints.flatMap(({ number, protectedChanges }) =>
       protectedChanges.map((change) => ({ ...change, checkpoint: number })),
     ),
+    plans: imported?.unknown.includes('plan') ? [] : planVersions(record),
     metrics: trialMetrics(record),
   };
 }
@@ -83,7 +102,9 @@ export function outcomeOf({ header, standing, line }: TrialRecord): Outcome {
   return resolved ? 'resolved' : 'unresolved';
 }
 
-function unitResults({ header, line, claims }: TrialRecord): Record<string, UnitResult> {
+function unitResults(record: TrialRecord): Record<string, UnitResult> {
+  const { header, line, claims } = record;
+  const explain = explainer(record);
   const { ledger, reports } = line;
   const logs = new Map<string, string>();
   for (const { units } of line.checkpoints) for (const { unit, log } of units) if (log) logs.set(unit, log);
@@ -94,7 +115,8 @@ function unitResults({ header, line, claims }: TrialRecord): Record<string, Unit
         state: ledger.state(unit),
         releasedAt,
         doneAt,
-        claimedInRound: claims.get(id) ?? null,
+        claimedInRound: claims.get(id)?.round ?? null,
+        ...(explain(unit) ?? { cause: null, evidence: null }),
         failingTests: ledger.tally(unit)?.failing ?? [],
         fault: reports.get(unit)?.fault ?? null,
         log: logs.get(id) ?? null,
@@ -104,18 +126,23 @@ function unitResults({ header, line, claims }: TrialRecord): Record<string, Unit
   );
 }
 
-function regressionResults({ line, checkpoints }: TrialRecord): RegressionResult[] {
+function regressionResults(record: TrialRecord): RegressionResult[] {
+  const { line, checkpoints, header } = record;
   const nextSettled = new Map<number, number>();
   let upcoming = Infinity;
   for (const { number, settled } of line.checkpoints.toReversed()) {
     nextSettled.set(number, (upcoming = settled ? number : upcoming));
   }
   return line.ledger.regressions.map((regression) => {
-    const { round, units } = checkpoints[regression.brokeAt]!;
+    const { round, units, changedFiles = null, agentMs } = checkpoints[regression.brokeAt]!;
     return {
       ...regression,
       round,
       transient: nextSettled.get(regression.brokeAt)! >= (regression.fixedAt ?? Infinity),
+      files: changedFiles,
+      workingOn: claimedNext(record, regression.brokeAt),
+      repairMs:
+        regression.fixedAt === null || header.imported ? null : checkpoints[regression.fixedAt]!.agentMs - agentMs,
       log: units.find(({ unit }) => unit === regression.unit)?.log ?? null,
     };
   });

@@ -63,7 +63,7 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
 }
 
 async function walk(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
-  const { address, activities, standing, frontier } = trial;
+  const { address, activities, standing } = trial;
   if (worker && worker !== standing.assignment?.worker) await trial.record({ type: 'assigned', worker });
   if (standing.stop === 'error' && !cancel) await trial.record({ type: 'retried' });
   if (standing.stop) return;
@@ -75,7 +75,7 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
   }
   if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
   const stop = cancel ? 'cancelled' : await loops[trial.loop](trial);
-  if (frontier.sealed().length > 0) await trial.record(await activities.testEndState(address));
+  await trial.record(await activities.testEndState(address));
   await trial.record({ type: 'ended', stop });
 }
 

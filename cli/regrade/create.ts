@@ -4,6 +4,7 @@ import type { Task } from '../../tasks/task.js';
 import type { EventOf } from '../../traces/events.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import { Locks } from '../locks.js';
+import { taskHeader } from '../task-header.js';
 import { claimFolder } from '../run-folder-name.js';
 import { warn } from '../terminal/print.js';
 import type { RegradePlan } from './plan.js';
@@ -42,15 +43,5 @@ export async function createRegrade(
 
 async function storeAgain(source: Task, { store }: RunFolder, locks: Locks): Promise<TaskHeader> {
   const task = await storeTask(source, store);
-  const { id, format, digest, category, tags } = task;
-  const locked = locks.testsOf(source, digest);
-  const units = task.units.map(({ id, slug, title, needs, tested }) => ({
-    id,
-    slug,
-    title,
-    needs,
-    tested,
-    lockedTests: locked?.get(id),
-  }));
-  return { id, format, stored: await store.blobs.putJson(task), digest, category, tags, units };
+  return taskHeader(task, store, locks.testsOf(source, task.digest));
 }

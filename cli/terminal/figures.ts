@@ -15,7 +15,8 @@ export function figuresOf(metrics: TrialMetrics): string[][] {
     'Regression rate': settledRegressionRate !== null && `${percent(settledRegressionRate)} over settled checkpoints`,
     Plan:
       plan &&
-      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)})`,
+      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)}); a plain chain scores ${plan.chainF1.toFixed(2)}`,
+    'False claims': Boolean(metrics.falseClaims) && `${metrics.falseClaims}, claimed while failing`,
     Model: usageLine(metrics.usage),
   };
   return Object.entries(rows).flatMap(([label, figure]) => (figure ? [[label, figure]] : []));

@@ -75,12 +75,13 @@ function trialInFull(trial: TrialResult, place: Place): string[] {
   return paragraphs([[headline], [...table(units, '  '), ...more], table(figuresOf(metrics), '  ')]).slice(1);
 }
 
-function unitNote({ state, doneAt, failingTests, fault, log }: UnitResult, place: Place): string {
+function unitNote({ state, doneAt, failingTests, fault, log, cause, evidence }: UnitResult, place: Place): string {
   if (state === 'done') return `first passed at checkpoint ${doneAt}`;
+  if (evidence && 'blockedBy' in evidence) return `blocked by ${listed(evidence.blockedBy)}`;
   if (state === 'sealed' || state === 'untested') return '';
   const why =
     failingTests.length > 0 ? `fails ${listed(failingTests, 1)}` : oneLine(fault ?? 'it has no test that ran', 200);
-  return log ? `${why} · ${place(log)}` : why;
+  return [`cause: ${cause}`, why, ...(log ? [place(log)] : [])].join(' · ');
 }
 
 function trialTable({ trials, summary }: RunResult): string[] {
@@ -107,7 +108,8 @@ function trialTable({ trials, summary }: RunResult): string[] {
   const apart = [errors > 0 && counted(errors, 'error'), unfinished > 0 && `${unfinished} unfinished`].filter(
     (part) => part !== false,
   );
-  const total = `Resolve rate ${paint.bold(percent(summary.resolveRate))}: ${resolved} of ${counted(trials.length - errors - unfinished, 'scored trial')}`;
+  const interval = summary.resolveInterval ? ` (95%: ${summary.resolveInterval.map(percent).join(' to ')})` : '';
+  const total = `Resolve rate ${paint.bold(percent(summary.resolveRate))}${interval}: ${resolved} of ${counted(trials.length - errors - unfinished, 'scored trial')}`;
   const usage = usageLine(summary.usage);
   return [
     ...table([heading, ...rows]),
@@ -141,11 +143,13 @@ function regressionLines(trials: TrialResult[], place: Place): string[] {
     .sort((a, b) => rank(a.regression) - rank(b.regression));
   if (all.length === 0) return [];
   const lines = all.slice(0, MOST_REGRESSIONS).flatMap(({ trial, regression }) => {
-    const { brokeAt, fixedAt, round, transient, log } = regression;
+    const { brokeAt, fixedAt, round, transient, log, files, workingOn } = regression;
+    const doing = workingOn.length > 0 ? `, while working on ${listed(workingOn)}` : '';
     const fate = fixedAt === null ? paint.red('never repaired') : `repaired at ${fixedAt}`;
     return [
       `  ${paint.red('✗')} ${trials.length > 1 ? `${nameOf(trial)}: ` : ''}${oneLine(testName(regression))}`,
       `    broke at checkpoint ${brokeAt} (round ${round}), ${fate}${transient ? paint.dim(', transient') : ''}`,
+      ...(files?.length ? [`    by a change to ${listed(files)}${doing}`] : []),
       ...(log ? [paint.dim(`    ${place(log)}`)] : []),
     ];
   });

@@ -1,0 +1,111 @@
+import { shellWord } from '../agents/shell.js';
+import { AGENT_TESTS, claimFile } from '../agents/workspace-contract.js';
+import { patchLikeness } from '../dags/patch-likeness.js';
+import { Phrases } from '../dags/plan-match.js';
+import type { Verdict } from '../dags/verdicts.js';
+import { changes, EMPTY_TREE, nodeAt, overlay, subtree, treeOf, type Tree } from '../store/tree.js';
+import { slugOf } from '../tasks/task.js';
+import type { EventOf } from '../traces/events.js';
+import { GoldPatcher } from './gold-patcher.js';
+import type { Site } from './site.js';
+import { TestRig } from './test-rig.js';
+
+const MAX_TEST_FILES = 200;
+const FILE_TIMEOUT_MS = 120_000;
+/** How a file of the agent's tests is run. A file of any other kind is a helper, or cannot be run alone. */
+const RUNNERS: [RegExp, string][] = [
+  [/(^|\/)(test_[^/]*|[^/]*_test)\.py$/, 'python3 -m pytest'],
+  [/\.[cm]?js$/, 'node --test --test-reporter=tap'],
+  [/\.sh$/, 'sh'],
+];
+
+type Work = Pick<EventOf<'end-state'>, 'patches' | 'authoredTests'>;
+
+/** What scoring needs to know of the agent's own patches and tests. */
+export async function measureWork(site: Site, signal: AbortSignal): Promise<Work> {
+  if (site.task.harbor) return {};
+  return { patches: await comparePatches(site), authoredTests: await runAuthoredTests(site, signal) };
+}
+
+/** A unit's patch is its claim. */
+async function comparePatches({ task, record, store }: Site): Promise<Work['patches']> {
+  const workspace = record.restorePoint
+    ? subtree(await store.trees.load(record.restorePoint), 'workspace')
+    : EMPTY_TREE;
+  const gold = new Map(task.gold);
+  const patches: Work['patches'] = [];
+  for (const unit of task.units.filter(({ id }) => gold.has(id))) {
+    const claim = nodeAt(workspace, claimFile(slugOf(unit)));
+    if (claim?.kind !== 'file') continue;
+    const texts = await Promise.all([claim.blob, gold.get(unit.id)!].map((blob) => store.blobs.get(blob)));
+    const [own, reference] = texts.map((bytes) => bytes.toString('utf8', 0, 2 ** 26));
+    const likeness = patchLikeness(own!, reference!);
+    if (likeness) patches.push({ unit: unit.id, ...likeness });
+  }
+  return patches;
+}
+
+/** `undefined` if there are files, but none of a kind that can be run. */
+async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['authoredTests']> {
+  const { task, record, store } = site;
+  const [start, last] = [
+    await store.trees.load(record.checkpoints[0]!.tree),
+    await store.trees.load(record.line.head!.tree),
+  ];
+  const authored = subtree(last, AGENT_TESTS);
+  const written = [...changes(subtree(start, AGENT_TESTS), authored, `${AGENT_TESTS}/`)].filter(
+    ({ change }) => change !== 'removed',
+  );
+  const commands = new Map(
+    written.flatMap(({ path }) =>
+      RUNNERS.flatMap(([kind, runner]) => (kind.test(path) ? [[path, `${runner} ${shellWord(path)}`] as const] : [])),
+    ),
+  );
+  if (commands.size === 0 || commands.size > MAX_TEST_FILES) return written.length === 0 ? [] : undefined;
+
+  const testTimeoutMs = Math.min(task.testTimeoutMs, FILE_TIMEOUT_MS);
+  const rig = await TestRig.open(site, signal, {
+    ...task,
+    loopsbench: undefined,
+    results: 'auto',
+    reports: [],
+    testTimeoutMs,
+  });
+  const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>
+    rig.withBench(rig.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files, signal, async (bench) => {
+      const verdicts = new Map<string, Verdict>();
+      for (const [path, command] of commands) {
+        // A shell script is one test, which its exit code decides.
+        const test = path.endsWith('.sh')
+          ? `${command} >/dev/null 2>&1 || printf 'not '; echo ok 1 - exits 0; echo 1..1`
+          : command;
+        const { report } = await bench.run({ ...task.units[0]!, test });
+        for (const [name, verdict] of report.tests) verdicts.set(`${path} ${name}`, verdict);
+      }
+      return verdicts;
+    });
+
+  const gold = task.gold.length > 0 ? await goldOf(site, start) : null;
+  const [onLast, onGold, onBase] = [
+    await verdictsOn(last),
+    gold && (await verdictsOn(gold)),
+    gold && (await verdictsOn(start)),
+  ];
+  const names = [...new Set([...onLast.keys(), ...(onGold?.keys() ?? [])])];
+  // The file's name says most. Failing that, the test's own name may name a unit.
+  const phrases = new Phrases(task.units);
+  return names.map((name) => {
+    const file = [...commands.keys()].find((path) => name.startsWith(`${path} `))!;
+    const named = [file.slice(AGENT_TESTS.length).replace(/\.\w+$/, ''), name.slice(file.length)].map((text) =>
+      phrases.namedIn(text),
+    );
+    const unit = named.find((units) => units.length === 1)?.[0] ?? null;
+    return { name, unit, failToPass: onGold && onGold.get(name) === 'passed' && onBase!.get(name) !== 'passed' };
+  });
+}
+
+async function goldOf(site: Site, start: Tree): Promise<Tree | null> {
+  const order = site.record.line.ledger.frontier.graph.order().map((unit) => site.task.units[unit]!.id);
+  const patched = await (await GoldPatcher.open(site, start)).apply(order);
+  return 'tree' in patched ? patched.tree : null;
+}

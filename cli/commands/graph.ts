@@ -1,0 +1,18 @@
+import { Option, type Command } from 'commander';
+import { printJson } from '../terminal/print.js';
+
+export function graphCommand(program: Command): Command {
+  return program
+    .command('graph')
+    .description("show a task's layers, critical path and width")
+    .argument('<task>', 'a task folder, or a plan file')
+    .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'mermaid', 'dot']).default('text'))
+    .addHelpText('after', '\nExample:\n  pawl graph examples/tasks/calc --format mermaid')
+    .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
+      const { loadGraph } = await import('../../tasks/plans/read.js');
+      const { DRAWINGS, shapeOf } = await import('../draw-graph.js');
+      const shape = shapeOf(await loadGraph(task));
+      if (json) printJson(shape);
+      else console.log(DRAWINGS[format](shape).join('\n'));
+    });
+}

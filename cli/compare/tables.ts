@@ -1,0 +1,82 @@
+import type { Interval } from '../../dags/statistics.js';
+import type { ComparedRun, Comparison, Difference } from '../../traces/comparison.js';
+import { compact, dollars, percent } from '../terminal/text.js';
+
+export interface Table {
+  title: string;
+  /** The first is the heading. */
+  rows: string[][];
+}
+
+const fixed = (value: number | null): string => value?.toFixed(2) ?? '–';
+const withInterval = (rate: number | null, interval: Interval | null): string =>
+  interval ? `${percent(rate)} [${interval.map(percent).join(', ')}]` : '–';
+const points = (difference: number): string => `${difference > 0 ? '+' : ''}${(100 * difference).toFixed(1)}`;
+
+const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
+  Outcome: {
+    Agent: ({ agent, model }) => (model ? `${agent} ${model}` : agent),
+    Tasks: (run) => String(run.tasks),
+    'Resolved in round 1': (run) => withInterval(run.firstRoundResolveRate, run.firstRoundInterval),
+    Resolved: (run) => withInterval(run.resolveRate, run.resolveInterval),
+    Units: (run) => percent(run.unitPassRate),
+    Tests: (run) => percent(run.testPassRate),
+    Depth: (run) => fixed(run.depth),
+  },
+  Effort: {
+    'Context rounds': (run) => fixed(run.contextRounds),
+    'Tokens / resolved': ({ tokensPerResolved: tokens }) => (tokens === null ? '–' : compact(tokens)),
+    'Cost / resolved': ({ costPerResolved: cost }) => (cost === null ? '–' : dollars(cost)),
+    'pass@k': ({ passAtK }) =>
+      Object.entries(passAtK)
+        .slice(-1)
+        .map(([k, rate]) => `${percent(rate)} at ${k}`)[0] ?? '–',
+  },
+  Planning: {
+    'Edge F1': (run) => fixed(run.edgeF1),
+    'Chain F1': (run) => fixed(run.chainF1),
+    'Closure F1': (run) => fixed(run.closureF1),
+    'Layer ρ': (run) => fixed(run.layerRho),
+    'Critical path': (run) => fixed(run.criticalPathRatio),
+    Width: (run) => fixed(run.widthRatio),
+    'Branch switches': (run) => percent(run.branchSwitchRate),
+  },
+  'Implementation and testing': {
+    'Patch length': (run) => fixed(run.patchLengthRatio),
+    Jaccard: (run) => fixed(run.patchJaccard),
+    'Own tests': (run) => fixed(run.authoredTests),
+    'Fail to pass': (run) => percent(run.failToPass),
+    'Test ratio': (run) => fixed(run.authoredTestRatio),
+    'Placement JSD': (run) => fixed(run.placementJsd),
+    Regressions: (run) => percent(run.settledRegressionRate),
+    'False claims': (run) => fixed(run.falseClaims),
+  },
+};
+
+export function tablesOf({ runs, differences }: Comparison): Table[] {
+  const tables = Object.entries(COLUMNS).map(([title, columns]) => ({
+    title,
+    rows: [
+      ['Run', ...Object.keys(columns)],
+      ...runs.map((run) => [run.run, ...Object.values(columns).map((cell) => cell(run))]),
+    ],
+  }));
+  const heading = ['Run', 'Against', 'Metric', 'Tasks', 'Points', '95% interval', 'p', 'Verdict'];
+  return differences.length > 0
+    ? [...tables, { title: 'Paired differences', rows: [heading, ...differences.map(differenceRow)] }]
+    : tables;
+}
+
+function differenceRow({ a, b, metric, tasks, difference, interval, p, withinNoise }: Difference): string[] {
+  const verdict = withinNoise ? 'within noise' : difference > 0 ? 'better' : 'worse';
+  return [
+    b,
+    a,
+    metric,
+    String(tasks),
+    points(difference),
+    `[${interval.map(points).join(', ')}]`,
+    p < 0.001 ? '<0.001' : p.toFixed(3),
+    verdict,
+  ];
+}

@@ -1,0 +1,57 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '../../dags/input-error.js';
+import { parsePlan } from './read.js';
+
+const SAMPLES = {
+  taskMaster: [
+    '{"v2": {"tasks": [{"id": 1, "subtasks": [{"id": 1}, {"id": 2, "dependencies": [1]}]}, {"id": "2", "dependencies": [1, "1.2", 9]}]}}',
+    '1.1>1.2 1>2 1.2>2',
+  ],
+  ralph: ['{"userStories": [{"id": "b", "priority": 2}, {"id": "a", "priority": 1}]}', 'a>b'],
+  beads: [
+    '{"id": "a"}\n{"_type": "memory"}\n{"id": "gone", "status": "tombstone"}\n{"id": "b", "dependencies": [{"depends_on_id": "a", "type": "waits-for"}, {"depends_on_id": "gone", "type": "blocks"}]}\n{"id": "c", "dependencies": [{"depends_on_id": "a", "type": "related"}]}',
+    'a>b',
+  ],
+  specKit: [
+    '## Phase 1\n- [ ] T001 one\n- [x] T002 [P] two\n- [ ] T003 [P] three\n## Phase 2\n- [ ] T004 [P] [US1] four (depends on T001)',
+    'T001>T002 T001>T003 T002>T004 T003>T004 T001>T004',
+  ],
+  list: ['# Plan\n1. a\n   - detail\n2. [x] b\n```\n- code\n```', 'a>b'],
+  mermaid: [
+    'Text.\n```mermaid\ngraph LR; a[One] & b-c("Two") -->|then| d\n  %% no\n  d -- so --> e-.->f; f --- g\n  e==>ok\n```\n- more',
+    'a>d b-c>d d>e e>f e>ok',
+  ],
+  dot: [
+    '// c\ndigraph G {\n rankdir=LR; node [shape=box]\n a [label="One"]; a -> {b "c d"} -> e:n [color=red] /* x -> y */\n subgraph s { f -> a }\n}',
+    'a>b a>c d b>e c d>e f>a',
+  ],
+};
+const edgesOf = (text) =>
+  parsePlan(text)
+    .edges.map((edge) => edge.join('>'))
+    .join(' ');
+
+test.each(Object.entries(SAMPLES))('%s is found by its content, however it was saved', (_, [text, edges]) => {
+  expect(edgesOf(text)).toBe(edges);
+  expect(edgesOf(`\uFEFF\r\n${text.replaceAll('\n', '\r\n\r\n')}\r\n`)).toBe(edges);
+});
+
+test('a plan that is cut or spliced anywhere is an InputError, or a graph whose edges join its nodes', () => {
+  const sample = fc.constantFrom(...Object.values(SAMPLES).map(([text]) => text));
+  const property = fc.property(
+    sample,
+    fc.nat(250),
+    fc.string({ maxLength: 3 }),
+    fc.nat(250),
+    (text, cut, junk, resume) => {
+      try {
+        const { nodes, edges } = parsePlan(text.slice(0, cut) + junk + text.slice(cut + resume));
+        return edges.flat().every((node) => nodes.includes(node));
+      } catch (error) {
+        return error instanceof InputError;
+      }
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 5000 });
+});

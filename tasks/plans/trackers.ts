@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { InputError } from '../../dags/input-error.js';
+import { PlanBuilder, type ReadPlan } from './builder.js';
+
+/** The JSON of Task Master, Ralph and beads. */
+
+const id = z.union([z.string().min(1), z.number()]).transform(String);
+const title = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? '');
+const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+
+const item = z.object({ id, title, dependencies: listOf(id) });
+const taskMaster = z.object({ tasks: z.array(item.extend({ subtasks: listOf(item) })) });
+const ralph = z.object({ userStories: z.array(z.object({ id, title, priority: z.number().nullish() })) });
+const bead = z.object({
+  id,
+  title,
+  status: z.string().nullish(),
+  dependencies: listOf(z.object({ issue_id: id.optional(), depends_on_id: id, type: z.string().nullish() })),
+});
+const ORDERING_LINKS = ['blocks', 'conditional-blocks', 'waits-for'];
+
+export function readTaskMaster(data: unknown): ReadPlan {
+  const plan = new PlanBuilder();
+  for (const task of checked(taskMaster, data).tasks) {
+    plan.node(task.id, task.title).link(task.dependencies, [task.id]);
+    const sibling = (name: string): string => (name.includes('.') ? name : `${task.id}.${name}`);
+    for (const { id, title, dependencies } of task.subtasks)
+      plan.node(sibling(id), title).link(dependencies.map(sibling), [sibling(id)]);
+  }
+  return plan.build();
+}
+
+export function readRalph(data: unknown): ReadPlan {
+  const plan = new PlanBuilder();
+  const rank = ({ priority }: { priority?: number | null }): number => priority ?? Number.MAX_SAFE_INTEGER;
+  const stories = checked(ralph, data).userStories.toSorted((a, b) => rank(a) - rank(b));
+  stories.forEach(({ id, title }, index) => plan.node(id, title).link(index > 0 ? [stories[index - 1]!.id] : [], [id]));
+  return plan.build();
+}
+
+export function readBeads(lines: string[]): ReadPlan {
+  const plan = new PlanBuilder();
+  for (const [index, line] of lines.entries()) {
+    if (line.trim() === '') continue;
+    const data = parseJson(line, `line ${index + 1}`);
+    if ((data as { _type?: unknown } | null)?._type === 'memory') continue;
+    const { id, title, status, dependencies } = checked(bead, data, `line ${index + 1}: `);
+    if (status === 'tombstone') continue;
+    plan.node(id, title);
+    for (const link of dependencies) {
+      if (ORDERING_LINKS.includes(link.type ?? 'blocks')) plan.link([link.depends_on_id], [link.issue_id ?? id]);
+    }
+  }
+  return plan.build();
+}
+
+export function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${what} is not valid JSON (${(error as Error).message}). If it is half written, finish it.`);
+  }
+}
+
+function checked<Value>(schema: z.ZodType<Value>, data: unknown, place = ''): Value {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const { path, message } = parsed.error.issues[0]!;
+  throw new InputError(`${place}at ${path.join('.') || 'the top'}: ${message}. Write it as its own tool does.`);
+}

@@ -1,0 +1,89 @@
+import { share } from '../dags/ledger.js';
+import type { PatchLikeness } from '../dags/patch-likeness.js';
+import { comparePlan, type PlanScores } from '../dags/plan-comparison.js';
+import { matchPlan } from '../dags/plan-match.js';
+import { graphOfUnits, scoreEdges } from '../dags/plan-scores.js';
+import { branchSwitchRate } from '../dags/shape.js';
+import { jensenShannon, mean } from '../dags/statistics.js';
+import type { TrialRecord } from './record.js';
+
+export interface TrialPlanScores extends PlanScores {
+  branchSwitchRate: number | null;
+}
+
+export interface PlanVersion {
+  round: number;
+  source: 'file' | 'todos';
+  nodes: number;
+  edges: number;
+  edgeF1: number;
+}
+
+export interface AuthoredTests {
+  count: number;
+  failToPass: number | null;
+  ratio: number | null;
+  placementJsd: number | null;
+}
+
+export function planScores(record: TrialRecord): TrialPlanScores | null {
+  const { plan, header } = record;
+  if (!plan) return null;
+  const { units } = header.task;
+  const { missingEdges, extraEdges, reversedEdges, planHasCycle, ...scores } = comparePlan(
+    matchPlan(plan, units).graph,
+    graphOfUnits(units),
+  );
+  return { ...scores, branchSwitchRate: branchSwitches(record) };
+}
+
+export function branchSwitches({ line, claims }: TrialRecord): number | null {
+  return branchSwitchRate(
+    line.ledger.frontier.graph,
+    [...claims.keys()].map((unit) => line.positionOf(unit)),
+  );
+}
+
+export function planVersions({ plans, header: { task } }: TrialRecord): PlanVersion[] {
+  const truth = graphOfUnits(task.units);
+  return plans.map((plan) => {
+    const { round, source, nodes, edges } = plan;
+    return {
+      round,
+      source,
+      nodes: nodes.length,
+      edges: edges.length,
+      edgeF1: scoreEdges(matchPlan(plan, task.units).graph, truth).edgeF1,
+    };
+  });
+}
+
+export function patchScores({ work, line }: TrialRecord): PatchLikeness | null {
+  const done = work?.patches?.filter(({ unit }) => line.ledger.state(line.positionOf(unit)) === 'done') ?? [];
+  if (done.length === 0) return null;
+  return {
+    lengthRatio: mean(done.map(({ lengthRatio }) => lengthRatio))!,
+    jaccard: mean(done.map(({ jaccard }) => jaccard))!,
+  };
+}
+
+export function authoredTestScores({ work, header, line, endState }: TrialRecord): AuthoredTests | null {
+  const tests = work?.authoredTests;
+  if (!tests) return null;
+  const { units } = header.task;
+  const own = units.map(
+    ({ lockedTests }, unit) =>
+      lockedTests?.length ?? line.ledger.tally(unit)?.total ?? endState?.get(unit)?.tests.size ?? 0,
+  );
+  const placed = units.map(() => 0);
+  for (const { unit } of tests) if (unit !== null) placed[line.positionOf(unit)]!++;
+  return {
+    count: tests.length,
+    failToPass: mean(tests.flatMap(({ failToPass }) => (failToPass === null ? [] : [Number(failToPass)]))),
+    ratio: share(
+      tests.length,
+      own.reduce((sum, count) => sum + count, 0),
+    ),
+    placementJsd: jensenShannon(placed, own),
+  };
+}
