@@ -12,6 +12,7 @@ import { TestRig } from './test-rig.js';
 
 const MAX_TEST_FILES = 200;
 const FILE_TIMEOUT_MS = 120_000;
+const PATIENCE_MS = 30 * 60_000;
 /** How a file of the agent's tests is run. A file of any other kind is a helper, or cannot be run alone. */
 const RUNNERS: [RegExp, string][] = [
   [/(^|\/)(test_[^/]*|[^/]*_test)\.py$/, 'python3 -m pytest'],
@@ -45,7 +46,7 @@ async function comparePatches({ task, record, store }: Site): Promise<Work['patc
   return patches;
 }
 
-/** `undefined` if there are files, but none of a kind that can be run. */
+/** `undefined` if there are files, but they cannot be run. */
 async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['authoredTests']> {
   const { task, record, store } = site;
   const [start, last] = [
@@ -71,10 +72,12 @@ async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['
     reports: [],
     testTimeoutMs,
   });
+  const deadline = Date.now() + PATIENCE_MS;
   const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>
     rig.withBench(rig.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files, signal, async (bench) => {
       const verdicts = new Map<string, Verdict>();
       for (const [path, command] of commands) {
+        if (Date.now() > deadline) break;
         // A shell script is one test, which its exit code decides.
         const test = path.endsWith('.sh')
           ? `${command} >/dev/null 2>&1 || printf 'not '; echo ok 1 - exits 0; echo 1..1`
@@ -92,6 +95,7 @@ async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['
     gold && (await verdictsOn(start)),
   ];
   const names = [...new Set([...onLast.keys(), ...(onGold?.keys() ?? [])])];
+  if (names.length === 0 || Date.now() > deadline) return undefined;
   // The file's name says most. Failing that, the test's own name may name a unit.
   const phrases = new Phrases(task.units);
   return names.map((name) => {

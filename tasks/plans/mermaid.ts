@@ -2,6 +2,7 @@ import { InputError } from '../../dags/input-error.js';
 import { PlanBuilder, type ReadPlan } from './builder.js';
 
 export const MERMAID_HEADER = /^\s*(?:flowchart|graph)(?:[ \t]+(?:TB|TD|BT|LR|RL))?\s*(?:;|$)/i;
+const LONGEST_LINE = 10_000;
 const NO_NODES = /^(%%|subgraph\s|end$|direction\s|classDef\s|class\s|style\s|linkStyle\s|click\s|acc(Title|Descr))/;
 const ID = /^[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*/u;
 const LABEL = /^(?:[[({>]+"([^"]*)"[\])}]+|\[+([^\]]*)\]+|\(+([^)]*)\)+|\{+([^}]*)\}+|>([^\]]*)\])?(?::::[\w-]+)?/;
@@ -14,7 +15,7 @@ export function readMermaid(lines: string[]): ReadPlan {
   const start = lines.findIndex((line) => MERMAID_HEADER.test(line));
   for (let index = start; index < lines.length && !lines[index]!.trim().startsWith('```'); index++) {
     const line = (index === start ? lines[index]!.replace(MERMAID_HEADER, '') : lines[index]!).trim();
-    if (!NO_NODES.test(line) && !readLine(line, plan)) {
+    if (!NO_NODES.test(line) && (line.length > LONGEST_LINE || !readLine(line, plan))) {
       throw new InputError(`line ${index + 1} is no Mermaid node or arrow. Write it as: a[Label] --> b.`);
     }
   }
