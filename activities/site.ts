@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { commandAgent } from '../agents/command.js';
 import { loadAgentModule } from '../agents/module.js';
@@ -91,7 +91,9 @@ export class Site {
 
   /** A sandbox with no network, no services and nothing of the host's. */
   async bareSpec(side: Side, signal: AbortSignal): Promise<SandboxSpec> {
-    const hide = [this.deps.run.path, ...this.deps.taskFolders];
+    const { run, taskFolders } = this.deps;
+    // Beside this run's store are other runs', with the same hidden tests.
+    const hide = [run.path, ...taskFolders, ...(run.location?.startsWith('/') ? [dirname(run.location)] : [])];
     const { container } = this.task;
     const environment = await this.environment(signal);
     const resources = { ...container?.resources, ...this.settings.resources };

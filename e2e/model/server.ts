@@ -54,7 +54,11 @@ export async function modelServer(protocols: Protocol[], script: (conversation: 
     const conversation = protocol.read(body);
     const move = await script(conversation);
     if ('fail' in move) return json(move.fail, move.body ?? { error: { message: 'scripted failure' } }, move.headers);
-    const usage = { input: 1000 + 37 * sent.calls, output: 20 + sent.calls, cached: Math.min(900, 100 * conversation.results.length) };
+    const usage = {
+      input: 1000 + 37 * sent.calls,
+      output: 20 + sent.calls,
+      cached: Math.min(900, 100 * conversation.results.length),
+    };
     sent.calls++;
     for (const kind of ['input', 'output', 'cached']) sent[kind] += usage[kind];
     protocol.write(response, { move, usage, id: `scripted_${sent.calls}`, body, url });
