@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { cpSync, existsSync, lstatSync, readlinkSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
@@ -143,8 +143,19 @@ function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socke
     ...(socket ? ['--ro-bind', socket, GATEWAY_SOCKET] : []),
     ...identityFiles(folder),
     ...layers.flatMap(({ option }) => option),
+    ...(network || socket ? writableShims(shown, folder) : []),
     ...['--remount-ro', '/', '--chdir', PLACES.workspace],
   ];
+}
+
+/** Under pyenv, `pip install` ends by rewriting the shims, and fails if it cannot. So it gets a copy to rewrite. */
+function writableShims(shown: readonly string[], folder: string): string[] {
+  const managers = shown.filter((path) => /\/\.?(pyenv|rbenv|asdf)$/.test(path) && existsSync(join(path, 'shims')));
+  return managers.flatMap((manager) => {
+    const copy = join(folder, `shims-of-${basename(manager)}`);
+    if (!existsSync(copy)) cpSync(join(manager, 'shims'), copy, { recursive: true, verbatimSymlinks: true });
+    return ['--bind', copy, join(manager, 'shims')];
+  });
 }
 
 /** Java and ssh find the home folder through these rather than through `$HOME`. */

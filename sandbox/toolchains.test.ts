@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { needs, needsBubblewrap } from '../e2e/needs.js';
@@ -37,4 +38,16 @@ test("toolchains under the home folder are shown, but not the home folder, crede
 
   const shown = toolchainPaths(false).filter((path) => path.startsWith(homedir()));
   expect(shown.sort()).toEqual([`${home}/.cargo/bin`, `${home}/.pyenv`, `${home}/bin`]);
+});
+
+test("a command that installs can rewrite a version manager's shims, but not the host's", async (context) => {
+  needsBubblewrap(context);
+  const home = scratch({ '.pyenv/shims/pip': 'old' });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('HOME', home);
+  const sandbox = await bubblewrap.open({ label: home, folder: scratch(), network: true, mounts: [], hide: [] });
+  onTestFinished(() => sandbox.close());
+
+  expect(await sandbox.run(`echo new > ${home}/.pyenv/shims/pip`, { onStdout: () => {} })).toBe(0);
+  expect(readFileSync(`${home}/.pyenv/shims/pip`, 'utf8')).toBe('old');
 });

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import type { Nameable } from '../../dags/plan-match.js';
@@ -20,7 +21,7 @@ export interface GraphSource extends NamedGraph {
 
 /** A plan in any format, found by its content. An `InputError` says what is wrong, but not in which file. */
 export function parsePlan(typed: string): ReadPlan {
-  const text = typed.replace(/^\uFEFF/, '');
+  const text = stripVTControlCharacters(typed).replace(/^\uFEFF/, '');
   const lines = text.split(/\r?\n/);
   if (text.trimStart().startsWith('{')) return readJsonPlan(text, lines);
   if (DOT_HEADER.test(text)) return readDot(text);
