@@ -37,7 +37,9 @@ export function planScores(record: TrialRecord): TrialPlanScores | null {
   return { ...scores, branchSwitchRate: branchSwitches(record) };
 }
 
-export function branchSwitches({ line, claims }: TrialRecord): number | null {
+export function branchSwitches({ header, line, claims }: TrialRecord): number | null {
+  // LoopsBench does not keep the order of the claims.
+  if (header.imported) return null;
   return branchSwitchRate(
     line.ledger.frontier.graph,
     [...claims.keys()].map((unit) => line.positionOf(unit)),

@@ -27,18 +27,21 @@ export async function readTestFiles(tests: TaskFolder | null, script: string): P
   const commands = script.replace(/^[ \t]*#.*/gm, '');
   const words = new Set(commands.split(/[^\w.-]+/));
   const folders = new Map<string, string[]>();
-  const topLevel = new Set<string>();
+  const [topLevel, unnamed] = [new Set<string>(), new Set<string>()];
   for (const name of tests?.names.filter((name) => !/^[._]/.test(name)) ?? []) {
     const isFolder = (await stat(join(tests!.path, name)).catch(() => null))?.isDirectory();
     if (isFolder) {
       const folder = await realpath(await tests!.checkedPath('folder', name));
       const files = await findInside(folder, () => true);
       if (files.length > 0) folders.set(name, [...new Set(files.flatMap((file) => testsIn(folder, file)))]);
-    } else if (words.has(name)) {
-      for (const test of testsIn(await realpath(tests!.path), name)) topLevel.add(test);
+    } else {
+      for (const test of testsIn(await realpath(tests!.path), name)) (words.has(name) ? topLevel : unnamed).add(test);
     }
   }
-  const hasUnitRunner = topLevel.delete(UNIT_RUNNER) || commands.includes(`${UNIT_RUNNER}[`);
+  // A script that names no test file, where there are no folders to loop over, runs them all.
+  const runsAll = folders.size === 0 && topLevel.size === 0;
+  const hasUnitRunner =
+    topLevel.delete(UNIT_RUNNER) || commands.includes(`${UNIT_RUNNER}[`) || (runsAll && unnamed.has(UNIT_RUNNER));
   return { folders, hasUnitRunner, topLevel: [...topLevel] };
 }
 
