@@ -102,7 +102,9 @@ test("pulls once for all who ask, for the platform and with the registry's login
   const engine = createServer((request, response) => {
     if (request.url === '/version') return answering('')(request, response);
     if (request.method === 'GET')
-      return response.writeHead(pulls.length ? 200 : 404).end('{"Id":"id","Os":"linux","Architecture":"arm64"}');
+      return response
+        .writeHead(pulls.length ? 200 : 404)
+        .end('{"Id":"id","Os":"linux","Architecture":"arm64","Config":{}}');
     const login = JSON.parse(Buffer.from(request.headers['x-registry-auth'], 'base64url'));
     response.write('{"id":"a","status":"Downloading","progressDetail":{"current":1}}\n'.repeat(100));
     setTimeout(() => response.end(() => pulls.push({ url: request.url, ...login })), 200);
