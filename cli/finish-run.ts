@@ -31,7 +31,7 @@ export async function finishRun(
   parts: Parts,
   options: FinishOptions = {},
 ): Promise<{ result: RunResult; halt: Halt | null }> {
-  const done = (await survey(run, options)).trials.length === 0 && existsSync(join(run.path, 'result.json'));
+  const done = existsSync(join(run.path, 'result.json')) && (await survey(run, options)).trials.length === 0;
   if (done) return { result: await run.score(), halt: null };
 
   const lock = await becomeDriver(run.path);
