@@ -1,0 +1,40 @@
+import type { Ecosystem } from './ecosystem.js';
+import { below, foldersWith, isInside, textOf } from './files.js';
+import { allOf, inFolder } from './shell.js';
+
+const isTest = (path: string): boolean => path.endsWith('_test.go');
+
+export const go: Ecosystem = {
+  marker: /^go\.(?:mod|work)$/,
+  testFiles: ['*_test.go', 'testdata/'],
+  manifests: ['go.mod', 'go.sum', 'go.work', 'go.work.sum'],
+  hasTests: ({ paths }) => paths.some(isTest),
+
+  async recipe(files) {
+    // `./...` stops at a nested module, so each has its own command.
+    const modules = foldersWith(files, /^go\.mod$/);
+    const ownerOf = (path: string): string | undefined => modules.findLast((folder) => isInside(path, folder));
+    const owners = new Set(files.paths.filter(isTest).map(ownerOf));
+    const tested = modules.filter((folder) => owners.has(folder));
+    const workspace = await textOf(files, 'go.work');
+    const used = new Set(workspace.split(/[\s()"]+/).map((word) => word.replace(/^\.(?:\/|$)|\/$/g, '') || word[0]));
+
+    const plans = await Promise.all(
+      (tested.length > 0 ? tested : [modules[0] ?? '']).map(async (folder) => {
+        const own = below(files, folder);
+        const fetches = /^\s*(?:require|toolchain)\b/m.test(await textOf(own, 'go.mod'));
+        // Go refuses to work in a module that go.work leaves out.
+        const program = workspace && !used.has(folder || '.') ? 'GOWORK=off go' : 'go';
+        const run = (words: string): string => inFolder(folder, `${program} ${words}`);
+        return { folder, run, fetches: fetches && !own.paths.includes('vendor/modules.txt') };
+      }),
+    );
+    return {
+      // A module cache is read-only by default, which would keep its copies from being removed.
+      setup: allOf(plans.map(({ run, fetches }) => (fetches || workspace ? run('mod download -modcacherw') : null))),
+      tools: ['go'],
+      build: allOf(plans.map(({ run }) => run('build -o /dev/null ./...'))),
+      suites: plans.map(({ folder, run }) => ({ package: folder, command: run('test ./...'), reports: [] })),
+    };
+  },
+};
