@@ -11,6 +11,7 @@ const offers = (body, tool: string): boolean => (body.tools ?? []).some(({ name 
 /** `TaskCreate` is a deferred tool, which works unlisted. It takes a call, and so gives a result, for each item. */
 function contentFor(move: Move, id: string, body): object[] {
   const call = (name, input, index = 0) => ({ type: 'tool_use', id: `toolu_${id}_${index}`, name, input });
+  if ('calls' in move) return move.calls.map(({ name, input }, index) => call(name, input, index));
   if ('shell' in move) return [call('Bash', { command: move.shell })];
   if (!('todos' in move)) return [{ type: 'text', text: move.say }];
   if (!offers(body, 'TodoWrite')) {

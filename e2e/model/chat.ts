@@ -1,5 +1,5 @@
-import { sendEvents, type Move, type Protocol } from './server.js';
-import { offersShell, toolCall } from './tools.js';
+import { argumentsOf, sendEvents, type Move, type Protocol } from './server.js';
+import { offersShell, toolCalls } from './tools.js';
 
 const textOf = (content) =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : (content ?? '');
@@ -7,9 +7,13 @@ const toolsOf = (body) => (body.tools ?? []).flatMap((tool) => tool.function ?? 
 
 function messageFor(move: Move, body, id: string) {
   if ('say' in move) return { role: 'assistant', content: move.say };
-  const { name, input } = toolCall(move, toolsOf(body));
-  const call = { index: 0, id: `call_${id}`, type: 'function', function: { name, arguments: JSON.stringify(input) } };
-  return { role: 'assistant', content: null, tool_calls: [call] };
+  const calls = toolCalls(move, toolsOf(body)).map(({ name, input }, index) => ({
+    index,
+    id: `call_${id}_${index}`,
+    type: 'function',
+    function: { name, arguments: argumentsOf(input) },
+  }));
+  return { role: 'assistant', content: null, tool_calls: calls };
 }
 
 /** OpenAI's Chat Completions. */

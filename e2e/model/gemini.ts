@@ -1,15 +1,14 @@
 import { sendEvents, type Move, type Protocol } from './server.js';
-import { offersShell, toolCall } from './tools.js';
+import { offersShell, toolCalls } from './tools.js';
 
 const toolsOf = (body) =>
   (body.tools ?? [])
     .flatMap((tool) => tool.functionDeclarations ?? tool.function_declarations ?? [])
     .map(({ name, parameters, parametersJsonSchema }) => ({ name, parameters: parametersJsonSchema ?? parameters }));
 
-function partFor(move: Move, body) {
-  if ('say' in move) return { text: move.say };
-  const { name, input } = toolCall(move, toolsOf(body));
-  return { functionCall: { name, args: input } };
+function partsFor(move: Move, body) {
+  if ('say' in move) return [{ text: move.say }];
+  return toolCalls(move, toolsOf(body)).map(({ name, input }) => ({ functionCall: { name, args: input } }));
 }
 
 /** Gemini's `generateContent` and `streamGenerateContent`. */
@@ -29,7 +28,7 @@ export const gemini: Protocol = {
     const reply = {
       responseId: id,
       modelVersion: /\/models\/([^/]+):/.exec(url)[1],
-      candidates: [{ index: 0, content: { role: 'model', parts: [partFor(move, body)] }, finishReason: 'STOP' }],
+      candidates: [{ index: 0, content: { role: 'model', parts: partsFor(move, body) }, finishReason: 'STOP' }],
       usageMetadata: {
         promptTokenCount: usage.input,
         candidatesTokenCount: usage.output,

@@ -1,20 +1,21 @@
-import { type Move, type Protocol, sendEvents } from './server.js';
+import { argumentsOf, type Move, type Protocol, sendEvents } from './server.js';
 
 const textOf = (content): string =>
   typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n');
 
-function itemFor(move: Move, id: string): object {
-  const call = (name, input) => ({
+function itemsFor(move: Move, id: string): object[] {
+  const call = (name, input, suffix = '') => ({
     type: 'function_call',
-    id: `fc_${id}`,
-    call_id: `call_${id}`,
+    id: `fc_${id}${suffix}`,
+    call_id: `call_${id}${suffix}`,
     name,
-    arguments: JSON.stringify(input),
+    arguments: argumentsOf(input),
   });
-  if ('shell' in move) return call('exec_command', { cmd: move.shell });
-  if ('todos' in move) return call('update_plan', { plan: move.todos.map((step) => ({ step, status: 'pending' })) });
+  if ('calls' in move) return move.calls.map(({ name, input }, index) => call(name, input, `_${index}`));
+  if ('shell' in move) return [call('exec_command', { cmd: move.shell })];
+  if ('todos' in move) return [call('update_plan', { plan: move.todos.map((step) => ({ step, status: 'pending' })) })];
   const content = [{ type: 'output_text', text: move.say, annotations: [] }];
-  return { type: 'message', id: `msg_${id}`, role: 'assistant', content };
+  return [{ type: 'message', id: `msg_${id}`, role: 'assistant', content }];
 }
 
 /** OpenAI Responses. */
@@ -31,13 +32,13 @@ export const responses: Protocol = {
   },
 
   write(response, { move, usage, id, body }) {
-    const item = { ...itemFor(move, id), status: 'completed' };
+    const output = itemsFor(move, id).map((item) => ({ ...item, status: 'completed' }));
     const completed = {
       id: `resp_${id}`,
       object: 'response',
       model: body.model,
       status: 'completed',
-      output: [item],
+      output,
       usage: {
         input_tokens: usage.input,
         input_tokens_details: { cached_tokens: usage.cached },
@@ -52,8 +53,10 @@ export const responses: Protocol = {
     }
     const events = [
       { type: 'response.created', response: { ...completed, status: 'in_progress', output: [], usage: null } },
-      { type: 'response.output_item.added', output_index: 0, item: { ...item, status: 'in_progress' } },
-      { type: 'response.output_item.done', output_index: 0, item },
+      ...output.flatMap((item, output_index) => [
+        { type: 'response.output_item.added', output_index, item: { ...item, status: 'in_progress' } },
+        { type: 'response.output_item.done', output_index, item },
+      ]),
       { type: 'response.completed', response: completed },
     ];
     sendEvents(

@@ -6,11 +6,20 @@ import { onTestFinished } from 'vitest';
 /** The key that a scripted model server accepts. No sandbox, trace or log may ever hold it. */
 export const REAL_KEY = 'sk-real-0123456789abcdef';
 
+/** A call of any tool, offered or not. A string is sent as it is where a protocol has arguments as JSON text. */
+export interface Call {
+  name: string;
+  input: unknown;
+}
+
+export const argumentsOf = (input: unknown): string => (typeof input === 'string' ? input : JSON.stringify(input));
+
 /** What the scripted model does next. A protocol turns it into a call of whichever such tool the request offers. */
 export type Move =
   | { shell: string }
   | { todos: string[] }
   | { say: string }
+  | { calls: Call[] }
   | { fail: number; body?: object; headers?: Record<string, string> };
 
 export interface Conversation {

@@ -21,8 +21,10 @@ function find(tools: Tool[], pattern: RegExp) {
   return tool;
 }
 
+export const toolCalls = (move: Move, tools: Tool[]) => ('calls' in move ? move.calls : [toolCall(move, tools)]);
+
 /** Makes a move with whichever tool is offered for it. */
-export function toolCall(move: Move, tools: Tool[]) {
+function toolCall(move: Move, tools: Tool[]) {
   if ('shell' in move) {
     const { name, parameters } = find(tools, SHELL);
     const rest = parameters?.required ? fill(parameters, { description: 'A scripted step', is_background: false }) : {};

@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+
+export interface Image {
+  /** Such as `image/png`. */
+  mediaType: string;
+  base64: string;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** The schema of an object. */
+  input: z.ZodType;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** What the tool's schema gave. With a `problem`, what the model wrote. */
+  input: unknown;
+  /** Why the call must not be run, in words for the model: send it as the call's result. */
+  problem: string | null;
+  /** Gemini signs its calls, and wants the signature back. */
+  signature?: string;
+}
+
+export type Message =
+  | { role: 'user'; text: string; images?: readonly Image[] }
+  | { role: 'assistant'; text: string; toolCalls?: readonly ToolCall[] }
+  | { role: 'tool'; callId: string; text: string; isError?: boolean };
+
+/** One turn of the assistant. `{ role: 'assistant', ...reply }` is a message. */
+export interface Reply {
+  /** The provider's id for its response, as in the gateway's `ModelCall`. */
+  id: string | null;
+  text: string;
+  toolCalls: ToolCall[];
+  /** The model ran out of tokens before it had finished. */
+  truncated: boolean;
+}
+
+interface Request {
+  system: string;
+  maxTokens?: number;
+  signal?: AbortSignal;
+}
+
+export interface ReplyRequest extends Request {
+  messages: readonly Message[];
+  tools?: readonly Tool[];
+}
+
+export interface TextRequest extends Request {
+  prompt: string;
+}
+
+export interface JsonRequest<T> extends TextRequest {
+  schema: z.ZodType<T>;
+}
+
+/** A value, or what to tell the model is wrong. */
+export type Checked<T> = { value: T } | { problem: string };
