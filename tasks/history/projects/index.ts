@@ -5,9 +5,10 @@ import { below, foldersWith, isInside } from './files.js';
 import { go } from './go.js';
 import { maven } from './maven.js';
 import { npm } from './npm.js';
+import { python } from './python.js';
 import { allOf, inFolder } from './shell.js';
 
-const ECOSYSTEMS = [npm, go, cargo, maven];
+const ECOSYSTEMS = [npm, python, go, cargo, maven];
 const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|templates?)(?:\/|$)/;
 
 /** Tests, with their helpers, fixtures and snapshots, as `.gitignore` lines. */
