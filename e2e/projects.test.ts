@@ -43,7 +43,7 @@ test('npm workspaces, each with its own runner behind a lint step that fails', a
     "p/it's $a/package.json": manifest('node', 'c8 node --test'),
     "p/it's $a/a.test.js": `require('node:test')('a', () => {});`,
     'p/tape/package.json': manifest('tape', 'tap test/*.js'),
-    'p/tape/test/a.js': `require('tape')('a', (t) => { t.pass('b'); t.end(); });`,
+    'p/tape/test/a.js': `require('tape')('a', (t) => { t.equal(1, 1, 'should be equal'); t.end(); });`,
     'p/jest/package.json': manifest('jest', 'cross-env A=1 jest --bail --coverage -i'),
     'p/jest/broken.test.js': 'throw new Error()',
     'p/jest/a.test.js': `describe('s', () => {
@@ -56,7 +56,7 @@ test('npm workspaces, each with its own runner behind a lint step that fails', a
   });
   expect(found).toEqual({
     node: { a: 'passed' },
-    tape: { 'a > b': 'passed' },
+    tape: { 'a > should be strictly equal': 'passed' },
     jest: {
       'a.test.js > s > <a> & "b"': 'passed',
       'a.test.js > s > bad': 'failed',

@@ -1,6 +1,12 @@
+import { posix } from 'node:path';
 import type { Ecosystem } from './ecosystem.js';
 import { below, foldersWith, isInside, textOf } from './files.js';
 import { allOf, inFolder } from './shell.js';
+
+/** A module cache is read-only by default, which would keep its copies from being removed. */
+const DOWNLOAD = 'mod download -modcacherw';
+/** Spares each commit compiling the standard library and the dependencies. Go's cache is by content, so never stale. */
+const WARM_CACHE = 'test -modcacherw -exec true -count=1 ./...';
 
 const isTest = (path: string): boolean => path.endsWith('_test.go');
 
@@ -17,12 +23,12 @@ export const go: Ecosystem = {
     const owners = new Set(files.paths.filter(isTest).map(ownerOf));
     const tested = modules.filter((folder) => owners.has(folder));
     const workspace = await textOf(files, 'go.work');
-    const used = new Set(workspace.split(/[\s()"]+/).map((word) => word.replace(/^\.(?:\/|$)|\/$/g, '') || word[0]));
+    const used = new Set(workspace.match(/[^\s()"]+/g)?.map((word) => posix.join(word, '.').replace(/\/$/, '')));
 
     const plans = await Promise.all(
       (tested.length > 0 ? tested : [modules[0] ?? '']).map(async (folder) => {
         const own = below(files, folder);
-        const fetches = /^\s*(?:require|toolchain)\b/m.test(await textOf(own, 'go.mod'));
+        const fetches = /^\s*(?:require|toolchain)\b/m.test(`${await textOf(own, 'go.mod')}\n${workspace}`);
         // Go refuses to work in a module that go.work leaves out.
         const program = workspace && !used.has(folder || '.') ? 'GOWORK=off go' : 'go';
         const run = (words: string): string => inFolder(folder, `${program} ${words}`);
@@ -30,8 +36,9 @@ export const go: Ecosystem = {
       }),
     );
     return {
-      // A module cache is read-only by default, which would keep its copies from being removed.
-      setup: allOf(plans.map(({ run, fetches }) => (fetches || workspace ? run('mod download -modcacherw') : null))),
+      setup: allOf(
+        plans.map(({ run, fetches }) => (fetches ? `${run(DOWNLOAD)} && { ${run(WARM_CACHE)} || true; }` : null)),
+      ),
       tools: ['go'],
       build: allOf(plans.map(({ run }) => run('build -o /dev/null ./...'))),
       suites: plans.map(({ folder, run }) => ({ package: folder, command: run('test ./...'), reports: [] })),

@@ -15,8 +15,12 @@ describe('npm', () => {
     [{ test: 'node --test --test-reporter spec a/' }, 'node --test --test-reporter=tap a/'],
     [{ test: 'xo && c8 --reporter lcov ava && tsd' }, 'ava --tap'],
     [{ test: 'cross-env A="b c" nyc mocha -R dot --bail t' }, 'A="b c" mocha --reporter=tap t'],
+    [{ test: 'mocha --ui tdd' }, 'mocha --reporter=tap --ui tdd'],
     [{ test: 'istanbul cover _mocha -- -R spec' }, '_mocha --reporter=tap'],
-    [{ pretest: 'npm run lint', lint: 'own .', test: 'npm run t', t: "nyc tape 't/*.js' | faucet" }, "tape 't/*.js'"],
+    [
+      { pretest: 'npm run lint', lint: 'own .', test: 'npm run t', t: "nyc ava 't/*.js' | faucet" },
+      "ava --tap 't/*.js'",
+    ],
     [{ pretest: 'tsc', test: 'yarn unit --grep a', unit: 'mocha' }, 'tsc; mocha --reporter=tap --grep a'],
     [{ test: 'run-s build test:*', build: 'tsc', 'test:lint': 'own', 'test:a': 'ava' }, 'ava --tap'],
     [{ test: 'tap -R spec test/*.js' }, 'TAP=1 TAP_REPORTER=tap tap test/*.js'],
@@ -32,7 +36,7 @@ describe('npm', () => {
     const files = { 'package.json': json({ scripts: { test: 'tap test/*.js' } }), 'test/a.js': "require('tape')" };
     expect(await recipeOf(files)).toMatchObject({
       setup: null,
-      suites: [{ command: expect.stringMatching(/; tape test\/\*\.js$/) }],
+      suites: [{ command: expect.stringContaining(' tape test/*.js ') }],
     });
   });
 

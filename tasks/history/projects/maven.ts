@@ -20,7 +20,7 @@ const SETUP = [
   'fetched=$?',
   `find . -type f \\( -name '*.java' -o -name '*.class' \\) -exec rm {} +`,
   `find . -name pom.xml -exec sh -c 'tests=\${0%/*}/src/test/java; mkdir -p "$tests"; ` +
-    `echo "public class EmptyTest {}" > "$tests/EmptyTest.java"' {} \\;`,
+    `echo "public class EmptyTest { }" > "$tests/EmptyTest.java"' {} \\;`,
   `${MVN} -q ${TEST} -Dtest=EmptyTest -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false || exit $fetched`,
 ].join('; ');
 

@@ -7,7 +7,7 @@ const WRAPS_JEST = /^(?:react-scripts|craco|react-app-rewired|tsdx)$/;
 /** Options that choose another format, and whose value may be the next word. */
 const FORMAT = /^(?:-R|--reporters?|--reporter-options?|--outputFile(?:\.\w+)?|--test-reporter(?:-destination)?)(=|$)/;
 /** Options that stop at the first failure, never stop, rewrite snapshots or measure coverage. */
-const UNWANTED = /^(?:--(?:bail|fail-fast|watch(?:All)?|ui|update\w*|coverage(?:\.[\w.]+)?|ci|run|tap)(?:=.*)?|-b)$/;
+const UNWANTED = /^(?:--(?:bail|fail-fast|watch(?:All)?|update\w*|coverage(?:\.enabled)?|ci|run|tap)(?:=.*)?|-b)$/;
 
 export const isRunner = (word: string): boolean => RUNNER.test(programOf(word));
 
@@ -28,11 +28,11 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
   const rest = plain(words.slice(at + 1));
   switch (wrapsJest ? 'jest' : programOf(words[at])) {
     case 'tape':
-      return line(...words);
+      return inTape5Words(line(...words));
     case 'tap': {
       // Under tap, tape's tests are named by file, or not at all, depending on tap's version.
       const files = rest.filter((word) => /^[^-].*\.[cm]?js['"]?$/.test(word));
-      if (testsUseTape && files.length > 0) return line('tape', ...files);
+      if (testsUseTape && files.length > 0) return inTape5Words(line('tape', ...files));
       return line('TAP=1', 'TAP_REPORTER=tap', ...start, ...rest);
     }
     case 'mocha':
@@ -40,7 +40,7 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
     case 'ava':
       return line(...start, '--tap', ...rest);
     case 'vitest': {
-      const filters = rest.filter((word, index) => index > 0 || !/^(?:run|watch|dev)$/.test(word));
+      const filters = rest.filter((word, index) => word !== '--ui' && (index > 0 || !/^(?:run|watch|dev)$/.test(word)));
       return line(...start, 'run', ...filters, '--reporter=default', '--reporter=junit', '--outputFile="$PAWL_REPORT"');
     }
     case 'jest':
@@ -52,6 +52,14 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
     default:
       return null;
   }
+}
+
+/** tape 5 reworded the names of assertions that have no message, so an upgrade would rename most tests. */
+function inTape5Words(command: string): string {
+  const rename = (from: string, to: string): string =>
+    `-e 's/^((not )?ok [0-9]+ should (not )?be) ${from}$/\\1 ${to}/'`;
+  const reword = `sed -E ${rename('equal', 'strictly equal')} ${rename('equivalent', 'deeply equivalent')}`;
+  return `code=$(mktemp); { ${command} 2>&1; echo $? > "$code"; } | ${reword}; exit "$(cat "$code")"`;
 }
 
 function plain(words: string[]): string[] {

@@ -13,7 +13,7 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const WRAPPERS = /^(?:cross-env|env|npx|exec|nyc|c8|istanbul)$/;
 /** Checks of style, types, coverage or advisories, and uploads: slow, often online, and no test needs them. */
 const CHECK =
-  /lint|prettier|format|biome|^(?:xo|(?:semi)?standard|jshint|jscs|aud|tsd|attw|flow|knip)$|audit|coveralls|codecov|check|^--noEmit$/;
+  /lint|prettier|format|biome|^(?:xo|(?:semi)?standard|jshint|jscs|aud|tsd|attw|flow|knip)$|audit|coveralls|codecov|check/;
 /** Bounds the work on scripts that call each other many times over. */
 const MAX_SCRIPTS = 50;
 
