@@ -46,7 +46,8 @@ export class CommandBench implements Bench {
       return { report: suiteReport(run, unit.match), log: { name: 'suite', text: run.log } };
     }
     const run = await this.commands.test(unit.test, unit.id);
-    return { report: ownReport(run), log: { name: `units/${unit.id}`, text: run.log } };
+    const report = unit.match.length > 0 ? suiteReport(run, unit.match) : ownReport(run);
+    return { report, log: { name: `units/${unit.id}`, text: run.log } };
   }
 }
 

@@ -114,6 +114,7 @@ describe('a unit is tested', () => {
     ['test: run', 'test: false', { tested: false, test: null, match: [] }],
     ['test: run', 'Test: No', { tested: false, test: null, match: [] }],
     ['suite: all', 'match: lex*', { tested: true, test: null, match: ['lex*'] }],
+    ['suite: all', 'match: x, test: own', { tested: true, test: 'own', match: ['x'] }],
     ['suite: all', 'test: own', { tested: true, test: 'own', match: [] }],
   ])('under {%s} with {%s}', (head, keys, testing) => {
     expect(
@@ -132,7 +133,6 @@ describe('a unit is tested', () => {
     ['', '', 'pawl.yaml:3:3: unit "a" has no test command'],
     ['suite: all', '', 'unit "a" picks no tests from the suite'],
     ['test: run', 'match: x', 'the task has no "suite"'],
-    ['suite: all', 'match: x, test: own', 'has both "match" and its own "test"'],
     ['suite: all\ntest: run', '', 'the task has both'],
   ])('never under %j with {%s}', (head, keys, message) => {
     expect(() => read([['a', keys]], head)).toThrow(message);

@@ -42,9 +42,8 @@ function readTesting(file: YamlFile, task: PawlYaml, id: string, { test, match }
   const ownCommand = switchedOn ? null : test;
 
   if (match.length > 0) {
-    if (!task.suite) throw fault('match', 'has "match", but the task has no "suite" to pick tests from. Add one.');
-    if (ownCommand) throw fault('match', 'has both "match" and its own "test". Remove one.');
-    return { tested: true, test: null, match };
+    if (ownCommand || task.suite) return { tested: true, test: ownCommand, match };
+    throw fault('match', 'has "match", but the task has no "suite" to pick tests from. Add one, or its own "test".');
   }
   const command = ownCommand ?? task.test;
   if (command) return { tested: true, test: command, match };

@@ -1,0 +1,141 @@
+import { execFileSync } from 'node:child_process';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { scratch } from '../../e2e/scratch.js';
+import { fromText, toText } from '../../store/names.js';
+import { Edges } from './edges.js';
+import { Patchwork } from './patchwork.js';
+import { linesOf } from './weave.js';
+
+const codeOf = (files) =>
+  new Map(
+    Object.entries(files).map(([path, file]) => [fromText(path), file.mode ? file : { mode: '100644', content: file }]),
+  );
+
+function takeApart(...files) {
+  const states = files.map(codeOf);
+  const patchwork = new Patchwork(states);
+  const units = [...states.keys()].slice(0, -1);
+  const edges = new Edges(units.length);
+  const link = ({ from, to, path }) => edges.add({ from, to, evidence: { kind: 'overlap', file: path } });
+  patchwork.overlaps.forEach(link);
+  for (const unit of units) patchwork.confusions(unit, edges).forEach(link);
+  const needs = units.map((unit) => [...edges.of(unit).keys()].sort());
+  const applied = (order) =>
+    withGit(
+      states[0],
+      order.map((unit) => patchwork.patchOf(unit, edges)),
+    );
+  return { states, patchwork, needs, applied };
+}
+
+function withGit(base, patches) {
+  const root = scratch();
+  const work = join(root, 'work');
+  mkdirSync(work);
+  for (const [path, { mode, content }] of base) {
+    const file = join(work, toText(path));
+    mkdirSync(dirname(file), { recursive: true });
+    if (mode === '120000') symlinkSync(content, file);
+    else writeFileSync(file, content, 'latin1');
+    if (mode === '100755') chmodSync(file, 0o755);
+  }
+  const names = patches
+    .filter(Boolean)
+    .map((patch, at) => (writeFileSync(join(root, `${at}`), patch, 'latin1'), `../${at}`));
+  const env = { PATH: process.env.PATH, GIT_CEILING_DIRECTORIES: root };
+  if (names.length > 0)
+    execFileSync('git', ['apply', '--whitespace=nowarn', ...names], { cwd: work, env, stdio: 'pipe' });
+  const entries = readdirSync(work, { recursive: true }).flatMap((path) => {
+    const [file, stats] = [join(work, path), lstatSync(join(work, path))];
+    if (stats.isDirectory()) return [];
+    if (stats.isSymbolicLink()) return [[path, { mode: '120000', content: readlinkSync(file) }]];
+    return [[path, { mode: stats.mode & 0o100 ? '100755' : '100644', content: readFileSync(file, 'latin1') }]];
+  });
+  return codeOf(Object.fromEntries(entries));
+}
+
+test('edits with one untouched line between them need no edge, and apply in either order', () => {
+  const { needs, applied, states } = takeApart(
+    { f: 'a\r\nb\r\nc' },
+    { f: '0\r\na\r\nb\r\nc' },
+    { f: '0\r\na\r\nB\r\nc' },
+  );
+  expect(needs).toEqual([[], []]);
+  expect(applied([0, 1])).toEqual(states[2]);
+  expect(applied([1, 0])).toEqual(states[2]);
+});
+
+test('an edit needs the unit whose lines it changes or adjoins', () => {
+  const { needs } = takeApart(
+    { f: 'a\nb\nc\n' },
+    { f: 'a\nb\nc\nd\n' },
+    { f: 'A\nb\nc\nd\n' },
+    { f: 'A\nb\nc\nd\ne\n' },
+  );
+  expect(needs).toEqual([[], [], [0]]);
+});
+
+test('binary files, links, modes, renames, empty files and odd names survive', () => {
+  const binary = Array.from({ length: 700 }, (_, at) => String.fromCharCode((at * at) % 251)).join('');
+  const { states, applied, needs } = takeApart(
+    { 'a b.png': '\0old', run: 'x\n', old: 'kept\n', place: 'file\n', link: 'text\n', 'é"\\.txt': 'a\n' },
+    {
+      'a b.png': binary,
+      run: { mode: '100755', content: 'x\n' },
+      old: 'kept\n',
+      link: { mode: '120000', content: 'run' },
+      'é"\\.txt': 'b\n',
+    },
+    {
+      run: { mode: '100755', content: 'y\n' },
+      'new/name': 'kept\n',
+      'place/empty one': '',
+      link: { mode: '120000', content: 'new/name' },
+    },
+  );
+  expect(needs).toEqual([[], [0]]);
+  expect(applied([0])).toEqual(states[1]);
+  expect(applied([0, 1])).toEqual(states[2]);
+});
+
+test('git gives the predicted files for any topological order of any history, however much its lines repeat', () => {
+  const line = fc.constantFrom('}\n', '}\n', '\n', 'a\r\n', 'b\n', 'c\n', '\xff\n', '-- d\n');
+  const edit = fc.record({
+    at: fc.nat(30),
+    cut: fc.nat(2),
+    put: fc.array(line, { maxLength: 3 }),
+    chop: fc.nat(9),
+    rank: fc.nat(),
+  });
+  const start = fc.array(line, { maxLength: 30, size: 'max' });
+  const property = fc.property(start, fc.array(edit, { minLength: 3, maxLength: 6 }), (lines, edits) => {
+    const contents = [lines.join('')];
+    for (const { at, cut, put, chop } of edits) {
+      const content = linesOf(contents.at(-1))
+        .toSpliced(at, cut, ...put)
+        .join('');
+      contents.push(chop === 5 ? content.slice(0, -1) : content);
+    }
+    const { needs, applied, patchwork, states } = takeApart(...contents.map((f) => ({ f })));
+    const ranked = [...edits.keys()].sort((a, b) => edits[a].rank - edits[b].rank);
+    const order = [];
+    while (order.length < edits.length) {
+      order.push(ranked.find((unit) => !order.includes(unit) && needs[unit].every((need) => order.includes(need))));
+    }
+    expect(applied(order)).toEqual(states.at(-1));
+    expect(applied(order.slice(0, 2))).toEqual(patchwork.codeWith(new Set(order.slice(0, 2))));
+  });
+  fc.assert(property, { seed: 7, numRuns: 60 });
+});

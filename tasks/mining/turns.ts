@@ -1,0 +1,78 @@
+import { changedPaths, passing, withPathsOf } from './history.js';
+import type { Code, Lab, Results, Revision, SuiteOf, TestFiles } from './history.js';
+
+/** As many as `pawl check` makes on gold. */
+const TRIES = 3;
+
+/** A commit that turns tests from failing to passing for good. */
+export interface Turn {
+  commit: number;
+  tests: string[];
+  /** Sets of test files in which to run them, the most widely shared first. */
+  versions: TestFiles[];
+}
+
+export interface Survey {
+  turns: Turn[];
+  /** Commits whose tests all fail again on the last commit's code. */
+  superseded: number[];
+  flaky: Set<string>;
+  /** What passes at each commit, with its own test files. */
+  passed: Set<string>[];
+}
+
+/** Tests each commit, and the code before it with that commit's test files. */
+export async function survey(history: readonly Revision[], lab: Lab, suiteOf: SuiteOf): Promise<Survey> {
+  const last = history.at(-1)!;
+  const flaky = new Set<string>();
+  const repeat = async (code: Code, tests: TestFiles, tries: number): Promise<void> => {
+    const runs = await Promise.all(Array.from({ length: tries }, (_, attempt) => lab(code, tests, attempt)));
+    const sets = runs.map(passing);
+    for (const name of sets.flatMap((set) => [...set])) if (!sets.every((set) => set.has(name))) flaky.add(name);
+  };
+  const passed = await Promise.all(history.map(async ({ code, tests }) => passing(await lab(code, tests))));
+  const turnedAt = async ({ code, tests }: Revision, commit: number): Promise<string[]> => {
+    const before = history[commit - 1]?.code;
+    if (!before || changedPaths(before, code).length === 0) return [];
+    const turned = turnedTests(await lab(before, tests), passed[commit]!, passed[commit - 1]!);
+    if (turned.length > 0) await Promise.all([repeat(code, tests, 2), repeat(before, tests, 2)]);
+    return turned;
+  };
+  const [turned] = await Promise.all([Promise.all(history.map(turnedAt)), repeat(last.code, last.tests, TRIES)]);
+
+  const candidates = turned
+    .map((tests, commit) => ({ commit, tests: tests.filter((name) => !flaky.has(name)) }))
+    .filter(({ tests }) => tests.length > 0);
+  const turns = await Promise.all(
+    candidates.map(async ({ commit, tests }, position): Promise<Turn> => {
+      const { code, tests: own } = history[commit]!;
+      const since = history[candidates[position - 1]?.commit ?? 0]!.tests;
+      // Without other units' test files, which may not even load until their work is done.
+      const narrow = withPathsOf(history[0]!.tests, own, changedPaths(since, own));
+      const versions = [last.tests, narrow, own];
+      for (const version of versions.toReversed()) {
+        const [atCommit, atLast] = [passing(await lab(code, version)), passing(await lab(last.code, version))];
+        const lasting = tests.filter((name) => atCommit.has(name) && atLast.has(name));
+        if (lasting.length > 0) return { commit, tests: inOneSuite(lasting, suiteOf), versions };
+      }
+      return { commit, tests: [], versions };
+    }),
+  );
+  const superseded = turns.filter(({ tests }) => tests.length === 0).map(({ commit }) => commit);
+  return { turns: turns.filter(({ tests }) => tests.length > 0), superseded, flaky, passed };
+}
+
+/** A new test that crashes takes older ones down with it. Those are the commit's only if it has no others. */
+function turnedTests(before: Results, passedNow: Set<string>, passedEarlier: Set<string>): string[] {
+  const passedBefore = passing(before);
+  const turned = [...passedNow].filter((name) => !passedBefore.has(name));
+  const unproven = turned.filter((name) => before.tests.get(name) !== 'passed');
+  const own = unproven.filter((name) => before.tests.has(name) || !passedEarlier.has(name));
+  return own.length > 0 ? own : unproven;
+}
+
+/** A unit has one command, so it keeps the tests of the suite that has most of them. */
+function inOneSuite(tests: string[], suiteOf: SuiteOf): string[] {
+  const groups = [...new Set(tests.map(suiteOf))].map((suite) => tests.filter((name) => suiteOf(name) === suite));
+  return groups.reduce((most, group) => (group.length > most.length ? group : most));
+}
