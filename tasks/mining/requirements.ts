@@ -49,7 +49,10 @@ export function fromTestNames(tests: readonly string[]): { title: string; text: 
     return (telling.length > 0 ? telling : parts.slice(-1)).join(': ');
   });
   const listed = [...new Set(topics)];
-  return { title: listed[0]!, text: `Make these behaviours work:\n${listed.map((topic) => `- ${topic}`).join('\n')}` };
+  return {
+    title: listed.join(' '),
+    text: `Make these behaviours work:\n${listed.map((topic) => `- ${topic}`).join('\n')}`,
+  };
 }
 
 /** Ids from the titles' first words. Equal ones are all told apart by a digest, since a counter would order them. */
