@@ -25,7 +25,7 @@ test('a task mined from the real releases of minimist is sound, and oracle resol
 
   const [checked, { trial }] = await Promise.all([
     pawl(['check', task, '--json', '--repeat', '1', ...LOCAL]),
-    run(task, ['--agent', 'oracle', ...LOCAL]),
+    run(task, ['--agent', 'oracle', '--recheck', '0', ...LOCAL]),
   ]);
   expect(JSON.parse(checked.stdout)).toMatchObject({ faults: [], errors: [] });
   expect(trial.outcome).toBe('resolved');

@@ -5,7 +5,7 @@ import { lastCommits } from './folding.js';
 import { shareGuards } from './guards.js';
 import { changedPaths, passing, type Code, type Lab, type Revision, type SuiteOf, type TestFiles } from './history.js';
 import { Patchwork } from './patchwork.js';
-import { settle } from './settle.js';
+import { Settler } from './settle.js';
 import { needless, pooled, sideFiles, type SideKind } from './side-files.js';
 import { symbolLinks } from './symbols.js';
 import { survey } from './turns.js';
@@ -65,10 +65,15 @@ export async function mine(history: readonly Revision[], { lab, suiteOf, onProgr
     const states = pooled([codes[0]!, ...ends.map((end) => codes[end]!)], pool);
     const patchwork = new Patchwork(states);
     const edges = edgesFromEvidence(states, patchwork, side);
+    const settler = new Settler(lab, patchwork, edges, turns);
+    // Most units lack no edge, so their runs can be made side by side ahead of their turn.
+    onProgress(`testing ${turns.length} units on their ancestors' work`);
+    await Promise.all(turns.map((_, unit) => settler.soundVersion(unit)));
     const versions: TestFiles[] = [];
-    for (const [unit, turn] of turns.entries()) {
+    for (const unit of turns.keys()) {
       onProgress(`settling the edges of unit ${unit + 1} of ${turns.length}`);
-      const version = await settle({ lab, patchwork, edges, units: turns.length }, unit, turn);
+      await settler.addMissingEdges(unit);
+      const version = await settler.soundVersion(unit);
       if (!version) break;
       versions.push(version);
     }

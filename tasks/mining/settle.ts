@@ -3,49 +3,56 @@ import { passesAll, type Lab, type Results, type TestFiles } from './history.js'
 import type { Patchwork } from './patchwork.js';
 import type { Turn } from './turns.js';
 
-export interface Trial {
-  lab: Lab;
-  patchwork: Patchwork;
-  edges: Edges;
-  units: number;
-}
+/** Puts the edges to the test, by running each unit's tests on parts of gold. */
+export class Settler {
+  constructor(
+    private readonly lab: Lab,
+    private readonly patchwork: Patchwork,
+    private readonly edges: Edges,
+    private readonly turns: readonly Turn[],
+  ) {}
 
-/**
- * Adds the edges without which a unit's tests fail, and returns the test files with which it is sound: it passes on its
- * ancestors' work and its own, and on all work, but not without its own. `null` if there are none.
- */
-export async function settle(trial: Trial, unit: number, { tests, versions }: Turn): Promise<TestFiles | null> {
-  const { lab, patchwork, edges, units } = trial;
-  const run = (applied: Iterable<number>, version: TestFiles): Promise<Results> =>
-    lab(patchwork.codeWith(edges.closure(applied)), version);
-  const passes = async (applied: Iterable<number>, version: TestFiles): Promise<boolean> =>
-    passesAll(await run(applied, version), tests);
-  const passesWithFirst = async (count: number): Promise<boolean> => {
+  /** Adds the edges without which a unit's tests fail. Earlier units must be settled first. */
+  async addMissingEdges(unit: number): Promise<void> {
+    // Each search finds the latest unit that is still lacking, so a unit costs a few runs for each edge.
+    for (let enough = unit; enough > 0 && !(await this.passesWithFirst(0, unit));) {
+      if (!(await this.passesWithFirst(enough, unit))) return;
+      for (let tooFew = 0; enough - tooFew > 1;) {
+        const middle = (tooFew + enough) >> 1;
+        if (await this.passesWithFirst(middle, unit)) enough = middle;
+        else tooFew = middle;
+      }
+      const evidence = { kind: 'execution', reason: 'its tests fail without it' } as const;
+      this.edges.add({ from: --enough, to: unit, evidence });
+    }
+  }
+
+  /** The test files with which a unit passes on its ancestors' work and its own, but not without its own. */
+  async soundVersion(unit: number): Promise<TestFiles | null> {
+    const { tests, versions } = this.turns[unit]!;
     for (const version of versions) {
-      if ((await passes([unit, ...upTo(count)], version)) && (await passes(upTo(units), version))) return true;
+      if (!(await this.passesWith([], unit, version))) continue;
+      const idle = await Promise.all([this.run([], version), this.run(this.edges.of(unit).keys(), version)]);
+      // A gap that some other test causes is no proof that these need the unit.
+      if (idle.every((results) => tests.some((name) => results.tests.get(name) !== 'passed'))) return version;
     }
+    return null;
+  }
+
+  private async passesWithFirst(count: number, unit: number): Promise<boolean> {
+    const others = [...this.turns.keys()].slice(0, count);
+    for (const version of this.turns[unit]!.versions) if (await this.passesWith(others, unit, version)) return true;
     return false;
-  };
-
-  // Each search finds the latest unit that is still lacking, so a unit costs a few runs for each edge.
-  for (let enough = unit; !(await passesWithFirst(0));) {
-    if (enough === 0 || !(await passesWithFirst(enough))) return null;
-    for (let tooFew = 0; enough - tooFew > 1;) {
-      const middle = (tooFew + enough) >> 1;
-      if (await passesWithFirst(middle)) enough = middle;
-      else tooFew = middle;
-    }
-    edges.add({ from: --enough, to: unit, evidence: { kind: 'execution', reason: 'its tests fail without it' } });
   }
-  for (const version of versions) {
-    if (!(await passes([unit], version)) || !(await passes(upTo(units), version))) continue;
-    // A gap that some other test causes is no proof that these need the unit.
-    const idle = await Promise.all([run([], version), run(edges.of(unit).keys(), version)]);
-    if (idle.every((results) => tests.some((name) => results.tests.get(name) !== 'passed'))) return version;
-  }
-  return null;
-}
 
-function upTo(count: number): number[] {
-  return Array.from({ length: count }, (_, unit) => unit);
+  /** It must pass on full gold too. */
+  private async passesWith(others: number[], unit: number, version: TestFiles): Promise<boolean> {
+    const { tests } = this.turns[unit]!;
+    if (!passesAll(await this.run([unit, ...others], version), tests)) return false;
+    return passesAll(await this.run(this.turns.keys(), version), tests);
+  }
+
+  private run(units: Iterable<number>, version: TestFiles): Promise<Results> {
+    return this.lab(this.patchwork.codeWith(this.edges.closure(units)), version);
+  }
 }
