@@ -13,6 +13,10 @@ const BULKY_FIELDS = [
   'authoredTests',
   'protectedChanges',
   'upstream',
+  'unreached',
+  'renamed',
+  'earlier',
+  'failures',
 ];
 
 /** An event on its way through a workflow to the trace. If it is large, its bulky fields travel by reference. */

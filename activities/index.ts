@@ -1,5 +1,6 @@
 import { Context } from '@temporalio/activity';
 import { pageOf, type FrontierPage } from '../dags/frontier-pages.js';
+import type { Probe } from '../dags/probe-plan.js';
 import type { Standing } from '../dags/standing.js';
 import type { Limits } from '../dags/stop-rules.js';
 import type { EventBody, EventOf } from '../traces/events.js';
@@ -20,6 +21,8 @@ export interface LoadedTrial {
   loop: Loop;
   limits: Limits;
   frontier: FrontierPage;
+  /** Set if commits take the place of an agent. */
+  history?: { job: 'audit' | 'mine'; lanes: number };
 }
 
 /** None writes to a trace but `append`: the others return entries for the workflow. */
@@ -37,6 +40,10 @@ export interface Activities {
     order: CheckpointOrder,
   ): Promise<{ entry: Entry; flipped: number[] }>;
   testEndState(this: void, address: TrialAddress): Promise<Entry>;
+  nextProbes(this: void, address: TrialAddress): Promise<Probe[]>;
+  probeCommit(this: void, address: TrialAddress, probe: Probe): Promise<Entry>;
+  nextCommits(this: void, address: TrialAddress): Promise<Entry[]>;
+  mineTask(this: void, address: TrialAddress): Promise<Entry[]>;
   closeTrial(this: void, address: TrialAddress): Promise<void>;
 }
 
@@ -73,7 +80,8 @@ export function createActivities(residents: Residents): Activities {
     loadTrial: (address) =>
       inRun(address, async (run) => {
         const { standing, header, line } = await run.trace(address.trial).read();
-        return { standing, ...loopOf(header), frontier: pageOf(line.ledger.frontier, 0) };
+        const history = header.history && { job: header.history.job.kind, lanes: header.history.lanes };
+        return { standing, ...loopOf(header), frontier: pageOf(line.ledger.frontier, 0), history };
       }),
 
     loadFrontier: (address, from) =>
@@ -101,6 +109,14 @@ export function createActivities(residents: Residents): Activities {
       atSite(address, async (tenancy) =>
         pack(await tenancy.grading((grader, signal) => grader.endState(signal)), tenancy.site.store.blobs),
       ),
+
+    nextProbes: (address) => atSite(address, async (tenancy) => (await tenancy.historian()).nextProbes()),
+
+    probeCommit: (address, probe) => atSite(address, async (tenancy) => (await tenancy.historian()).probe(probe)),
+
+    nextCommits: (address) => entriesOf(address, async (tenancy) => (await tenancy.historian()).nextCommits()),
+
+    mineTask: (address) => entriesOf(address, async (tenancy) => (await tenancy.historian()).mine()),
 
     async closeTrial(address) {
       await atSite(address, (tenancy) => tenancy.close());

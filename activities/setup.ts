@@ -10,20 +10,45 @@ import type { Side, Site } from './site.js';
 
 const INSTALL_TIMEOUT_MS = 2 * 60 * 60 * 1000;
 
+interface Left {
+  workspace: Tree;
+  home: Tree;
+}
+
 /** Runs the task's `setup` on its base, and gives the folders that it leaves. */
-export async function runSetup(site: Site, side: Side, signal: AbortSignal): Promise<{ workspace: Tree; home: Tree }> {
-  const { provider, store, task } = site;
+export async function runSetup(site: Site, side: Side, signal: AbortSignal): Promise<Left> {
+  const { store, task } = site;
   const base = await store.trees.load(task.base);
   if (!task.setup && !task.container) return { workspace: base, home: EMPTY_TREE };
 
   const spec = await site.bareSpec(side, signal);
+  return task.setup
+    ? installOn(site, spec, base, { name: 'setup', command: task.setup, layer: site.label }, signal)
+    : leftBy(site, spec, base, () => copyOutOfImage(site, spec, signal));
+}
+
+export function installOn(
+  site: Site,
+  spec: SandboxSpec,
+  files: Tree,
+  errand: Errand,
+  signal: AbortSignal,
+): Promise<Left> {
+  return leftBy(site, spec, files, () => install(site, spec, errand, signal));
+}
+
+async function leftBy(
+  { provider, store }: Site,
+  spec: SandboxSpec,
+  files: Tree,
+  work: () => Promise<void>,
+): Promise<Left> {
   const places = placesIn(spec.folder);
   const [workspace, home] = [new Directory(places.workspace, store.blobs), new Directory(places.home, store.blobs)];
   await provider.reap(spec.label);
-  await workspace.restore(base);
+  await workspace.restore(files);
   await home.restore(EMPTY_TREE);
-  if (task.setup) await install(site, spec, { name: 'setup', command: task.setup, layer: site.label }, signal);
-  else await copyOutOfImage(site, spec, signal);
+  await work();
   return { workspace: await workspace.scan(isGitPath), home: await home.scan() };
 }
 

@@ -31,7 +31,7 @@ export class Site {
   readonly label: string;
   readonly agentSide: Side;
   readonly tester: Side;
-  private readonly workFolder: string;
+  readonly workFolder: string;
   private prepared: Environment | undefined;
 
   private constructor(

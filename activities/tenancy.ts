@@ -1,7 +1,9 @@
+import { auditResult } from '../traces/audit-result.js';
 import type { EventBody } from '../traces/events.js';
 import { trialResult } from '../traces/trial-result.js';
 import { AgentBox } from './agent-box.js';
 import { Grader } from './grader.js';
+import type { Historian } from './history/historian.js';
 import { roundFile } from './launch.js';
 import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from './round.js';
@@ -14,6 +16,7 @@ export class Tenancy {
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
+  private history: Promise<Historian> | undefined;
   private closed = false;
 
   constructor(readonly site: Site) {
@@ -61,15 +64,23 @@ export class Tenancy {
     return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site, signal)), signal));
   }
 
+  /** Its code is loaded only for a history, so that it costs a trial no start-up time. */
+  historian(): Promise<Historian> {
+    this.assertOpen();
+    return (this.history ??= import('./history/historian.js').then(({ Historian }) => new Historian(this.site)));
+  }
+
   /** The result is written last, so a trial that has one has been cleared away. */
   async close(): Promise<void> {
     const { site } = this;
     const { stop, rounds } = site.record.standing;
     await this.stopAll();
     await this.keepLogs(rounds);
-    if (stop !== null) await writeTrajectory(site);
+    const { history } = site.record.header;
+    if (stop !== null && !history) await writeTrajectory(site);
     await site.clear({ forGood: stop !== null && stop !== 'error' });
-    if (stop !== null) await site.deps.run.writeJson(`${site.address}/result.json`, trialResult(site.record));
+    const resultOf = history ? auditResult : trialResult;
+    if (stop !== null) await site.deps.run.writeJson(`${site.address}/result.json`, resultOf(site.record));
   }
 
   /** Gives the trial up without writing anything. */
@@ -86,7 +97,11 @@ export class Tenancy {
 
   private async stopAll(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.round?.interrupt(), this.stopTester()]);
+    await Promise.all([
+      this.round?.interrupt(),
+      this.stopTester(),
+      this.history?.then((historian) => historian.close()),
+    ]);
     await this.box.close();
   }
 

@@ -35,6 +35,7 @@ export class TestCommands {
     private readonly sandbox: Sandbox,
     private readonly folder: string,
     private readonly signal: AbortSignal,
+    private readonly env: Readonly<Record<string, string>> = {},
   ) {
     this.outputFile = join(folder, 'output');
   }
@@ -56,7 +57,12 @@ export class TestCommands {
 
   private capture(command: string, env: Record<string, string>): Promise<Captured> {
     const { sandbox, task, signal, outputFile } = this;
-    return capture(sandbox, command, { env, timeoutMs: task.testTimeoutMs, signal, file: outputFile });
+    return capture(sandbox, command, {
+      env: { ...env, ...this.env },
+      timeoutMs: task.testTimeoutMs,
+      signal,
+      file: outputFile,
+    });
   }
 
   private async read({ exitCode, cutOff }: Captured): Promise<Reading | null> {

@@ -1,4 +1,4 @@
-import { placesIn, type SandboxProvider, type SandboxSpec } from '../sandbox/sandbox.js';
+import { placesIn, type Sandbox, type SandboxProvider, type SandboxSpec } from '../sandbox/sandbox.js';
 import type { Blobs } from '../store/blobs.js';
 import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
@@ -28,9 +28,24 @@ export class Tester {
     this.home = new Directory(places.home, parts.blobs);
   }
 
+  withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+    const { task, spec } = this.parts;
+    const { folder } = spec;
+    return this.withSandbox({ files }, (sandbox) =>
+      work(
+        task.loopsbench
+          ? new LoopsBenchBench(task.loopsbench, { sandbox, folder, timeoutMs: task.testTimeoutMs, signal })
+          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal)),
+      ),
+    );
+  }
+
   /** Runs `work` on exactly these files, with nothing that earlier tests left behind. */
-  async withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-    const { task, provider, spec, home } = this.parts;
+  async withSandbox<Result>(
+    { files, home = this.parts.home, layer = this.parts.spec.layer }: { files: Tree; home?: Tree; layer?: string },
+    work: (sandbox: Sandbox) => Promise<Result>,
+  ): Promise<Result> {
+    const { provider, spec } = this.parts;
     const { tmp, exchange } = placesIn(spec.folder);
     await provider.reap(spec.label);
     await this.workspace.restore(files);
@@ -38,14 +53,9 @@ export class Tester {
     await remove(tmp);
     await remove(exchange);
 
-    const sandbox = await provider.open(spec);
+    const sandbox = await provider.open({ ...spec, layer });
     try {
-      const { folder } = spec;
-      return await work(
-        task.loopsbench
-          ? new LoopsBenchBench(task.loopsbench, { sandbox, folder, timeoutMs: task.testTimeoutMs, signal })
-          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal)),
-      );
+      return await work(sandbox);
     } finally {
       await sandbox.close();
     }

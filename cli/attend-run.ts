@@ -23,6 +23,7 @@ export async function attendRun(
   run: RunFolder,
   { json, ...options }: { json?: boolean } & Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>,
 ): Promise<void> {
+  if (await run.history()) return (await import('./history/attend.js')).attendHistory(run, { json, ...options });
   // An imported run has no such file, and nothing to play.
   const failUnder = hasRunFile(run) ? (await readRunFile(run)).failUnder : null;
   const view = new LiveView();

@@ -11,6 +11,8 @@ type Wishes = Pick<
   'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun' | 'temporal' | 'store'
 >;
 
+type Needs = Pick<Task, 'id' | 'folder' | 'image' | 'dockerfile' | 'container' | 'services'>;
+
 /** Picks each task's sandbox, and makes sure that it works on this machine. */
 export class SandboxChooser {
   private readonly faults = new Map<string, Promise<string | null>>();
@@ -27,7 +29,7 @@ export class SandboxChooser {
     throw new InputError(`--sandbox: unknown sandbox ${quote(wishes.sandbox)}. ${advice}`);
   }
 
-  async choose(task: Task): Promise<string> {
+  async choose(task: Needs): Promise<string> {
     const { sandbox, image } = this.wishes;
     const hasImage = Boolean(image ?? task.image ?? task.dockerfile);
     const chosen = sandbox !== 'auto' ? sandbox : hasImage ? 'docker' : await this.withoutImage();
@@ -40,7 +42,7 @@ export class SandboxChooser {
     return chosen;
   }
 
-  private checkHostSandbox(sandbox: string, task: Task, hasImage: boolean): void {
+  private checkHostSandbox(sandbox: string, task: Needs, hasImage: boolean): void {
     const flag = (['image', 'platform', 'cpus', 'memory', 'processes'] as const).find(
       (name) => this.wishes[name] !== undefined,
     );
@@ -63,7 +65,7 @@ export class SandboxChooser {
     }
     throw new InputError(
       `--sandbox auto: bubblewrap cannot be used: ${fault}. Mend that; or use Docker, with --image; or pass ` +
-        '--sandbox local, which isolates nothing: the agent could read the hidden tests, and all your files.',
+        '--sandbox local, which isolates nothing: what runs there could read all your files, hidden tests included.',
     );
   }
 

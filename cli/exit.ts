@@ -6,3 +6,6 @@ export const EXIT = {
   /** As a shell reports Ctrl-C. */
   interrupted: 130,
 } as const;
+
+/** The user stopped a command that has no partial result to show. */
+export class Interrupted extends Error {}

@@ -52,7 +52,13 @@ export async function finishRun(
   }
 }
 
-async function play(run: RunFolder, parts: Parts, lock: DriverLock, options: FinishOptions): Promise<RunEnding | null> {
+/** Plays what is left of a run; `null` if a fleet goes on with it. The caller must be its driver. */
+export async function play(
+  run: RunFolder,
+  parts: Parts,
+  lock: DriverLock,
+  options: FinishOptions,
+): Promise<RunEnding | null> {
   const { trials, spent } = await survey(run, options);
   if (trials.length === 0) return { halt: null, faults: [] };
   const file = await readRunFile(run);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../dags/input-error.js';
+import { auditCommand } from './commands/audit.js';
 import { cancelCommand } from './commands/cancel.js';
 import { checkCommand } from './commands/check.js';
 import { checkoutCommand } from './commands/checkout.js';
@@ -10,6 +11,7 @@ import { doctorCommand } from './commands/doctor.js';
 import { graphCommand } from './commands/graph.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
+import { mineCommand } from './commands/mine.js';
 import { planCommand } from './commands/plan.js';
 import { regradeCommand } from './commands/regrade.js';
 import { resumeCommand } from './commands/resume.js';
@@ -17,7 +19,7 @@ import { runCommand } from './commands/run.js';
 import { scoreCommand } from './commands/score.js';
 import { statusCommand } from './commands/status.js';
 import { workerCommand } from './commands/worker.js';
-import { EXIT } from './exit.js';
+import { EXIT, Interrupted } from './exit.js';
 import { inPackage } from './paths.js';
 import { printJson } from './terminal/print.js';
 import { printable } from './terminal/text.js';
@@ -35,6 +37,8 @@ const commands = [
   regradeCommand,
   checkoutCommand,
   importCommand,
+  auditCommand,
+  mineCommand,
   initCommand,
   checkCommand,
   workerCommand,
@@ -62,5 +66,6 @@ function report(error: Error): number {
   if (printedByCommander && error.exitCode === 0) return EXIT.ok;
   if (!printedByCommander) console.error(`pawl: ${printable(process.env.PAWL_DEBUG ? error.stack! : error.message)}`);
   if (process.argv.includes('--json')) printJson({ format: 1, error: error.message });
+  if (error instanceof Interrupted) return EXIT.interrupted;
   return printedByCommander || error instanceof InputError ? EXIT.badInput : EXIT.infrastructure;
 }

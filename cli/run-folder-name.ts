@@ -8,9 +8,9 @@ import { isWithin } from '../tasks/task-folder.js';
  * Makes a run's folder, by default `runs/<time>-<name>`, and never inside one of the folders to avoid.
  * Whoever makes its `trials/` owns it, so two runs at once never share one.
  */
-export function claimFolder(out: string | undefined, name: string, avoid: string[]): string {
+export function claimFolder(out: string | undefined, name: string, avoid: string[], home = 'runs'): string {
   const time = new Date().toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '');
-  const first = resolve(out ?? join('runs', `${time}-${name.replace(/[^\w.-]+/g, '-')}`));
+  const first = resolve(out ?? join(home, `${time}-${name.replace(/[^\w.-]+/g, '-')}`));
   const around = avoid.find((folder) => isWithin(first, folder));
   if (around) throw new InputError(`${first}: it lies in ${around}, which Pawl only reads. Choose another --out.`);
 

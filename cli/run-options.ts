@@ -1,14 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { isModulePath } from '../agents/module.js';
-import { InputError } from '../dags/input-error.js';
 import { invalidAllowHost } from '../sandbox/gateway/allow-list.js';
-import { readYamlFile } from '../tasks/yaml-file.js';
-import { duration, fields, listOf, oneOf, text } from '../tasks/yaml-schema.js';
+import { duration, listOf, oneOf, text } from '../tasks/yaml-schema.js';
 import { LOOPS, NETWORKS } from '../traces/settings.js';
 import { readUpstreamRunFile, type UpstreamRun } from './loopsbench/run-file.js';
+import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
 
-function wholeNumber(least: number, most: number): z.ZodType<number> {
+export function wholeNumber(least: number, most: number): z.ZodType<number> {
   const fits = (typed: string): boolean => /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most;
   return text.refine(fits, `expected a whole number from ${least} to ${most}.`).transform(Number);
 }
@@ -27,8 +26,7 @@ const host = text.refine((typed) => !invalidAllowHost(typed), 'expected host, ho
 const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
 const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
 
-/** A flag and its key in a config file arrive as the same text, so one schema reads both. */
-const SETTINGS = {
+export const SETTINGS = {
   agent: text,
   agentCmd: text,
   agentFile: text,
@@ -75,7 +73,7 @@ const SETTINGS = {
   failUnder: rate,
 };
 
-type Given = { [Key in keyof typeof SETTINGS]?: z.output<(typeof SETTINGS)[Key]> };
+type Given = Settings<typeof SETTINGS>;
 
 const DEFAULTS = {
   loop: 'ralph',
@@ -114,15 +112,7 @@ export function isFleet({ temporal, store }: Given): boolean {
 }
 
 export function readFlags(flags: Flags): Given {
-  const given = Object.entries(SETTINGS).flatMap(([key, schema]) => {
-    const typed = flags[key as keyof Given];
-    if (typed === undefined) return [];
-    const parsed = schema.safeParse(typed);
-    if (parsed.success) return [[key, parsed.data] as const];
-    const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    throw new InputError(`--${flag}: ${parsed.error.issues[0]!.message}`);
-  });
-  return Object.fromEntries(given);
+  return settingsInFlags(SETTINGS, flags);
 }
 
 async function readConfig(path: string, warn?: (text: string) => void): Promise<Given> {
@@ -132,9 +122,7 @@ async function readConfig(path: string, warn?: (text: string) => void): Promise<
     for (const warning of warnings) warn?.(warning);
     return { preset: 'loopsbench', ...given };
   }
-  const optional = Object.fromEntries(Object.entries(SETTINGS).map(([key, schema]) => [key, schema.optional()]));
-  const parsed = (await readYamlFile(path)).parse(fields(optional));
-  const given: Given = Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined));
+  const given = await settingsInFile(SETTINGS, path);
   const beside = (named: string): string => resolve(dirname(path), named);
   for (const key of ['mount', 'tasks'] as const) if (given[key]) given[key] = given[key].map(beside);
   for (const key of ['out', 'agentFile', 'prices'] as const) if (given[key]) given[key] = beside(given[key]);

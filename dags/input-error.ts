@@ -2,3 +2,6 @@
 export class InputError extends Error {
   override name = 'InputError';
 }
+
+/** Starts the message of such an error, on its way through a trace. */
+export const BAD_INPUT = 'bad input: ';

@@ -25,6 +25,19 @@ export class Obligations {
     private readonly lockedTests: readonly string[] | null,
   ) {}
 
+  /** For a commit with these parents: each one's obligations, unless `isForeign` says that a later parent's are not its. */
+  static inherited(parents: readonly Obligations[], isForeign: (test: string) => boolean): Obligations {
+    const heir = new Obligations(parents[0]?.unit ?? '', null);
+    for (const [index, parent] of parents.entries()) {
+      for (const [test, broken] of parent.tests) {
+        if (heir.tests.get(test) || (index > 0 && isForeign(test))) continue;
+        // One that was repaired on another branch holds again once that is merged.
+        heir.tests.set(test, parents.length > 1 && broken?.fixedAt !== null ? null : broken);
+      }
+    }
+    return heir;
+  }
+
   get size(): number {
     return this.tests.size;
   }
@@ -54,7 +67,7 @@ export class Obligations {
     for (const test of this.testsIn(report)) {
       if (report.tests.get(test) !== 'passed') continue;
       const broken = this.tests.get(test);
-      if (broken) broken.fixedAt = checkpoint;
+      if (broken) broken.fixedAt ??= checkpoint;
       this.tests.set(test, null);
     }
     return regressions;

@@ -1,4 +1,15 @@
-export const STOPS = ['claimed', 'resolved', 'time', 'budget', 'stalled', 'rounds', 'cancelled', 'error'] as const;
+/** `walked` ends an audit, or mining. */
+export const STOPS = [
+  'claimed',
+  'resolved',
+  'time',
+  'budget',
+  'stalled',
+  'rounds',
+  'cancelled',
+  'error',
+  'walked',
+] as const;
 export type Stop = (typeof STOPS)[number];
 
 export const TRIGGERS = ['start', 'timed', 'commit', 'round-end'] as const;
@@ -19,7 +30,7 @@ export type Step =
   | { type: 'checkpoint'; checkpoint: number; snapshot: number }
   | { type: 'unchanged'; snapshot: number }
   | { type: 'round-ended' }
-  | { type: 'end-state' }
+  | { type: 'end-state' | 'probed' | 'audited' }
   | { type: 'ended'; stop: Stop; error?: string }
   | { type: 'retried' };
 

@@ -91,6 +91,14 @@ export function* changes(before: Tree, after: Tree, prefix = ''): Generator<Chan
   }
 }
 
+/** Each file and link, with its path. */
+export function* leavesOf(tree: Tree, prefix = ''): Generator<[string, FileNode | LinkNode]> {
+  for (const [name, node] of tree.entries) {
+    if (node.kind === 'folder') yield* leavesOf(node, `${prefix}${toText(name)}/`);
+    else yield [prefix + toText(name), node];
+  }
+}
+
 export function nodeAt(tree: Tree, path: string): Node | undefined {
   return fromText(path)
     .split('/')

@@ -17,7 +17,7 @@ const unitSchema = fields({
   match: list,
 });
 
-const serviceSchema = fields({
+export const serviceSchema = fields({
   image: text,
   env: mapOf(z.string('expected text.'))
     .transform((env) => Object.fromEntries(env))

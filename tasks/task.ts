@@ -68,7 +68,7 @@ export interface Dockerfile {
 /** All that Pawl needs to know of a task, but its files. It is plain JSON. */
 export interface TaskSpec {
   id: string;
-  format: 'pawl' | 'loopsbench' | 'harbor';
+  format: 'pawl' | 'loopsbench' | 'harbor' | 'history';
   instruction: string;
   container?: Container;
   loopsbench?: LoopsBenchSpec;

@@ -17,6 +17,10 @@ export const text = z
   .regex(/\S/, 'a value is empty. Fill it in or remove it.')
   .refine((typed) => !typed.includes('\0'), 'a value holds a NUL character. Remove it.');
 
+export const yesOrNo = text.transform(
+  (typed, context) => parseBoolean(typed) ?? refuse(context, 'expected true or false.'),
+);
+
 /** A duration, as milliseconds. */
 export const duration = text.transform(
   (typed, context) =>

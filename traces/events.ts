@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
 import { STOPS, TRIGGERS } from '../dags/standing.js';
+import { audited, history, probed } from './history-events.js';
 import { trialSettings } from './settings.js';
 
 export const FORMAT = 1;
@@ -71,6 +72,7 @@ const started = z.object({
   settings: trialSettings,
   unclaimed: count,
   imported: imported.optional(),
+  history: history.optional(),
   /** The name of the run whose snapshots were tested again, and the task's digest there. */
   regradedFrom: z.object({ run: z.string(), digest: hash.nullable() }).optional(),
 });
@@ -156,6 +158,8 @@ const eventBody = z.discriminatedUnion('type', [
       .array(z.object({ name: z.string(), unit: z.string().nullable(), failToPass: z.boolean().nullable() }))
       .optional(),
   }),
+  probed,
+  audited,
   z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),
   /** A trial that ended in an error goes on. */
   z.object({ type: z.literal('retried') }),

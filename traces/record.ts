@@ -25,6 +25,9 @@ export class TrialRecord {
   /** The newest checkpoint at which each unit stopped passing. */
   readonly brokeAt = new Map<number, number>();
   readonly plans: (EventOf<'planned'> & { round: number })[] = [];
+  /** For an audit. */
+  readonly probes: EventOf<'probed'>[] = [];
+  readonly audited: EventOf<'audited'>[] = [];
   work: EventOf<'end-state'> | null = null;
   /** The snapshots that wait for the tester, by sequence number. */
   readonly waiting = new Map<number, EventOf<'snapshot'> & { agentMs: number }>();
@@ -113,6 +116,12 @@ export class TrialRecord {
         this.endState = new Map(
           event.units.map((change) => [this.line.positionOf(change.unit), applyChange(undefined, change)]),
         );
+        break;
+      case 'probed':
+        this.probes.push(event);
+        break;
+      case 'audited':
+        this.audited.push(event);
         break;
       case 'ended':
         this.error = event.error ?? null;

@@ -95,11 +95,20 @@ export class RunFolder {
     this.traces.delete(trial);
   }
 
+  /** The fold of an audit or of mining; `null` if this is a run of trials. */
+  async history(): Promise<TrialRecord | null> {
+    const trials = this.trials();
+    const record = trials.length === 1 ? await this.trace(trials[0]!).read() : null;
+    return record?.header.history ? record : null;
+  }
+
   /** Derives the results from the traces alone. */
   async score(onTrial?: (header: TrialRecord['header'], result: TrialResult) => void): Promise<RunResult> {
     const trials: TrialResult[] = [];
     for (const trial of this.trials()) {
       const record = await this.trace(trial).read();
+      if (record.header.history)
+        throw new InputError(`${this.path}: it holds an audit, which has no trials. Name a folder of \`pawl run\`.`);
       trials.push(trialResult(record));
       onTrial?.(record.header, trials.at(-1)!);
       this.release(trial);

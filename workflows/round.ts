@@ -1,6 +1,7 @@
-import { CancellationScope, condition } from '@temporalio/workflow';
+import { condition } from '@temporalio/workflow';
 import { nextSnapshot } from '../dags/standing.js';
 import { roundAllowanceMs } from '../dags/stop-rules.js';
+import { together } from './together.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
@@ -53,16 +54,4 @@ export async function suspendRound(trial: Trial): Promise<void> {
     if (entries.length === 0) return;
     await trial.record(...entries);
   }
-}
-
-/** Runs jobs side by side. If one fails, the others are cancelled and awaited before its failure is thrown. */
-async function together(...jobs: (() => Promise<void>)[]): Promise<void> {
-  const scope = new CancellationScope();
-  const failures: unknown[] = [];
-  const fail = (failure: unknown): void => {
-    failures.push(failure);
-    scope.cancel();
-  };
-  await scope.run(() => Promise.all(jobs.map((job) => job().catch(fail))));
-  if (failures.length > 0) throw failures[0];
 }

@@ -18,6 +18,7 @@ export class Trial {
   readonly standing: Standing;
   readonly loop: LoadedTrial['loop'];
   readonly limits: Limits;
+  readonly history: LoadedTrial['history'];
   private readonly scope = CancellationScope.current();
   private appends = 0;
   private lastAppend: Promise<void> = Promise.resolve();
@@ -28,7 +29,7 @@ export class Trial {
     loaded: LoadedTrial,
     readonly frontier: Frontier,
   ) {
-    ({ standing: this.standing, loop: this.loop, limits: this.limits } = loaded);
+    ({ standing: this.standing, loop: this.loop, limits: this.limits, history: this.history } = loaded);
   }
 
   static async load(address: TrialAddress, activities: Activities): Promise<Trial> {

@@ -9,6 +9,7 @@ import {
 import type { TrialAddress } from '../activities/residents.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
+import { auditHistory, mineHistory } from './history.js';
 import { loops } from './loops.js';
 import { playRound, suspendRound, testNextSnapshot } from './round.js';
 import { StartAfresh, Trial } from './trial-state.js';
@@ -69,6 +70,10 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
   if (standing.stop) return;
   if (cancel && standing.rounds === 0) return trial.record({ type: 'ended', stop: 'cancelled' });
 
+  if (trial.history) {
+    await (trial.history.job === 'audit' ? auditHistory(trial, trial.history.lanes) : mineHistory(trial));
+    return trial.record({ type: 'ended', stop: 'walked' });
+  }
   if (standing.checkpoints === 0) {
     if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
     await testNextSnapshot(trial);

@@ -29,6 +29,7 @@ export function runCommand(program: Command): Command {
     .option('--max-run-cost <usd>', 'pause the run at this cost; it can be resumed with more')
     .option('--prices <file>', 'prices by model, as YAML, in place of the built-in ones');
   return withSandboxOptions(withSelectionOptions(command))
+    .option('--network <mode>', "gateway, the agent's only way out, or open (default: gateway)")
     .option('--allow-host <host>', 'let the agent reach a host, through a proxy; repeatable', collect)
     .option('--mount <path>', 'show the agent a host path, read-only; repeatable', collect)
     .option('--env <name[=value]>', 'pass the agent a variable; repeatable', collect)

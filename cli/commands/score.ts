@@ -11,6 +11,8 @@ export function scoreCommand(program: Command): Command {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { printResult } = await import('../terminal/summary.js');
       const run = RunFolder.existing(path);
+      const audit = await run.history();
+      if (audit) return (await import('../history/show-audit.js')).showAudit(run, audit, { json });
       const result = await run.score();
       printResult(run, result, json);
       if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;

@@ -1,5 +1,5 @@
 import type { Comparison } from '../../traces/comparison.js';
-import { colours, oneLine, table } from '../terminal/text.js';
+import { colours, inMarkdown, oneLine, table } from '../terminal/text.js';
 import { tablesOf } from './tables.js';
 
 type Cell = string | number | boolean | null | undefined;
@@ -15,14 +15,13 @@ export const FORMATS = {
   },
 
   markdown(comparison: Comparison): string[] {
-    const escaped = (text: string): string => oneLine(text, 1000).replace(/[\\`*_[\]<>|&~]/g, '\\$&');
     const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
     const tables = tablesOf(comparison).flatMap(({ title, rows: [heading, ...rows] }) => [
       ...[`## ${title}`, '', line(heading!), line(heading!.map(() => '---'))],
-      ...rows.map((row) => line(row.map(escaped))),
+      ...rows.map((row) => line(row.map(inMarkdown))),
       '',
     ]);
-    return [...tables, ...comparison.warnings.map((warning) => `- ${escaped(warning)}`)];
+    return [...tables, ...comparison.warnings.map((warning) => `- ${inMarkdown(warning)}`)];
   },
 
   /** One unrounded figure in each row: a run's own, or its difference from another. */

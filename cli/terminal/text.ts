@@ -20,6 +20,13 @@ export function oneLine(text: string, limit = 120): string {
   return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
 }
 
+/** Text that stays text in Markdown: no markup, link or mention. */
+export function inMarkdown(text: string): string {
+  return oneLine(text, 1000)
+    .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
+    .replaceAll('@', '@\u200b');
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }

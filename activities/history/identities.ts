@@ -1,0 +1,74 @@
+import { isRetitled, type TestSource } from '../../checks/test-source.js';
+import type { Verdict } from '../../dags/verdicts.js';
+
+/** The tests that one commit takes away and brings, with their sources where those were found. */
+export interface Turnover {
+  gone: Map<string, TestSource | null>;
+  arrived: Map<string, TestSource | null>;
+}
+
+/** Which test is which at one commit. A test is known by its first name, through any rename or move. */
+export class Identities {
+  /** By present name, where that is not all that the test is known by. */
+  private readonly ids: Map<string, readonly string[]>;
+  /** By id: tests that went at an earlier commit, and may come back elsewhere. */
+  private readonly lost: Map<string, TestSource>;
+  /** By name: tests that came at an earlier commit, and may be the copy of one that goes later. */
+  private readonly recent: Map<string, TestSource>;
+
+  constructor(parents: readonly Identities[]) {
+    const inOrder = parents.toReversed();
+    this.ids = new Map(inOrder.flatMap(({ ids }) => [...ids]));
+    this.lost = new Map(inOrder.flatMap(({ lost }) => [...lost]));
+    this.recent = new Map(inOrder.flatMap(({ recent }) => [...recent]));
+  }
+
+  idsOf(name: string): readonly string[] {
+    return this.ids.get(name) ?? [name];
+  }
+
+  verdictsOf(tests: ReadonlyMap<string, Verdict>): Map<string, Verdict> {
+    return new Map([...tests].flatMap(([name, verdict]) => this.idsOf(name).map((id) => [id, verdict] as const)));
+  }
+
+  /** Matches what went with what came, and gives each match as its id and its new name. */
+  turn({ gone, arrived }: Turnover, present: ReadonlyMap<string, Verdict>): [string, string][] {
+    const renamed: [string, string][] = [];
+    const leaving = [...gone].flatMap(([name, source]) => (source ? [{ ids: this.idsOf(name), source }] : []));
+    const lost = [...this.lost].map(([id, source]) => ({ ids: [id], source }));
+    const coming = new Map([...arrived].filter(([name]) => !this.lost.has(name)));
+    const match = (
+      olds: typeof leaving,
+      news: Map<string, TestSource | null>,
+      isSame: (a: TestSource, b: TestSource) => boolean,
+    ): typeof leaving =>
+      olds.filter(({ ids, source }) => {
+        for (const [name, other] of news) {
+          if (!other || !present.has(name) || !isSame(source, other)) continue;
+          this.ids.set(name, [
+            ...new Set([...ids, ...(arrived.has(name) ? (this.ids.get(name) ?? []) : this.idsOf(name))]),
+          ]);
+          for (const id of ids) renamed.push([id, name]);
+          return !news.delete(name);
+        }
+        return true;
+      });
+
+    const moved = (a: TestSource, b: TestSource): boolean => a.title === b.title;
+    let unmatched = match(leaving, coming, (a, b) => moved(a, b) && a.body === b.body);
+    unmatched = match(match(unmatched, coming, moved), coming, isRetitled);
+    unmatched = match(unmatched, this.recent, isRetitled);
+    match(lost, coming, isRetitled);
+
+    for (const name of [...arrived.keys(), ...renamed.map(([id]) => id)]) this.lost.delete(name);
+    for (const { ids, source } of unmatched) for (const id of ids) this.lost.set(id, source);
+    const taken = new Set(
+      [...this.ids].flatMap(([name, ids]) => (present.has(name) ? ids.filter((id) => id !== name) : [])),
+    );
+    for (const [name, source] of coming) {
+      if (source) this.recent.set(name, source);
+      if (taken.has(name)) this.ids.set(name, [`${name} (new)`]);
+    }
+    return renamed;
+  }
+}

@@ -1,0 +1,145 @@
+import { join } from 'node:path';
+import { ApplicationFailure } from '@temporalio/common';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Tester } from '../../checks/tester.js';
+import type { SandboxSpec } from '../../sandbox/sandbox.js';
+import { sha256 } from '../../store/blobs.js';
+import { globTest } from '../../store/globs.js';
+import { contentOf } from '../../store/manifests.js';
+import { EMPTY_TREE, nodeAt, splitter, touched, underlay, type Tree } from '../../store/tree.js';
+import { MANIFESTS } from '../../tasks/history/projects/index.js';
+import type { Recipe } from '../../tasks/history/recipe.js';
+import { installOn } from '../setup.js';
+import type { Side, Site } from '../site.js';
+import type { Outcome } from './prober.js';
+import { runRecipe } from './run-recipe.js';
+
+interface Order {
+  files: Tree;
+  /** The commit's own files, on which `setup` runs. */
+  own: Tree;
+  recipe: Recipe;
+  hasTests: boolean;
+}
+
+/** What `setup` left. */
+interface Layer {
+  name?: string;
+  added: Tree;
+  home: Tree;
+  /** Later than all that it built, so that no build tool takes that for current. */
+  mtime: number;
+}
+
+interface Lane {
+  side: Side;
+  tester?: Tester;
+}
+
+/** Testers that work side by side, and share what `setup` leaves. */
+export class Lanes {
+  private readonly all: Lane[];
+  private readonly free: Lane[];
+  private readonly limit: LimitFunction;
+  private readonly inOneLane = pLimit(1);
+  private readonly layers = new Map<string, Promise<Layer>>();
+  private readonly manifests = splitter(globTest(MANIFESTS));
+  private readonly bare: Layer = { added: EMPTY_TREE, home: EMPTY_TREE, mtime: Date.now() * 1000 };
+
+  constructor(
+    private readonly site: Site,
+    count: number,
+  ) {
+    const { label, folder } = site.tester;
+    this.all = Array.from({ length: count + 1 }, (_, n) => ({
+      side: { label: `${label}-${n}`, folder: join(folder, String(n)) },
+    }));
+    this.free = this.all.slice(1);
+    this.limit = pLimit(count);
+  }
+
+  manifestsOf(tree: Tree): string {
+    return contentOf(this.manifests(tree).matched);
+  }
+
+  test(order: Order, signal: AbortSignal): Promise<Outcome> {
+    // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
+    if (order.recipe.setup && !this.site.provider.isolates)
+      return this.inOneLane(() => this.testIn(this.all[0]!, order, signal));
+    return this.limit(async () => {
+      const lane = this.free.pop()!;
+      return this.testIn(lane, order, signal).finally(() => this.free.push(lane));
+    });
+  }
+
+  async close(): Promise<void> {
+    const { provider } = this.site;
+    await Promise.all([this.inOneLane(() => undefined), ...this.all.slice(1).map(() => this.limit(() => undefined))]);
+    for (const { side } of this.all) await provider.reap(side.label);
+    for (const name of this.layers.keys()) await provider.layers?.drop(name);
+  }
+
+  private async testIn(lane: Lane, { files, own, recipe, hasTests }: Order, signal: AbortSignal): Promise<Outcome> {
+    signal.throwIfAborted();
+    const { task, provider, store, settings, deps } = this.site;
+    const spec = { ...(await this.site.bareSpec(lane.side, signal)), mounts: settings.mounts };
+    let layer: Layer;
+    try {
+      layer = recipe.setup ? await this.layerFor(own, recipe.setup, spec, signal) : this.bare;
+    } catch (error) {
+      if (!(error instanceof ApplicationFailure)) throw error;
+      return {
+        tests: new Map(),
+        gaps: [],
+        unbuilt: error.message.split(/\. Its log|\n/, 1)[0]!,
+        log: error.message,
+        transient: true,
+      };
+    }
+    lane.tester ??= new Tester({
+      task,
+      provider,
+      blobs: store.blobs,
+      spec: { ...spec, services: task.services },
+      home: EMPTY_TREE,
+    });
+    const start = { files: underlay(touched(files, layer.mtime), layer.added), home: layer.home, layer: layer.name };
+    return lane.tester.withSandbox(start, (sandbox) =>
+      runRecipe(recipe, { task, sandbox, folder: spec.folder, env: deps.env, signal, hasTests }),
+    );
+  }
+
+  private async layerFor(own: Tree, command: string, spec: SandboxSpec, signal: AbortSignal): Promise<Layer> {
+    const name = `${this.site.label}-${sha256(command + this.manifestsOf(own)).slice(0, 12)}`;
+    // It may have failed for a fault of that commit's, which says nothing of this one.
+    for (let made = this.layers.get(name); made; made = this.layers.get(name)) {
+      const layer = await made.catch(() => null);
+      if (layer) return layer;
+    }
+    const making = this.setUp(own, { name, command }, spec, signal).catch((error: unknown) => {
+      this.layers.delete(name);
+      throw error;
+    });
+    this.layers.set(name, making);
+    return making;
+  }
+
+  private async setUp(
+    own: Tree,
+    { name, command }: { name: string; command: string },
+    spec: SandboxSpec,
+    signal: AbortSignal,
+  ): Promise<Layer> {
+    const { site } = this;
+    site.deps.onProgress(`Setting up: ${command}`);
+    const { workspace, home } = await installOn(
+      site,
+      spec,
+      own,
+      { name: 'setup', command, layer: name, env: site.deps.env },
+      signal,
+    );
+    const added = splitter((path) => nodeAt(own, path) === undefined)(workspace).matched;
+    return { name: site.provider.layers && name, added, home, mtime: Date.now() * 1000 };
+  }
+}

@@ -1,0 +1,89 @@
+import { ProbePlan, type Probe, type Seen } from '../../dags/probe-plan.js';
+import type { Gap } from '../../checks/readers/index.js';
+import type { Verdict } from '../../dags/verdicts.js';
+import { changes, type Tree } from '../../store/tree.js';
+import type { EventOf } from '../../traces/events.js';
+import type { Site } from '../site.js';
+import type { Prober } from './prober.js';
+
+interface StoredReading {
+  tests: [string, Verdict][];
+  gaps: Gap[];
+  unbuilt: string | null;
+}
+
+/** One attempt, read back from the store. Its log is a blob. */
+export type Attempt = Seen & Omit<StoredReading, 'tests'> & { log: string };
+
+/** Runs an audit's probes, and knows what those in the trace have seen. */
+export class Surveyor {
+  readonly plan: ProbePlan;
+  private readonly attempts = new Map<string, Attempt[]>();
+  /** Most probes see just what another did. */
+  private readonly readings = new Map<string, Omit<Attempt, 'log'>>();
+  private readonly testFiles = new Map<number, Tree>();
+  private probesRead = 0;
+
+  constructor(
+    private readonly site: Site,
+    private readonly prober: Prober,
+    { every, exhaustive }: { every: number; exhaustive: boolean },
+  ) {
+    this.plan = new ProbePlan({
+      parents: prober.commits.map(({ parents }) => parents),
+      every,
+      exhaustive,
+      recheck: site.settings.recheck,
+      seen: (commit, testsFrom) => this.seen(commit, testsFrom),
+      testsEdited: (older, newer) => areEdited(this.testFiles.get(older)!, this.testFiles.get(newer)!),
+    });
+  }
+
+  async probe(probe: Probe, signal: AbortSignal): Promise<EventOf<'probed'>> {
+    const { prober } = this;
+    const { blobs } = this.site.store;
+    const files = prober.withTestsOf(await prober.treeOf(probe.commit), await prober.treeOf(probe.testsFrom));
+    const {
+      tests,
+      gaps,
+      unbuilt,
+      log,
+      cached = false,
+    } = await prober.probe(files, probe.commit, signal, probe.attempt);
+    const reading = await blobs.putJson({ tests: [...tests], gaps, unbuilt } satisfies StoredReading);
+    return { type: 'probed', ...probe, reading, log: await blobs.put(log), cached };
+  }
+
+  seen(commit: number, testsFrom: number): Attempt[] {
+    return this.attempts.get(`${commit} ${testsFrom}`) ?? [];
+  }
+
+  async catchUp(): Promise<void> {
+    const { record, store } = this.site;
+    for (const { commit, testsFrom, reading, log } of record.probes.slice(this.probesRead)) {
+      if (!this.readings.has(reading)) {
+        const { tests, gaps, unbuilt } = await store.blobs.getJson<StoredReading>(reading);
+        this.readings.set(reading, {
+          tests: new Map(tests),
+          gaps,
+          unbuilt,
+          built: !unbuilt,
+          whole: !unbuilt && gaps.length === 0,
+        });
+      }
+      if (commit === testsFrom) this.testFiles.set(commit, this.prober.testFilesOf(await this.prober.treeOf(commit)));
+      this.attempts.set(`${commit} ${testsFrom}`, [
+        ...this.seen(commit, testsFrom),
+        { ...this.readings.get(reading)!, log },
+      ]);
+      this.probesRead++;
+    }
+  }
+}
+
+/** A new file leaves the others' tests as they were, unless the runner loads it for them. */
+function areEdited(older: Tree, newer: Tree): boolean {
+  for (const { path, change } of changes(older, newer))
+    if (change !== 'added' || path.endsWith('conftest.py')) return true;
+  return false;
+}

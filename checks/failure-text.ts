@@ -1,0 +1,48 @@
+import { stripColour } from './readers/lines.js';
+import { partsOf } from './test-source.js';
+
+const MAX_LINES = 24;
+const MAX_CHARACTERS = 2000;
+const FAILURE = /^\s*(?:not ok\b|✖|--- FAIL|FAILED\b|ERROR\b|_{3,} |---- .* stdout|\[failed\])/;
+const NEXT_RESULT =
+  /^\s*(?:(?:not )?ok\b|[✖✔ℹ]|--- (?:FAIL|PASS|SKIP)|=== RUN|FAIL|PASS|_{3,} |={3,} |---- |failures:|\[failed\]|\[exit code|\d+\.\.\d+$)|^# /;
+const NOISE = /^\s*(?:---|\.\.\.|duration_ms:.*|type: 'test'|failureType:.*|stack: \|-)?\s*$|\(node:|^\s*(?:at )?node:/;
+
+/** What a log says of one failing test; `null` if it does not name it. */
+export function failureText(log: string, test: string): string | null {
+  const lines = stripColour(log).split(/\r?\n/);
+  const parts = partsOf(test).map((part) => part.replace(/ #\d+$/, ''));
+  const leaf = parts.at(-1)!;
+  // tape says each heading once, and gives many assertions one name.
+  const from = Math.max(0, parts.length > 1 ? lines.findIndex((line) => line.trim() === `# ${parts.at(-2)}`) : 0);
+  const mentions = lines.flatMap((line, index) =>
+    index >= from && FAILURE.test(line) && names(line, leaf) ? [index] : [],
+  );
+  const whole = mentions.filter((index) => lines[index]!.endsWith(`] ${test}`));
+  const blocks = (whole.length > 0 ? whole : mentions.slice(0, from > 0 ? 1 : 3)).map((index) => blockAt(lines, index));
+  const text = (blocks.find((block) => block.length > 1) ?? blocks[0])?.join('\n');
+  return text === undefined ? null : cutInTheMiddle(text, MAX_CHARACTERS);
+}
+
+export function cutInTheMiddle(text: string, limit: number): string {
+  const mark = '\n[…]\n';
+  const half = Math.floor((limit - mark.length) / 2);
+  return text.length <= limit ? text : text.slice(0, half) + mark + text.slice(-half);
+}
+
+function names(line: string, leaf: string): boolean {
+  const at = line.lastIndexOf(leaf);
+  return at >= 0 && /^(?:$| (?:[(_#-]|stdout))/.test(line.slice(at + leaf.length)) && !/\w/.test(line[at - 1] ?? '');
+}
+
+function blockAt(lines: string[], index: number): string[] {
+  const isResult = (line: string): boolean => NEXT_RESULT.test(line);
+  // Go prints a test's messages before its verdict.
+  const start = lines[index]!.includes('--- FAIL') ? lines.slice(0, index).findLastIndex(isResult) + 1 : index;
+  const after = lines.slice(index + 1, index + 200);
+  const end = after.findIndex(isResult);
+  const block = [...lines.slice(start, index + 1), ...after.slice(0, end < 0 ? undefined : end)].filter(
+    (line) => !NOISE.test(line),
+  );
+  return block.length <= MAX_LINES ? block : [...block.slice(0, MAX_LINES / 2), '[…]', ...block.slice(-MAX_LINES / 2)];
+}

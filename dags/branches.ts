@@ -1,0 +1,41 @@
+/** A history's commits are positions, each after its parents, and the last is its tip. */
+export type Parents = readonly (readonly number[])[];
+
+/** A history cut into chains of first parents: the main line, and each branch that a merge brings in. */
+export class Branches {
+  /** A branch's chain begins with the commit that it forked from. */
+  readonly chains: number[][] = [];
+  /** The way from each commit to the tip. */
+  private readonly next = new Map<number, number>();
+
+  constructor(parents: Parents) {
+    const walked = new Set<number>();
+    const walk = (end: number): void => {
+      const chain = [end];
+      for (let commit = end; !walked.has(commit); commit = chain.at(-1)!) {
+        walked.add(commit);
+        const [parent] = parents[commit]!;
+        if (parent === undefined) break;
+        if (!walked.has(parent)) this.next.set(parent, commit);
+        chain.push(parent);
+      }
+      this.chains.push(chain.reverse());
+    };
+    walk(parents.length - 1);
+    for (const chain of this.chains) {
+      for (const merge of chain) {
+        for (const side of parents[merge]!.slice(1).filter((side) => !walked.has(side))) {
+          this.next.set(side, merge);
+          walk(side);
+        }
+      }
+    }
+  }
+
+  /** The commits after this one, on its way to the tip. */
+  onward(commit: number): number[] {
+    const path: number[] = [];
+    for (let at = this.next.get(commit); at !== undefined; at = this.next.get(at)) path.push(at);
+    return path;
+  }
+}

@@ -1,0 +1,53 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { execa } from 'execa';
+import { InputError } from '../../dags/input-error.js';
+
+const MAX_OUTPUT_BYTES = 2 ** 31 - 1;
+
+/** A user's repository. Only plumbing that reads objects runs in it, so its work tree, index and refs stay as they are. */
+export class Repository {
+  private constructor(readonly path: string) {}
+
+  /** Takes any folder of a repository, or a bare one. */
+  static async open(path: string): Promise<Repository> {
+    if (!existsSync(path)) throw new InputError(`${path}: there is no such folder. Name a git repository.`);
+    const here = new Repository(realpathSync(path));
+    const facts = await here
+      .lines(['rev-parse', '--is-shallow-repository', '--is-inside-work-tree'])
+      .catch((error: Error) => {
+        throw new InputError(
+          `${path}: it cannot be read as a git repository (${error.message}). Name a clone's folder.`,
+        );
+      });
+    if (facts[0] === 'true') {
+      const fix = 'Run `git fetch --unshallow` there; in GitHub Actions, check out with `fetch-depth: 0`.';
+      throw new InputError(`${path}: it is a shallow clone, so part of its history is missing. ${fix}`);
+    }
+    return facts[1] === 'true' ? new Repository((await here.lines(['rev-parse', '--show-toplevel']))[0]!) : here;
+  }
+
+  async git(args: readonly string[], input?: string): Promise<Buffer> {
+    // A hook that calls Pawl passes on variables that name another repository or index.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG|EXEC|CEILING)/.test(name));
+    const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+    const options = { cwd: this.path, env, extendEnv: false, input, maxBuffer: MAX_OUTPUT_BYTES, reject: false };
+    const ran = await execa('git', args, { ...options, encoding: 'buffer', stripFinalNewline: false, detached: true });
+    if (!ran.failed) return Buffer.from(ran.stdout.buffer, ran.stdout.byteOffset, ran.stdout.byteLength);
+    const said = Buffer.from(ran.stderr ?? [])
+      .toString()
+      .trim();
+    throw new Error(said.split('\n', 1)[0]!.replace(/^fatal: /, '') || ran.shortMessage);
+  }
+
+  async lines(args: readonly string[]): Promise<string[]> {
+    return (await this.git(args)).toString().split('\n').filter(Boolean);
+  }
+
+  /** The full hash of a commit; `null` if the revision names none. */
+  resolve(revision: string): Promise<string | null> {
+    return this.lines(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).then(
+      ([hash]) => (/^[0-9a-f]+$/.test(hash ?? '') ? hash! : null),
+      () => null,
+    );
+  }
+}
