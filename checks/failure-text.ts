@@ -18,7 +18,9 @@ export function failureText(log: string, test: string): string | null {
   const mentions = lines.flatMap((line, index) =>
     index >= from && FAILURE.test(line) && names(line, leaf) ? [index] : [],
   );
-  const whole = mentions.filter((index) => lines[index]!.endsWith(`] ${test}`));
+  const whole = mentions.filter(
+    (index) => lines[index]!.startsWith('[failed] ') && test.endsWith(lines[index]!.slice(9)),
+  );
   const blocks = (whole.length > 0 ? whole : mentions.slice(0, from > 0 ? 1 : 3)).map((index) => blockAt(lines, index));
   const text = (blocks.find((block) => block.length > 1) ?? blocks[0])?.join('\n');
   return text === undefined ? null : cutInTheMiddle(text, MAX_CHARACTERS);

@@ -10,9 +10,11 @@ import { globTest } from '../store/globs.js';
 import { fromText } from '../store/names.js';
 import type { TaskSpec } from '../tasks/task.js';
 import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
+import type { OnFailure } from './readers/junit.js';
 import type { Reading } from './readers/reader.js';
 
 const REPORT_NAME = 'report.xml';
+const MAX_LOGGED_FAILURES = 200;
 const EXIT_CODE_TEST = 'exits 0';
 /** Of a flood, only the start is read. */
 const FLOOD_READ_BYTES = 4 * 2 ** 20;
@@ -52,7 +54,10 @@ export class TestCommands {
 
     const env = { ...READER_ENV, PAWL_UNIT: unit, PAWL_REPORT: `${this.sandbox.places.exchange}/${REPORT_NAME}` };
     const captured = await this.capture(command, env);
-    return { ...describeRun(command, captured, this.task.testTimeoutMs), reading: await this.read(captured) };
+    const run = describeRun(command, captured, this.task.testTimeoutMs);
+    const failures: string[] = [];
+    const reading = await this.read(captured, (test, details) => failures.push(`[failed] ${test}\n${details}\n`));
+    return { ...run, log: run.log + failures.slice(0, MAX_LOGGED_FAILURES).join(''), reading };
   }
 
   private capture(command: string, env: Record<string, string>): Promise<Captured> {
@@ -65,7 +70,7 @@ export class TestCommands {
     });
   }
 
-  private async read({ exitCode, cutOff }: Captured): Promise<Reading | null> {
+  private async read({ exitCode, cutOff }: Captured, onFailure: OnFailure): Promise<Reading | null> {
     const { results } = this.task;
     if (results === 'exit-code') {
       return { tests: new Map([[EXIT_CODE_TEST, exitCode === 0 && !cutOff ? 'passed' : 'failed']]), gaps: [] };
@@ -74,7 +79,7 @@ export class TestCommands {
     const roots = [workspace, tmp, home];
     if (results === 'auto' || results === 'junit') {
       const reports = await this.reports();
-      if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots);
+      if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots, onFailure);
     }
     return readOutput(results, bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity), roots);
   }

@@ -90,6 +90,9 @@ function bodyAt({ at, word }: Spot, text: string): string | null {
 }
 
 function essence(code: string): string | null {
-  const bare = code.replace(/['`]/g, '"').replace(/[\s;,]/g, '');
+  const bare = code
+    .replace(/['`]/g, '"')
+    .replace(/[\s;]/g, '')
+    .replace(/,(?=[)\]}]|$)/g, '');
   return bare.length < MIN_BODY ? null : bare;
 }

@@ -1,4 +1,4 @@
-import { cutInTheMiddle, failureText } from '../../checks/failure-text.js';
+import { failureText } from '../../checks/failure-text.js';
 import { bestOf, type Version } from '../../dags/probe-plan.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { testedParents } from '../../traces/audit-result.js';
@@ -143,13 +143,11 @@ export class CommitReader {
     if (names.length === 0) return [];
     const log = (await this.site.store.blobs.get(seen.log)).toString();
     const { identities } = this.states.get(testsFrom)!;
-    return names
-      .slice(0, MAX_FAILURE_TEXTS)
-      .map((name) => ({
-        test: identities.idsOf(name)[0]!,
-        testsFrom,
-        text: failureText(log, name) ?? cutInTheMiddle(log, 1000),
-      }));
+    return names.slice(0, MAX_FAILURE_TEXTS).map((name) => ({
+      test: identities.idsOf(name)[0]!,
+      testsFrom,
+      text: failureText(log, name) ?? log.slice(-1000).replace(/^.*\n/, ''),
+    }));
   }
 
   private async editsBetween(older: number, newer: number): Promise<Edits> {

@@ -131,7 +131,7 @@ export class Lanes {
     signal: AbortSignal,
   ): Promise<Layer> {
     const { site } = this;
-    site.deps.onProgress(`Setting up: ${command}`);
+    site.deps.onProgress('Running setup for a new set of manifests');
     const { workspace, home } = await installOn(
       site,
       spec,

@@ -91,14 +91,16 @@ export class Prober {
 
   private async readRecipe(commit: number): Promise<Recipe> {
     const { test, setup, build } = this.history;
-    const { task, store } = this.site;
+    const { task, store, settings } = this.site;
     const tree = await this.treeOf(commit);
     const paths = [...leavesOf(tree)].flatMap(([path, { kind }]) => (kind === 'file' ? [path] : []));
     const read = async (path: string): Promise<string> =>
       (await store.blobs.get((nodeAt(tree, path) as FileNode).blob)).toString();
     const found = (await recognise({ paths, read })) ?? { setup: null, tools: [], build: null, suites: [] };
-    // A command of the user's own gets the recognised set-up only if it calls a program that needs it.
-    const suitsTest = test === null || test.split(/[\s;&|()]+/).some((word) => found.tools.includes(word));
+    // A user's own command gets the recognised set-up if it calls a program that needs it, and brings no tools of its own.
+    const words = test?.split(/[\s;&|()='"]+/) ?? [];
+    const bringsTools = settings.mounts.length > 0 || words.some((word) => /^\/(?!dev\/)/.test(word));
+    const suitsTest = test === null || (!bringsTools && words.some((word) => found.tools.includes(word)));
     const suites =
       test === null
         ? found.suites

@@ -1,4 +1,5 @@
 import { joinNames, under } from '../../checks/readers/names.js';
+import { worse } from '../../checks/readers/reader.js';
 import { TestCommands, type CommandRun } from '../../checks/test-command.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
@@ -35,7 +36,10 @@ export async function runRecipe(
   for (const suite of recipe.suites) {
     const run = await commands(suite.reports).test(suite.command, '');
     const [fault, within] = [faultOf(run), under(suite.package)];
-    for (const [name, verdict] of run.reading?.tests ?? []) outcome.tests.set(joinNames(suite.package, name), verdict);
+    for (const [own, verdict] of run.reading?.tests ?? []) {
+      const name = joinNames(suite.package, own);
+      outcome.tests.set(name, worse(outcome.tests.get(name), verdict));
+    }
     for (const gap of run.reading?.gaps ?? []) outcome.gaps.push({ ...gap, within: within + gap.within });
     // With no test file left, a runner's complaint is no fault of the build's: the tests were dropped.
     if (run.cutOff ?? (fault && !run.reading?.tests.size && hasTests))

@@ -12,6 +12,8 @@ export interface Case {
   status: string;
   /** The message of its `<failure>` or `<error>`. */
   failure: string | null;
+  /** The start of all that those say. */
+  details: string;
   /** The type and message of its `<skipped>`. */
   skip: string | null;
 }
@@ -39,6 +41,8 @@ type Attributes = Record<string, string | undefined>;
 const HARMLESS = /malformed character entity|"\]\]>" is disallowed/;
 const MAX_DEPTH = 100;
 const MAX_MESSAGE = 60;
+const MAX_DETAILS = 1500;
+const MAX_DETAILED_FAILURES = 200;
 
 class ReportBuilder {
   readonly report: Report = { recognised: false, blank: true, cases: [], failedSuites: [], fault: null };
@@ -46,6 +50,7 @@ class ReportBuilder {
   private current: Case | null = null;
   private failures = 0;
   private depth = 0;
+  private inFailure = false;
 
   constructor(private readonly findings: Findings) {}
 
@@ -65,10 +70,16 @@ class ReportBuilder {
 
   close(tag: string): void {
     this.depth--;
+    this.inFailure = false;
     if (tag === 'testcase') this.closeCase();
     if (tag !== 'testsuites' && tag !== 'testsuite') return;
     const suite = this.suites.pop();
     if (suite?.claimsFailure && suite.failuresBefore === this.failures) this.failSuite(suite.path);
+  }
+
+  text(text: string): void {
+    if (this.inFailure && this.current)
+      this.current.details = copy((this.current.details + text.slice(0, MAX_DETAILS)).slice(0, MAX_DETAILS));
   }
 
   /** node:test gives its totals in comments, and only they show that a parent test failed. */
@@ -92,6 +103,7 @@ class ReportBuilder {
       name: copy(restoreEscapes(name)),
       status: copy(status.slice(0, MAX_MESSAGE).toLowerCase()),
       failure: null,
+      details: '',
       skip: null,
     };
     this.findings.keep(classname + name);
@@ -107,6 +119,8 @@ class ReportBuilder {
     if (!this.current) return this.failSuite(this.path);
     this.failures++;
     this.current.failure = copy(message.slice(0, MAX_MESSAGE));
+    this.inFailure = this.failures <= MAX_DETAILED_FAILURES;
+    this.text(`${message}\n`);
   }
 
   private failSuite(path: string[]): void {
@@ -122,6 +136,8 @@ export async function parseReport(content: AsyncIterable<Buffer>, findings: Find
   const parser = new SaxesParser();
   parser.on('opentag', ({ name, attributes }) => builder.open(name, attributes));
   parser.on('closetag', ({ name }) => builder.close(name));
+  parser.on('text', (text) => builder.text(text));
+  parser.on('cdata', (text) => builder.text(text));
   parser.on('comment', (text) => builder.comment(text));
   parser.on('error', (error) => {
     if (!HARMLESS.test(error.message)) throw error;

@@ -79,7 +79,10 @@ function groupsOf(name: string): string[] {
   return parts.slice(1).map((_, index) => joinNames(...parts.slice(0, index + 1)));
 }
 
-function record({ cases, failedSuites }: Report, heading: string, findings: Findings): void {
+/** Hears what a report says of a failure, which the command's output may not. */
+export type OnFailure = (test: string, details: string) => void;
+
+function record({ cases, failedSuites }: Report, heading: string, findings: Findings, onFailure?: OnFailure): void {
   const standInFor = standInFinder(cases);
   // pytest writes a test twice when it and its teardown both fail.
   const tests = new Map<Case | string, { name: string; verdict: Verdict }>();
@@ -87,6 +90,7 @@ function record({ cases, failedSuites }: Report, heading: string, findings: Find
     const standIn = standInFor(test);
     const name = joinNames(heading, ...headingsOf(test), test.name);
     if (standIn?.failed) findings.gap(under(heading) + standIn.within, `${name || 'the run'} failed outside its tests`);
+    if (test.details.trim() !== '') onFailure?.(name, test.details.trim());
     if (standIn) continue;
     const key = isPytest(test) ? `${test.classname}::${test.name}` : test;
     tests.set(key, { name, verdict: worse(tests.get(key)?.verdict, verdictOf(test)) });
@@ -104,6 +108,7 @@ function record({ cases, failedSuites }: Report, heading: string, findings: Find
 export async function readJUnit(
   reports: { name: string; content: AsyncIterable<Buffer> }[],
   roots: string[],
+  onFailure?: OnFailure,
 ): Promise<Reading | null> {
   const findings = new Findings(roots);
   let recognised = false;
@@ -117,7 +122,7 @@ export async function readJUnit(
     if (report.fault !== null) {
       findings.gap(under(heading), `${name || 'the report'} is cut short or malformed: ${report.fault}`);
     }
-    record(report, heading, findings);
+    record(report, heading, findings, onFailure);
   }
   return recognised ? findings.reading() : null;
 }

@@ -9,6 +9,7 @@ import { becomeDriver } from '../driver-lock.js';
 import { Interrupted } from '../exit.js';
 import { play, type FinishOptions } from '../finish-run.js';
 import { untilInterrupted } from '../interrupt.js';
+import { printMined } from '../mining/print-mined.js';
 import { shortPath } from '../paths.js';
 import { note } from '../terminal/print.js';
 import { oneLine } from '../terminal/text.js';
@@ -20,7 +21,7 @@ export async function attendHistory(
 ): Promise<void> {
   const record = await playHistoryRun(run, options);
   const { job } = record.header.history!;
-  if (job.kind === 'mine') return note(`The task is in ${job.out}.`);
+  if (job.kind === 'mine') return printMined(job.out, options.json ?? false);
   await showAudit(run, record, { ...options, keep: true });
 }
 

@@ -37,7 +37,7 @@ export const go: Ecosystem = {
     );
     return {
       setup: allOf(
-        plans.map(({ run, fetches }) => (fetches ? `${run(DOWNLOAD)} && { ${run(WARM_CACHE)} || true; }` : null)),
+        plans.flatMap(({ run, fetches }) => [fetches ? run(DOWNLOAD) : null, `{ ${run(WARM_CACHE)} || true; }`]),
       ),
       tools: ['go'],
       build: allOf(plans.map(({ run }) => run('build -o /dev/null ./...'))),
