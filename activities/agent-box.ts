@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { noop } from '../agents/noop.js';
 import { oracle } from '../agents/oracle.js';
 import type { Gateway } from '../sandbox/gateway/gateway.js';
-import type { Sandbox, SandboxSpec } from '../sandbox/sandbox.js';
+import { placesIn, type Sandbox, type SandboxSpec } from '../sandbox/sandbox.js';
 import { AgentFolders } from './agent-folders.js';
 import { withAssets } from './assets.js';
 import { openLiveBox, type LiveBox } from './live-box.js';
@@ -20,13 +20,17 @@ export class AgentBox {
   /** In place of the sandbox, for a Harbor task. */
   live: LiveBox | undefined;
   private sandbox: Sandbox | undefined;
+  /** What an undone round left in the sandbox, or in its services, goes with it. */
+  private rewoundAt = 0;
 
   constructor(private readonly site: Site) {
     this.folders = new AgentFolders(site);
   }
 
   async open(signal: AbortSignal): Promise<Sandbox> {
-    const { provider, agentSide } = this.site;
+    const { provider, agentSide, record } = this.site;
+    if (this.rewoundAt !== record.rewoundAt) await this.close();
+    this.rewoundAt = record.rewoundAt;
     if (!this.sandbox) {
       await provider.reap(agentSide.label);
       await this.folders.ensure();
@@ -70,7 +74,7 @@ export class AgentBox {
   private async withInstall(spec: SandboxSpec, signal: AbortSignal): Promise<SandboxSpec> {
     const { settings, provider, deps } = this.site;
     if (!settings.custom?.install) return spec;
-    const [layer, marker] = [spec.label, join(spec.folder, 'installed')];
+    const [layer, marker] = [spec.label, join(placesIn(spec.folder).home, '.pawl-installed')];
     if (!existsSync(marker) || (await provider.layers?.has(layer)) === false) {
       const command = `cd; ${settings.custom.install}`;
       await install(this.site, spec, { name: 'install', command, layer, env: deps.env }, signal);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claimFile, CLAIMS, PLANS } from '../agents/workspace-contract.js';
 import { makePlaces, placesIn, type Places } from '../sandbox/sandbox.js';
@@ -24,13 +24,14 @@ export class AgentFolders {
     this.home = new Directory(this.places.home, site.store.blobs);
   }
 
-  /** Keeps the folders as they are if this worker has them, and otherwise rebuilds them from the store. */
+  /** Keeps the folders as they are if this worker has them and no rollback came since, and otherwise rebuilds them from the store. */
   async ensure(): Promise<void> {
     const marker = join(this.site.agentSide.folder, 'ready');
-    if (existsSync(marker)) return;
-    await remove(this.site.agentSide.folder);
+    const version = String(this.site.record.rewoundAt || '');
+    if (!existsSync(marker)) await remove(this.site.agentSide.folder);
+    else if (readFileSync(marker, 'utf8') === version) return;
     await this.rebuild();
-    writeFileSync(marker, '');
+    writeFileSync(marker, version);
   }
 
   /** Before each start of the agent. The exchange folder itself stays, since a container may have it mounted. */
@@ -66,7 +67,7 @@ export class AgentFolders {
     const point = record.restorePoint ? await store.trees.load(record.restorePoint) : null;
     await this.workspace.restore(point ? underlay(files, subtree(point, 'workspace')) : files);
     await this.home.restore(point ? subtree(point, 'home') : await store.trees.load(home));
-    if (!point) await initRepository(this.places.workspace);
+    if (!entryAt(join(this.places.workspace, '.git'))) await initRepository(this.places.workspace);
     await this.restoreClaims();
   }
 

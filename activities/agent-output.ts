@@ -29,8 +29,10 @@ export class AgentOutput {
       new OutputFile(join(site.deps.run.path, roundFile(site, round, name)), LOG_LIMIT_BYTES, 'a');
     this.log = open('agent.log');
     this.stream = site.agent.reader && open('stream.jsonl');
-    this.session = site.record.sessions.get(round) ?? null;
-    this.told = { session: this.session, todos: '[]' };
+    const { sessions } = site.record;
+    this.told = { session: sessions.get(round) ?? null, todos: '[]' };
+    this.session =
+      this.told.session ?? (site.settings.loop === 'goal' ? ([...sessions.values()].at(-1) ?? null) : null);
   }
 
   /** For one start of the agent. */

@@ -1,4 +1,4 @@
-import type { Step } from '../dags/standing.js';
+import type { Step } from '../dags/steps.js';
 import type { Blobs } from '../store/blobs.js';
 import type { EventBody } from '../traces/events.js';
 
@@ -17,6 +17,10 @@ const BULKY_FIELDS = [
   'renamed',
   'earlier',
   'failures',
+  'text',
+  'brief',
+  'calls',
+  'returned',
 ];
 
 /** An event on its way through a workflow to the trace. If it is large, its bulky fields travel by reference. */

@@ -1,6 +1,6 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { execa } from 'execa';
+import { dirname, join } from 'node:path';
+import { execa, type ExecaMethod } from 'execa';
 import { fileInside, readInside } from '../store/confined.js';
 
 const CONFIG = '[user]\n\tname = Agent\n\temail = agent@pawl.invalid\n[gc]\n\tautoDetach = false\n';
@@ -8,13 +8,23 @@ const HOOK =
   '#!/bin/sh\n# Holds the agent until Pawl has taken a snapshot.\n[ -z "$PAWL_SNAPSHOT" ] || exec sh "$PAWL_SNAPSHOT"\n';
 const REFLOG = '.git/logs/HEAD';
 
+/** git with no config but its own defaults, and blind to any repository above the folder. */
+export function hostGit(cwd: string): ExecaMethod<{ cwd: string }> {
+  const env = {
+    PATH: process.env.PATH,
+    GIT_CEILING_DIRECTORIES: dirname(cwd),
+    GIT_CONFIG_GLOBAL: '/dev/null',
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+  return execa({ cwd, env, extendEnv: false, detached: true });
+}
+
 /**
  * Makes the workspace a repository with one commit. This is the only time that the host runs git there, and the
  * workspace has no `.git` yet, so no config or hook of the task's or the agent's can run.
  */
 export async function initRepository(workspace: string): Promise<void> {
-  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-  const git = execa({ cwd: workspace, env, extendEnv: false, detached: true });
+  const git = hostGit(workspace);
   await git`git -c init.defaultBranch=main init --quiet --template=`;
   await appendFile(join(workspace, '.git/config'), CONFIG);
   // A name that git refuses is still in every snapshot.

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
+import { hostGit } from './git-repository.js';
 import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
 
@@ -58,14 +58,8 @@ export class GoldPatcher {
   }
 
   private async refusalOf(units: readonly string[]): Promise<string | null> {
-    const env = {
-      PATH: process.env.PATH,
-      GIT_CEILING_DIRECTORIES: this.folder,
-      GIT_CONFIG_GLOBAL: '/dev/null',
-      GIT_CONFIG_NOSYSTEM: '1',
-    };
     const files = units.map((unit) => this.patches.get(unit)!);
-    const git = execa({ cwd: this.directory.path, env, extendEnv: false, reject: false });
+    const git = hostGit(this.directory.path)({ reject: false });
     const { failed, stderr, shortMessage } = await git`git apply --whitespace=nowarn ${files}`;
     return failed ? (stderr.trim().split('\n').at(-1) || shortMessage!).replace(/^error: /, '') : null;
   }

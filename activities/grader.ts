@@ -18,6 +18,8 @@ export interface Graded {
   event: EventOf<'checkpoint'>;
   /** The units that pass and did not at the parent, and the reverse. */
   flipped: number[];
+  /** How many obligations do not hold at it. */
+  broken: number;
 }
 
 type Answers = Pick<Bench, 'run'> & Partial<Bench>;
@@ -52,6 +54,7 @@ export class Grader {
     const frontier = ledger.frontier.copy();
     const changes = new Map<number, UnitChange>();
     const slipping = new Map<number, string[]>();
+    const stillBroken = new Set(record.openRegressions());
     let upstream: UpstreamChange | undefined;
 
     await subject.withBench(async (bench) => {
@@ -60,6 +63,9 @@ export class Grader {
           const { report, log } = await bench.run(task.units[unit]!);
           const passes = ledger.passes(unit, report);
           frontier.mark(unit, passes, order.checkpoint);
+          for (const regression of stillBroken)
+            if (regression.unit === task.units[unit]!.id && report.tests.get(regression.test) === 'passed')
+              stillBroken.delete(regression);
           const slipped = ledger.slipping(unit, report);
           if (slipped.length > 0) slipping.set(unit, slipped);
           const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
@@ -87,7 +93,12 @@ export class Grader {
       flipped.some((unit) => !frontier.units[unit]!.passing) ||
       units.some(({ recheck }) => recheck);
     const changedFiles = broke ? await this.filesChangedIn(snapshot.tree) : undefined;
-    return { event: { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }, flipped };
+    const broken = stillBroken.size + [...slipping.values()].flat().length;
+    return {
+      event: { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream },
+      flipped,
+      broken,
+    };
   }
 
   /** Runs the sealed units once at the last checkpoint, which releases nothing, and measures the agent's own work. */

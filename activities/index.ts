@@ -2,27 +2,29 @@ import { Context } from '@temporalio/activity';
 import { pageOf, type FrontierPage } from '../dags/frontier-pages.js';
 import type { Probe } from '../dags/probe-plan.js';
 import type { Standing } from '../dags/standing.js';
-import type { Limits } from '../dags/stop-rules.js';
-import type { EventBody, EventOf } from '../traces/events.js';
+import type { Stop } from '../dags/steps.js';
+import type { EventBody } from '../traces/events.js';
+import { jobAddress } from '../traces/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
-import type { Loop } from '../traces/settings.js';
+import type { Trace } from '../traces/trace.js';
 import { pack, unpack, type Entry } from './entries.js';
+import { feedbackFor } from './feedback/index.js';
 import type { CheckpointOrder } from './grader.js';
 import { afterOutage } from './outages.js';
 import { prepare } from './prepare.js';
 import type { Residents, TrialAddress } from './residents.js';
+import { adoptTurn, rollBack } from './rewind.js';
 import type { RoundOrder } from './round.js';
+import { rulesOf, type Rules } from './rules.js';
 import type { Tenancy } from './tenancy.js';
 
 const HEARTBEAT_MS = 1000;
 
 export interface LoadedTrial {
   standing: Standing;
-  loop: Loop;
-  limits: Limits;
+  rules: Rules;
   frontier: FrontierPage;
-  /** Set if commits take the place of an agent. */
-  history?: { job: 'audit' | 'mine'; lanes: number };
+  broken: number;
 }
 
 /** None writes to a trace but `append`: the others return entries for the workflow. */
@@ -38,8 +40,15 @@ export interface Activities {
     this: void,
     address: TrialAddress,
     order: CheckpointOrder,
-  ): Promise<{ entry: Entry; flipped: number[] }>;
+  ): Promise<{ entry: Entry; flipped: number[]; broken: number }>;
   testEndState(this: void, address: TrialAddress): Promise<Entry>;
+  giveFeedback(this: void, address: TrialAddress): Promise<Entry[]>;
+  rollBack(this: void, address: TrialAddress): Promise<Entry[]>;
+  adoptTurn(this: void, address: TrialAddress): Promise<Entry[]>;
+  nextJob(this: void, address: TrialAddress): Promise<Entry[] | Stop>;
+  openJob(this: void, address: TrialAddress, round: number): Promise<void>;
+  endJob(this: void, address: TrialAddress, round: number): Promise<Entry>;
+  mergeJob(this: void, address: TrialAddress, round: number): Promise<Entry[]>;
   nextProbes(this: void, address: TrialAddress): Promise<Probe[]>;
   probeCommit(this: void, address: TrialAddress, probe: Probe): Promise<Entry>;
   nextCommits(this: void, address: TrialAddress): Promise<Entry[]>;
@@ -69,9 +78,7 @@ export function createActivities(residents: Residents): Activities {
   }
 
   function entriesOf(address: TrialAddress, work: (tenancy: Tenancy) => Promise<EventBody[]>): Promise<Entry[]> {
-    return atSite(address, async (tenancy) =>
-      Promise.all((await work(tenancy)).map((event) => pack(event, tenancy.site.store.blobs))),
-    );
+    return atSite(address, async (tenancy) => packed(await work(tenancy), tenancy));
   }
 
   return {
@@ -79,17 +86,22 @@ export function createActivities(residents: Residents): Activities {
 
     loadTrial: (address) =>
       inRun(address, async (run) => {
-        const { standing, header, line } = await run.trace(address.trial).read();
-        const history = header.history && { job: header.history.job.kind, lanes: header.history.lanes };
-        return { standing, ...loopOf(header), frontier: pageOf(line.ledger.frontier, 0), history };
+        const record = await traceAt(run, address).read();
+        const { standing, header, line } = record;
+        return {
+          standing,
+          rules: rulesOf(header),
+          frontier: pageOf(line.ledger.frontier, 0),
+          broken: record.openRegressions().length,
+        };
       }),
 
     loadFrontier: (address, from) =>
-      inRun(address, async (run) => pageOf((await run.trace(address.trial).read()).line.ledger.frontier, from)),
+      inRun(address, async (run) => pageOf((await traceAt(run, address).read()).line.ledger.frontier, from)),
 
     append: (address, seq, entries) =>
       inRun(address, async (run) =>
-        run.trace(address.trial).append(seq, await Promise.all(entries.map((entry) => unpack(entry, run.store.blobs)))),
+        traceAt(run, address).append(seq, await Promise.all(entries.map((entry) => unpack(entry, run.store.blobs)))),
       ),
 
     prepareTrial: (address) =>
@@ -101,14 +113,38 @@ export function createActivities(residents: Residents): Activities {
 
     testCheckpoint: (address, order) =>
       atSite(address, async (tenancy) => {
-        const { event, flipped } = await tenancy.grading((grader, signal) => grader.checkpoint(order, signal));
-        return { entry: await pack(event, tenancy.site.store.blobs), flipped };
+        const { event, ...changes } = await tenancy.grading((grader, signal) => grader.checkpoint(order, signal));
+        return { entry: await pack(event, tenancy.site.store.blobs), ...changes };
       }),
 
     testEndState: (address) =>
       atSite(address, async (tenancy) =>
         pack(await tenancy.grading((grader, signal) => grader.endState(signal)), tenancy.site.store.blobs),
       ),
+
+    giveFeedback: (address) =>
+      entriesOf(address, async (tenancy) => {
+        const { text, calls } = await tenancy.inTester((signal) => feedbackFor(tenancy.site, signal));
+        return [...calls, { type: 'feedback', round: tenancy.site.record.standing.rounds + 1, text }];
+      }),
+
+    rollBack: (address) => entriesOf(address, ({ site }) => rollBack(site)),
+
+    adoptTurn: (address) => entriesOf(address, ({ site }) => adoptTurn(site)),
+
+    nextJob: (address) =>
+      atSite(address, async (tenancy) => {
+        const next = await tenancy.inTester((signal) => tenancy.foreman.nextJob(signal));
+        return typeof next === 'string' ? next : packed(next, tenancy);
+      }),
+
+    openJob: (address, round) => atSite(address, (tenancy) => tenancy.crew.open(round)),
+
+    endJob: (address, round) =>
+      atSite(address, async (tenancy) => pack(await tenancy.crew.end(round), tenancy.site.store.blobs)),
+
+    mergeJob: (address, round) =>
+      entriesOf(address, (tenancy) => tenancy.inTester((signal) => tenancy.foreman.merge(round, signal))),
 
     nextProbes: (address) => atSite(address, async (tenancy) => (await tenancy.historian()).nextProbes()),
 
@@ -125,11 +161,10 @@ export function createActivities(residents: Residents): Activities {
   };
 }
 
-function loopOf({ task, settings }: EventOf<'started'>): Pick<LoadedTrial, 'loop' | 'limits'> {
-  const { loop, rounds, agentTimeMs, roundTimeMs, sharesTime, budget } = settings;
-  const limits = { rounds: loop === 'single' ? 1 : rounds, agentTimeMs, roundTimeMs, sharesTime, budget };
-  // Each step of a Harbor task is a round, with a time limit of its own.
-  if (task.format === 'harbor')
-    return { loop: 'ralph', limits: { ...limits, rounds: 0, agentTimeMs: Number.MAX_SAFE_INTEGER } };
-  return { loop, limits };
+function packed(events: EventBody[], { site }: Tenancy): Promise<Entry[]> {
+  return Promise.all(events.map((event) => pack(event, site.store.blobs)));
+}
+
+function traceAt(run: RunFolder, { trial, job }: TrialAddress): Trace {
+  return run.trace(job === undefined ? trial : jobAddress(trial, job));
 }

@@ -2,8 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { LaunchContext } from '../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../agents/oracle.js';
-import { roundPrompt } from '../agents/prompt.js';
+import { undoneNotice } from '../agents/notices.js';
+import { GOAL, plannerPrompt, roundPrompt, workerPrompt } from '../agents/prompt.js';
 import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
+import { slugOf } from '../tasks/task.js';
 import type { Site } from './site.js';
 import { SNAPSHOT_SCRIPT } from './snapshot-requests.js';
 
@@ -22,9 +24,10 @@ export async function prepareLaunch(
   { places, tools, node }: Sandbox,
   context: Pick<LaunchContext, 'round' | 'session' | 'gatewayEnv'>,
 ): Promise<Launched> {
-  const { agent, task, settings, store, record, deps } = site;
-  const launch = agent.launch({ ...context, task, model: settings.model, places, tools, node });
-  const prompt = roundPrompt(task, context.round, record.claims);
+  const { agent, task, settings, store, deps } = site;
+  const goal = settings.loop === 'goal' ? GOAL : null;
+  const launch = agent.launch({ ...context, goal, task, model: settings.model, places, tools, node });
+  const { prompt, role } = briefing(site, context.round);
   await store.files.write(roundFile(site, context.round, 'prompt.md'), prompt);
 
   const files = new Map<string, string | Buffer>(Object.entries(launch.files ?? {}));
@@ -47,11 +50,26 @@ export async function prepareLaunch(
     ...deps.env,
     PAWL_PROMPT: `${places.exchange}/prompt.md`,
     PAWL_ROUND: String(context.round),
+    PAWL_LOOP: settings.loop,
+    ...role,
     ...(settings.model !== null && { PAWL_MODEL: settings.model }),
     ...(onRequest && { PAWL_SNAPSHOT: `${places.exchange}/snapshot.sh` }),
   };
   const command = `exec <"$PAWL_PROMPT"; ${launch.command}`;
   return { command, env, pollMs: agent === oracle || task.harbor ? 0 : settings.pollMs, onRequest };
+}
+
+/** The prompt, and under `dynamic` the variables that say the same to a script. */
+function briefing({ task, record, settings }: Site, round: number): { prompt: string; role?: Record<string, string> } {
+  const { job } = record.header;
+  if (job) {
+    const slug = slugOf(task.units.find(({ id }) => id === job.unit)!);
+    return { prompt: workerPrompt(task, slug, job.brief), role: { PAWL_ROLE: 'worker', PAWL_UNIT: slug } };
+  }
+  if (settings.loop === 'dynamic') return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };
+  const undone = record.undone.get(round - 1);
+  const notices = [undone ? undoneNotice(task, undone, 'round') : '', record.feedback.get(round) ?? ''];
+  return { prompt: roundPrompt(task, { round, claimed: record.claims, hasGoal: settings.loop === 'goal', notices }) };
 }
 
 /** The task's own services are reached directly. */
@@ -61,6 +79,6 @@ function besideTheProxy({ NO_PROXY }: Readonly<Record<string, string>>, services
 }
 
 /** From the run folder. */
-export function roundFile({ address }: Site, round: number, name: 'prompt.md' | 'agent.log' | 'stream.jsonl'): string {
-  return `${address}/rounds/${round}/${name}`;
+export function roundFile({ trial }: Site, round: number, name: 'prompt.md' | 'agent.log' | 'stream.jsonl'): string {
+  return `${trial}/rounds/${round}/${name}`;
 }

@@ -1,4 +1,3 @@
-import { shellWord } from '../agents/shell.js';
 import { AGENT_TESTS, claimFile } from '../agents/workspace-contract.js';
 import { patchLikeness } from '../dags/patch-likeness.js';
 import { Phrases } from '../dags/plan-match.js';
@@ -6,6 +5,7 @@ import type { Verdict } from '../dags/verdicts.js';
 import { changes, EMPTY_TREE, nodeAt, overlay, subtree, treeOf, type Tree } from '../store/tree.js';
 import { slugOf } from '../tasks/task.js';
 import type { EventOf } from '../traces/events.js';
+import { authoredCommands } from './authored-tests.js';
 import { GoldPatcher } from './gold-patcher.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
@@ -13,12 +13,6 @@ import { TestRig } from './test-rig.js';
 const MAX_TEST_FILES = 200;
 const FILE_TIMEOUT_MS = 120_000;
 const PATIENCE_MS = 30 * 60_000;
-/** How a file of the agent's tests is run. A file of any other kind is a helper, or cannot be run alone. */
-const RUNNERS: [RegExp, string][] = [
-  [/(^|\/)(test_[^/]*|[^/]*_test)\.py$/, 'python3 -m pytest'],
-  [/\.[cm]?js$/, 'node --test --test-reporter=tap'],
-  [/\.sh$/, 'sh'],
-];
 
 type Work = Pick<EventOf<'end-state'>, 'patches' | 'authoredTests'>;
 
@@ -57,11 +51,7 @@ async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['
   const written = [...changes(subtree(start, AGENT_TESTS), authored, `${AGENT_TESTS}/`)].filter(
     ({ change }) => change !== 'removed',
   );
-  const commands = new Map(
-    written.flatMap(({ path }) =>
-      RUNNERS.flatMap(([kind, runner]) => (kind.test(path) ? [[path, `${runner} ${shellWord(path)}`] as const] : [])),
-    ),
-  );
+  const commands = authoredCommands(written.map(({ path }) => path));
   if (commands.size === 0 || commands.size > MAX_TEST_FILES) return written.length === 0 ? [] : undefined;
 
   const testTimeoutMs = Math.min(task.testTimeoutMs, FILE_TIMEOUT_MS);
@@ -76,13 +66,9 @@ async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['
   const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>
     rig.withBench(rig.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files, signal, async (bench) => {
       const verdicts = new Map<string, Verdict>();
-      for (const [path, command] of commands) {
+      for (const [path, test] of commands) {
         if (Date.now() > deadline) break;
-        // A shell script is one test, which its exit code decides.
-        const test = path.endsWith('.sh')
-          ? `${command} >/dev/null 2>&1 || printf 'not '; echo ok 1 - exits 0; echo 1..1`
-          : command;
-        const { report } = await bench.run({ ...task.units[0]!, test });
+        const { report } = await bench.run({ ...task.units[0]!, test, match: [] });
         for (const [name, verdict] of report.tests) verdicts.set(`${path} ${name}`, verdict);
       }
       return verdicts;

@@ -1,4 +1,4 @@
-import { spend, type Spending } from '../dags/standing.js';
+import { spend, totalSpent, type Spending } from '../dags/spending.js';
 import { isSpent } from '../dags/stop-rules.js';
 import { Gateway } from '../sandbox/gateway/gateway.js';
 import { hasPrice } from '../sandbox/gateway/prices.js';
@@ -46,8 +46,10 @@ export class Meter {
 
   /** The call that crosses a limit is answered, so the agent can act on what was paid for. The next one is not sent. */
   private admit(): boolean {
+    const { within, settings } = this.site;
     const { purse } = this.site.deps;
-    if (isSpent(this.spent, this.site.settings.budget)) this.listener.cutOff();
+    const spent = within ? totalSpent(this.spent, within.spent()) : this.spent;
+    if (isSpent(spent, settings.budget)) this.listener.cutOff();
     else if (purse.spent < (purse.limit ?? Infinity)) return true;
     else this.listener.cutOff(haltingFailure('run-cost', `the run has spent its $${purse.limit}`));
     return false;

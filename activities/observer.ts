@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { claimFile, CLAIMS, PLAN_FILE, requirementsOf } from '../agents/workspace-contract.js';
 import { InputError } from '../dags/input-error.js';
-import type { Trigger } from '../dags/standing.js';
+import type { Trigger } from '../dags/steps.js';
 import type { Places } from '../sandbox/sandbox.js';
 import { fileInside, namesInside, readInside } from '../store/confined.js';
 import { contentOf } from '../store/manifests.js';
@@ -34,7 +34,10 @@ export class Observer {
     this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges, texts: plan.texts } : null;
     this.last = lastSnapshot!;
     this.sawWork =
-      claims.size > 0 || plan !== null || standing.checkpoints > 1 || this.last.content !== standing.head?.content;
+      claims.size > 0 ||
+      plan !== null ||
+      standing.checkpoints > 1 ||
+      this.last.content !== (standing.head ?? standing.queue[0])?.content;
   }
 
   get places(): Places {

@@ -54,9 +54,9 @@ export class Regrade {
 
   private async gradeAgain({ checkpoint, parent, snapshot }: EventOf<'checkpoint'>): Promise<EventBody> {
     await this.flush();
-    // The grader compares with the newest checkpoint, so any other parent would get wrong verdicts.
+    // The grader compares with the line's head, so any other parent would get wrong verdicts.
     if (parent !== (this.site.record.line.head?.number ?? null))
-      throw new Error(`checkpoint ${checkpoint} follows a rollback, which cannot be regraded`);
+      throw new Error(`checkpoint ${checkpoint} does not follow the checkpoint before it, so it cannot be regraded`);
     const order = { checkpoint, parent, snapshot: this.snapshots.get(snapshot)! };
     return (await this.grading((grader) => grader.checkpoint(order, this.signal))).event;
   }

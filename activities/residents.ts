@@ -11,6 +11,8 @@ const IDLE_MS = 5 * 60_000;
 export interface TrialAddress {
   run: string;
   trial: string;
+  /** For one of its workers' rounds. */
+  job?: number;
 }
 
 export interface WorkerSetup {
@@ -58,7 +60,7 @@ export class Residents {
       resident.tenancy.catch(() => (resident.tenancy = undefined));
       const tenancy = await resident.tenancy;
       await tenancy.site.deps.run.trace(address.trial).read();
-      return await work(tenancy);
+      return await work(address.job === undefined ? tenancy : await tenancy.crew.tenancyOf(address.job));
     } catch (error) {
       throw this.residents.get(keyOf(address)) === resident ? error : this.lost();
     } finally {

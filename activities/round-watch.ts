@@ -1,4 +1,4 @@
-import type { Trigger } from '../dags/standing.js';
+import type { Trigger } from '../dags/steps.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { EventBody } from '../traces/events.js';
 import type { AgentClock } from './agent-clock.js';

@@ -23,7 +23,7 @@ export async function runSetup(site: Site, side: Side, signal: AbortSignal): Pro
 
   const spec = await site.bareSpec(side, signal);
   return task.setup
-    ? installOn(site, spec, base, { name: 'setup', command: task.setup, layer: site.label }, signal)
+    ? installOn(site, spec, base, { name: 'setup', command: task.setup, layer: site.layer }, signal)
     : leftBy(site, spec, base, () => copyOutOfImage(site, spec, signal));
 }
 
@@ -61,12 +61,12 @@ async function copyOutOfImage(site: Site, spec: SandboxSpec, signal: AbortSignal
 
 /** A sandbox with the task's services, and with what `setup` installed outside its folders. */
 export async function startingSpec(site: Site, side: Side, signal: AbortSignal): Promise<SandboxSpec> {
-  const { provider, task, label } = site;
+  const { provider, task, layer } = site;
   const spec = { ...(await site.bareSpec(side, signal)), services: task.services };
   if (!provider.layers || !task.setup) return spec;
   // A layer is an image in one engine, so a trial that has moved to another must make it again.
-  if (!(await provider.layers.has(label))) await runSetup(site, { ...side, folder: `${side.folder}-setup` }, signal);
-  return { ...spec, layer: label };
+  if (!(await provider.layers.has(layer))) await runSetup(site, { ...side, folder: `${side.folder}-setup` }, signal);
+  return { ...spec, layer };
 }
 
 interface Errand {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { commandAgent } from '../agents/command.js';
 import { loadAgentModule } from '../agents/module.js';
+import type { Spending } from '../dags/spending.js';
 import { EnvironmentError, type Environment } from '../sandbox/environment.js';
 import type { SandboxProvider, SandboxSpec } from '../sandbox/sandbox.js';
 import { sha256 } from '../store/blobs.js';
@@ -29,6 +30,9 @@ export class Site {
   readonly provider: SandboxProvider;
   readonly isIgnored: PathTest;
   readonly label: string;
+  /** The trial's address, and the name of what its `setup` left. A worker's site shares both. */
+  readonly trial: string;
+  readonly layer: string;
   readonly agentSide: Side;
   readonly tester: Side;
   readonly workFolder: string;
@@ -43,6 +47,8 @@ export class Site {
     readonly agent: Agent,
     /** Throws if the trial has gone to another worker. */
     readonly fence: () => Promise<void>,
+    /** For a worker's site: its trial's, and what the rest of that has spent. */
+    readonly within?: { site: Site; spent(): Spending },
   ) {
     const { run, sandboxes } = deps;
     this.store = { ...run.store, files: fenced(run.store.files, fence) };
@@ -50,6 +56,8 @@ export class Site {
     this.isIgnored = globTest(task.ignore);
     this.provider = named(sandboxes, this.settings.sandbox, 'sandbox');
     this.label = sha256(join(run.path, address)).slice(0, 24);
+    this.trial = within?.site.trial ?? address;
+    this.layer = within?.site.layer ?? this.label;
     this.workFolder = privateFolder(join(run.path, 'work', address));
     // Test runners look for settings in the folders above, which must not be the user's project.
     const testerFolder = this.provider.isolates
@@ -59,14 +67,20 @@ export class Site {
     this.tester = { label: `${this.label}-tester`, folder: testerFolder };
   }
 
-  static async open(deps: Deps, address: string, fence = () => Promise.resolve()): Promise<Site> {
+  static async open(
+    deps: Deps,
+    address: string,
+    fence = () => Promise.resolve(),
+    within?: Site['within'],
+  ): Promise<Site> {
     const record = await deps.run.trace(address).read();
-    const task = await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored!);
-    return new Site(deps, address, record, task, await agentOf(record.header.settings, deps), fence);
+    const task = within?.site.task ?? (await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored!));
+    return new Site(deps, address, record, task, await agentOf(record.header.settings, deps), fence, within);
   }
 
   /** Pulls or builds the images the first time. */
   async environment(signal: AbortSignal): Promise<Environment> {
+    if (this.within) return this.within.site.environment(signal);
     const { task, settings, store } = this;
     const dockerfile = settings.image ? null : task.dockerfile;
     const build = dockerfile && {

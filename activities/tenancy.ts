@@ -4,6 +4,8 @@ import { trialResult } from '../traces/trial-result.js';
 import { AgentBox } from './agent-box.js';
 import { Grader } from './grader.js';
 import type { Historian } from './history/historian.js';
+import { Crew } from './jobs/crew.js';
+import { Foreman } from './jobs/foreman.js';
 import { roundFile } from './launch.js';
 import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from './round.js';
@@ -12,6 +14,8 @@ import { writeTrajectory } from './trajectory.js';
 
 /** The live parts of one trial on this worker: at most one agent process, and one job for the tester. */
 export class Tenancy {
+  readonly foreman: Foreman;
+  readonly crew: Crew;
   private readonly box: AgentBox;
   private round: Round | undefined;
   private grader: Grader | undefined;
@@ -21,6 +25,8 @@ export class Tenancy {
 
   constructor(readonly site: Site) {
     this.box = new AgentBox(site);
+    this.foreman = new Foreman(site);
+    this.crew = new Crew(site, this.foreman, (own) => new Tenancy(own));
   }
 
   /** Starts the agent unless it is running, and gives the next thing seen of it. */
@@ -95,10 +101,11 @@ export class Tenancy {
       await this.site.deps.run.keep(roundFile(this.site, round, name));
   }
 
-  private async stopAll(): Promise<void> {
+  async stopAll(): Promise<void> {
     this.closed = true;
     await Promise.all([
       this.round?.interrupt(),
+      this.crew.stop(),
       this.stopTester(),
       this.history?.then((historian) => historian.close()),
     ]);

@@ -1,7 +1,7 @@
 import type { Bench } from '../checks/bench.js';
 import { Protection } from '../checks/protection.js';
 import { Tester } from '../checks/tester.js';
-import { splitter, underlay, type Tree } from '../store/tree.js';
+import { EMPTY_TREE, splitter, underlay, type Tree } from '../store/tree.js';
 import type { ProtectedChange } from '../traces/events.js';
 import { withAssets } from './assets.js';
 import { startingSpec } from './setup.js';
@@ -27,6 +27,19 @@ export class TestRig {
       new Protection(task.protect, start.rest, await trees.load(task.hidden), await pathsOfGold(site)),
       start.matched,
     );
+  }
+
+  /** A tester with no hidden file, whose output the agent may therefore see. */
+  static async visible(site: Site, signal: AbortSignal): Promise<TestRig> {
+    const { task, store } = site;
+    const container = task.container && { ...task.container, testerAssets: [] };
+    return TestRig.open(site, signal, {
+      ...task,
+      container,
+      hidden: await store.trees.save(EMPTY_TREE),
+      loopsbench: undefined,
+      results: 'auto',
+    });
   }
 
   filesOf(snapshot: Tree): { files: Tree; overruled: ProtectedChange[] } {

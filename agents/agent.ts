@@ -16,8 +16,10 @@ export interface LaunchContext {
   node: string;
   /** The providers' usual variables, which point at the gateway. The command gets them in any case. */
   gatewayEnv: Readonly<Record<string, string>>;
-  /** The session to carry on, if the round was interrupted; `null` for a fresh one. */
+  /** The session to carry on, after an interruption or under the `goal` loop; `null` for a fresh one. */
   session: string | null;
+  /** Under the `goal` loop: the condition to work towards, for an agent that has a goal mode of its own. */
+  goal: string | null;
 }
 
 /** How to start one round. The command runs in `sh`, in the workspace, with the prompt on standard input. */

@@ -22,6 +22,9 @@ export interface Bench {
   upstream?(): Promise<UpstreamRun>;
 }
 
+/** The name of a unit's log when the build has failed. */
+export const BUILD_LOG = 'build';
+
 const NOTHING_READ =
   'no test result was recognised in its output. If the command itself is the test, set `results: exit-code`';
 
@@ -39,7 +42,7 @@ export class CommandBench implements Bench {
     const build = this.task.build === null ? null : await (this.built ??= this.commands.build(this.task.build));
     const broken = build && (build.cutOff ?? exitFault(build));
     if (broken) {
-      return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: 'build', text: build.log } };
+      return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: BUILD_LOG, text: build.log } };
     }
     if (unit.test === null) {
       const run = await (this.suite ??= this.commands.test(this.task.suite!, ''));

@@ -7,6 +7,7 @@ import type { TrialSettings } from '../traces/settings.js';
 import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { Locks } from './locks.js';
+import { checkLoopFits } from './loop-settings.js';
 import type { RunOptions } from './run-options.js';
 import type { Selection } from './select-tasks.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
@@ -45,6 +46,7 @@ export async function planRun(
   for (const written of tasks) {
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
+    checkLoopFits(task, shared);
     plan.tasks.set(task, {
       ...shared,
       image: options.image ?? publishedImage(task, options),

@@ -2,8 +2,8 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { isModulePath } from '../agents/module.js';
 import { invalidAllowHost } from '../sandbox/gateway/allow-list.js';
-import { duration, listOf, oneOf, text } from '../tasks/yaml-schema.js';
-import { LOOPS, NETWORKS } from '../traces/settings.js';
+import { duration, listOf, oneOf, text, yesOrNo } from '../tasks/yaml-schema.js';
+import { FEEDBACK_TIERS, LOOPS, MAX_WORKERS, NETWORKS, ROUTES, type FeedbackTier } from '../traces/settings.js';
 import { readUpstreamRunFile, type UpstreamRun } from './loopsbench/run-file.js';
 import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
 
@@ -26,12 +26,23 @@ const host = text.refine((typed) => !invalidAllowHost(typed), 'expected host, ho
 const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
 const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
 
+const tiers = listOf(text)
+  .transform((lists) => lists.flatMap((list) => list.split(/[\s,+]+/)).filter(Boolean))
+  .pipe(listOf(oneOf(['none', ...FEEDBACK_TIERS])) as z.ZodType<('none' | FeedbackTier)[], string[]>)
+  .transform((chosen) => FEEDBACK_TIERS.filter((tier) => chosen.includes(tier)));
+
 export const SETTINGS = {
   agent: text,
   agentCmd: text,
   agentFile: text,
   model: text,
   loop: oneOf(LOOPS),
+  workers: wholeNumber(1, MAX_WORKERS),
+  route: oneOf(ROUTES),
+  ratchet: yesOrNo,
+  feedback: tiers,
+  feedbackModel: text,
+  replay: text,
   rounds: wholeNumber(0, 1_000_000),
   agentTime: timeLimit,
   roundTime: timeLimit,
@@ -125,7 +136,7 @@ async function readConfig(path: string, warn?: (text: string) => void): Promise<
   const given = await settingsInFile(SETTINGS, path);
   const beside = (named: string): string => resolve(dirname(path), named);
   for (const key of ['mount', 'tasks'] as const) if (given[key]) given[key] = given[key].map(beside);
-  for (const key of ['out', 'agentFile', 'prices'] as const) if (given[key]) given[key] = beside(given[key]);
+  for (const key of ['out', 'agentFile', 'prices', 'replay'] as const) if (given[key]) given[key] = beside(given[key]);
   if (given.agent && isModulePath(given.agent)) given.agent = beside(given.agent);
   return given;
 }

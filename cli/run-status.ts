@@ -1,5 +1,6 @@
 import { shellWord } from '../agents/shell.js';
-import type { Spending, Stop } from '../dags/standing.js';
+import type { Spending } from '../dags/spending.js';
+import type { Stop } from '../dags/steps.js';
 import { FORMAT } from '../traces/events.js';
 import type { TrialRecord } from '../traces/record.js';
 import type { RunFolder } from '../traces/run-folder.js';

@@ -7,6 +7,7 @@ import { readYamlFile } from '../tasks/yaml-file.js';
 import { fields, mapOf, text } from '../tasks/yaml-schema.js';
 import type { TrialSettings } from '../traces/settings.js';
 import type { ChosenAgent } from './choose-agent.js';
+import { loopSettings } from './loop-settings.js';
 import { variableValues } from './run-file.js';
 import { isFleet, type RunOptions } from './run-options.js';
 
@@ -32,7 +33,7 @@ export async function sharedSettings(
     custom: agent.custom,
     agentModule: agent.module,
     model: options.model ?? null,
-    loop: options.loop,
+    ...loopSettings(options),
     rounds: options.rounds,
     roundTimeMs: options.roundTime ?? null,
     sharesTime: options.preset === 'loopsbench',

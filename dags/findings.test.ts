@@ -98,7 +98,15 @@ test('sampling names the commit of each lasting change, and never asks twice', (
       const seen = (commit, testsFrom) => runs.get(`${commit} ${testsFrom}`) ?? [];
       const parents = Array.from({ length: 60 }, (_, commit) => (commit ? [commit - 1] : []));
       const testsEdited = (older, newer) => older < loosens !== newer < loosens;
-      const plan = new ProbePlan({ parents, every, recheck: 1, exhaustive: false, seen, testsEdited });
+      const plan = new ProbePlan({
+        parents,
+        every,
+        recheck: 1,
+        exhaustive: false,
+        flaky: new Set(),
+        seen,
+        testsEdited,
+      });
       for (let probes = plan.next(); probes.length > 0; probes = plan.next()) {
         for (const { commit, testsFrom, attempt } of probes) {
           expect(attempt).toBe(seen(commit, testsFrom).length);

@@ -3,7 +3,7 @@ import type { Verdict } from './verdicts.js';
 
 /** Up to this many pairs of a commit and earlier test files, all are run. */
 const FEW_PAIRS = 200;
-/** A test that has been seen to flake gets this many times the rechecks. */
+/** A flaky test that fails at the last commit gets this many times the rechecks there. */
 const FLAKY_PATIENCE = 4;
 
 /** One commit's code, run with one commit's test files. */
@@ -33,6 +33,8 @@ export interface Survey {
   every: number;
   recheck: number;
   exhaustive: boolean;
+  /** The tests that have both passed and failed on the same files. */
+  flaky: ReadonlySet<string>;
   /** Each attempt so far. */
   seen(commit: number, testsFrom: number): readonly Seen[];
   /** Whether test files changed, other than by new ones. It is asked only of commits that have been seen. */
@@ -50,7 +52,6 @@ export function bestOf(attempts: readonly Seen[]): Seen {
 /** Decides what to run next, from what has been seen. It samples, rechecks what slips, and bisects what differs. */
 export class ProbePlan {
   private readonly branches: Branches;
-  private readonly flaky = new Set<string>();
 
   constructor(private readonly survey: Survey) {
     this.branches = new Branches(survey.parents);
@@ -108,6 +109,11 @@ export class ProbePlan {
   private follow(path: number[], version: Version | null, isSample: (step: number) => boolean): Probe[] {
     const wanted: Probe[] = [];
     const everPassed = new Set(version?.passed);
+    const tip = this.survey.parents.length - 1;
+    const atTip = this.best(tip, tip)?.tests;
+    // Chasing a flaky test would cost many runs and name a commit by chance, unless it has come to fail for good.
+    const isNoise = (test: string): boolean =>
+      this.survey.flaky.has(test) && (version !== null || atTip?.get(test) === 'passed');
     let holding: Iterable<string> = [];
     let previous: { step: number; seen: Seen } | undefined;
     for (const [step, commit] of path.entries()) {
@@ -121,16 +127,14 @@ export class ProbePlan {
       }
       const seen = bestOf(attempts);
       const passing = [...seen.tests].flatMap(([test, verdict]) => (verdict === 'passed' ? [test] : []));
-      if (attempts.length > 1)
-        for (const test of passing) if (attempts[0]!.tests.get(test) === 'failed') this.flaky.add(test);
+      const isTip = !version && commit === tip;
       // At the tip, a test that fails is a finding even if it never passed.
-      const watched =
-        !version && commit === this.survey.parents.length - 1 ? [...holding, ...seen.tests.keys()] : holding;
-
+      const watched = isTip ? [...holding, ...seen.tests.keys()] : [...holding].filter((test) => !isNoise(test));
       const staysUnbuilt = !seen.built && previous?.seen.built === false;
-      if (!staysUnbuilt && attempts.length <= this.rechecksFor(seen, watched)) {
+
+      if (!staysUnbuilt && attempts.length <= this.rechecksFor(seen, watched, isTip)) {
         wanted.push({ commit, testsFrom, attempt: attempts.length });
-      } else if (previous && differ(previous.seen, seen, version?.passed ?? null, everPassed)) {
+      } else if (previous && differ(previous.seen, seen, version?.passed ?? null, everPassed, isNoise)) {
         const due = step - previous.step > 1 ? path[(step + previous.step) >> 1]! : null;
         if (due !== null) wanted.push({ commit: due, testsFrom: version?.testsFrom ?? due, attempt: 0 });
         else if (!this.best(commit, commit)) wanted.push({ commit, testsFrom: commit, attempt: 0 });
@@ -142,10 +146,10 @@ export class ProbePlan {
     return wanted;
   }
 
-  private rechecksFor({ tests, whole }: Seen, watched: Iterable<string>): number {
-    const slipping = [...watched].filter((test) => tests.get(test) === 'failed' || (!whole && !tests.has(test)));
+  private rechecksFor({ tests, whole }: Seen, watched: string[], isTip: boolean): number {
+    const slipping = watched.filter((test) => tests.get(test) === 'failed' || (!whole && !tests.has(test)));
     if (slipping.length === 0) return 0;
-    return this.survey.recheck * (slipping.some((test) => this.flaky.has(test)) ? FLAKY_PATIENCE : 1);
+    return this.survey.recheck * (isTip && slipping.some((test) => this.survey.flaky.has(test)) ? FLAKY_PATIENCE : 1);
   }
 
   private best(commit: number, testsFrom: number): Seen | undefined {
@@ -155,10 +159,16 @@ export class ProbePlan {
 }
 
 /** A new test that passes is no change: most commits bring one. */
-function differ(older: Seen, newer: Seen, only: ReadonlySet<string> | null, everPassed: ReadonlySet<string>): boolean {
+function differ(
+  older: Seen,
+  newer: Seen,
+  only: ReadonlySet<string> | null,
+  everPassed: ReadonlySet<string>,
+  isNoise: (test: string) => boolean,
+): boolean {
   if (older.built !== newer.built || older.whole !== newer.whole) return true;
   return [...(only ?? [...older.tests.keys(), ...newer.tests.keys()])].some((test) => {
     const [before, after] = [older.tests.get(test), newer.tests.get(test)];
-    return before !== after && (everPassed.has(test) || after === 'failed');
+    return before !== after && !isNoise(test) && (everPassed.has(test) || after === 'failed');
   });
 }

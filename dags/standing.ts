@@ -1,38 +1,5 @@
-/** `walked` ends an audit, or mining. */
-export const STOPS = [
-  'claimed',
-  'resolved',
-  'time',
-  'budget',
-  'stalled',
-  'rounds',
-  'cancelled',
-  'error',
-  'walked',
-] as const;
-export type Stop = (typeof STOPS)[number];
-
-export const TRIGGERS = ['start', 'timed', 'commit', 'round-end'] as const;
-export type Trigger = (typeof TRIGGERS)[number];
-
-/** The part of each trace event that decisions depend on. It is small, so that it can pass through a workflow. */
-export type Step =
-  | { type: 'started'; unclaimed: number }
-  | { type: 'assigned'; worker: string }
-  | { type: 'prepared' }
-  | { type: 'round-started'; round: number }
-  | { type: 'ran'; roundMs: number }
-  | { type: 'claimed'; unclaimed: number }
-  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'provider-wait' }
-  | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
-  | { type: 'snapshot'; trigger: Trigger; content: string }
-  | { type: 'agent-exited' }
-  | { type: 'checkpoint'; checkpoint: number; snapshot: number }
-  | { type: 'unchanged'; snapshot: number }
-  | { type: 'round-ended' }
-  | { type: 'end-state' | 'probed' | 'audited' }
-  | { type: 'ended'; stop: Stop; error?: string }
-  | { type: 'retried' };
+import { spend, totalSpent, type Spending } from './spending.js';
+import type { Step, Stop } from './steps.js';
 
 /** A snapshot that waits for the tester. It is known by the sequence number of its event. */
 export interface Waiting {
@@ -48,17 +15,12 @@ export interface OpenRound {
   fruitful: boolean;
 }
 
-/** What the model calls have cost so far. A step is one call, and `cost` leaves out what is unknown. */
-export interface Spending {
-  steps: number;
-  tokens: number;
-  cost: number;
-}
-
-export function spend(spent: Spending, call: { inputTokens: number; outputTokens: number; cost: number | null }): void {
-  spent.steps++;
-  spent.tokens += call.inputTokens + call.outputTokens;
-  spent.cost += call.cost ?? 0;
+/** A worker's round, until its work is merged or sent back. */
+export interface Job {
+  round: number;
+  unit: string;
+  allowanceMs: number;
+  stage: 'working' | 'ended' | 'merging';
 }
 
 /** Where a trial stands. It is a fold of the trace, so a workflow can begin at any point of one. */
@@ -70,9 +32,13 @@ export interface Standing {
   /** Rounds started, the open one included. */
   rounds: number;
   round: OpenRound | null;
+  jobs: Job[];
   idleRounds: number;
+  /** The last round after which the agent's feedback was made. */
+  toldAfter: number;
   agentMs: number;
   spent: Spending;
+  graderCost: number;
   unclaimed: number;
   queue: Waiting[];
   checkpoints: number;
@@ -87,7 +53,10 @@ export function newStanding(): Standing {
     assignment: null,
     rounds: 0,
     round: null,
+    jobs: [],
     idleRounds: 0,
+    toldAfter: 0,
+    graderCost: 0,
     agentMs: 0,
     spent: { steps: 0, tokens: 0, cost: 0 },
     unclaimed: 0,
@@ -140,6 +109,33 @@ export function applyStep(standing: Standing, step: Step): void {
       standing.idleRounds = openRound(standing).fruitful ? 0 : standing.idleRounds + 1;
       standing.round = null;
       break;
+    case 'grader-call':
+      standing.graderCost += step.cost ?? 0;
+      break;
+    case 'feedback':
+      standing.toldAfter = step.round - 1;
+      break;
+    case 'rolled-back':
+    case 'adopted':
+      standing.head = { checkpoint: step.type === 'adopted' ? 0 : step.checkpoint, content: step.content };
+      standing.unclaimed = step.unclaimed;
+      break;
+    case 'job-started':
+      standing.rounds = step.round;
+      standing.jobs.push({ round: step.round, unit: step.unit, allowanceMs: step.allowanceMs, stage: 'working' });
+      break;
+    case 'job-ended':
+      openJob(standing, step).stage = 'ended';
+      standing.agentMs += step.agentMs;
+      standing.spent = totalSpent(standing.spent, step.spent);
+      break;
+    case 'merged':
+      openJob(standing, step).stage = 'merging';
+      standing.unclaimed = step.unclaimed;
+      break;
+    case 'job-closed':
+      standing.jobs.splice(standing.jobs.indexOf(openJob(standing, step)), 1);
+      break;
     case 'ended':
       standing.stop = step.stop;
       break;
@@ -165,6 +161,12 @@ export function queueThrough({ queue }: Standing, snapshot: number): Waiting[] {
 function openRound({ round }: Standing): OpenRound {
   if (!round) throw new Error('no round is open');
   return round;
+}
+
+function openJob({ jobs }: Standing, { round }: { round: number }): Job {
+  const job = jobs.find((job) => job.round === round);
+  if (!job) throw new Error(`no worker has round ${round}`);
+  return job;
 }
 
 function dequeue(standing: Standing, snapshot: number): Waiting {

@@ -1,4 +1,6 @@
-import type { Spending, Standing, Stop } from './standing.js';
+import type { Spending } from './spending.js';
+import type { Standing } from './standing.js';
+import type { Stop } from './steps.js';
 
 export interface Limits {
   /** 0 is no limit. */
@@ -7,6 +9,8 @@ export interface Limits {
   roundTimeMs: number | null;
   sharesTime?: boolean;
   budget: Partial<Spending>;
+  /** With feedback, passing ends the loop, and claiming does not. */
+  untilResolved?: boolean;
 }
 
 /** Why a run starts no more trials: the provider refuses the key, `--max-run-cost` is spent, or the disk is full. */
@@ -19,9 +23,9 @@ export const WORKER_LOST = 'worker-lost';
 const IDLE_ROUNDS_TO_STALL = 2;
 
 /** The first reason to stop that holds after a round; `null` if the loop goes on. */
-export function stopReason(standing: Standing, limits: Limits): Stop | null {
+export function stopReason(standing: Standing, limits: Limits, resolved = false): Stop | null {
   if (standing.rounds === 0 || standing.round) return null;
-  if (standing.unclaimed === 0) return 'claimed';
+  if (limits.untilResolved ? resolved : standing.unclaimed === 0) return limits.untilResolved ? 'resolved' : 'claimed';
   if (standing.agentMs >= limits.agentTimeMs) return 'time';
   if (isSpent(standing.spent, limits.budget)) return 'budget';
   if (standing.idleRounds >= IDLE_ROUNDS_TO_STALL) return 'stalled';

@@ -1,6 +1,6 @@
 import { Graph as Digraph } from '@dagrejs/graphlib';
 import { matchPlan } from '../dags/plan-match.js';
-import type { Stop } from '../dags/standing.js';
+import type { Stop } from '../dags/steps.js';
 import type { TrialRecord } from './record.js';
 
 const MOST_BLOCKERS = 20;

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
-import { STOPS, TRIGGERS } from '../dags/standing.js';
+import { STOPS, TRIGGERS } from '../dags/steps.js';
+import { count, hash, modelCall, names } from './event-fields.js';
 import { audited, history, probed } from './history-events.js';
+import { job, loopEvents, replay } from './loop-events.js';
 import { trialSettings } from './settings.js';
 
 export const FORMAT = 1;
-
-const count = z.int().nonnegative();
-const names = z.array(z.string());
-const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 /** How a unit's report differs from its report at the parent checkpoint. */
 const unitChange = z.object({
@@ -73,6 +71,8 @@ const started = z.object({
   unclaimed: count,
   imported: imported.optional(),
   history: history.optional(),
+  replay: replay.optional(),
+  job: job.optional(),
   /** The name of the run whose snapshots were tested again, and the task's digest there. */
   regradedFrom: z.object({ run: z.string(), digest: hash.nullable() }).optional(),
 });
@@ -102,18 +102,9 @@ const eventBody = z.discriminatedUnion('type', [
     /** What each node says, in the nodes' order. */
     texts: names.optional(),
   }),
-  z.object({
-    type: z.literal('model-call'),
-    provider: z.string(),
-    model: z.string(),
-    id: z.string().nullable(),
-    inputTokens: count,
-    outputTokens: count,
-    cachedTokens: count,
-    cacheWriteTokens: count,
-    cost: z.number().nonnegative().nullable(),
-    compaction: z.boolean(),
-  }),
+  z.object({ type: z.literal('model-call'), ...modelCall.shape }),
+  /** One of Pawl's own, for feedback or judging. It counts in the run's cost, and not in the agent's. */
+  z.object({ type: z.literal('grader-call'), ...modelCall.shape }),
   /** The provider cannot answer, and the agent's clock stands still. With no reason, it answers again. */
   z.object({ type: z.literal('provider-wait'), reason: z.string().nullable() }),
   /** These three come from the agent's own stream. */
@@ -158,6 +149,7 @@ const eventBody = z.discriminatedUnion('type', [
       .array(z.object({ name: z.string(), unit: z.string().nullable(), failToPass: z.boolean().nullable() }))
       .optional(),
   }),
+  ...loopEvents,
   probed,
   audited,
   z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),

@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { FINDING_KINDS } from '../dags/findings.js';
-
-const count = z.int().nonnegative();
-const names = z.array(z.string());
-const hash = z.string().regex(/^[0-9a-f]{64}$/);
+import { count, hash, names } from './event-fields.js';
 
 /** A change that is meant. What it leaves out may be anything, and `commit` may be the start of a hash. */
 const acceptance = z.object({

@@ -1,8 +1,10 @@
+import type { Regression } from '../dags/obligations.js';
 import { share } from '../dags/ledger.js';
 import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { Claim } from './claims.js';
 import type { EventOf, TraceEvent } from './events.js';
+import { Jobs } from './jobs.js';
 import { Line, type Checkpoint } from './line.js';
 import { applyChange } from './unit-changes.js';
 
@@ -13,17 +15,27 @@ export interface RoundScore {
   depth: number;
 }
 
+/** How things stood when a round or a merge began, and would again if it were undone. */
+export interface Savepoint {
+  head: Checkpoint;
+  claims: Map<string, Claim>;
+  brokeAt: Map<number, number>;
+  lastSnapshot: EventOf<'snapshot'> | null;
+  lastSnapshotSeq: number;
+  restorePoint: string | null;
+}
+
 /** All that a trace says, folded. Every result, and every activity's view of a trial, comes from here. */
 export class TrialRecord {
   readonly standing = newStanding();
   readonly checkpoints: Checkpoint[] = [];
   readonly roundScores: RoundScore[] = [];
   /** By unit, in the order of the claims. */
-  readonly claims = new Map<string, Claim>();
+  claims = new Map<string, Claim>();
   /** The checkpoint that stands for each snapshot. */
   readonly testedAt = new Map<number, number>();
   /** The newest checkpoint at which each unit stopped passing. */
-  readonly brokeAt = new Map<number, number>();
+  brokeAt = new Map<number, number>();
   readonly plans: (EventOf<'planned'> & { round: number })[] = [];
   /** For an audit. */
   readonly probes: EventOf<'probed'>[] = [];
@@ -37,13 +49,22 @@ export class TrialRecord {
   lastSnapshot: EventOf<'snapshot'> | null = null;
   restorePoint: string | null = null;
   plan: EventOf<'planned'> | null = null;
-  readonly calls: (EventOf<'model-call'> & { round: number })[] = [];
+  readonly calls: (Omit<EventOf<'model-call'>, 'type'> & { round: number })[] = [];
+  readonly graderCalls: EventOf<'grader-call'>[] = [];
+  readonly jobs = new Jobs();
+  /** By the round whose prompt holds it. */
+  readonly feedback = new Map<number, string>();
+  /** By round: the regressions for which it was undone. */
+  readonly undone = new Map<number, Regression[]>();
+  savepoint: Savepoint | null = null;
+  /** The event that last set the agent's files back; 0 if none has. */
+  rewoundAt = 0;
   /** The agent's newest session in each round. */
   readonly sessions = new Map<number, string>();
   toolCalls = 0;
   compactions = 0;
   skippedSnapshots = 0;
-  /** How often a checkpoint was built on an older one than the newest. */
+  /** How often the line went back to an older checkpoint than the newest. */
   rollbacks = 0;
   /** What the sealed units reported at the newest checkpoint, once they have been run there. */
   endState: Map<number, UnitReport> | null = null;
@@ -69,9 +90,36 @@ export class TrialRecord {
       case 'prepared':
         this.prepared = event;
         break;
+      case 'round-started':
+        this.save();
+        break;
       case 'claimed':
-        this.freshClaim = { round: this.standing.rounds, seq: event.seq, snapshot: this.lastSnapshotSeq };
-        for (const unit of event.units) this.claims.set(unit, this.freshClaim);
+        this.claim(event.units, this.standing.rounds, event.seq);
+        break;
+      case 'merged':
+        this.save();
+        this.claim(event.units, event.round, event.seq);
+        break;
+      case 'rolled-back':
+        this.rollBack(event);
+        break;
+      case 'adopted':
+        this.adopt(event);
+        break;
+      case 'feedback':
+        this.feedback.set(event.round, event.text);
+        break;
+      case 'grader-call':
+        this.graderCalls.push(event);
+        break;
+      case 'job-started':
+        this.jobs.byRound.set(event.round, { started: event });
+        break;
+      case 'job-ended':
+        this.endJob(event);
+        break;
+      case 'job-closed':
+        this.jobs.close(event);
         break;
       case 'ran':
         this.freshClaim = null;
@@ -139,6 +187,64 @@ export class TrialRecord {
     return { resolved: frontier.resolved, testPassRate: share(tests.passed, tests.total), depth: frontier.depth };
   }
 
+  openRegressions(): Regression[] {
+    return this.line.ledger.regressions.filter(({ fixedAt }) => fixedAt === null);
+  }
+
+  /** The round whose work is being tested. */
+  private get roundInHand(): number {
+    return this.standing.jobs.find(({ stage }) => stage === 'merging')?.round ?? this.standing.rounds;
+  }
+
+  private claim(units: readonly string[], round: number, seq: number): void {
+    this.freshClaim = { round, seq, snapshot: this.lastSnapshotSeq };
+    for (const unit of units) this.claims.set(unit, this.freshClaim);
+  }
+
+  private save(): void {
+    const { line, claims, brokeAt, lastSnapshot, lastSnapshotSeq, restorePoint } = this;
+    const copies = { claims: new Map(claims), brokeAt: new Map(brokeAt) };
+    this.savepoint = line.head ? { head: line.head, ...copies, lastSnapshot, lastSnapshotSeq, restorePoint } : null;
+  }
+
+  private rollBack({ checkpoint, restorePoint, seq }: TraceEvent & { type: 'rolled-back' }): void {
+    if (checkpoint !== this.savepoint?.head.number)
+      throw new Error(`checkpoint ${checkpoint} is not where the round began`);
+    this.undone.set(this.roundInHand, this.openRegressions());
+    this.rollbacks++;
+    ({
+      claims: this.claims,
+      brokeAt: this.brokeAt,
+      lastSnapshot: this.lastSnapshot,
+      lastSnapshotSeq: this.lastSnapshotSeq,
+    } = this.savepoint);
+    this.rewind(this.savepoint.head, restorePoint, seq);
+  }
+
+  private adopt({ turn, seq }: TraceEvent & { type: 'adopted' }): void {
+    const adopted = this.header.replay?.turns[turn];
+    if (!adopted || !this.checkpoints[0]) throw new Error(`the replayed run has no turn ${turn}`);
+    this.lastSnapshot = { type: 'snapshot', trigger: 'start', tree: adopted.tree, content: adopted.content };
+    // These claims are another agent's, so no checkpoint answers for them.
+    this.claims = new Map(adopted.claims.map((unit) => [unit, { round: this.standing.rounds, seq, snapshot: seq }]));
+    this.brokeAt = new Map();
+    this.rewind(this.checkpoints[0], null, seq);
+  }
+
+  private rewind(head: Checkpoint, restorePoint: string | null, seq: number): void {
+    this.line = Line.to(head, this.header.task.units);
+    [this.restorePoint, this.rewoundAt, this.freshClaim] = [restorePoint, seq, null];
+  }
+
+  private endJob(ended: EventOf<'job-ended'>): void {
+    const { round, calls, session, toolCalls, compactions } = ended;
+    this.jobs.get(round).ended = { ...ended, calls: [] };
+    for (const call of calls) this.calls.push({ ...call, round });
+    if (session !== null) this.sessions.set(round, session);
+    this.toolCalls += toolCalls;
+    this.compactions += compactions;
+  }
+
   private addCheckpoint({
     checkpoint: number,
     snapshot,
@@ -152,7 +258,7 @@ export class TrialRecord {
     if (number !== this.checkpoints.length || parent === undefined)
       throw new Error(`checkpoint ${number} is out of order`);
     const { tree, trigger, agentMs } = this.take(snapshot, number);
-    const round = this.standing.rounds;
+    const round = this.roundInHand;
     const checkpoint = {
       number,
       parent,

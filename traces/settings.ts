@@ -1,7 +1,13 @@
 import { z } from 'zod';
 
-export const LOOPS = ['single', 'ralph'] as const;
+export const LOOPS = ['single', 'ralph', 'goal', 'dynamic'] as const;
 export type Loop = (typeof LOOPS)[number];
+
+export const MAX_WORKERS = 64;
+export const ROUTES = ['plan', 'dag'] as const;
+
+export const FEEDBACK_TIERS = ['status', 'compile', 'lint', 'tests-partial', 'tests', 'novice', 'expert'] as const;
+export type FeedbackTier = (typeof FEEDBACK_TIERS)[number];
 
 export const NETWORKS = ['gateway', 'open'] as const;
 
@@ -21,6 +27,12 @@ export const trialSettings = z.object({
   agentModule: z.string().optional(),
   model: z.string().nullable(),
   loop: z.enum(LOOPS),
+  /** These two are for `dynamic`. */
+  workers: z.int().positive().default(1),
+  route: z.enum(ROUTES).default('plan'),
+  ratchet: z.boolean().default(false),
+  feedback: z.array(z.enum(FEEDBACK_TIERS)).default([]),
+  feedbackModel: z.string().optional(),
   rounds: z.int().nonnegative(),
   agentTimeMs: z.number().positive(),
   roundTimeMs: z.number().positive().nullable(),

@@ -22,6 +22,8 @@ export interface TrialMetrics {
   rollbacks: number;
   agentTimeMs: number | null;
   usage: Usage;
+  /** Pawl's own model calls, for feedback or judging; `null` if it made none. */
+  graderUsage: Usage | null;
   toolCalls: number | null;
   testsPassed: number | null;
   tests: number | null;
@@ -55,7 +57,8 @@ function measure(record: TrialRecord): TrialMetrics {
   const { ledger, head } = line;
   const { units } = header.task;
   const { passed, total } = ledger.tests;
-  const [first] = record.roundScores;
+  // Under `dynamic`, round 1 only plans, or builds one unit of many.
+  const first = header.settings.loop === 'dynamic' ? undefined : record.roundScores[0];
   const testedUnits = units.filter((unit) => unit.tested).length;
   const done = ledger.frontier.held().length;
   const sealedPassing = passingSealedUnits(record);
@@ -67,6 +70,7 @@ function measure(record: TrialRecord): TrialMetrics {
     rollbacks: record.rollbacks,
     agentTimeMs: standing.agentMs,
     usage: usageOf(record.calls),
+    graderUsage: record.graderCalls.length > 0 ? usageOf(record.graderCalls) : null,
     toolCalls: record.sessions.size + record.toolCalls > 0 ? record.toolCalls : null,
     testsPassed: passed,
     tests: total,

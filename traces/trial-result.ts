@@ -1,6 +1,6 @@
 import type { UnitState } from '../dags/ledger.js';
 import type { Regression } from '../dags/obligations.js';
-import type { Stop } from '../dags/standing.js';
+import type { Stop } from '../dags/steps.js';
 import { explainer, type Explanation } from './causes.js';
 import { claimedNext } from './claims.js';
 import { FORMAT, type ProtectedChange } from './events.js';
@@ -78,7 +78,10 @@ export function trialResult(record: TrialRecord): TrialResult {
     agent: settings.agent,
     agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
-    protocol: 'blind',
+    protocol:
+      settings.ratchet || settings.route === 'dag' || settings.feedback.length > 0 || record.header.replay
+        ? 'assisted'
+        : 'blind',
     outcome: outcomeOf(record),
     stop: imported?.unknown.includes('stop') ? null : record.standing.stop,
     error: record.error,

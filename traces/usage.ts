@@ -12,7 +12,7 @@ export interface Usage {
   cost: number | null;
 }
 
-export function usageOf(calls: readonly EventOf<'model-call'>[]): Usage {
+export function usageOf(calls: readonly Omit<EventOf<'model-call'>, 'type'>[]): Usage {
   // A call that was cut off before it reported any tokens does not make the cost of the others unknown.
   const anyPriced = calls.some(({ cost }) => cost !== null);
   return totalUsage(

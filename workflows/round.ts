@@ -6,19 +6,12 @@ import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
 export async function playRound(trial: Trial, { noMoreTime = false } = {}): Promise<void> {
-  const { address, activities, standing } = trial;
+  const { standing, rules } = trial;
   if (!standing.round) await trial.record({ type: 'round-started', round: standing.rounds + 1 });
   const round = standing.round!;
-  const allowanceMs = noMoreTime ? 0 : roundAllowanceMs(standing, trial.limits);
+  const allowanceMs = noMoreTime ? 0 : roundAllowanceMs(standing, rules.limits);
   let testerHasLeft = false;
 
-  const watchAgent = async (): Promise<void> => {
-    while (!round.exited && !testerHasLeft) {
-      await trial.record(
-        ...(await activities.watchRound(address, { round: standing.rounds, ranMs: round.ranMs, allowanceMs })),
-      );
-    }
-  };
   const testSnapshots = async (): Promise<void> => {
     for (;;) {
       await condition(() => standing.queue.length > 0 || round.exited || trial.historyIsLong);
@@ -28,9 +21,20 @@ export async function playRound(trial: Trial, { noMoreTime = false } = {}): Prom
     }
   };
 
-  await together(watchAgent, testSnapshots);
+  await together(() => watchAgent(trial, allowanceMs, () => testerHasLeft), testSnapshots);
   if (trial.historyIsLong) throw new StartAfresh();
+  if (rules.ratchet && trial.broken > 0) await trial.rollBack();
   await trial.record({ type: 'round-ended' });
+}
+
+/** Starts the open round's agent unless it is running, and records what is seen of it until it exits. */
+export async function watchAgent(trial: Trial, allowanceMs: number, mustLeave: () => boolean): Promise<void> {
+  const { address, activities, standing } = trial;
+  for (const round = standing.round!; !round.exited && !mustLeave();) {
+    await trial.record(
+      ...(await activities.watchRound(address, { round: standing.rounds, ranMs: round.ranMs, allowanceMs })),
+    );
+  }
 }
 
 /** Makes a checkpoint of the next waiting snapshot, and moves the frontier by its verdicts. */
@@ -43,12 +47,15 @@ export async function testNextSnapshot(trial: Trial): Promise<void> {
   const parent = standing.head?.checkpoint ?? null;
   const tested = await trial.activities.testCheckpoint(trial.address, { checkpoint, parent, snapshot });
   await trial.record(tested.entry);
+  trial.broken = tested.broken;
   const flipped = new Set(tested.flipped);
   frontier.advance(checkpoint, (unit) => frontier.units[unit]!.passing !== flipped.has(unit));
 }
 
 /** Kills the agent, and records all that was seen of it. The round stays open. */
 export async function suspendRound(trial: Trial): Promise<void> {
+  for (const { round, stage } of trial.standing.jobs)
+    if (stage === 'working') await suspendRound(await trial.ofJob(round));
   for (const { round } = trial.standing; round && !round.exited;) {
     const entries = await trial.activities.interruptRound(trial.address, round.ranMs);
     if (entries.length === 0) return;

@@ -2,10 +2,10 @@ import { CancellationScope } from '@temporalio/workflow';
 import type { Entry } from '../activities/entries.js';
 import type { Activities, LoadedTrial } from '../activities/index.js';
 import type { TrialAddress } from '../activities/residents.js';
+import type { Rules } from '../activities/rules.js';
 import { frontierFromPages } from '../dags/frontier-pages.js';
 import type { Frontier } from '../dags/frontier.js';
 import { applyStep, type Standing } from '../dags/standing.js';
-import type { Limits } from '../dags/stop-rules.js';
 
 /** Each append costs about ten events of history. */
 const APPENDS_PER_EXECUTION = 200;
@@ -16,26 +16,44 @@ export class StartAfresh extends Error {}
 /** What a trial's workflow knows: a fold of its trace, kept in step by writing every event through here. */
 export class Trial {
   readonly standing: Standing;
-  readonly loop: LoadedTrial['loop'];
-  readonly limits: Limits;
-  readonly history: LoadedTrial['history'];
+  readonly rules: Rules;
+  /** The obligations that do not hold at the head. */
+  broken: number;
   private readonly scope = CancellationScope.current();
-  private appends = 0;
   private lastAppend: Promise<void> = Promise.resolve();
 
   private constructor(
     readonly address: TrialAddress,
     readonly activities: Activities,
     loaded: LoadedTrial,
-    readonly frontier: Frontier,
+    public frontier: Frontier,
+    /** Of the whole execution, its workers' included. */
+    private readonly appends: { count: number },
   ) {
-    ({ standing: this.standing, loop: this.loop, limits: this.limits, history: this.history } = loaded);
+    ({ standing: this.standing, rules: this.rules, broken: this.broken } = loaded);
   }
 
-  static async load(address: TrialAddress, activities: Activities): Promise<Trial> {
+  static async load(address: TrialAddress, activities: Activities, appends = { count: 0 }): Promise<Trial> {
     const loaded = await activities.loadTrial(address);
     const frontier = await frontierFromPages(loaded.frontier, (from) => activities.loadFrontier(address, from));
-    return new Trial(address, activities, loaded, frontier);
+    return new Trial(address, activities, loaded, frontier, appends);
+  }
+
+  /** The trace of one worker's round. */
+  async ofJob(job: number): Promise<Trial> {
+    await this.activities.openJob(this.address, job);
+    return Trial.load({ ...this.address, job }, this.activities, this.appends);
+  }
+
+  /** Undoes the open round, or the merge in hand. */
+  async rollBack(): Promise<void> {
+    await this.record(...(await this.activities.rollBack(this.address)));
+    await this.reloadLedger();
+  }
+
+  /** After the line has gone back to an older checkpoint. */
+  async reloadLedger(): Promise<void> {
+    ({ frontier: this.frontier, broken: this.broken } = await Trial.load(this.address, this.activities));
   }
 
   get cancelled(): boolean {
@@ -43,13 +61,13 @@ export class Trial {
   }
 
   get historyIsLong(): boolean {
-    return this.appends >= APPENDS_PER_EXECUTION;
+    return this.appends.count >= APPENDS_PER_EXECUTION;
   }
 
   /** The agent's watcher and the tester both record, so they take turns. */
   record(...entries: Entry[]): Promise<void> {
     const write = async (): Promise<void> => {
-      this.appends++;
+      this.appends.count++;
       // The trace differs only if a workflow task was lost after its append, and then the trace is right.
       if (!(await this.activities.append(this.address, this.standing.seq, entries))) throw new StartAfresh();
       for (const entry of entries) applyStep(this.standing, entry);

@@ -9,6 +9,7 @@ import {
 import type { TrialAddress } from '../activities/residents.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
+import { dynamic } from './dynamic.js';
 import { auditHistory, mineHistory } from './history.js';
 import { loops } from './loops.js';
 import { playRound, suspendRound, testNextSnapshot } from './round.js';
@@ -64,14 +65,14 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
 }
 
 async function walk(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
-  const { address, activities, standing } = trial;
+  const { address, activities, standing, rules } = trial;
   if (worker && worker !== standing.assignment?.worker) await trial.record({ type: 'assigned', worker });
   if (standing.stop === 'error' && !cancel) await trial.record({ type: 'retried' });
   if (standing.stop) return;
   if (cancel && standing.rounds === 0) return trial.record({ type: 'ended', stop: 'cancelled' });
 
-  if (trial.history) {
-    await (trial.history.job === 'audit' ? auditHistory(trial, trial.history.lanes) : mineHistory(trial));
+  if (rules.history) {
+    await (rules.history.job === 'audit' ? auditHistory(trial, rules.history.lanes) : mineHistory(trial));
     return trial.record({ type: 'ended', stop: 'walked' });
   }
   if (standing.checkpoints === 0) {
@@ -79,7 +80,8 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
     await testNextSnapshot(trial);
   }
   if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
-  const stop = cancel ? 'cancelled' : await loops[trial.loop](trial);
+  if (cancel && standing.jobs.length > 0) await dynamic(trial, { noMoreTime: true });
+  const stop = cancel ? 'cancelled' : await loops[rules.loop](trial);
   await trial.record(await activities.testEndState(address));
   await trial.record({ type: 'ended', stop });
 }

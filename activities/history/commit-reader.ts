@@ -87,9 +87,13 @@ export class CommitReader {
     const report = { tests, fault: null };
     this.states.set(commit, { builtAt: commit, identities, names: [...seen.tests.keys(), ...unreached], report });
 
-    const flaky = [...identities.verdictsOf(bestOf(attempts).tests)]
-      .filter(([id, verdict]) => verdict !== tests.get(id))
-      .map(([id]) => id);
+    const best = bestOf(attempts).tests;
+    const flaky = [...best]
+      .filter(
+        ([name, verdict]) =>
+          verdict !== seen.tests.get(name) || (verdict === 'failed' && this.passesLater(name, commit)),
+      )
+      .flatMap(([name]) => identities.idsOf(name));
     const newlyFailing = [...seen.tests].filter(
       ([name, verdict]) => verdict === 'failed' && before.report?.tests.get(identities.idsOf(name)[0]!) !== 'failed',
     );
@@ -109,11 +113,19 @@ export class CommitReader {
     };
   }
 
+  /** A flaky test may fail every try at one commit by chance. */
+  private passesLater(test: string, commit: number): boolean {
+    const { surveyor, prober } = this;
+    const passesAt = (other: number): boolean =>
+      surveyor.seen(other, other).some(({ tests }) => tests.get(test) === 'passed');
+    return surveyor.flaky.has(test) && prober.commits.some((_, other) => other > commit && passesAt(other));
+  }
+
   private async readEarlier({ testsFrom, passed }: Version, audited: ReadCommit['audited']): Promise<void> {
     const attempts = testsFrom < audited.commit ? this.surveyor.seen(audited.commit, testsFrom) : [];
     if (attempts.length === 0) return;
     const [seen, { tests }] = [firstSound(attempts), bestOf(attempts)];
-    const names = [...passed].filter((name) => tests.get(name) === 'failed');
+    const names = [...passed].filter((name) => tests.get(name) === 'failed' && !this.surveyor.flaky.has(name));
     // A file that no longer loads takes all its tests with it, and only those that were edited are to blame.
     const unreached = [...passed].filter((name) => !tests.has(name) && (!seen.built || isInGap(name, seen)));
     if (unreached.length > 0) {

@@ -1,4 +1,4 @@
-import { ProbePlan, type Probe, type Seen } from '../../dags/probe-plan.js';
+import { bestOf, ProbePlan, type Probe, type Seen } from '../../dags/probe-plan.js';
 import type { Gap } from '../../checks/readers/index.js';
 import type { Verdict } from '../../dags/verdicts.js';
 import { changes, type Tree } from '../../store/tree.js';
@@ -18,6 +18,7 @@ export type Attempt = Seen & Omit<StoredReading, 'tests'> & { log: string };
 /** Runs an audit's probes, and knows what those in the trace have seen. */
 export class Surveyor {
   readonly plan: ProbePlan;
+  readonly flaky = new Set<string>();
   private readonly attempts = new Map<string, Attempt[]>();
   /** Most probes see just what another did. */
   private readonly readings = new Map<string, Omit<Attempt, 'log'>>();
@@ -33,6 +34,7 @@ export class Surveyor {
       parents: prober.commits.map(({ parents }) => parents),
       every,
       exhaustive,
+      flaky: this.flaky,
       recheck: site.settings.recheck,
       seen: (commit, testsFrom) => this.seen(commit, testsFrom),
       testsEdited: (older, newer) => areEdited(this.testFiles.get(older)!, this.testFiles.get(newer)!),
@@ -76,6 +78,9 @@ export class Surveyor {
         ...this.seen(commit, testsFrom),
         { ...this.readings.get(reading)!, log },
       ]);
+      const attempts = this.seen(commit, testsFrom);
+      for (const [test, verdict] of attempts.length > 1 ? bestOf(attempts).tests : [])
+        if (verdict === 'passed' && attempts.some(({ tests }) => tests.get(test) === 'failed')) this.flaky.add(test);
       this.probesRead++;
     }
   }

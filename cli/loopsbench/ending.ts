@@ -1,4 +1,4 @@
-import type { Stop } from '../../dags/standing.js';
+import type { Stop } from '../../dags/steps.js';
 import type { UpstreamVerdict } from '../../traces/upstream.js';
 import type { ResultRow } from './output-folder.js';
 import type { Round } from './trial-folder.js';

@@ -1,4 +1,4 @@
-import type { Trigger } from '../../dags/standing.js';
+import type { Trigger } from '../../dags/steps.js';
 import { slugOf } from '../../tasks/task.js';
 import type { EventBody, UnitChange } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';

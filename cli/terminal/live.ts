@@ -30,7 +30,7 @@ export class LiveView {
 
   readonly hear: TraceListener = (trial, event, record) => {
     // Loading a trace replays its past.
-    if (Date.parse(event.at) < this.startedAt || event.type === 'started') return;
+    if (Date.parse(event.at) < this.startedAt || event.type === 'started' || record.header.job) return;
     const remark = narrate(event, record, this.paint);
     if (event.type === 'ended') {
       this.running.delete(trial);

@@ -1,5 +1,5 @@
 import type { Regression } from '../../dags/obligations.js';
-import type { TraceEvent } from '../../traces/events.js';
+import type { EventOf, TraceEvent } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { outcomeOf } from '../../traces/trial-result.js';
 import { counted, listed, oneLine, type Colours } from './text.js';
@@ -15,6 +15,12 @@ export function narrate(event: TraceEvent, record: TrialRecord, paint: Colours):
   switch (event.type) {
     case 'round-started':
       return { text: paint.bold(`round ${event.round}`), notable: false };
+    case 'job-started':
+      return { text: `${paint.bold(`round ${event.round}`)}  a worker takes ${oneLine(event.unit)}`, notable: false };
+    case 'job-closed':
+      return narrateJob(event, record, paint);
+    case 'rolled-back':
+      return { text: paint.yellow(`↶ rolled back to checkpoint ${event.checkpoint}`), notable: true };
     case 'planned':
       return {
         text: `recorded a plan of ${counted(event.nodes.length, 'node')} and ${counted(event.edges.length, 'edge')}`,
@@ -40,6 +46,18 @@ export function narrate(event: TraceEvent, record: TrialRecord, paint: Colours):
     default:
       return null;
   }
+}
+
+function narrateJob({ round, verdict }: EventOf<'job-closed'>, { jobs }: TrialRecord, paint: Colours): Remark {
+  const words = {
+    kept: 'merged',
+    idle: 'nothing to merge',
+    conflict: 'sent back: a conflict',
+    refused: 'sent back by the gate',
+    regressed: 'sent back: a regression',
+  };
+  const tint = verdict === 'kept' ? paint.dim : paint.yellow;
+  return { text: tint(`${oneLine(jobs.get(round).started.unit)}: ${words[verdict]}`), notable: false };
 }
 
 function narrateCheckpoint(checkpoint: number, { header, line }: TrialRecord, paint: Colours): Remark {

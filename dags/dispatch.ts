@@ -1,0 +1,45 @@
+import type { Graph } from './graph.js';
+import type { Standing } from './standing.js';
+import type { JobVerdict } from './steps.js';
+import type { Limits } from './stop-rules.js';
+
+const IDLE_TRIES_TO_STALL = 2;
+
+export type Progress = 'open' | 'finished' | 'given-up';
+
+/** The open nodes that nothing holds back, prerequisites first. `holdsBack` is asked of a node that was given up. */
+export function readyNodes(
+  graph: Graph,
+  progressOf: (node: number) => Progress,
+  holdsBack: (node: number) => boolean,
+): number[] {
+  const cleared = new Set<number>();
+  const ready: number[] = [];
+  for (const { units, needs } of graph.layers.flat()) {
+    if (!needs.every((need) => cleared.has(need))) continue;
+    for (const node of units) {
+      const progress = progressOf(node);
+      if (progress === 'open') ready.push(node);
+      else if (progress === 'finished' || !holdsBack(node)) cleared.add(node);
+    }
+  }
+  return ready;
+}
+
+/** A conflict is no try: it is not the worker's fault, and each takes another merge, of which there are only so many. */
+export function triesIn(verdicts: readonly JobVerdict[]): number {
+  return verdicts.filter((verdict) => verdict !== 'conflict').length;
+}
+
+/** Why a unit with these verdicts so far gets no further worker; `null` if it does. */
+export function reasonToGiveUp(verdicts: readonly JobVerdict[], { rounds }: Limits): 'stalled' | 'rounds' | null {
+  const last = verdicts.slice(-IDLE_TRIES_TO_STALL);
+  if (last.length === IDLE_TRIES_TO_STALL && last.every((verdict) => verdict === 'idle')) return 'stalled';
+  return rounds > 0 && triesIn(verdicts) >= rounds ? 'rounds' : null;
+}
+
+/** The workers' times add up, so each gets an equal share of what no other may use. */
+export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, sharers: number): number {
+  const promisedMs = jobs.reduce((sum, { stage, allowanceMs }) => sum + (stage === 'working' ? allowanceMs : 0), 0);
+  return Math.min(Math.ceil((limits.agentTimeMs - agentMs - promisedMs) / sharers), limits.roundTimeMs ?? Infinity);
+}

@@ -1,0 +1,49 @@
+import type { Spending } from './spending.js';
+
+/** `walked` ends an audit, or mining. */
+export const STOPS = [
+  'claimed',
+  'resolved',
+  'time',
+  'budget',
+  'stalled',
+  'rounds',
+  'cancelled',
+  'error',
+  'walked',
+] as const;
+export type Stop = (typeof STOPS)[number];
+
+export const TRIGGERS = ['start', 'timed', 'commit', 'round-end'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+/** What came of a worker's round: merged, nothing to merge, or sent back by a conflict, a gate or the ratchet. */
+export const JOB_VERDICTS = ['kept', 'idle', 'conflict', 'refused', 'regressed'] as const;
+export type JobVerdict = (typeof JOB_VERDICTS)[number];
+
+/** The part of each trace event that decisions depend on. It is small, so that it can pass through a workflow. */
+export type Step =
+  | { type: 'started'; unclaimed: number }
+  | { type: 'assigned'; worker: string }
+  | { type: 'prepared' }
+  | { type: 'round-started'; round: number }
+  | { type: 'ran'; roundMs: number }
+  | { type: 'claimed'; unclaimed: number }
+  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'provider-wait' }
+  | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
+  | { type: 'grader-call'; cost: number | null }
+  | { type: 'feedback'; round: number }
+  | { type: 'rolled-back'; checkpoint: number; content: string; unclaimed: number }
+  | { type: 'adopted'; content: string; unclaimed: number }
+  | { type: 'job-started'; round: number; unit: string; allowanceMs: number }
+  | { type: 'job-ended'; round: number; agentMs: number; spent: Spending }
+  | { type: 'merged'; round: number; unclaimed: number }
+  | { type: 'job-closed'; round: number; verdict: JobVerdict }
+  | { type: 'snapshot'; trigger: Trigger; content: string }
+  | { type: 'agent-exited' }
+  | { type: 'checkpoint'; checkpoint: number; snapshot: number }
+  | { type: 'unchanged'; snapshot: number }
+  | { type: 'round-ended' }
+  | { type: 'end-state' | 'probed' | 'audited' }
+  | { type: 'ended'; stop: Stop; error?: string }
+  | { type: 'retried' };
