@@ -25,6 +25,7 @@ const twoRounds =
 const runs = {
   embedded: ['--agent-cmd', twoRounds, '--rounds', '2'],
   fleet: ['--agent', 'oracle', '--store', join(folder, 'store')],
+  dynamic: ['--agent', 'oracle', '--loop', 'dynamic', '--route', 'dag'],
   error: ['--agent-cmd', 'exit 1'],
 };
 mkdirSync(inPackage('workflows/histories'), { recursive: true });

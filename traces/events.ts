@@ -166,6 +166,12 @@ export type UnitChange = z.infer<typeof unitChange>;
 export type UpstreamChange = z.infer<typeof upstreamChange>;
 export type ProtectedChange = z.infer<typeof protectedChange>;
 
+/** An event without its place in a trace, to be written to another. */
+export function bodyOf<Body extends EventBody>(event: Body): Body {
+  const { seq, at, ...body } = event as Body & Partial<TraceEvent>;
+  return body as Body;
+}
+
 /** Throws an error whose message says which field is wrong. */
 export function checkEvent(value: unknown): TraceEvent {
   const format = (value as { format?: unknown } | null)?.format;

@@ -6,7 +6,7 @@ import { isSpent } from '../../dags/stop-rules.js';
 import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, subtree, treeOf, type Tree } from '../../store/tree.js';
 import { slugOf } from '../../tasks/task.js';
-import type { EventBody, EventOf } from '../../traces/events.js';
+import { bodyOf, type EventBody, type EventOf } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { feedbackFor } from '../feedback/index.js';
 import { rulesOf } from '../rules.js';
@@ -77,8 +77,8 @@ export class Foreman {
     );
     const settings = { ...header.settings, pollMs: 0 };
     return [
-      { ...header, task: { ...header.task, units: [] }, settings, job: { unit, brief } },
-      prepared!,
+      { ...bodyOf(header), task: { ...header.task, units: [] }, settings, job: { unit, brief } },
+      bodyOf(prepared!),
       {
         type: 'snapshot',
         trigger: 'start',
@@ -87,9 +87,7 @@ export class Foreman {
         restorePoint,
       },
       { type: 'round-started', round },
-    ]
-      .map((event) => ({ ...event, seq: undefined, at: undefined }))
-      .map(({ seq, at, ...body }) => body as EventBody);
+    ];
   }
 
   ending(round: number, own: TrialRecord): EventOf<'job-ended'> {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { remove } from '../../store/disk.js';
 import { globTest } from '../../store/globs.js';
 import { mergeTrees, type MergeRules } from '../../store/merge.js';
 import { nodeAt, type Tree } from '../../store/tree.js';
@@ -39,6 +40,7 @@ async function mergeFile(
   ...[base, ours, theirs]: Parameters<MergeRules['mergeFile']>
 ): ReturnType<MergeRules['mergeFile']> {
   const folder = join(workFolder, 'merge');
+  await remove(folder);
   mkdirSync(folder, { recursive: true });
   for (const [name, blob] of Object.entries({ ours, base: base ?? (await blobs.put('')), theirs }))
     await blobs.copyTo(blob, join(folder, name));
