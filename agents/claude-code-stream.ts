@@ -29,6 +29,7 @@ const Line = z.discriminatedUnion('type', [
   Event.extend({
     type: z.literal('assistant'),
     message: z.object({ id: z.string(), content: blocksOf(z.union([Text, ToolUse])) }),
+    local_command_source: z.unknown().optional(),
   }),
   Event.extend({
     type: z.literal('user'),
@@ -57,6 +58,8 @@ export function claudeCodeReader(): StreamReader {
         return [{ type: 'session', id: line.session_id }];
 
       case 'assistant':
+        // What `/goal` answers is the program's, not the model's.
+        if (line.local_command_source) return [];
         return line.message.content.map((block): AgentAct => {
           const response = line.message.id;
           if (block.type === 'text') return { type: 'message', text: block.text, response };

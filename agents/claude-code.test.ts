@@ -115,3 +115,8 @@ test('whatever is done to the list, its ids are distinct and its needs are other
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test("the answer to /goal is not taken for the model's", () => {
+  const answer = assistant({ type: 'text', text: 'Goal set: All is done.' });
+  expect(read({ ...answer, local_command_source: '<local-command-stdout>…</local-command-stdout>' })).toEqual([]);
+});

@@ -12,22 +12,35 @@ const CHECK_IMAGE = `if ! { command -v bash || command -v zsh; } >/dev/null || !
   echo 'Claude Code needs bash and glibc: use an image that has both' >&2; exit 127
 fi`;
 
+/**
+ * A condition has a length limit, and a slash command takes the whole of its message. So the prompt goes first, as a
+ * message that starts no turn, and `/goal` then starts the work.
+ */
+const WRITE_GOAL_MESSAGES = `
+  const say = (content, more) => console.log(JSON.stringify({ type: 'user', message: { role: 'user', content }, ...more }));
+  say(fs.readFileSync(0, 'utf8'), { shouldQuery: false });
+  say('/goal ' + process.argv[1]);`;
+
 export const claudeCode: Agent = {
   name: 'claude-code',
   provider: () => 'anthropic',
   program: npmProgram('@anthropic-ai/claude-code', '2.1.358'),
-  launch({ tools, places, model, session }) {
+  launch({ tools, places, node, model, session, goal }) {
     const flags = [
       ...['--print', '--output-format', 'stream-json', '--verbose', '--dangerously-skip-permissions'],
       '--disallowed-tools=WebSearch,WebFetch',
       ...(model === null ? [] : [`--model=${model}`]),
       ...(session === null ? [] : [`--resume=${session}`]),
+      ...(goal ? ['--input-format', 'stream-json'] : []),
     ];
+    const feed = goal
+      ? `NODE_OPTIONS= ${[node, '-e', WRITE_GOAL_MESSAGES, '--', goal].map(shellWord).join(' ')} | `
+      : '';
     return {
       command: [
         `set -- ${shellWord(tools)}/${BINARY}; claude=$1`,
         CHECK_IMAGE,
-        `exec "$claude" ${flags.map(shellWord).join(' ')}`,
+        `${feed}exec "$claude" ${flags.map(shellWord).join(' ')}`,
       ].join('\n'),
       env: {
         CLAUDE_CONFIG_DIR: `${places.home}/.claude`,

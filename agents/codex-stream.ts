@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
+import { asExecEvent } from './codex-notifications.js';
 
 const Item = z.looseObject({ id: z.string(), type: z.string() });
 type Item = z.infer<typeof Item>;
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
+  // Only the goal driver's turns have an id.
+  z.object({ type: z.literal('turn.completed'), id: z.string() }),
   z.object({ type: z.enum(['item.started', 'item.updated', 'item.completed']), item: Item }),
 ]);
 
@@ -19,6 +22,7 @@ const TOOL_INPUTS = new Map([
   ['mcp_tool_call', ['server', 'tool', 'arguments']],
   ['collab_tool_call', ['tool', 'prompt']],
   ['web_search', ['query']],
+  ['update_goal', ['goal']],
 ]);
 
 function toolCall(item: Item, fields: string[]): AgentAct {
@@ -41,20 +45,22 @@ function planUpdate(id: string, { items }: z.infer<typeof TodoList>): AgentAct[]
   ];
 }
 
-/** Reads `codex exec --json`. It shows no compactions: the gateway counts those, by a header of the request. */
+/** Reads `codex exec --json`, or the goal driver. The gateway counts compactions, by a header of the request. */
 export function codexReader(): StreamReader {
   const running = new Set<string>();
   let hasSession = false;
   let planUpdates = 0;
 
   return (json) => {
-    const line = Line.safeParse(json).data;
+    const line = Line.safeParse(asExecEvent(json) ?? json).data;
     if (!line) return [];
     if (line.type === 'thread.started') {
       if (hasSession) return [];
       hasSession = true;
       return [{ type: 'session', id: line.thread_id }];
     }
+    // A result that answers no call ends a step of the trajectory, so a last word is not joined to the next turn's first.
+    if (line.type === 'turn.completed') return [{ type: 'tool-result', id: line.id, output: '', failed: false }];
 
     const { item } = line;
     const completed = line.type === 'item.completed';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { turnsOf } from './atif-turns.js';
 import { codex } from './codex.js';
 
 // The lines are Codex 0.177.3's, shortened.
@@ -91,4 +92,27 @@ test('in any order and among any other lines, a result follows exactly one call'
     }
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("reads the app server's notifications, and keeps each turn's last word as a step of its own", () => {
+  const item = (stage, fields) => ({ method: `item/${stage}`, params: { item: fields } });
+  const shell = { type: 'commandExecution', id: 'call_1', command: 'exit 3' };
+  const goal = (status, turnId) => ({ method: 'thread/goal/updated', params: { turnId, goal: { status } } });
+  const acts = read(
+    goal('active', null),
+    item('completed', { type: 'userMessage', id: 'user_1', content: [] }),
+    item('completed', { type: 'agentMessage', id: 'msg_1', text: 'Done.' }),
+    { method: 'turn/completed', params: { turn: { id: 'turn_1' } } },
+    item('started', { ...shell, status: 'inProgress', aggregatedOutput: null }),
+    item('completed', { ...shell, status: 'failed', aggregatedOutput: 'no\n' }),
+    { method: 'turn/plan/updated', params: { plan: [{ step: 'lexer', status: 'inProgress' }] } },
+    goal('complete', 'turn_2'),
+  );
+  expect(turnsOf(acts)).toMatchObject([
+    { texts: ['Done.'], tools: [] },
+    { tools: [{ name: 'command_execution', input: { command: 'exit 3' }, result: { output: 'no\n', failed: true } }] },
+    { tools: [{ name: 'update_plan' }] },
+    { tools: [{ name: 'update_goal', input: { goal: 'complete' } }] },
+  ]);
+  expect(acts).toContainEqual({ type: 'todos', items: [{ id: '1', text: 'lexer', needs: [] }] });
 });

@@ -1,4 +1,6 @@
-import type { Agent } from './agent.js';
+import { readFileSync } from 'node:fs';
+import type { Agent, Launch, LaunchContext } from './agent.js';
+import type { GoalOrder } from './codex-goal.js';
 import { codexReader } from './codex-stream.js';
 import { npmProgram } from './npm-program.js';
 import { PATIENCE_MS } from './patience.js';
@@ -22,22 +24,54 @@ const SETTINGS = {
   check_for_update_on_startup: false,
 };
 
+/** Otherwise the model must search for the tool that ends a goal before it can call it. */
+const GOAL_SETTINGS = { 'features.goals': true, 'features.defer_goal_tools': false };
+
+/** Compiled modules beside this one, which are copied into the sandbox. The first is the program. */
+const GOAL_DRIVER = ['codex-goal.js', 'codex-app-server.js'];
+
+function configFlags({ gatewayEnv }: LaunchContext, more = {}): string[] {
+  const settings = { ...SETTINGS, 'model_providers.pawl.base_url': gatewayEnv.OPENAI_BASE_URL, ...more };
+  return Object.entries(settings).map(([key, value]) => `--config=${key}=${JSON.stringify(value)}`);
+}
+
+function codexCommand({ tools }: LaunchContext, words: string[]): string {
+  return `${shellWord(tools)}/${BINARY} ${words.map(shellWord).join(' ')}`;
+}
+
+function execLaunch(context: LaunchContext): Launch {
+  const { model, session } = context;
+  const command = codexCommand(context, [
+    ...(session === null ? ['exec'] : ['exec', 'resume']),
+    ...['--json', '--skip-git-repo-check', '--dangerously-bypass-approvals-and-sandbox'],
+    ...configFlags(context),
+    ...(model === null ? [] : [`--model=${model}`]),
+    ...(session === null ? ['-'] : ['--', session, '-']),
+  ]);
+  return { command };
+}
+
+/** `exec` has no goal mode, and `app-server` needs a client. */
+function goalLaunch(context: LaunchContext, goal: string): Launch {
+  const { node, places, model, session } = context;
+  const order: GoalOrder = { goal, model, session };
+  const driver = [node, `${places.exchange}/codex/${GOAL_DRIVER[0]}`, JSON.stringify(order)];
+  const server = codexCommand(context, ['app-server', ...configFlags(context, GOAL_SETTINGS)]);
+  const files: Record<string, string> = { 'codex/package.json': '{"type": "module"}' };
+  for (const name of GOAL_DRIVER) files[`codex/${name}`] = readFileSync(new URL(name, import.meta.url), 'utf8');
+  return { command: `${driver.map(shellWord).join(' ')} ${server}`, files };
+}
+
 export const codex: Agent = {
   name: 'codex',
   provider: () => 'openai',
   program: npmProgram('@openai/codex', '0.177.3'),
-  launch({ tools, places, model, session, gatewayEnv }) {
-    const settings = { ...SETTINGS, 'model_providers.pawl.base_url': gatewayEnv.OPENAI_BASE_URL };
-    const words = [
-      ...(session === null ? ['exec'] : ['exec', 'resume']),
-      ...['--json', '--skip-git-repo-check', '--dangerously-bypass-approvals-and-sandbox'],
-      ...Object.entries(settings).map(([key, value]) => `--config=${key}=${JSON.stringify(value)}`),
-      ...(model === null ? [] : [`--model=${model}`]),
-      ...(session === null ? ['-'] : ['--', session, '-']),
-    ];
+  launch(context) {
+    const { command, files } = context.goal ? goalLaunch(context, context.goal) : execLaunch(context);
     return {
-      command: `mkdir -p "$CODEX_HOME" && exec ${shellWord(tools)}/${BINARY} ${words.map(shellWord).join(' ')}`,
-      env: { CODEX_HOME: `${places.home}/.codex` },
+      command: `mkdir -p "$CODEX_HOME" && exec ${command}`,
+      env: { CODEX_HOME: `${context.places.home}/.codex` },
+      files,
     };
   },
   reader: codexReader,

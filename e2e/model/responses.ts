@@ -11,7 +11,9 @@ function itemsFor(move: Move, id: string): object[] {
     name,
     arguments: argumentsOf(input),
   });
-  if ('calls' in move) return move.calls.map(({ name, input }, index) => call(name, input, `_${index}`));
+  if ('calls' in move) {
+    return move.calls.map(({ name, input, namespace }, index) => ({ ...call(name, input, `_${index}`), namespace }));
+  }
   if ('shell' in move) return [call('exec_command', { cmd: move.shell })];
   if ('todos' in move) return [call('update_plan', { plan: move.todos.map((step) => ({ step, status: 'pending' })) })];
   const content = [{ type: 'output_text', text: move.say, annotations: [] }];

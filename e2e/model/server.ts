@@ -10,6 +10,8 @@ export const REAL_KEY = 'sk-real-0123456789abcdef';
 export interface Call {
   name: string;
   input: unknown;
+  /** The group that holds the tool, in the Responses API. */
+  namespace?: string;
 }
 
 export const argumentsOf = (input: unknown): string => (typeof input === 'string' ? input : JSON.stringify(input));
