@@ -50,6 +50,7 @@ describe('loadTask', () => {
         tags: [parsing, 2024]
         setup: npm ci
         build: npm run build
+        lint: npm run lint
         suite: mvn test
         results: junit
         reports: target/*.xml
@@ -72,6 +73,7 @@ describe('loadTask', () => {
       tags: ['parsing', '2024'],
       setup: 'npm ci',
       build: 'npm run build',
+      lint: 'npm run lint',
       suite: 'mvn test',
       results: 'junit',
       reports: ['target/*.xml'],

@@ -35,6 +35,7 @@ export const pawlSchema = fields({
   services: mapOf(serviceSchema).default(() => new Map()),
   setup: optionalText,
   build: optionalText,
+  lint: optionalText,
   test: optionalText,
   suite: optionalText,
   results: oneOf(RESULT_FORMATS).default('auto'),

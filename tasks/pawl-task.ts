@@ -34,6 +34,7 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
     services: readServices(file, settings),
     setup: settings.setup,
     build: settings.build,
+    ...(settings.lint !== null && { lint: settings.lint }),
     suite: settings.suite,
     results: settings.results,
     reports: settings.reports,

@@ -80,6 +80,8 @@ export interface TaskSpec {
   services: Record<string, Service>;
   setup: string | null;
   build: string | null;
+  /** Run only for `--feedback lint`. */
+  lint?: string;
   suite: string | null;
   results: ResultFormat;
   /** Globs over the workspace that name JUnit XML reports. */

@@ -1,0 +1,56 @@
+import { basename } from 'node:path/posix';
+import { stripColour } from '../../checks/readers/lines.js';
+import { placesIn } from '../../sandbox/sandbox.js';
+import { leavesOf } from '../../store/tree.js';
+import { slugOf, type Unit } from '../../tasks/task.js';
+import type { Site } from '../site.js';
+
+/** Runners count the tests that a filter left out. */
+const COUNTS = /\b\d+ (?:deselected|filtered out|skipped)\b|\bcollected \d+/;
+
+/** Any of these words, where no letter or digit touches it. */
+export function wordPattern(words: readonly string[], flags = 'u'): RegExp {
+  const choices = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|') || '(?!)';
+  return new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices})(?![\\p{L}\\p{N}])`, flags);
+}
+
+/** Tested or not. */
+export function sealedUnits({ task, record }: Site): Unit[] {
+  return task.units.filter((_, position) => record.line.ledger.frontier.units[position]!.releasedAt === null);
+}
+
+export function sealedNames(site: Site): RegExp {
+  return wordPattern(sealedUnits(site).flatMap((unit) => [unit.id, slugOf(unit)]));
+}
+
+/** The names of the hidden files, but for those that the agent has a file by. */
+export async function hiddenFileNames({ task, store, record }: Site): Promise<string[]> {
+  const namesIn = async (tree: string): Promise<Set<string>> =>
+    new Set([...leavesOf(await store.trees.load(tree))].map(([path]) => basename(path)));
+  const known = await namesIn(record.line.head!.tree);
+  return [...(await namesIn(task.hidden))].filter((name) => !known.has(name));
+}
+
+/** The tester's copy may be in a folder that means nothing to the agent. */
+export function withRelativePaths({ tester }: Site, log: string): string {
+  return log.replaceAll(`${placesIn(tester.folder).workspace}/`, '');
+}
+
+/** What a command printed, less the lines that match. The command itself may name hidden tests, so it goes too. */
+export function printedBy(command: string, log: string, secret: RegExp): string {
+  return stripColour(log.slice(`$ ${command}\n`.length))
+    .split('\n')
+    .filter((line) => !secret.test(line))
+    .join('\n');
+}
+
+/** The whole output of a unit's own command; `undefined` if it speaks of a hidden file that may be another unit's. */
+export async function wholeOutput(site: Site, unit: Unit, log: string): Promise<string | undefined> {
+  const command = unit.test!.replace(/\$\{?PAWL_UNIT\}?/g, () => unit.id);
+  const ownName = wordPattern([unit.id]);
+  const foreign = (await hiddenFileNames(site)).filter(
+    (name) => !wordPattern([name]).test(command) && !ownName.test(name),
+  );
+  if (sealedUnits(site).length > 0 && wordPattern(foreign).test(stripColour(log))) return undefined;
+  return printedBy(unit.test!, log, new RegExp(`${sealedNames(site).source}|${COUNTS.source}`, 'u'));
+}

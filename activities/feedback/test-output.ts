@@ -1,0 +1,64 @@
+import type { Shown } from '../../agents/feedback/report.js';
+import { BUILD_LOG, type Bench } from '../../checks/bench.js';
+import { isolatedFailureText } from '../../checks/failure-text.js';
+import type { Site } from '../site.js';
+import { TestRig } from '../test-rig.js';
+import { inAgentsWords, type Released } from './released.js';
+import { wholeOutput, withRelativePaths } from './secrets.js';
+
+/** More would not fit in a message. */
+const MOST_UNITS = 8;
+const MOST_TESTS = 5;
+
+/** Runs the failing units again, since a unit's newest log may be of older code than the newest checkpoint. */
+export async function addTestOutput(
+  site: Site,
+  released: Released[],
+  depth: Shown['tests'],
+  signal: AbortSignal,
+): Promise<void> {
+  const isRegressed = ({ finding }: Released): number => Number(finding.state === 'regressed');
+  const due = released
+    .filter(({ finding: { failures, fault } }) => (fault ? fault.kind === 'crash' : failures.some(({ ran }) => ran)))
+    .sort((a, b) => isRegressed(b) - isRegressed(a))
+    .slice(0, MOST_UNITS);
+  if (due.length === 0) return;
+  const rig = await TestRig.open(site, signal);
+  const { files } = rig.filesOf(await site.store.trees.load(site.record.line.head!.tree));
+  await rig.withBench(files, signal, async (bench) => {
+    for (const one of due) await addOutputOf(one, site, bench, depth);
+  });
+}
+
+async function addOutputOf(
+  { unit, tests, finding }: Released,
+  site: Site,
+  bench: Bench,
+  depth: Shown['tests'],
+): Promise<void> {
+  const isShared = unit.test === null || unit.match.length > 0;
+  // Every test in the log is wanted, to know which could be mistaken for one that is shown.
+  const { report, log } = await bench.run(isShared ? { ...unit, match: ['*'] } : unit);
+  if (log.name === BUILD_LOG) return;
+  const printed = withRelativePaths(site, log.text);
+  const verdicts = [...report.tests];
+  if (site.task.loopsbench) {
+    for (const other of site.task.units.filter(({ tested }) => tested))
+      for (const verdict of (await bench.run(other)).report.tests) verdicts.push(verdict);
+  }
+  const failed = verdicts.flatMap(([test, verdict]) => (verdict === 'failed' ? [test] : []));
+
+  const texts = tests.slice(0, MOST_TESTS).map((test) => {
+    const others = failed.filter((other) => other !== test);
+    return failed.includes(test) ? isolatedFailureText(printed, test, others) : null;
+  });
+  for (const [index, text] of texts.entries()) if (text) finding.failures[index]!.output = inAgentsWords(text, unit);
+
+  // A crash, or a runner that ties no text to its tests, is explained only by the output as a whole.
+  const isExplained = !finding.fault && texts.some((text) => text?.includes('\n'));
+  const mayShowAll = !isShared && (depth === 'all' || report.tests.size === 0);
+  const holder = finding.fault ?? finding.failures[0];
+  if (isExplained || !mayShowAll || !holder) return;
+  const output = await wholeOutput(site, unit, printed);
+  if (output) holder.output = inAgentsWords(output, unit);
+}

@@ -1,0 +1,48 @@
+import type { Findings } from '../../agents/feedback/findings.js';
+import type { Site } from '../site.js';
+import { TestRig } from '../test-rig.js';
+import { kindOf } from './released.js';
+import { hiddenFileNames, printedBy, withRelativePaths, wordPattern } from './secrets.js';
+
+type Checks = Pick<Findings, 'build' | 'lint'>;
+
+/** The build's verdict is the checkpoint's. What the build and the linter print comes from a run without hidden files. */
+export async function visibleChecks(
+  site: Site,
+  wanted: Record<keyof Checks, boolean>,
+  signal: AbortSignal,
+): Promise<Checks> {
+  const { task, record } = site;
+  const builds = ![...record.line.reports.values()].some(({ fault }) => fault !== null && kindOf(fault) === 'build');
+  const lint = wanted.lint ? (task.lint ?? null) : null;
+  const tellsBuild = wanted.build && task.build !== null;
+  // A linter may need what the build generates.
+  const [buildOutput = null, lintOutput = null] =
+    lint !== null || (tellsBuild && !builds) ? await complaintsOf([task.build, lint], site, signal) : [];
+  return {
+    build: tellsBuild ? { passes: builds, output: buildOutput } : null,
+    lint: lint === null ? null : { passes: lintOutput === null, output: lintOutput },
+  };
+}
+
+/** What each command prints, if it fails. */
+async function complaintsOf(commands: (string | null)[], site: Site, signal: AbortSignal): Promise<(string | null)[]> {
+  // A bench would run nothing after a failed build, and without its hidden files a build may always fail.
+  const task = { ...site.task, build: null, reports: [] };
+  const rig = await TestRig.visible(Object.assign(Object.create(site) as Site, { task }), signal);
+  const { files } = rig.filesOf(await site.store.trees.load(site.record.line.head!.tree));
+  // A command that misses a hidden file names it.
+  const secret = wordPattern(await hiddenFileNames(site));
+  return rig.withBench(files, signal, async (bench) => {
+    const complaints: (string | null)[] = [];
+    for (const test of commands) {
+      const run = test === null ? null : await bench.run({ ...task.units[0]!, id: '', test, match: [] });
+      complaints.push(
+        !run || run.log.text.endsWith('\n[exit code 0]\n')
+          ? null
+          : printedBy(test!, withRelativePaths(site, run.log.text), secret),
+      );
+    }
+    return complaints;
+  });
+}
