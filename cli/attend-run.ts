@@ -18,50 +18,74 @@ import { oneLine } from './terminal/text.js';
 
 export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES };
 
+type PlayOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>;
+export type AttendOptions = PlayOptions & { json?: boolean };
+
+export interface Ending {
+  result: RunResult;
+  halt: Halt | null;
+  /** Whether a trial has yet to stop. */
+  open: boolean;
+  /** Whether Ctrl-C was pressed, and whether that left a trial open. */
+  stopped: boolean;
+  interrupted: boolean;
+}
+
 /** Finishes a run in front of a user: shows its progress, minds Ctrl-C, prints its result and sets the exit code. */
-export async function attendRun(
-  run: RunFolder,
-  { json, ...options }: { json?: boolean } & Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>,
-): Promise<void> {
+export async function attendRun(run: RunFolder, { json, ...options }: AttendOptions): Promise<void> {
   if (await run.history()) return (await import('./history/attend.js')).attendHistory(run, { json, ...options });
   // An imported run has no such file, and nothing to play.
-  const failUnder = hasRunFile(run) ? (await readRunFile(run)).failUnder : null;
+  const file = hasRunFile(run) ? await readRunFile(run) : null;
+  const resume = resumeLine(run.path);
+  const ending = await watchRun(run, resume, options);
+  printResult(run, ending.result, json);
+  const advice = file && closingNote(ending, resume, options.detach);
+  if (advice) note(advice);
+  if (!(options.detach && ending.open)) process.exitCode = exitCodeOf(ending, file?.failUnder ?? null);
+}
+
+export function resumeLine(folder: string): string {
+  return `pawl resume ${shellWord(shortPath(folder))}`;
+}
+
+export async function watchRun(run: RunFolder, resume: string, options: PlayOptions): Promise<Ending> {
   const view = new LiveView();
-  const resume = `pawl resume ${shellWord(shortPath(run.path))}`;
   const say = (text: string): void => view.say(oneLine(text, 200));
   run.listener = view.hear;
-  const { result, halt, stopped } = await untilInterrupted(say, async (signal) => {
+  return untilInterrupted(say, async (signal) => {
     try {
-      const ending = await finishRun(run, BUILT_IN, {
+      const { result, halt } = await finishRun(run, BUILT_IN, {
         ...options,
         signal,
         onStart: view.start,
         onProgress: say,
         onEnd: view.stop,
       });
-      return { ...ending, stopped: signal.aborted };
+      const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
+      return { result, halt, open, interrupted: signal.aborted && open, stopped: signal.aborted };
     } catch (error) {
       view.stop();
       if (!(error instanceof InputError)) (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
       throw error;
     }
   });
-
-  printResult(run, result, json);
-  const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
-  if (options.detach && open)
-    return note(`The fleet goes on. Watch it with \`pawl status\`, and get its result with: ${resume}`);
-  const interrupted = stopped && open;
-  if (interrupted) note(`Interrupted. Carry on with: ${resume}`);
-  else if (halt === 'run-cost') note(`Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`);
-  else if (halt === 'disk-full')
-    note(`The disk is full, so the run is paused. Make room, and carry on with: ${resume}`);
-  else if (result.summary.errors > 0 && hasRunFile(run))
-    note(`Once the cause is mended, try the errors again with: ${resume}`);
-  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(result, halt, open, failUnder);
 }
 
-function exitCodeOf({ summary }: RunResult, halt: Halt | null, open: boolean, failUnder: number | null): number {
+/** What the user is to do next; `null` if nothing. */
+export function closingNote(
+  { result, halt, open, interrupted }: Ending,
+  resume: string,
+  detach = false,
+): string | null {
+  if (detach && open) return `The fleet goes on. Watch it with \`pawl status\`, and get its result with: ${resume}`;
+  if (interrupted) return `Interrupted. Carry on with: ${resume}`;
+  if (halt === 'run-cost') return `Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`;
+  if (halt === 'disk-full') return `The disk is full, so the run is paused. Make room, and carry on with: ${resume}`;
+  return result.summary.errors > 0 ? `Once the cause is mended, try the errors again with: ${resume}` : null;
+}
+
+export function exitCodeOf({ result: { summary }, halt, open, interrupted }: Ending, failUnder: number | null): number {
+  if (interrupted) return EXIT.interrupted;
   if (halt === 'run-cost' && summary.errors === 0) return EXIT.gateFailed;
   if (summary.errors > 0 || open) return EXIT.infrastructure;
   if (failUnder === null || (summary.resolveRate ?? 0) >= failUnder) return EXIT.ok;

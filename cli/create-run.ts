@@ -5,6 +5,7 @@ import { FORMAT, type EventBody, type EventOf } from '../traces/events.js';
 import { RunFolder, trialAddress } from '../traces/run-folder.js';
 import { Locks } from './locks.js';
 import type { RunPlan } from './plan-run.js';
+import { replayHeaders } from './replay/headers.js';
 import { isFleet } from './run-options.js';
 import { writeRunFile } from './run-file.js';
 import { claimFolder } from './run-folder-name.js';
@@ -16,19 +17,23 @@ type Header = Omit<EventOf<'started'>, 'type' | 'format' | 'attempt'>;
 
 /** Makes the run folder, with the tasks in its store and the first event of every trial's trace. */
 export async function createRun(plan: RunPlan, warn: (text: string) => void): Promise<RunFolder> {
-  const { options } = plan;
+  const { options, recording } = plan;
   const tasks = [...plan.tasks.keys()];
   const anySettings = plan.tasks.get(tasks[0]!)!;
-  const sources = tasks.flatMap(({ base, hidden }) => [base, hidden]).filter((folder) => folder !== null);
   const id = randomUUID();
   const location = options.store ? `${options.store.replace(/\/+$/, '')}/${id}` : null;
-  const run = await RunFolder.create(claimFolder(options.out, anySettings.agent, sources), location);
+  const run = await RunFolder.create(claimFolder(options.out, anySettings.agent, foldersRead(plan)), location);
   const locks = new Locks(plan.locks);
+  const ids = tasks.map((task) => task.id);
+  const replays = recording && (await replayHeaders(recording, ids, options.attempts, run.store));
 
   const startTrials = async (header: Header, ...then: EventBody[]): Promise<void> => {
     for (let attempt = 1; attempt <= options.attempts; attempt++) {
       const trial = trialAddress(header.task.id, attempt);
-      await run.trace(trial).append(0, [{ type: 'started', format: FORMAT, attempt, ...header }, ...then]);
+      // Attempts take the recorded ones in turn.
+      const recorded = replays?.get(header.task.id);
+      const replay = recorded && { replay: recorded[(attempt - 1) % recorded.length] };
+      await run.trace(trial).append(0, [{ type: 'started', format: FORMAT, attempt, ...header, ...replay }, ...then]);
       run.release(trial);
     }
   };
@@ -57,4 +62,10 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
     env: plan.env,
   });
   return run;
+}
+
+/** No run may be written inside one of these. */
+export function foldersRead({ tasks, recording }: RunPlan): string[] {
+  const sources = [...tasks.keys()].flatMap(({ base, hidden }) => [base, hidden]);
+  return [...sources, recording?.run.path ?? null].filter((folder) => folder !== null);
 }

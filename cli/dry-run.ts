@@ -31,7 +31,7 @@ export interface DryRun {
 
 /** What a run would do, the most that it could cost, and what it is likely to cost if it goes as an earlier one did. */
 export async function dryRun(
-  { options, tasks: planned, unreadable }: RunPlan,
+  { options, tasks: planned, unreadable, recording }: RunPlan,
   earlierRun: string | undefined,
 ): Promise<DryRun> {
   const { attempts, maxRunCost } = options;
@@ -40,7 +40,8 @@ export async function dryRun(
 
   const tasks = [...planned].map(([{ id, format, units }, settings]) => {
     const { sandbox, agentTimeMs, roundTimeMs, budget, loop } = settings;
-    const rounds = loop === 'single' ? 1 : settings.rounds || Infinity;
+    const turns = recording?.trials.get(id)!.map((trial) => trial.turns.length);
+    const rounds = turns ? Math.max(...turns) : loop === 'single' ? 1 : settings.rounds || Infinity;
     const most = {
       agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
       cost: budget.cost === undefined ? null : attempts * budget.cost,
@@ -57,32 +58,33 @@ export async function dryRun(
       estimate,
     };
   });
-  const total = (bills: Bill[]): Bill => ({
-    agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)),
-    cost: sum(bills.map((bill) => bill.cost)),
-  });
-  const most = total(tasks.map((task) => task.most));
+  const most = totalBill(tasks.map((task) => task.most));
   if (maxRunCost !== undefined) most.cost = Math.min(most.cost ?? Infinity, maxRunCost);
   const tasksSeen = tasks.filter(({ task }) => earlier.some((trial) => trial.task === task)).length;
   const estimate =
     earlierRun && earlier.length > 0
-      ? { ...total(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
+      ? { ...totalBill(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
       : null;
   return { format: FORMAT, trials: attempts * (tasks.length + unreadable.length), tasks, unreadable, most, estimate };
 }
 
-export function dryRunLines({ trials, tasks, unreadable, most, estimate }: DryRun, concurrency: number): string[] {
-  const time = (ms: number | null): string => (ms === null ? 'an unknown amount' : prettyMs(ms, { unitCount: 2 }));
+export function totalBill(bills: Bill[]): Bill {
+  return { agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)), cost: sum(bills.map((bill) => bill.cost)) };
+}
+
+export function agentTime(ms: number | null): string {
+  return ms === null ? 'an unknown amount' : prettyMs(ms, { unitCount: 2 });
+}
+
+export function dryRunLines(forecast: DryRun, concurrency: number): string[] {
+  const { trials, tasks, unreadable } = forecast;
   const rows = tasks.map((task) => [
     oneLine(task.task),
     task.format,
     task.sandbox,
     `${task.testedUnits}/${task.units}`,
-    time(task.most.agentTimeMs),
+    agentTime(task.most.agentTimeMs),
   ]);
-  const lanes = Math.min(concurrency, trials);
-  const spread = ({ agentTimeMs }: Bill): string =>
-    `${time(agentTimeMs)} of agent time${lanes > 1 && agentTimeMs !== null ? ` (${time(agentTimeMs / lanes)} at ${lanes} at a time)` : ''}`;
   return [
     ...table([
       ['Task', 'Format', 'Sandbox', 'Tested units', 'Agent time'],
@@ -90,6 +92,17 @@ export function dryRunLines({ trials, tasks, unreadable, most, estimate }: DryRu
       ...unreadable.map(({ id }) => [oneLine(id), 'unreadable']),
     ]),
     '',
+    ...totalLines(forecast, Math.min(concurrency, trials)),
+  ];
+}
+
+export function totalLines(
+  { trials, most, estimate }: Pick<DryRun, 'trials' | 'most' | 'estimate'>,
+  lanes: number,
+): string[] {
+  const spread = ({ agentTimeMs }: Bill): string =>
+    `${agentTime(agentTimeMs)} of agent time${lanes > 1 && agentTimeMs !== null ? ` (${agentTime(agentTimeMs / lanes)} at ${lanes} at a time)` : ''}`;
+  return [
     `${counted(trials, 'trial')} would run. At most: ${spread(most)}, and ${most.cost === null ? 'any cost: set --max-trial-cost or --max-run-cost' : dollars(most.cost)}.`,
     estimate
       ? `Likely, from ${estimate.from}, which had ${estimate.tasksSeen} of these tasks: ${spread(estimate)}, and ${estimate.cost === null ? 'an unknown cost' : dollars(estimate.cost)}.`

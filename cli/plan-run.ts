@@ -8,6 +8,7 @@ import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { Locks } from './locks.js';
 import { checkLoopFits } from './loop-settings.js';
+import { recordedSettings } from './replay/headers.js';
 import type { RunOptions } from './run-options.js';
 import type { Selection } from './select-tasks.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
@@ -21,13 +22,14 @@ export interface RunPlan {
   options: RunOptions;
   tasks: Map<Task, TrialSettings>;
   unreadable: Selection['unreadable'];
+  recording?: Selection['recording'];
   locks: Map<Task, Lock | null>;
   /** Each `--env` as it was typed. */
   env: string[];
 }
 
 export async function planRun(
-  { tasks, unreadable }: Selection,
+  { tasks, unreadable, recording }: Selection,
   options: RunOptions,
   parts: Parts,
   warn: (text: string) => void,
@@ -39,6 +41,7 @@ export async function planRun(
     options,
     tasks: new Map(),
     unreadable,
+    recording,
     locks: new Map(),
     env: typedVariables(options, agent),
   };
@@ -49,6 +52,7 @@ export async function planRun(
     checkLoopFits(task, shared);
     plan.tasks.set(task, {
       ...shared,
+      ...(recording && recordedSettings(recording, task.id)),
       image: options.image ?? publishedImage(task, options),
       agentTimeMs,
       sandbox: await chooser.choose(task),

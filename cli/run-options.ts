@@ -4,7 +4,9 @@ import { isModulePath } from '../agents/module.js';
 import { invalidAllowHost } from '../sandbox/gateway/allow-list.js';
 import { duration, listOf, oneOf, text, yesOrNo } from '../tasks/yaml-schema.js';
 import { FEEDBACK_TIERS, LOOPS, MAX_WORKERS, NETWORKS, ROUTES, type FeedbackTier } from '../traces/settings.js';
+import { cellsOf, matrixSchema, type Cell, type Matrix } from './experiment/matrix.js';
 import { readUpstreamRunFile, type UpstreamRun } from './loopsbench/run-file.js';
+import { refuseIdleFlags } from './replay/flags.js';
 import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
 
 export function wholeNumber(least: number, most: number): z.ZodType<number> {
@@ -84,7 +86,7 @@ export const SETTINGS = {
   failUnder: rate,
 };
 
-type Given = Settings<typeof SETTINGS>;
+export type Given = Settings<typeof SETTINGS>;
 
 const DEFAULTS = {
   loop: 'ralph',
@@ -109,11 +111,27 @@ export type RunOptions = Given &
 export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
 
 export async function readRunOptions(flags: Flags, warn?: (text: string) => void): Promise<RunOptions> {
+  return (await readRunOrder(flags, warn)).options;
+}
+
+/** With a matrix in the config file, `options` are what its `cells` share. */
+export async function readRunOrder(
+  flags: Flags,
+  warn?: (text: string) => void,
+): Promise<{ options: RunOptions; cells?: Cell<RunOptions>[] }> {
   const fromFlags = readFlags(flags);
-  const fromFile = typeof flags.config === 'string' ? await readConfig(flags.config, warn) : {};
+  const { matrix, ...fromFile } = typeof flags.config === 'string' ? await readConfig(flags.config, warn) : {};
   if (fromFlags.agent ?? fromFlags.agentCmd ?? fromFlags.agentFile)
     fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
-  const given = { ...fromFile, ...fromFlags };
+  const cells = matrix && cellsOf(matrix, fromFile, fromFlags, flags.config as string);
+  return {
+    options: withDefaults({ ...fromFile, ...fromFlags }),
+    cells: cells?.map(({ name, options }) => ({ name, options: withDefaults(options) })),
+  };
+}
+
+function withDefaults(given: Given): RunOptions {
+  refuseIdleFlags(given);
   return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given };
 }
 
@@ -126,17 +144,22 @@ export function readFlags(flags: Flags): Given {
   return settingsInFlags(SETTINGS, flags);
 }
 
-async function readConfig(path: string, warn?: (text: string) => void): Promise<Given> {
+async function readConfig(path: string, warn?: (text: string) => void): Promise<Given & { matrix?: Matrix }> {
   const upstream = await readUpstreamRunFile(path);
   if (upstream) {
     const { warnings, ...given } = upstream;
     for (const warning of warnings) warn?.(warning);
     return { preset: 'loopsbench', ...given };
   }
-  const given = await settingsInFile(SETTINGS, path);
+  const given = await settingsInFile({ ...SETTINGS, matrix: matrixSchema(SETTINGS) }, path);
+  for (const part of [given, ...(given.matrix?.agents ?? [])]) anchorPaths(part, path);
+  return given;
+}
+
+/** A path in a config file starts at the file's folder. */
+function anchorPaths(given: Given, path: string): void {
   const beside = (named: string): string => resolve(dirname(path), named);
   for (const key of ['mount', 'tasks'] as const) if (given[key]) given[key] = given[key].map(beside);
   for (const key of ['out', 'agentFile', 'prices', 'replay'] as const) if (given[key]) given[key] = beside(given[key]);
   if (given.agent && isModulePath(given.agent)) given.agent = beside(given.agent);
-  return given;
 }

@@ -4,10 +4,13 @@ import { InputError } from '../dags/input-error.js';
 import { findTaskFolders, loadTask } from '../tasks/load.js';
 import type { Task } from '../tasks/task.js';
 import { quote, suggest } from '../tasks/wording.js';
+import type { Recording } from './replay/plan.js';
 
 export interface Selection {
   tasks: Task[];
   unreadable: { id: string; error: string }[];
+  /** For a static replay. */
+  recording?: Recording;
 }
 
 /** Loads the tasks whose ids fit. One that cannot be read does not stop a set, unless none can. */

@@ -78,11 +78,9 @@ test('runs are paired on the tasks that they share, and a small difference is wi
     { a: 'none', b: 'few', tasks: 2, difference: 0.75, test: 'bootstrap', withinNoise: true },
     { tasks: 2, difference: -0.25, withinNoise: true },
   ]);
-  expect(comparison.warnings.slice(0, 2)).toEqual([
-    expect.stringMatching(/none and few differ in tasks/),
-    'none and few differ in budgets of rounds.',
-  ]);
-  expect(FORMATS.csv(comparison)).toContain("'=all|,,resolved,7,,,,");
+  expect(comparison.warnings[0]).toMatch(/none and few differ in tasks/);
+  expect(comparison.warnings).toContain('none and few differ in budgets of rounds.');
+  expect(FORMATS.csv(comparison)).toContain("'=all|,,resolved,7,,,,,blind,live,ralph,none,");
   expect(FORMATS.markdown(comparison).join('\n')).toMatch(
     /\| =all\\\| \| none \| resolveRate \| 7 \| \+100\.0 .* better \|/,
   );

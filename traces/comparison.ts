@@ -1,5 +1,7 @@
 import { bootstrap, mcnemar, mean, pairedRateInterval, type Interval } from '../dags/statistics.js';
-import { FORMAT, type EventOf } from './events.js';
+import { rankCorrelations, type RankCorrelation } from './comparison-ranks.js';
+import { conditionsOf, conditionWarnings, mixWarnings } from './comparison-warnings.js';
+import { FORMAT } from './events.js';
 import type { RunFolder } from './run-folder.js';
 import { isResolved, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
 import type { RunSummary } from './run-result.js';
@@ -30,24 +32,13 @@ const MEANS = {
   falseClaims: ({ metrics }) => metrics.falseClaims,
 } satisfies Record<string, Measure>;
 
-type Header = EventOf<'started'>;
+type LoopProfile = Pick<TrialResult, 'loop' | 'route' | 'workers' | 'ratchet'>;
 
-/** What must be equal for a difference to be the agents'. */
-const CONDITIONS: Record<string, (header: Header, trial: TrialResult) => unknown> = {
-  'versions of their tasks': ({ task }) => task.digest,
-  'lock files': ({ task }) => task.units.some((unit) => unit.lockedTests),
-  'budgets of rounds': ({ settings }) => (settings.loop === 'single' ? 1 : settings.rounds),
-  'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
-  'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
-  feedback: (_, { protocol }) => protocol,
-  rechecks: ({ settings }) => settings.recheck,
-  'network access': ({ settings }) => [settings.network, settings.allowHosts],
-};
-
-export interface ComparedRun extends RunSummary, Record<keyof typeof MEANS, number | null> {
+export interface ComparedRun extends RunSummary, LoopProfile, Record<keyof typeof MEANS, number | null> {
   run: string;
   agent: string;
   model: string | null;
+  feedbackTiers: TrialResult['feedback'];
   tasks: number;
 }
 
@@ -62,17 +53,22 @@ export interface Difference {
   p: number;
   test: 'mcnemar' | 'bootstrap';
   withinNoise: boolean;
+  /** Set if the two do not measure the same thing. */
+  mixed: 'live and static' | 'blind and assisted' | null;
 }
 
 export interface Comparison {
   format: typeof FORMAT;
   runs: ComparedRun[];
   differences: Difference[];
+  correlations: RankCorrelation[];
   warnings: string[];
 }
 
-interface Loaded {
+export interface LoadedRun {
   name: string;
+  /** Equal for the runs of one agent and model. */
+  player: string;
   trials: TrialResult[];
   summary: RunSummary;
   /** By task, each of the conditions as JSON. */
@@ -80,10 +76,9 @@ interface Loaded {
 }
 
 export async function compareRuns(named: [name: string, run: RunFolder][]): Promise<Comparison> {
-  const runs: Loaded[] = [];
+  const runs: LoadedRun[] = [];
   for (const [name, run] of named) runs.push(await load(name, run));
   const pairs = runs.flatMap((a, index) => runs.slice(index + 1).map((b) => [a, b] as const));
-  const unscored = runs.filter(({ summary }) => summary.errors + summary.unfinished > 0);
   return {
     format: FORMAT,
     runs: runs.map(describe),
@@ -91,43 +86,39 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
       ...differ(a, b, 'resolveRate', isResolved),
       ...differ(a, b, 'unitPassRate', ({ metrics }) => metrics.unitPassRate),
     ]),
-    warnings: [
-      ...unscored.map(
-        ({ name, summary }) =>
-          `${name} has ${summary.errors} errors and ${summary.unfinished} unfinished trials, which are in no rate.`,
-      ),
-      ...pairs.flatMap(([a, b]) => mismatches(a, b)),
-    ],
+    correlations: rankCorrelations(runs),
+    warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs)],
   };
 }
 
-async function load(name: string, run: RunFolder): Promise<Loaded> {
+async function load(name: string, run: RunFolder): Promise<LoadedRun> {
   const conditions = new Map<string, string[]>();
-  const { trials, summary } = await run.score((header, trial) => {
-    conditions.set(
-      trial.task,
-      Object.values(CONDITIONS).map((of) => JSON.stringify(of(header, trial))),
-    );
+  let player = '';
+  const { trials, summary } = await run.score((header, { task, agent, model }) => {
+    conditions.set(task, conditionsOf(header));
+    // Every `--agent-cmd` that was given no name has this one.
+    player = JSON.stringify([agent, model, agent === 'command' ? header.settings.custom?.command : null]);
   });
-  return { name, trials, summary, conditions };
+  return { name, player, trials, summary, conditions };
 }
 
-function describe({ name, trials, summary }: Loaded): ComparedRun {
+function describe({ name, trials, summary }: LoadedRun): ComparedRun {
   const means = Object.fromEntries(
     Object.entries(MEANS).map(([field, measure]) => [field, meanOverTasks(trials, measure)]),
   );
-  const { agent, model } = trials[0]!;
+  const { agent, model, loop, route, workers, ratchet, feedback } = trials[0]!;
   return {
     run: name,
     agent,
     model,
+    ...{ loop, route, workers, ratchet, feedbackTiers: feedback },
     tasks: valuesByTask(trials, isResolved).size,
     ...summary,
     ...(means as Record<keyof typeof MEANS, number | null>),
   };
 }
 
-function differ(a: Loaded, b: Loaded, metric: Difference['metric'], measure: Measure): Difference[] {
+function differ(a: LoadedRun, b: LoadedRun, metric: Difference['metric'], measure: Measure): Difference[] {
   const [before, after] = [valuesByTask(a.trials, measure), valuesByTask(b.trials, measure)];
   const shared = [...before.keys()].filter((task) => after.has(task));
   if (shared.length === 0) return [];
@@ -150,19 +141,12 @@ function differ(a: Loaded, b: Loaded, metric: Difference['metric'], measure: Mea
       p,
       test: exact ? 'mcnemar' : 'bootstrap',
       withinNoise,
+      mixed: mixOf(a.summary, b.summary),
     },
   ];
 }
 
-function mismatches(a: Loaded, b: Loaded): string[] {
-  const shared = [...a.conditions.keys()].filter((task) => b.conditions.has(task));
-  const unlike = Object.keys(CONDITIONS).filter((_, index) =>
-    shared.some((task) => a.conditions.get(task)![index] !== b.conditions.get(task)![index]),
-  );
-  if (shared.length < Math.max(a.conditions.size, b.conditions.size)) {
-    unlike.unshift(
-      `tasks (they share ${shared.length}, of ${a.conditions.size} and ${b.conditions.size}; only those are paired)`,
-    );
-  }
-  return unlike.map((what) => `${a.name} and ${b.name} differ in ${what}.`);
+function mixOf(a: RunSummary, b: RunSummary): Difference['mixed'] {
+  if (a.mode !== b.mode) return 'live and static';
+  return a.protocol === b.protocol ? null : 'blind and assisted';
 }

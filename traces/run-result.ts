@@ -1,6 +1,7 @@
 import { share } from '../dags/ledger.js';
 import type { Interval } from '../dags/statistics.js';
 import { FORMAT } from './events.js';
+import { feedbackScores, type FeedbackScores } from './feedback-scores.js';
 import {
   breakDown,
   intervalOverTasks,
@@ -16,6 +17,10 @@ import type { TrialResult } from './trial-result.js';
 import { totalUsage, type Usage } from './usage.js';
 
 export interface RunSummary {
+  protocol: TrialResult['protocol'];
+  mode: TrialResult['mode'];
+  /** The run that a static one replays. */
+  replayOf: string | null;
   trials: number;
   errors: number;
   unfinished: number;
@@ -27,6 +32,7 @@ export interface RunSummary {
   firstRoundResolveRate: number | null;
   firstRoundInterval: Interval | null;
   passAtK: Record<string, number>;
+  feedback: FeedbackScores;
   tokensPerResolved: number | null;
   costPerResolved: number | null;
   byCategory: Record<string, Breakdown>;
@@ -48,7 +54,11 @@ export interface RunResult {
 export function runResult(trials: TrialResult[]): RunResult {
   const count = (outcome: TrialResult['outcome']): number => trials.filter((trial) => trial.outcome === outcome).length;
   const withFirstRounds = isUnknown(trials, 'firstRound') ? [] : trials;
+  const replayOf = trials.find(({ replay }) => replay)?.replay?.run ?? null;
   const summary: RunSummary = {
+    protocol: trials.some(({ protocol }) => protocol === 'assisted') ? 'assisted' : 'blind',
+    mode: replayOf === null ? 'live' : 'static',
+    replayOf,
     trials: trials.length,
     errors: count('error'),
     unfinished: count('unfinished'),
@@ -58,6 +68,7 @@ export function runResult(trials: TrialResult[]): RunResult {
     firstRoundResolveRate: meanOverTasks(withFirstRounds, isResolvedInRoundOne),
     firstRoundInterval: intervalOverTasks(withFirstRounds, isResolvedInRoundOne),
     passAtK: passAtEachK(trials),
+    feedback: feedbackScores(trials),
     tokensPerResolved: perResolvedTask(trials, ({ metrics: { usage } }) =>
       usage.inputTokens === null || usage.outputTokens === null ? null : usage.inputTokens + usage.outputTokens,
     ),

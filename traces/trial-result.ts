@@ -1,3 +1,4 @@
+import { triesIn } from '../dags/dispatch.js';
 import type { UnitState } from '../dags/ledger.js';
 import type { Regression } from '../dags/obligations.js';
 import type { Stop } from '../dags/steps.js';
@@ -6,6 +7,7 @@ import { claimedNext } from './claims.js';
 import { FORMAT, type ProtectedChange } from './events.js';
 import type { TrialRecord } from './record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
+import { firstResolved, trialProfile, type TrialProfile } from './trial-profile.js';
 import { upstreamResult, type UpstreamResult } from './upstream-result.js';
 import { planVersions, type PlanVersion } from './work-metrics.js';
 
@@ -40,7 +42,7 @@ export interface RegressionResult extends Regression {
   log: string | null;
 }
 
-export interface TrialResult {
+export interface TrialResult extends TrialProfile {
   format: typeof FORMAT;
   task: string;
   attempt: number;
@@ -49,8 +51,9 @@ export interface TrialResult {
   agent: string;
   agentVersion: string | null;
   model: string | null;
-  protocol: 'blind' | 'assisted';
   outcome: Outcome;
+  /** The first round at whose end the agent had resolved it. */
+  resolvedInRound: number | null;
   stop: Stop | null;
   error: string | null;
   /** Only for a LoopsBench task. */
@@ -78,15 +81,13 @@ export function trialResult(record: TrialRecord): TrialResult {
     agent: settings.agent,
     agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
-    protocol:
-      settings.ratchet || settings.route === 'dag' || settings.feedback.length > 0 || record.header.replay
-        ? 'assisted'
-        : 'blind',
+    ...trialProfile(record.header),
     outcome: outcomeOf(record),
+    resolvedInRound: resolvedInRound(record),
     stop: imported?.unknown.includes('stop') ? null : record.standing.stop,
     error: record.error,
     ...(upstream && { upstream }),
-    ...(imported && { unknown: imported.unknown }),
+    ...(imported && { unknown: [...imported.unknown, 'resolvedInRound'] }),
     units: imported?.unknown.includes('units') ? {} : unitResults(record),
     regressions: regressionResults(record),
     protectedChanges: record.line.checkpoints.flatMap(({ number, protectedChanges }) =>
@@ -103,6 +104,16 @@ export function outcomeOf({ header, standing, line }: TrialRecord): Outcome {
   if (standing.stop === 'error') return 'error';
   const resolved = header.imported ? line.upstream?.resolved : line.ledger.frontier.resolved;
   return resolved ? 'resolved' : 'unresolved';
+}
+
+function resolvedInRound(record: TrialRecord): number | null {
+  const { header, jobs, roundScores } = record;
+  if (header.imported) return null;
+  if (header.settings.loop !== 'dynamic') return firstResolved(roundScores);
+  if (outcomeOf(record) !== 'resolved') return null;
+  // Rounds are workers' turns here, so their number tells the task's size, and not how soon the agent got it right.
+  const units = new Set([...jobs.byRound.values()].map(({ started }) => started.unit));
+  return [...units].reduce((most, unit) => Math.max(most, triesIn(jobs.verdictsOf(unit))), 1);
 }
 
 function unitResults(record: TrialRecord): Record<string, UnitResult> {

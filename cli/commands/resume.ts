@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { RunFolder } from '../../traces/run-folder.js';
 import type { Flags } from '../run-options.js';
 import { warn } from '../terminal/print.js';
 import { listed } from '../terminal/text.js';
@@ -7,7 +8,7 @@ export function resumeCommand(program: Command): Command {
   return program
     .command('resume')
     .description('finish an interrupted run, and try its errors again')
-    .argument('<run>', 'a run folder')
+    .argument('<run>', "a run folder, or an experiment's")
     .option('--concurrency <n>', "trials at a time (default: the run's)")
     .option('--max-run-cost <usd>', 'a new limit for the whole run, what it has spent included')
     .option('--detach', "on a fleet's run: start it again, and leave")
@@ -17,17 +18,26 @@ export function resumeCommand(program: Command): Command {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { readFlags } = await import('../run-options.js');
       const { attendRun } = await import('../attend-run.js');
-      const { changedTasks } = await import('../changed-tasks.js');
       const { hasRunFile, readRunFile, writeRunFile } = await import('../run-file.js');
-      const run = await RunFolder.open(path);
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
-      if (hasRunFile(run)) {
-        const file = await readRunFile(run);
-        if (maxRunCost !== undefined) await writeRunFile(run, { ...file, maxRunCost });
-        const changed = await changedTasks(run, file.taskFolders);
-        const fix = 'The run keeps the copy that it began with; `pawl regrade` applies new tests.';
-        if (changed.length > 0) warn(`Changed since the run began: ${listed(changed)}. ${fix}`);
+      const options = { json: flags.json, detach: flags.detach, concurrency, metrics };
+      if ((await import('../experiment/folder.js')).isExperiment(path)) {
+        const { resumeExperiment } = await import('../experiment/resume.js');
+        return resumeExperiment(path, { ...options, maxRunCost }, warnOfChanges);
       }
-      await attendRun(run, { json: flags.json, detach: flags.detach, concurrency, metrics });
+      const run = await RunFolder.open(path);
+      if (hasRunFile(run)) {
+        if (maxRunCost !== undefined) await writeRunFile(run, { ...(await readRunFile(run)), maxRunCost });
+        await warnOfChanges(run);
+      }
+      await attendRun(run, options);
     });
+}
+
+async function warnOfChanges(run: RunFolder): Promise<void> {
+  const { changedTasks } = await import('../changed-tasks.js');
+  const { readRunFile } = await import('../run-file.js');
+  const changed = await changedTasks(run, (await readRunFile(run)).taskFolders);
+  const fix = 'The run keeps the copy that it began with; `pawl regrade` applies new tests.';
+  if (changed.length > 0) warn(`Changed since the run began: ${listed(changed)}. ${fix}`);
 }

@@ -8,7 +8,7 @@ export function runCommand(program: Command): Command {
   const command = program
     .command('run')
     .description('run an agent on tasks, and score it')
-    .argument('[task...]', 'a task folder, or a folder of them')
+    .argument('[task...]', "a task folder, or a folder of them (default with --replay: the recorded run's)")
     .optionsGroup('Agent:')
     .option('--agent <name>', 'claude-code, codex, oracle, noop and others, or the path of an adapter')
     .option('--agent-cmd <command>', 'any shell command as the agent, run once a round')
@@ -51,7 +51,10 @@ export function runCommand(program: Command): Command {
     .option('--concurrency <n>', 'trials at a time (default: 4)')
     .option('--fail-under <rate>', 'exit 1 if the resolve rate is below this')
     .option('--out <run>', 'the run folder (default: runs/<time>-<agent>)')
-    .option('--config <file>', 'the same settings as YAML, with camelCase keys, or a LoopsBench run file; flags win')
+    .option(
+      '--config <file>',
+      'the same settings as YAML, with camelCase keys and a matrix, or a LoopsBench run file; flags win',
+    )
     .option('--dry-run', 'list what would run and the most that it could cost, and run nothing')
     .option('--estimate-from <run>', 'with --dry-run: estimate time and cost from this earlier run')
     .addHelpText('after', '\nExample:\n  pawl run examples/tasks/calc --agent oracle')
@@ -62,14 +65,23 @@ async function run(
   paths: string[],
   flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
 ): Promise<void> {
-  const { isFleet, readRunOptions } = await import('../run-options.js');
+  const { isFleet, readRunOrder } = await import('../run-options.js');
   const { selectTasks } = await import('../select-tasks.js');
   const { planRun } = await import('../plan-run.js');
   const { attendRun, BUILT_IN } = await import('../attend-run.js');
-  const options = { ...(await readRunOptions(flags, warn)), dryRun: flags.dryRun ?? flags.estimateFrom !== undefined };
+  const order = await readRunOrder(flags, warn);
+  const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;
+  const options = { ...order.options, dryRun: isDry };
   if (flags.detach && !isFleet(options))
     throw new InputError('--detach: only a fleet goes on by itself. Add --temporal and --store.');
-  const selection = await selectTasks(paths.length > 0 ? paths : (options.tasks ?? []), options, warn);
+  const named = paths.length > 0 ? paths : (options.tasks ?? []);
+  const selection = options.replay
+    ? await (await import('../replay/plan.js')).selectReplay(options.replay, named, options, warn)
+    : await selectTasks(named, options, warn);
+  if (order.cells) {
+    const cells = order.cells.map((cell) => ({ ...cell, options: { ...cell.options, dryRun: isDry } }));
+    return (await import('../experiment/start.js')).startExperiment(selection, cells, flags);
+  }
   const plan = await planRun(selection, options, BUILT_IN, warn);
   if (options.dryRun) {
     const { dryRun, dryRunLines } = await import('../dry-run.js');

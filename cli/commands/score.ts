@@ -5,9 +5,10 @@ export function scoreCommand(program: Command): Command {
   return program
     .command('score')
     .description("derive a run's results again, from its traces alone")
-    .argument('<run>', 'a run folder')
+    .argument('<run>', "a run folder, or an experiment's")
     .addHelpText('after', '\nExample:\n  pawl score runs/2026-01-05-093000-oracle --json')
     .action(async (path: string, { json }: { json?: boolean }) => {
+      if ((await import('../experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { printResult } = await import('../terminal/summary.js');
       const run = RunFolder.existing(path);
@@ -17,4 +18,11 @@ export function scoreCommand(program: Command): Command {
       printResult(run, result, json);
       if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;
     });
+}
+
+async function scoreExperiment(path: string, json = false): Promise<void> {
+  const { compareFolders, printComparison } = await import('../compare/show.js');
+  const comparison = await compareFolders([path]);
+  printComparison(comparison, json ? 'json' : 'text');
+  if (comparison.runs.some(({ errors }) => errors > 0)) process.exitCode = EXIT.infrastructure;
 }

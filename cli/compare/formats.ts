@@ -1,17 +1,17 @@
 import type { Comparison } from '../../traces/comparison.js';
-import { colours, inMarkdown, oneLine, table } from '../terminal/text.js';
+import { colours, inMarkdown, oneLine, printable, table } from '../terminal/text.js';
+import { csvLines } from './csv.js';
 import { tablesOf } from './tables.js';
-
-type Cell = string | number | boolean | null | undefined;
 
 export const FORMATS = {
   text(comparison: Comparison): string[] {
-    const { bold, dim } = colours(process.stdout);
-    return tablesOf(comparison).flatMap(({ title, rows: [heading, ...rows] }) => [
+    const { bold, dim, yellow } = colours(process.stdout);
+    const tables = tablesOf(comparison).flatMap(({ title, rows: [heading, ...rows] }) => [
       bold(title),
       ...table([heading!.map(dim), ...rows.map((row) => row.map((cell) => oneLine(cell)))], '  '),
       '',
     ]);
+    return [...tables, ...comparison.warnings.map((warning) => `${yellow('Warning:')} ${printable(warning)}`)];
   },
 
   markdown(comparison: Comparison): string[] {
@@ -24,43 +24,5 @@ export const FORMATS = {
     return [...tables, ...comparison.warnings.map((warning) => `- ${inMarkdown(warning)}`)];
   },
 
-  /** One unrounded figure in each row: a run's own, or its difference from another. */
-  csv({ runs, differences }: Comparison): string[] {
-    const own = runs.flatMap((run) => {
-      const intervals: Record<string, number[] | null> = {
-        resolveRate: run.resolveInterval,
-        firstRoundResolveRate: run.firstRoundInterval,
-      };
-      const figures = Object.entries(run).filter((entry): entry is [string, number] => typeof entry[1] === 'number');
-      return figures.map(([metric, value]): Cell[] => [
-        run.run,
-        null,
-        metric,
-        value,
-        intervals[metric]?.[0],
-        intervals[metric]?.[1],
-        null,
-        null,
-      ]);
-    });
-    const paired = differences.map(({ a, b, metric, difference, interval, p, withinNoise }): Cell[] => [
-      b,
-      a,
-      metric,
-      difference,
-      ...interval,
-      p,
-      withinNoise,
-    ]);
-    return [['run', 'against', 'metric', 'value', 'low', 'high', 'p', 'withinNoise'], ...own, ...paired].map((row) =>
-      row.map(csvCell).join(','),
-    );
-  },
+  csv: csvLines,
 };
-
-/** A spreadsheet would run text that starts like a formula. */
-function csvCell(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  const text = /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}

@@ -1,5 +1,6 @@
 import type { Interval } from '../../dags/statistics.js';
 import type { ComparedRun, Comparison, Difference } from '../../traces/comparison.js';
+import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
 import { compact, dollars, percent } from '../terminal/text.js';
 
 export interface Table {
@@ -14,14 +15,21 @@ const withInterval = (rate: number | null, interval: Interval | null): string =>
 const points = (difference: number): string => `${difference > 0 ? '+' : ''}${(100 * difference).toFixed(1)}`;
 
 const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
-  Outcome: {
+  Setup: {
     Agent: ({ agent, model }) => (model ? `${agent} ${model}` : agent),
+    Loop: (run) => (run.replayOf === null ? loopLabel(run) : `replay of ${run.replayOf}`),
+    Feedback: (run) => feedbackLabel(run.feedbackTiers),
+  },
+  Outcome: {
+    Protocol: ({ protocol, mode }) => (mode === 'static' ? `${protocol}, static` : protocol),
     Tasks: (run) => String(run.tasks),
     'Resolved in round 1': (run) => withInterval(run.firstRoundResolveRate, run.firstRoundInterval),
     Resolved: (run) => withInterval(run.resolveRate, run.resolveInterval),
     Units: (run) => percent(run.unitPassRate),
     Tests: (run) => percent(run.testPassRate),
     Depth: (run) => fixed(run.depth),
+    MRR: (run) => fixed(run.feedback.mrr),
+    Recall: (run) => percent(run.feedback.recall),
   },
   Effort: {
     'Context rounds': (run) => fixed(run.contextRounds),
@@ -53,7 +61,7 @@ const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
   },
 };
 
-export function tablesOf({ runs, differences }: Comparison): Table[] {
+export function tablesOf({ runs, differences, correlations }: Comparison): Table[] {
   const tables = Object.entries(COLUMNS).map(([title, columns]) => ({
     title,
     rows: [
@@ -62,12 +70,25 @@ export function tablesOf({ runs, differences }: Comparison): Table[] {
     ],
   }));
   const heading = ['Run', 'Against', 'Metric', 'Tasks', 'Points', '95% interval', 'p', 'Verdict'];
-  return differences.length > 0
-    ? [...tables, { title: 'Paired differences', rows: [heading, ...differences.map(differenceRow)] }]
-    : tables;
+  const ranks = correlations.map(({ replayOf, live, agents, tasks, mrr, recall }) => [
+    replayOf,
+    live,
+    String(agents),
+    String(tasks),
+    fixed(mrr),
+    fixed(recall),
+  ]);
+  return [
+    ...tables,
+    { title: 'Paired differences', rows: [heading, ...differences.map(differenceRow)] },
+    {
+      title: 'Rank correlation of static and live results',
+      rows: [['Replay of', 'Live', 'Agents', 'Tasks', 'MRR ρ', 'Recall ρ'], ...ranks],
+    },
+  ].filter(({ rows }) => rows.length > 1);
 }
 
-function differenceRow({ a, b, metric, tasks, difference, interval, p, withinNoise }: Difference): string[] {
+function differenceRow({ a, b, metric, tasks, difference, interval, p, withinNoise, mixed }: Difference): string[] {
   const verdict = withinNoise ? 'within noise' : difference > 0 ? 'better' : 'worse';
   return [
     b,
@@ -77,6 +98,6 @@ function differenceRow({ a, b, metric, tasks, difference, interval, p, withinNoi
     points(difference),
     `[${interval.map(points).join(', ')}]`,
     p < 0.001 ? '<0.001' : p.toFixed(3),
-    verdict,
+    mixed ? `${verdict} (mixes ${mixed})` : verdict,
   ];
 }

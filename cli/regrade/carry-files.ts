@@ -8,7 +8,10 @@ const COPIES_AT_ONCE = 16;
 const REWRITTEN = /^(trace\.jsonl|result\.json)$/;
 const VERDICT_LOG = /^logs\/(checkpoint-\d+|end-state)\//;
 
-/** A blob never changes, so two runs can share its bytes. One that is on another disk or in a bucket is copied. */
+/**
+ * All of them, so every tree that an event names comes too: a worker's, a rolled-back one and a replayed turn.
+ * A blob never changes, so two runs can share its bytes. One that is on another disk or in a bucket is copied.
+ */
 export async function carryBlobs(old: RunFolder, run: RunFolder, signal: AbortSignal): Promise<void> {
   await pLimit(COPIES_AT_ONCE).map(await keysUnder(old, 'blobs'), async (key) => {
     signal.throwIfAborted();

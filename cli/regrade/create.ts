@@ -33,7 +33,8 @@ export async function createRegrade(
     const changed = retest && {
       task: stored.get(retest.task)!,
       settings: { ...header.settings, ...retest.settings },
-      regradedFrom: { run: basename(old.path), digest: header.task.digest },
+      // A replay's recorded verdicts stay those of the first version, however often it is regraded.
+      regradedFrom: { run: basename(old.path), digest: ((header.replay && header.regradedFrom) ?? header.task).digest },
     };
     await run.trace(address).append(0, [{ ...header, ...changed }]);
     run.release(address);

@@ -10,6 +10,7 @@ import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
 import { printJson } from './print.js';
 import { trialName } from './progress.js';
+import { protocolLines } from './protocol.js';
 import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
 
 const MOST_UNITS = 25;
@@ -37,6 +38,7 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   const place = (key: string): string => printable(shortPath(join(run.path, key)));
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
+    protocolLines(result),
     upstreamLines(result),
     regressionLines(trials, place),
     trials.flatMap(protectedLines),

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../dags/input-error.js';
+import { FolderStorage } from '../../store/storage.js';
+import { readText } from '../../tasks/text-file.js';
+import { FORMAT } from '../../traces/events.js';
+
+const NAME = 'experiment.json';
+
+const experimentFile = z.object({
+  format: z.literal(FORMAT),
+  /** Its run folders, in the order in which they are played. */
+  cells: z.array(z.string().regex(/^\d[\w.+-]*$/)).min(1),
+  /** For all the cells together. */
+  maxRunCost: z.number().nullable(),
+});
+
+export type Experiment = z.infer<typeof experimentFile> & { path: string };
+
+export function isExperiment(path: string): boolean {
+  return existsSync(join(path, NAME));
+}
+
+export async function readExperiment(path: string): Promise<Experiment> {
+  const file = join(path, NAME);
+  const text = await readText(file);
+  try {
+    return { ...experimentFile.parse(JSON.parse(text)), path };
+  } catch (error) {
+    const fault = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new InputError(`${file}: ${fault}. Restore it as Pawl wrote it.`);
+  }
+}
+
+export function writeExperiment({ path, ...content }: Experiment): Promise<void> {
+  return writeJsonIn(path, NAME, content);
+}
+
+export function writeJsonIn(folder: string, name: string, value: unknown): Promise<void> {
+  return new FolderStorage(folder).write(name, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function cellFolders({ path, cells }: Experiment): string[] {
+  return cells.map((cell) => join(path, cell));
+}

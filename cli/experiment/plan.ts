@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { InputError } from '../../dags/input-error.js';
+import { FORMAT } from '../../traces/events.js';
+import { createRun, foldersRead } from '../create-run.js';
+import { planRun, type Parts, type RunPlan } from '../plan-run.js';
+import { claimFolder } from '../run-folder-name.js';
+import type { RunOptions } from '../run-options.js';
+import type { Selection } from '../select-tasks.js';
+import { writeExperiment, type Experiment } from './folder.js';
+import type { Cell } from './matrix.js';
+
+type Warn = (text: string) => void;
+
+/** By cell. All have been checked, and nothing is written yet. */
+export type ExperimentPlan = Map<string, RunPlan>;
+
+export async function planExperiment(
+  selection: Selection,
+  cells: Cell<RunOptions>[],
+  parts: Parts,
+  warn: Warn,
+): Promise<ExperimentPlan> {
+  const plan: ExperimentPlan = new Map();
+  const warnOnce = withoutRepeats(warn);
+  for (const { name, options } of cells) {
+    try {
+      plan.set(name, await planRun(selection, options, parts, warnOnce));
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`matrix cell ${name}: ${error.message}`) : error;
+    }
+  }
+  return plan;
+}
+
+/** Every cell's run is made before any is played, so all have the same tasks, and `resume` needs no config file. */
+export async function createExperiment(plan: ExperimentPlan, warn: Warn): Promise<Experiment> {
+  const anyCell = [...plan.values()][0]!;
+  const { out, maxRunCost = null } = anyCell.options;
+  const path = claimFolder(out, 'experiment', foldersRead(anyCell));
+  const warnOnce = withoutRepeats(warn);
+  for (const [name, cell] of plan)
+    await createRun({ ...cell, options: { ...cell.options, out: join(path, name) } }, warnOnce);
+  const experiment: Experiment = { path, format: FORMAT, cells: [...plan.keys()], maxRunCost };
+  await writeExperiment(experiment);
+  return experiment;
+}
+
+function withoutRepeats(warn: Warn): Warn {
+  const said = new Set<string>();
+  return (text) => {
+    if (!said.has(text)) warn(text);
+    said.add(text);
+  };
+}

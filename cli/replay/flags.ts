@@ -1,0 +1,23 @@
+import { InputError } from '../../dags/input-error.js';
+import type { Given } from '../run-options.js';
+
+const SET_BY_THE_RECORDING = {
+  loop: '--loop',
+  rounds: '--rounds',
+  workers: '--workers',
+  route: '--route',
+  ratchet: '--ratchet',
+  feedback: '--feedback',
+  feedbackModel: '--feedback-model',
+} as const;
+
+/** A flag that would do nothing is refused, since its user would publish a result as if it had. */
+export function refuseIdleFlags(given: Given): void {
+  if (given.replay === undefined) return;
+  for (const [key, flag] of Object.entries(SET_BY_THE_RECORDING)) {
+    if (given[key as keyof Given] === undefined) continue;
+    throw new InputError(
+      `${flag}: with --replay, the rounds and the feedback are the recorded run's. Leave it out, of the config file too.`,
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { spearman } from '../dags/statistics.js';
+import type { LoadedRun } from './comparison.js';
+import { feedbackScores, type FeedbackScores } from './feedback-scores.js';
+import { isScored } from './run-means.js';
+import { feedbackLabel, loopLabel } from './trial-profile.js';
+import type { TrialResult } from './trial-result.js';
+
+const FEWEST_AGENTS = 3;
+/** Means that are equal but for the order of their sums must tie. */
+const SIGNIFICANT_DIGITS = 12;
+
+/** Spearman's correlation between agents' static and live scores; `null` if all tie on either side. */
+export interface RankCorrelation extends FeedbackScores {
+  /** The run that the static side replays, and the live side's loop and feedback. */
+  replayOf: string;
+  live: string;
+  agents: number;
+  tasks: number;
+}
+
+const replayedBy = ({ summary }: LoadedRun): string => summary.replayOf!;
+const setupOf = ({ trials: [trial] }: LoadedRun): string =>
+  `${loopLabel(trial!)}, feedback ${feedbackLabel(trial!.feedback)}`;
+
+/** One for each replayed run and each live setup that enough agents share; failing that, one over all the runs. */
+export function rankCorrelations(runs: readonly LoadedRun[]): RankCorrelation[] {
+  const scored = runs.filter(({ trials }) => trials.some(isScored));
+  const statics = scored.filter(({ summary }) => summary.mode === 'static');
+  const lives = scored.filter(({ summary }) => summary.mode === 'live');
+  const likeForLike = [...grouped(statics, replayedBy).values()].flatMap((replays) =>
+    [...grouped(lives, setupOf).values()].flatMap((alike) => correlate(replays, alike)),
+  );
+  return likeForLike.length > 0 ? likeForLike : correlate(statics, lives);
+}
+
+function correlate(statics: LoadedRun[], lives: LoadedRun[]): RankCorrelation[] {
+  const [staticRuns, liveRuns] = [grouped(statics, ({ player }) => player), grouped(lives, ({ player }) => player)];
+  const players = [...staticRuns.keys()].filter((player) => liveRuns.has(player));
+  if (players.length < FEWEST_AGENTS) return [];
+  const staticSide = players.map((player) => staticRuns.get(player)!);
+  const liveSide = players.map((player) => liveRuns.get(player)!);
+
+  // An agent's several runs count as further attempts.
+  const trialsOf = (own: LoadedRun[]): TrialResult[] => own.flatMap(({ trials }) => trials).filter(isScored);
+  const [first, ...others] = [...staticSide, ...liveSide].map((own) => new Set(trialsOf(own).map(({ task }) => task)));
+  const shared = new Set([...first!].filter((task) => others.every((tasks) => tasks.has(task))));
+  const scoresOf = (side: LoadedRun[][], metric: keyof FeedbackScores): number[] =>
+    side
+      .flatMap((own) => feedbackScores(trialsOf(own).filter(({ task }) => shared.has(task)))[metric] ?? [])
+      .map((score) => Number(score.toPrecision(SIGNIFICANT_DIGITS)));
+  const rho = (metric: keyof FeedbackScores): number | null => {
+    const [xs, ys] = [scoresOf(staticSide, metric), scoresOf(liveSide, metric)];
+    return xs.length === players.length && ys.length === players.length ? spearman(xs, ys) : null;
+  };
+  return [
+    {
+      replayOf: [...grouped(staticSide.flat(), replayedBy).keys()].join('; '),
+      live: [...grouped(liveSide.flat(), setupOf).keys()].join('; '),
+      agents: players.length,
+      tasks: shared.size,
+      mrr: rho('mrr'),
+      recall: rho('recall'),
+    },
+  ];
+}
+
+function grouped(runs: readonly LoadedRun[], keyOf: (run: LoadedRun) => string): Map<string, LoadedRun[]> {
+  const groups = new Map<string, LoadedRun[]>();
+  for (const run of runs) groups.set(keyOf(run), [...(groups.get(keyOf(run)) ?? []), run]);
+  return groups;
+}

@@ -1,0 +1,81 @@
+import type { LoadedRun } from './comparison.js';
+import type { EventOf } from './events.js';
+
+const MOST_PAIRS_NAMED = 3;
+
+/** What must be equal for a difference to be the agents'. */
+const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown> = {
+  'versions of their tasks': ({ task }) => task.digest,
+  'lock files': ({ task }) => task.units.some((unit) => unit.lockedTests),
+  'budgets of rounds': ({ settings }) => (settings.loop === 'single' ? 1 : settings.rounds),
+  'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
+  'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
+  feedback: ({ settings }) => settings.feedback,
+  rechecks: ({ settings }) => settings.recheck,
+  'network access': ({ settings }) => [settings.network, settings.allowHosts],
+};
+
+export function conditionsOf(header: EventOf<'started'>): string[] {
+  return Object.values(CONDITIONS).map((of) => JSON.stringify(of(header)));
+}
+
+/** The kinds of result that measure different things. */
+export function mixWarnings(runs: readonly LoadedRun[]): string[] {
+  const mix = (field: 'protocol' | 'mode', one: string, other: string, why: string): string[] => {
+    const named = (kind: string): string =>
+      runs.flatMap(({ name, summary }) => (summary[field] === kind ? [name] : [])).join(', ');
+    return named(one) && named(other)
+      ? [`This mixes ${one} results (${named(one)}) with ${other} ones (${named(other)}). ${why}`]
+      : [];
+  };
+  return [
+    ...mix(
+      'protocol',
+      'blind',
+      'assisted',
+      'An assisted run had help from the hidden tests, so do not rank them together.',
+    ),
+    ...mix(
+      'mode',
+      'live',
+      'static',
+      "A static run began each round from another agent's code, so do not rank them together.",
+    ),
+  ];
+}
+
+export function conditionWarnings(runs: readonly LoadedRun[], pairs: (readonly [LoadedRun, LoadedRun])[]): string[] {
+  const unscored = runs
+    .filter(({ summary }) => summary.errors + summary.unfinished > 0)
+    .map(
+      ({ name, summary }) =>
+        `${name} has ${summary.errors} errors and ${summary.unfinished} unfinished trials, which are in no rate.`,
+    );
+  const pairsByMismatch = new Map<string, string[]>();
+  for (const [a, b] of pairs) {
+    for (const what of mismatches(a, b))
+      (pairsByMismatch.get(what) ?? pairsByMismatch.set(what, []).get(what)!).push(`${a.name} and ${b.name}`);
+  }
+  // An experiment has hundreds of pairs, and a line for each would bury the other warnings.
+  const unlike = [...pairsByMismatch].flatMap(([what, named]) =>
+    named.length > MOST_PAIRS_NAMED
+      ? [`${named.length} pairs of runs, such as ${named[0]}, differ in ${what}.`]
+      : named.map((pair) => `${pair} differ in ${what}.`),
+  );
+  return [...unscored, ...unlike];
+}
+
+function mismatches(a: LoadedRun, b: LoadedRun): string[] {
+  const shared = [...a.conditions.keys()].filter((task) => b.conditions.has(task));
+  const unlike = Object.keys(CONDITIONS).filter((_, index) =>
+    shared.some((task) => a.conditions.get(task)![index] !== b.conditions.get(task)![index]),
+  );
+  if (shared.length < Math.max(a.conditions.size, b.conditions.size)) {
+    unlike.unshift(
+      `tasks (they share ${shared.length}, of ${a.conditions.size} and ${b.conditions.size}; only those are paired)`,
+    );
+  }
+  const [one, other] = [a.summary.replayOf, b.summary.replayOf];
+  if (one !== null && other !== null && one !== other) unlike.push('the run that they replay');
+  return unlike;
+}
