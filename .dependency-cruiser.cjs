@@ -6,7 +6,7 @@ const rooms = {
   sandbox: ['store'],
   tasks: ['dags', 'store'],
   agents: ['dags', 'tasks', 'sandbox'],
-  checks: ['dags', 'store', 'tasks', 'sandbox'],
+  checks: ['dags', 'store', 'tasks', 'sandbox', 'agents/model'],
   activities: ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'],
   workflows: ['dags'],
 };

@@ -1,7 +1,7 @@
 import type { Bench, UnitRun } from '../checks/bench.js';
 import type { Recheck } from '../dags/verdicts.js';
 import { changes as treeChanges } from '../store/tree.js';
-import type { EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
+import type { EventBody, EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
 import { upstreamChange } from '../traces/upstream.js';
 import { LiveBench } from './live-bench.js';
@@ -15,7 +15,8 @@ const MAX_CHANGED_FILES = 200;
 export type CheckpointOrder = Pick<EventOf<'checkpoint'>, 'checkpoint' | 'parent' | 'snapshot'>;
 
 export interface Graded {
-  event: EventOf<'checkpoint'>;
+  /** The checkpoint, after anything that had to be said of how it was made. */
+  events: EventBody[];
   /** The units that pass and did not at the parent, and the reverse. */
   flipped: number[];
   /** How many obligations do not hold at it. */
@@ -95,7 +96,7 @@ export class Grader {
     const changedFiles = broke ? await this.filesChangedIn(snapshot.tree) : undefined;
     const broken = stillBroken.size + [...slipping.values()].flat().length;
     return {
-      event: { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream },
+      events: [{ type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
       flipped,
       broken,
     };

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { LaunchContext } from '../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../agents/oracle.js';
 import { undoneNotice } from '../agents/notices.js';
-import { GOAL, plannerPrompt, roundPrompt, workerPrompt } from '../agents/prompt.js';
+import { GOAL, plannerPrompt, roundPrompt, withGuidance, workerPrompt } from '../agents/prompt.js';
 import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
 import { slugOf } from '../tasks/task.js';
 import type { Site } from './site.js';
@@ -27,7 +27,8 @@ export async function prepareLaunch(
   const { agent, task, settings, store, deps } = site;
   const goal = settings.loop === 'goal' ? GOAL : null;
   const launch = agent.launch({ ...context, goal, task, model: settings.model, places, tools, node });
-  const { prompt, role } = briefing(site, context.round);
+  const { role, ...briefed } = briefing(site, context.round);
+  const prompt = withGuidance(briefed.prompt, settings.guidance);
   await store.files.write(roundFile(site, context.round, 'prompt.md'), prompt);
 
   const files = new Map<string, string | Buffer>(Object.entries(launch.files ?? {}));

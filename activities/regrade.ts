@@ -58,7 +58,7 @@ export class Regrade {
     if (parent !== (this.site.record.line.head?.number ?? null))
       throw new Error(`checkpoint ${checkpoint} does not follow the checkpoint before it, so it cannot be regraded`);
     const order = { checkpoint, parent, snapshot: this.snapshots.get(snapshot)! };
-    return (await this.grading((grader) => grader.checkpoint(order, this.signal))).event;
+    return (await this.grading((grader) => grader.checkpoint(order, this.signal))).events.at(-1)!;
   }
 
   /** What `setup` installs, such as a virtual environment, may work only in its own image and at its own path. */

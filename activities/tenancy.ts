@@ -1,9 +1,7 @@
-import { auditResult } from '../traces/audit-result.js';
 import type { EventBody } from '../traces/events.js';
 import { trialResult } from '../traces/trial-result.js';
 import { AgentBox } from './agent-box.js';
 import { Grader } from './grader.js';
-import type { Historian } from './history/historian.js';
 import { Crew } from './jobs/crew.js';
 import { Foreman } from './jobs/foreman.js';
 import { roundFile } from './launch.js';
@@ -11,6 +9,10 @@ import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from './round.js';
 import type { Site } from './site.js';
 import { writeTrajectory } from './trajectory.js';
+
+interface Closable {
+  close(): Promise<void>;
+}
 
 /** The live parts of one trial on this worker: at most one agent process, and one job for the tester. */
 export class Tenancy {
@@ -20,7 +22,7 @@ export class Tenancy {
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
-  private history: Promise<Historian> | undefined;
+  private kept: Promise<Closable> | undefined;
   private closed = false;
 
   constructor(readonly site: Site) {
@@ -70,10 +72,10 @@ export class Tenancy {
     return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site, signal)), signal));
   }
 
-  /** Its code is loaded only for a history, so that it costs a trial no start-up time. */
-  historian(): Promise<Historian> {
+  /** A procedure's live parts. They are made once, and closed with the trial. */
+  keep<Parts extends Closable>(make: (site: Site) => Promise<Parts>): Promise<Parts> {
     this.assertOpen();
-    return (this.history ??= import('./history/historian.js').then(({ Historian }) => new Historian(this.site)));
+    return (this.kept ??= make(this.site)) as Promise<Parts>;
   }
 
   /** The result is written last, so a trial that has one has been cleared away. */
@@ -82,11 +84,11 @@ export class Tenancy {
     const { stop, rounds } = site.record.standing;
     await this.stopAll();
     await this.keepLogs(rounds);
-    const { history } = site.record.header;
-    if (stop !== null && !history) await writeTrajectory(site);
+    const { isProcedure } = site.record;
+    if (stop !== null && !isProcedure) await writeTrajectory(site);
     await site.clear({ forGood: stop !== null && stop !== 'error' });
-    const resultOf = history ? auditResult : trialResult;
-    if (stop !== null) await site.deps.run.writeJson(`${site.address}/result.json`, resultOf(site.record));
+    if (stop !== null)
+      await site.deps.run.writeJson(`${site.address}/result.json`, isProcedure ? { stop } : trialResult(site.record));
   }
 
   /** Gives the trial up without writing anything. */
@@ -107,7 +109,10 @@ export class Tenancy {
       this.round?.interrupt(),
       this.crew.stop(),
       this.stopTester(),
-      this.history?.then((historian) => historian.close()),
+      this.kept?.then(
+        (parts) => parts.close(),
+        () => undefined,
+      ),
     ]);
     await this.box.close();
   }

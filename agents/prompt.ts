@@ -78,6 +78,10 @@ ${ALONE}`;
   return prompt(task, rules, brief);
 }
 
+export function withGuidance(prompt: string, guidance: string | undefined): string {
+  return guidance ? `${prompt.trimEnd()}\n\n## Guidance for this repository\n\n${guidance}\n` : prompt;
+}
+
 function prompt({ instruction }: TaskSpec, ...parts: string[]): string {
   return `${[instruction.trimEnd(), ...parts].filter(Boolean).join('\n\n')}\n`;
 }

@@ -10,6 +10,7 @@ import { finishRun, type FinishOptions } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
 import { shortPath } from './paths.js';
 import type { Parts } from './plan-run.js';
+import { attendantOf } from './procedures.js';
 import { hasRunFile, readRunFile } from './run-file.js';
 import { LiveView } from './terminal/live.js';
 import { note } from './terminal/print.js';
@@ -33,7 +34,8 @@ export interface Ending {
 
 /** Finishes a run in front of a user: shows its progress, minds Ctrl-C, prints its result and sets the exit code. */
 export async function attendRun(run: RunFolder, { json, ...options }: AttendOptions): Promise<void> {
-  if (await run.history()) return (await import('./history/attend.js')).attendHistory(run, { json, ...options });
+  const procedure = await run.procedure();
+  if (procedure) return (await attendantOf(procedure)).attend(run, { json, ...options });
   // An imported run has no such file, and nothing to play.
   const file = hasRunFile(run) ? await readRunFile(run) : null;
   const resume = resumeLine(run.path);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Halt } from '../dags/stop-rules.js';
 import { remove } from '../store/disk.js';
-import { jobAddress } from '../traces/jobs.js';
+import { costOf } from '../traces/cost.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { RunResult } from '../traces/run-result.js';
 import type { RunEnding, RunOrder } from '../workflows/run.js';
@@ -95,14 +95,7 @@ async function survey(run: RunFolder, { cancel }: FinishOptions): Promise<{ tria
     // A trial that was killed just as it ended has not been cleared away.
     if (header.task.stored !== null && (open || !(await run.store.files.has(`${trial}/result.json`))))
       found.trials.push(trial);
-    found.spent += standing.spent.cost + standing.graderCost;
-    for (const { round } of standing.jobs.filter(({ stage }) => stage === 'working')) {
-      const own = await run
-        .trace(jobAddress(trial, round))
-        .read()
-        .catch(() => null);
-      found.spent += own?.standing.spent.cost ?? 0;
-    }
+    found.spent += await costOf(run, trial);
     run.release(trial);
   }
   return found;

@@ -8,9 +8,11 @@ import { checkoutCommand } from './commands/checkout.js';
 import { compareCommand } from './commands/compare.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { exportCommand } from './commands/export.js';
 import { graphCommand } from './commands/graph.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
+import { judgeCommand } from './commands/judge.js';
 import { mineCommand } from './commands/mine.js';
 import { planCommand } from './commands/plan.js';
 import { regradeCommand } from './commands/regrade.js';
@@ -18,6 +20,7 @@ import { resumeCommand } from './commands/resume.js';
 import { runCommand } from './commands/run.js';
 import { scoreCommand } from './commands/score.js';
 import { statusCommand } from './commands/status.js';
+import { tuneCommand } from './commands/tune.js';
 import { workerCommand } from './commands/worker.js';
 import { EXIT, Interrupted } from './exit.js';
 import { inPackage } from './paths.js';
@@ -39,6 +42,9 @@ const commands = [
   importCommand,
   auditCommand,
   mineCommand,
+  judgeCommand,
+  tuneCommand,
+  exportCommand,
   initCommand,
   checkCommand,
   workerCommand,

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { Deps } from '../activities/deps.js';
+import { feedbackWarnings } from '../activities/feedback/warnings.js';
 import type { Lock } from '../tasks/lock.js';
 import { isWithin } from '../tasks/task-folder.js';
 import type { Task } from '../tasks/task.js';
@@ -50,6 +51,7 @@ export async function planRun(
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
     checkLoopFits(task, shared);
+    for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
       ...shared,
       ...(recording && recordedSettings(recording, task.id)),

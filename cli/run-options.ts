@@ -44,6 +44,8 @@ export const SETTINGS = {
   ratchet: yesOrNo,
   feedback: tiers,
   feedbackModel: text,
+  judgeModel: text,
+  guidance: text,
   replay: text,
   rounds: wholeNumber(0, 1_000_000),
   agentTime: timeLimit,
@@ -160,6 +162,7 @@ async function readConfig(path: string, warn?: (text: string) => void): Promise<
 function anchorPaths(given: Given, path: string): void {
   const beside = (named: string): string => resolve(dirname(path), named);
   for (const key of ['mount', 'tasks'] as const) if (given[key]) given[key] = given[key].map(beside);
-  for (const key of ['out', 'agentFile', 'prices', 'replay'] as const) if (given[key]) given[key] = beside(given[key]);
+  for (const key of ['out', 'agentFile', 'prices', 'guidance', 'replay'] as const)
+    if (given[key]) given[key] = beside(given[key]);
   if (given.agent && isModulePath(given.agent)) given.agent = beside(given.agent);
 }

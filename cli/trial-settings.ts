@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { hasPrice } from '../sandbox/gateway/prices.js';
 import { missingKey } from '../sandbox/gateway/upstreams.js';
+import { readText } from '../tasks/text-file.js';
 import { readYamlFile } from '../tasks/yaml-file.js';
 import { fields, mapOf, text } from '../tasks/yaml-schema.js';
 import type { TrialSettings } from '../traces/settings.js';
@@ -11,6 +12,7 @@ import { loopSettings } from './loop-settings.js';
 import { variableValues } from './run-file.js';
 import { isFleet, type RunOptions } from './run-options.js';
 
+const MAX_GUIDANCE_CHARACTERS = 100_000;
 const GATEWAY_VARIABLE =
   /^(ANTHROPIC|OPENAI|AZURE_OPENAI|GEMINI|GOOGLE|GOOGLE_GEMINI|CLAUDE_CODE)_(API_KEY|O?AUTH_TOKEN|BASE_URL)$/;
 
@@ -34,6 +36,8 @@ export async function sharedSettings(
     agentModule: agent.module,
     model: options.model ?? null,
     ...loopSettings(options),
+    judgeModel: options.judgeModel,
+    guidance: options.guidance && (await readGuidance(options.guidance)),
     rounds: options.rounds,
     roundTimeMs: options.roundTime ?? null,
     sharesTime: options.preset === 'loopsbench',
@@ -53,6 +57,13 @@ export async function sharedSettings(
 
 export function typedVariables(options: RunOptions, agent: ChosenAgent): string[] {
   return [...(agent.env ?? []), ...(options.env ?? [])];
+}
+
+async function readGuidance(path: string): Promise<string> {
+  const guidance = (await readText(path)).trim();
+  if (guidance === '') throw new InputError(`${path}: the file is empty. Write the guidance, or leave --guidance out.`);
+  if (guidance.length <= MAX_GUIDANCE_CHARACTERS) return guidance;
+  throw new InputError(`${path}: guidance may have ${MAX_GUIDANCE_CHARACTERS} characters at most. Shorten it.`);
 }
 
 async function readPrices({

@@ -109,8 +109,8 @@ export function applyStep(standing: Standing, step: Step): void {
       standing.idleRounds = openRound(standing).fruitful ? 0 : standing.idleRounds + 1;
       standing.round = null;
       break;
-    case 'grader-call':
-      standing.graderCost += step.cost ?? 0;
+    case 'grader-calls':
+      standing.graderCost += step.cost;
       break;
     case 'feedback':
       standing.toldAfter = step.round - 1;

@@ -1,6 +1,6 @@
 import type { Spending } from './spending.js';
 
-/** `walked` ends an audit, or mining. */
+/** `finished` ends a procedure, such as an audit, which has no agent. */
 export const STOPS = [
   'claimed',
   'resolved',
@@ -10,7 +10,7 @@ export const STOPS = [
   'rounds',
   'cancelled',
   'error',
-  'walked',
+  'finished',
 ] as const;
 export type Stop = (typeof STOPS)[number];
 
@@ -31,7 +31,7 @@ export type Step =
   | { type: 'claimed'; unclaimed: number }
   | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'provider-wait' }
   | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
-  | { type: 'grader-call'; cost: number | null }
+  | { type: 'grader-calls'; cost: number }
   | { type: 'feedback'; round: number }
   | { type: 'rolled-back'; checkpoint: number; content: string; unclaimed: number }
   | { type: 'adopted'; content: string; unclaimed: number }
@@ -44,6 +44,6 @@ export type Step =
   | { type: 'checkpoint'; checkpoint: number; snapshot: number }
   | { type: 'unchanged'; snapshot: number }
   | { type: 'round-ended' }
-  | { type: 'end-state' | 'probed' | 'audited' }
+  | { type: 'end-state' | 'probed' | 'audited' | `${'judge' | 'tune'}-${string}` }
   | { type: 'ended'; stop: Stop; error?: string }
   | { type: 'retried' };

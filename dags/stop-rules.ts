@@ -11,6 +11,8 @@ export interface Limits {
   budget: Partial<Spending>;
   /** With feedback, passing ends the loop, and claiming does not. */
   untilResolved?: boolean;
+  /** A replay's next turn does not depend on the last answer. */
+  neverStalls?: boolean;
 }
 
 /** Why a run starts no more trials: the provider refuses the key, `--max-run-cost` is spent, or the disk is full. */
@@ -28,7 +30,7 @@ export function stopReason(standing: Standing, limits: Limits, resolved = false)
   if (limits.untilResolved ? resolved : standing.unclaimed === 0) return limits.untilResolved ? 'resolved' : 'claimed';
   if (standing.agentMs >= limits.agentTimeMs) return 'time';
   if (isSpent(standing.spent, limits.budget)) return 'budget';
-  if (standing.idleRounds >= IDLE_ROUNDS_TO_STALL) return 'stalled';
+  if (!limits.neverStalls && standing.idleRounds >= IDLE_ROUNDS_TO_STALL) return 'stalled';
   if (limits.rounds > 0 && standing.rounds >= limits.rounds) return 'rounds';
   return null;
 }

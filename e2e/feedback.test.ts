@@ -91,7 +91,7 @@ test('each tier tells its own part of one run, and nothing of a sealed unit', as
   const purse = { spent: 0, limit: 5 };
   const restated = await tell(out, ['novice'], { model: novice, purse });
   expect(headings(restated.text)).toEqual(["A novice's report"]);
-  expect(restated.calls).toMatchObject([{ type: 'grader-call', cost: purse.spent }]);
+  expect(restated.calls).toMatchObject([{ type: 'grader-calls', cost: purse.spent }]);
   expect(purse.spent).toBeGreaterThan(0);
   expect(asked(novice)).toMatch(/Make cart.*fresh.*The build passes.*cart.yaml: fails/);
   expect(asked(novice)).not.toMatch(/reduce|wanted/);
@@ -135,7 +135,7 @@ test('an agent that acts only on what it is told goes on until the task is resol
   const trace = traceOf(out);
   expect(trace.filter(({ type }) => type === 'round-started')).toHaveLength(4);
   expect(JSON.stringify(trace.filter(({ type }) => /^(ended|stopped)$/.test(type)))).toContain('"resolved"');
-  expect(trace.filter(({ type }) => type === 'grader-call')).toHaveLength(3);
+  expect(trace.flatMap(({ type, calls }) => (type === 'grader-calls' ? calls : []))).toHaveLength(3);
   for (const round of [2, 3]) expect(roundFile(out, round, 'prompt.md') + asked(model, round - 2)).not.toMatch(SECRETS);
 });
 

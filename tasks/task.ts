@@ -68,7 +68,7 @@ export interface Dockerfile {
 /** All that Pawl needs to know of a task, but its files. It is plain JSON. */
 export interface TaskSpec {
   id: string;
-  format: 'pawl' | 'loopsbench' | 'harbor' | 'history';
+  format: 'pawl' | 'loopsbench' | 'harbor' | 'prd' | 'procedure';
   instruction: string;
   container?: Container;
   loopsbench?: LoopsBenchSpec;

@@ -133,7 +133,7 @@ export function auditResult(record: TrialRecord): AuditResult {
     baseline: commits[0]!.hash,
     tip: commits.at(-1)!.hash,
     commits: commits.length,
-    finished: record.standing.stop === 'walked',
+    finished: record.standing.stop === 'finished',
     findings,
     unbuilt,
     renamed: renamed

@@ -3,8 +3,10 @@ import { InputError } from '../dags/input-error.js';
 import { STOPS, TRIGGERS } from '../dags/steps.js';
 import { count, hash, modelCall, names } from './event-fields.js';
 import { audited, history, probed } from './history-events.js';
+import { judgeEvents, judging } from './judge-events.js';
 import { job, loopEvents, replay } from './loop-events.js';
 import { trialSettings } from './settings.js';
+import { tuneEvents, tuning } from './tune-events.js';
 
 export const FORMAT = 1;
 
@@ -71,6 +73,8 @@ const started = z.object({
   unclaimed: count,
   imported: imported.optional(),
   history: history.optional(),
+  judging: judging.optional(),
+  tuning: tuning.optional(),
   replay: replay.optional(),
   job: job.optional(),
   /** The name of the run whose snapshots were tested again, and the task's digest there. */
@@ -103,8 +107,8 @@ const eventBody = z.discriminatedUnion('type', [
     texts: names.optional(),
   }),
   z.object({ type: z.literal('model-call'), ...modelCall.shape }),
-  /** One of Pawl's own, for feedback or judging. It counts in the run's cost, and not in the agent's. */
-  z.object({ type: z.literal('grader-call'), ...modelCall.shape }),
+  /** Pawl's own, for feedback or judging. They count in the run's cost, and not in the agent's. `cost` is what is known of theirs. */
+  z.object({ type: z.literal('grader-calls'), calls: z.array(modelCall), cost: z.number() }),
   /** The provider cannot answer, and the agent's clock stands still. With no reason, it answers again. */
   z.object({ type: z.literal('provider-wait'), reason: z.string().nullable() }),
   /** These three come from the agent's own stream. */
@@ -150,6 +154,8 @@ const eventBody = z.discriminatedUnion('type', [
       .optional(),
   }),
   ...loopEvents,
+  ...judgeEvents,
+  ...tuneEvents,
   probed,
   audited,
   z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),
@@ -162,6 +168,8 @@ const stamp = z.object({ seq: count, at: z.iso.datetime() });
 export type EventBody = z.infer<typeof eventBody>;
 export type TraceEvent = EventBody & z.infer<typeof stamp>;
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+/** An event of judging or tuning. */
+export type Note = Extract<TraceEvent, { type: `${'judge' | 'tune'}-${string}` }>;
 export type UnitChange = z.infer<typeof unitChange>;
 export type UpstreamChange = z.infer<typeof upstreamChange>;
 export type ProtectedChange = z.infer<typeof protectedChange>;

@@ -1,4 +1,4 @@
-import type { EventOf, TraceEvent } from './events.js';
+import type { EventOf, Note, TraceEvent } from './events.js';
 import { Jobs } from './jobs.js';
 import { WorkspaceRecord } from './workspace-record.js';
 
@@ -7,7 +7,7 @@ export class TrialRecord extends WorkspaceRecord {
   readonly plans: (EventOf<'planned'> & { round: number })[] = [];
   plan: EventOf<'planned'> | null = null;
   readonly calls: (Omit<EventOf<'model-call'>, 'type'> & { round: number })[] = [];
-  readonly graderCalls: EventOf<'grader-call'>[] = [];
+  readonly graderCalls: EventOf<'grader-calls'>['calls'] = [];
   readonly jobs = new Jobs();
   /** By the round whose prompt holds it. */
   readonly feedback = new Map<number, string>();
@@ -19,6 +19,17 @@ export class TrialRecord extends WorkspaceRecord {
   readonly probes: EventOf<'probed'>[] = [];
   readonly audited: EventOf<'audited'>[] = [];
   error: string | null = null;
+  private readonly notes: Note[] = [];
+
+  /** Whether it has no agent, as an audit has none. */
+  get isProcedure(): boolean {
+    const { history, judging, tuning } = this.header;
+    return (history ?? judging ?? tuning) !== undefined;
+  }
+
+  notesOf<Type extends Note['type']>(type: Type): Extract<Note, { type: Type }>[] {
+    return this.notes.filter((note): note is Extract<Note, { type: Type }> => note.type === type);
+  }
 
   override apply(event: TraceEvent): void {
     super.apply(event);
@@ -43,8 +54,8 @@ export class TrialRecord extends WorkspaceRecord {
       case 'feedback':
         this.feedback.set(event.round, event.text);
         break;
-      case 'grader-call':
-        this.graderCalls.push(event);
+      case 'grader-calls':
+        for (const call of event.calls) this.graderCalls.push(call);
         break;
       case 'job-started':
         this.jobs.byRound.set(event.round, { started: event });
@@ -68,6 +79,7 @@ export class TrialRecord extends WorkspaceRecord {
         this.error = null;
         break;
       default:
+        if (/^(judge|tune)-/.test(event.type)) this.notes.push(event as Note);
     }
   }
 

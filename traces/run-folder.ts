@@ -66,6 +66,8 @@ export class RunFolder {
   static existing(path: string): RunFolder {
     const run = new RunFolder(path);
     if (run.trials().length > 0) return run;
+    if (existsSync(join(path, 'experiment.json')))
+      throw new InputError(`${path}: it holds an experiment. Name one of the run folders in it.`);
     const fault = existsSync(path) ? 'it holds no trials/<task>/<attempt>/trace.jsonl' : 'there is no such folder';
     throw new InputError(`${path}: ${fault}. Name the folder that \`pawl run\` wrote, by default one in runs/.`);
   }
@@ -95,11 +97,11 @@ export class RunFolder {
     this.traces.delete(trial);
   }
 
-  /** The fold of an audit or of mining; `null` if this is a run of trials. */
-  async history(): Promise<TrialRecord | null> {
+  /** The fold of an audit or another procedure; `null` if this is a run of trials. */
+  async procedure(): Promise<TrialRecord | null> {
     const trials = this.trials();
     const record = trials.length === 1 ? await this.trace(trials[0]!).read() : null;
-    return record?.header.history ? record : null;
+    return record?.isProcedure ? record : null;
   }
 
   /** Derives the results from the traces alone. */
@@ -107,8 +109,8 @@ export class RunFolder {
     const trials: TrialResult[] = [];
     for (const trial of this.trials()) {
       const record = await this.trace(trial).read();
-      if (record.header.history)
-        throw new InputError(`${this.path}: it holds an audit, which has no trials. Name a folder of \`pawl run\`.`);
+      if (record.isProcedure)
+        throw new InputError(`${this.path}: it holds no agent's trials. Name a folder of \`pawl run\`.`);
       trials.push(trialResult(record));
       onTrial?.(record.header, trials.at(-1)!);
       this.release(trial);

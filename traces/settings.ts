@@ -33,6 +33,10 @@ export const trialSettings = z.object({
   ratchet: z.boolean().default(false),
   feedback: z.array(z.enum(FEEDBACK_TIERS)).default([]),
   feedbackModel: z.string().optional(),
+  /** For a PRD task: the model that judges what no rule settles. */
+  judgeModel: z.string().optional(),
+  /** The text of `--guidance`. */
+  guidance: z.string().optional(),
   rounds: z.int().nonnegative(),
   agentTimeMs: z.number().positive(),
   roundTimeMs: z.number().positive().nullable(),

@@ -43,7 +43,7 @@ async function work(trial: Trial, round: number, allowanceMs: number): Promise<v
   const own = await trial.ofJob(round);
   await watchAgent(own, allowanceMs, () => own.historyIsLong);
   if (!own.standing.round!.exited) throw new StartAfresh();
-  await trial.record(await trial.activities.endJob(trial.address, round));
+  await trial.record(...(await trial.activities.endJob(trial.address, round)));
 }
 
 /** A conflict or a failed gate closes the job at once, with its work kept for the unit's next worker. */

@@ -2,7 +2,7 @@ import { together } from './together.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Tests commits until the plan asks for no more, and then makes a checkpoint of each, in order. */
-export async function auditHistory(trial: Trial, lanes: number): Promise<void> {
+export async function audit(trial: Trial): Promise<void> {
   const { address, activities } = trial;
   for (
     let probes = await activities.nextProbes(address);
@@ -13,7 +13,7 @@ export async function auditHistory(trial: Trial, lanes: number): Promise<void> {
       for (let probe = probes.shift(); probe; probe = probes.shift())
         await trial.record(await activities.probeCommit(address, probe));
     };
-    await together(...Array.from({ length: lanes }, () => lane));
+    await together(...Array.from({ length: trial.rules.workers }, () => lane));
     if (trial.historyIsLong) throw new StartAfresh();
   }
   for (
@@ -27,6 +27,6 @@ export async function auditHistory(trial: Trial, lanes: number): Promise<void> {
 }
 
 /** Each run of the tests is kept as it ends, so a second try begins where the first stopped. */
-export async function mineHistory(trial: Trial): Promise<void> {
+export async function mine(trial: Trial): Promise<void> {
   for (const entry of await trial.activities.mineTask(trial.address)) await trial.record(entry);
 }

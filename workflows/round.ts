@@ -46,7 +46,7 @@ export async function testNextSnapshot(trial: Trial): Promise<void> {
   const checkpoint = standing.checkpoints;
   const parent = standing.head?.checkpoint ?? null;
   const tested = await trial.activities.testCheckpoint(trial.address, { checkpoint, parent, snapshot });
-  await trial.record(tested.entry);
+  await trial.record(...tested.entries);
   trial.broken = tested.broken;
   const flipped = new Set(tested.flipped);
   frontier.advance(checkpoint, (unit) => frontier.units[unit]!.passing !== flipped.has(unit));

@@ -9,8 +9,8 @@ import { visibleChecks } from './visible-checks.js';
 export interface Feedback {
   /** Markdown, under headings of the second level; empty if there is nothing to tell. */
   text: string;
-  /** What the feedback model cost. A dozen at most. */
-  calls: EventOf<'grader-call'>[];
+  /** What the feedback model cost. */
+  calls: EventOf<'grader-calls'>[];
 }
 
 /** What the agent is told of the newest checkpoint. With a unit, it is for the worker who has that unit. */

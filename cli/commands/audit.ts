@@ -20,7 +20,7 @@ export function auditCommand(program: Command): Command {
     .addHelpText('after', '\nExample:\n  pawl audit . --since yesterday')
     .action(async (path: string, flags: AuditOutputs & Record<string, unknown>) => {
       const { readAcceptFile } = await import('../history/accept-file.js');
-      const { attendHistory } = await import('../history/attend.js');
+      const { attend } = await import('../history/attend.js');
       const { readHistoryOptions } = await import('../history/options.js');
       const { startHistoryRun } = await import('../history/start.js');
       const { every = 1, exhaustive = false, accept } = await readHistoryOptions(flags);
@@ -29,6 +29,6 @@ export function auditCommand(program: Command): Command {
         (file) => file !== undefined && (file !== flags.writeAccept || existsSync(file)),
       );
       const accepted = (await Promise.all([...new Set(files as string[])].map(readAcceptFile))).flat();
-      await attendHistory(await startHistoryRun(path, flags, { kind: 'audit', every, exhaustive, accepted }), flags);
+      await attend(await startHistoryRun(path, flags, { kind: 'audit', every, exhaustive, accepted }), flags);
     });
 }

@@ -14,6 +14,8 @@ export function runCommand(program: Command): Command {
     .option('--agent-cmd <command>', 'any shell command as the agent, run once a round')
     .option('--agent-file <file>', 'your own agent, as YAML')
     .option('--model <model>', 'the model that the agent uses')
+    .option('--guidance <file>', 'advice for every prompt, such as the file that `pawl tune` writes')
+    .option('--judge-model <model>', 'for a PRD task: the model that judges what no rule settles')
     .optionsGroup('Loop:')
     .option('--loop <loop>', 'single, ralph, goal or dynamic (default: ralph)')
     .option('--workers <n>', 'with dynamic: agents at a time (default: 4)')

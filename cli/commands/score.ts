@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
+import { attendantOf } from '../procedures.js';
 
 export function scoreCommand(program: Command): Command {
   return program
@@ -12,8 +13,8 @@ export function scoreCommand(program: Command): Command {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { printResult } = await import('../terminal/summary.js');
       const run = RunFolder.existing(path);
-      const audit = await run.history();
-      if (audit) return (await import('../history/show-audit.js')).showAudit(run, audit, { json });
+      const procedure = await run.procedure();
+      if (procedure) return (await attendantOf(procedure)).show(run, procedure, { json });
       const result = await run.score();
       printResult(run, result, json);
       if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;

@@ -1,4 +1,4 @@
-import { jobAddress } from '../../traces/jobs.js';
+import { costOf } from '../../traces/cost.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 
 export interface CellAccount {
@@ -11,17 +11,9 @@ export async function accountOf(run: RunFolder): Promise<CellAccount> {
   const account = { spent: 0, hasWorkLeft: false };
   for (const trial of run.trials()) {
     const { header, standing } = await run.trace(trial).read();
-    account.spent += standing.spent.cost + standing.graderCost;
+    account.spent += await costOf(run, trial);
     if (header.task.stored !== null && (standing.stop === null || standing.stop === 'error'))
       account.hasWorkLeft = true;
-    for (const { round } of standing.jobs.filter(({ stage }) => stage === 'working')) {
-      // A worker that never began has no trace.
-      const own = await run
-        .trace(jobAddress(trial, round))
-        .read()
-        .catch(() => null);
-      account.spent += own?.standing.spent.cost ?? 0;
-    }
     run.release(trial);
   }
   return account;

@@ -1,15 +1,13 @@
 import { resolve } from 'node:path';
 import { requireFree } from '../../tasks/mining/out-folder.js';
-import { playHistoryRun } from '../history/attend.js';
+import { attend } from '../history/attend.js';
 import { startHistoryRun } from '../history/start.js';
 import type { Flags } from '../run-options.js';
-import { printMined } from './print-mined.js';
 
 export type MineFlags = Flags & { out: string; model?: string; json?: boolean };
 
 export async function attendMine(repository: string, { out, model, ...flags }: MineFlags): Promise<void> {
   const task = resolve(out);
   requireFree(task);
-  await playHistoryRun(await startHistoryRun(repository, flags, { kind: 'mine', out: task, model: model ?? null }));
-  printMined(task, flags.json ?? false);
+  await attend(await startHistoryRun(repository, flags, { kind: 'mine', out: task, model: model ?? null }), flags);
 }

@@ -1,0 +1,42 @@
+import { ModelCallFailed, type ModelClient } from '../agents/model/client.js';
+import { hasPrice } from '../sandbox/gateway/prices.js';
+import type { ModelCall } from '../sandbox/gateway/types.js';
+import type { EventOf } from '../traces/events.js';
+import { haltingFailure, lastingFailure } from './failures.js';
+import { withModel } from './model-calls.js';
+import type { Site } from './site.js';
+
+/** Lends `work` a model for Pawl's own calls, within the run's budget. `spent` is one event, or none if no call was made. */
+export async function withGraderModel<Result>(
+  site: Site,
+  model: string,
+  work: (client: ModelClient) => Promise<Result>,
+): Promise<{ result: Result; spent: EventOf<'grader-calls'>[] }> {
+  const { hostEnv, purse, onProgress } = site.deps;
+  const { prices } = site.settings;
+  if (purse.limit !== null && !(await hasPrice(model, prices)))
+    throw lastingFailure(
+      `the price of ${model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`,
+    );
+
+  const calls: ModelCall[] = [];
+  const onCall = (call: ModelCall): void => {
+    purse.spent += call.cost ?? 0;
+    calls.push({ ...call, model: call.model.slice(0, 200), id: call.id?.slice(0, 200) ?? null });
+  };
+  const canPay = (): boolean => purse.spent < (purse.limit ?? Infinity);
+  const admit = (): Promise<boolean> => site.fence().then(canPay);
+  const onHold = (reason: string | null): void => {
+    if (reason !== null) onProgress(`${site.task.id}: waiting for ${model}: ${reason}`);
+  };
+  try {
+    const result = await withModel({ model, hostEnv, prices, onCall, admit, onHold }, work);
+    const cost = calls.reduce((sum, call) => sum + (call.cost ?? 0), 0);
+    return { result, spent: calls.length > 0 ? [{ type: 'grader-calls', calls, cost }] : [] };
+  } catch (error) {
+    if (!(error instanceof ModelCallFailed)) throw error;
+    if (!canPay()) throw haltingFailure('run-cost', `the run has spent its $${purse.limit}`);
+    await site.fence();
+    throw lastingFailure(`${model} could not answer: ${error.message}`);
+  }
+}

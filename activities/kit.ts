@@ -1,0 +1,43 @@
+import { Context } from '@temporalio/activity';
+import type { EventBody } from '../traces/events.js';
+import type { RunFolder } from '../traces/run-folder.js';
+import { pack, type Entry } from './entries.js';
+import { afterOutage } from './outages.js';
+import type { Residents, TrialAddress } from './residents.js';
+import type { Tenancy } from './tenancy.js';
+
+const HEARTBEAT_MS = 1000;
+
+/** The ways in which an activity gets at its trial. */
+export class Kit {
+  constructor(private readonly residents: Residents) {}
+
+  /** Temporal takes a worker that stops beating for lost. */
+  async inRun<Result>(address: TrialAddress, work: (run: RunFolder) => Promise<Result>): Promise<Result> {
+    const context = Context.current();
+    const pulse = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+    try {
+      return await work((await this.residents.setup.depsOf(address.run)).run);
+    } finally {
+      clearInterval(pulse);
+    }
+  }
+
+  atSite<Result>(address: TrialAddress, work: (tenancy: Tenancy) => Promise<Result>): Promise<Result> {
+    const { cancellationSignal } = Context.current();
+    const minding = (tenancy: Tenancy): Promise<Result> =>
+      work(tenancy).catch(async (failure) => {
+        throw await afterOutage(failure, tenancy.site, cancellationSignal);
+      });
+    return this.inRun(address, () => this.residents.visit(address, minding));
+  }
+
+  /** For work that gives events, a dozen at most, for the workflow to append together. */
+  entriesOf(address: TrialAddress, work: (tenancy: Tenancy) => Promise<EventBody[]>): Promise<Entry[]> {
+    return this.atSite(address, async (tenancy) => packed(await work(tenancy), tenancy));
+  }
+}
+
+export function packed(events: EventBody[], { site }: Tenancy): Promise<Entry[]> {
+  return Promise.all(events.map((event) => pack(event, site.store.blobs)));
+}

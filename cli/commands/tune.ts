@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function tuneCommand(program: Command): Command {
+  return program.command('tune');
+}
