@@ -111,7 +111,7 @@ test('each tier tells its own part of one run, and nothing of a sealed unit', as
     const heard = [];
     const withheld = await tell(out, ['expert'], { model: await scriptedModel(reply), heard });
     expect(withheld.text).toMatch(/withheld|no usable reply/);
-    expect(withheld.calls).toHaveLength(2);
+    expect(withheld.calls[0].calls).toHaveLength(2);
     expect(heard).toEqual([expect.stringContaining(why), expect.stringContaining(why)]);
   }
 
