@@ -2,7 +2,8 @@ import { AGENT_TESTS } from '../../agents/workspace-contract.js';
 import { BUILD_LOG } from '../../checks/bench.js';
 import { cutInTheMiddle, failureText } from '../../checks/failure-text.js';
 import { contentOf } from '../../store/manifests.js';
-import { leavesOf, subtree, type Tree } from '../../store/tree.js';
+import { changes, leavesOf, subtree, type Tree } from '../../store/tree.js';
+import { slugOf, type Unit } from '../../tasks/task.js';
 import { authoredCommands } from '../authored-tests.js';
 import type { Site } from '../site.js';
 import { TestRig } from '../test-rig.js';
@@ -24,12 +25,18 @@ export class VisibleGate {
 
   /** Why the merged files are worse than the head's; `null` if they are not. */
   async refusal(head: Tree, merged: Tree, signal: AbortSignal): Promise<string | null> {
-    const after = await this.failuresOn(merged, signal);
-    const before = this.known.get(contentOf(head)) ?? (after.size > 0 ? await this.failuresOn(head, signal) : null);
-    this.known = new Map([[contentOf(merged), after]]);
-    if (before) this.known.set(contentOf(head), before);
+    const before = this.known.get(contentOf(head)) ?? (await this.failuresOn(head, new Map(), signal));
+    // Most of a task's commands report nothing without their hidden files, and only a new test file can change that.
+    const hasNewTests = [...changes(head, merged)].some(
+      ({ path }) => /test|spec/i.test(path) && !path.startsWith(AGENT_TESTS),
+    );
+    const after = await this.failuresOn(merged, hasNewTests ? new Map<string, string>() : before, signal);
+    this.known = new Map([
+      [contentOf(head), before],
+      [contentOf(merged), after],
+    ]);
     // Where nothing built before, no test is known to have passed.
-    const fresh = before?.has(BUILD) ? [] : [...after].filter(([name]) => !before?.has(name));
+    const fresh = before.has(BUILD) ? [] : [...after].filter(([name]) => !before.has(name));
     if (fresh.length === 0) return null;
     const shown = fresh
       .slice(0, MOST_SHOWN)
@@ -39,25 +46,27 @@ export class VisibleGate {
     return [...shown, ...(fresh.length > MOST_SHOWN ? [`And ${fresh.length - MOST_SHOWN} more.`] : [])].join('\n\n');
   }
 
-  private async failuresOn(tree: Tree, signal: AbortSignal): Promise<Failures> {
+  /** A command that reports no test fails under its own name. One that did so in `settled` is not run again. */
+  private async failuresOn(tree: Tree, settled: Failures, signal: AbortSignal): Promise<Failures> {
     const { task } = this.site;
+    const command = (test: string): Unit => ({ ...task.units[0]!, test, match: [] });
     const own = authoredCommands([...leavesOf(subtree(tree, AGENT_TESTS), `${AGENT_TESTS}/`)].map(([path]) => path));
-    const shipped = task.loopsbench
-      ? []
-      : task.units.filter(({ tested }) => tested).map((unit) => ({ unit, file: null }));
-    const authored = [...own].map(([file, test]) => ({ unit: { ...task.units[0]!, test, match: [] }, file }));
+    const shipped = task.units
+      .filter(({ tested }) => tested && !task.loopsbench)
+      .map((unit) => [`the tests of ${slugOf(unit)}`, unit] as const);
     const rig = (this.rig ??= await TestRig.visible(this.site, signal));
     return rig.withBench(rig.filesOf(tree).files, signal, async (bench) => {
-      const failures: Failures = new Map();
-      for (const { unit, file } of [...shipped, ...authored]) {
+      const { log: build } = await bench.run(command('true'));
+      if (build.name === BUILD_LOG) return new Map([[BUILD, build.text]]);
+      const failures: Failures = new Map(shipped.flatMap(([name]) => (settled.has(name) ? [[name, ''] as const] : [])));
+      for (const [name, unit] of [...shipped, ...[...own].map(([file, test]) => [file, command(test)] as const)]) {
+        if (failures.has(name)) continue;
         const { report, log } = await bench.run(unit);
-        if (log.name === BUILD_LOG) return new Map([[BUILD, log.text]]);
-        const failed = [...report.tests].filter(([, verdict]) => verdict === 'failed').map(([name]) => name);
-        for (const name of failed)
-          failures.set(`${file ?? unit.slug ?? unit.id}: ${name}`, failureText(log.text, name) ?? '');
-        // A task's own command fails for want of its hidden files, so only the agent's must run cleanly.
-        if (file && report.fault && report.tests.size === 0 && /exited with|timed out/.test(report.fault))
-          failures.set(file, log.text);
+        // A helper of the agent's tests reports nothing either, but it runs cleanly.
+        if (report.tests.size === 0 && (!own.has(name) || /exited with|timed out/.test(report.fault ?? '')))
+          failures.set(name, log.text);
+        for (const [test, verdict] of report.tests)
+          if (verdict === 'failed') failures.set(`${name}: ${test}`, failureText(log.text, test) ?? '');
       }
       return failures;
     });
