@@ -1,9 +1,41 @@
+import type { TraceEvent } from '../../traces/events.js';
+import { judgeResult, type JudgeResult } from '../../traces/judge-result.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { EXIT } from '../exit.js';
+import { shortPath } from '../paths.js';
 import { playProcedure, type ProcedureOptions } from '../procedure.js';
+import { note, printJson } from '../terminal/print.js';
+import { colours } from '../terminal/text.js';
+import { judgeLines } from './judge-text.js';
 
 export async function attend(run: RunFolder, options: ProcedureOptions): Promise<void> {
-  await show(run, await playProcedure(run, options, () => null), options);
+  print(await playJudging(run, options), options);
+  note(`The scores and their evidence are in ${shortPath(run.path)}`);
 }
 
-export async function show(run: RunFolder, record: TrialRecord, options: ProcedureOptions): Promise<void> {}
+export function show(_: RunFolder, record: TrialRecord, options: ProcedureOptions): Promise<void> {
+  return Promise.resolve(print(judgeResult(record), options));
+}
+
+/** Plays what is left of a judging, and keeps its result in its folder. */
+export async function playJudging(run: RunFolder, options: ProcedureOptions): Promise<JudgeResult> {
+  const result = judgeResult(await playProcedure(run, options, progressOf));
+  await run.writeJson('result.json', result);
+  const lines = result.criteria.map(({ metric, score, explanation }) => JSON.stringify({ metric, score, explanation }));
+  await run.store.files.write('report.jsonl', `${lines.join('\n')}\n`);
+  return result;
+}
+
+function print(result: JudgeResult, { json }: ProcedureOptions): void {
+  if (json) printJson(result);
+  else console.log(judgeLines(result, colours(process.stdout)).join('\n'));
+  if (!result.finished) process.exitCode = EXIT.infrastructure;
+}
+
+function progressOf(event: TraceEvent, record: TrialRecord): string | null {
+  if (event.type !== 'judge-scored') return null;
+  const { criteria, repeat } = record.header.judging!;
+  const done = `${record.notesOf('judge-scored').length}/${criteria.length * repeat}`;
+  return `${done}  ${event.score === null ? 'unjudged' : `scored ${event.score}`}  ${criteria[event.criterion]!.metric}`;
+}
