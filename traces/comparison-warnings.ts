@@ -11,6 +11,7 @@ const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown> = {
   'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
   'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
   feedback: ({ settings }) => settings.feedback,
+  guidance: ({ settings }) => settings.guidance ?? null,
   rechecks: ({ settings }) => settings.recheck,
   'network access': ({ settings }) => [settings.network, settings.allowHosts],
 };

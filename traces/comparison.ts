@@ -1,15 +1,15 @@
-import { bootstrap, mcnemar, mean, pairedRateInterval, type Interval } from '../dags/statistics.js';
+import { sha256 } from '../store/blobs.js';
+import { leftTestablePatch, splitOf, type Covered, type Split } from './comparison-coverage.js';
+import { differencesOf, type Difference } from './comparison-differences.js';
 import { rankCorrelations, type RankCorrelation } from './comparison-ranks.js';
 import { conditionsOf, conditionWarnings, mixWarnings } from './comparison-warnings.js';
 import { FORMAT } from './events.js';
-import type { RunFolder } from './run-folder.js';
+import { RunFolder, trialAddress } from './run-folder.js';
 import { isResolved, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
 import type { RunSummary } from './run-result.js';
 import type { TrialResult } from './trial-result.js';
 
-const SIGNIFICANCE = 0.05;
-/** With fewer tasks that differ, not even all of them going one way is significant, though a bootstrap would say so. */
-const FEWEST_DIFFERING_TASKS = 6;
+export type { Difference };
 
 const MEANS = {
   testPassRate: ({ metrics }) => metrics.testPassRate,
@@ -34,27 +34,14 @@ const MEANS = {
 
 type LoopProfile = Pick<TrialResult, 'loop' | 'route' | 'workers' | 'ratchet'>;
 
-export interface ComparedRun extends RunSummary, LoopProfile, Record<keyof typeof MEANS, number | null> {
+export interface ComparedRun extends RunSummary, LoopProfile, Split, Record<keyof typeof MEANS, number | null> {
   run: string;
   agent: string;
   model: string | null;
   feedbackTiers: TrialResult['feedback'];
+  /** The start of its text's SHA-256, which tells one guidance from another; `null` if it had none. */
+  guidance: string | null;
   tasks: number;
-}
-
-/** `b` less `a`, over the tasks that both have scored. */
-export interface Difference {
-  a: string;
-  b: string;
-  metric: 'resolveRate' | 'unitPassRate';
-  tasks: number;
-  difference: number;
-  interval: Interval;
-  p: number;
-  test: 'mcnemar' | 'bootstrap';
-  withinNoise: boolean;
-  /** Set if the two do not measure the same thing. */
-  mixed: 'live and static' | 'blind and assisted' | null;
 }
 
 export interface Comparison {
@@ -65,11 +52,11 @@ export interface Comparison {
   warnings: string[];
 }
 
-export interface LoadedRun {
+export interface LoadedRun extends Covered {
   name: string;
-  /** Equal for the runs of one agent and model. */
+  /** Equal for the runs of one agent, model and guidance. */
   player: string;
-  trials: TrialResult[];
+  guidance: string | null;
   summary: RunSummary;
   /** By task, each of the conditions as JSON. */
   conditions: Map<string, string[]>;
@@ -82,27 +69,38 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
   return {
     format: FORMAT,
     runs: runs.map(describe),
-    differences: pairs.flatMap(([a, b]) => [
-      ...differ(a, b, 'resolveRate', isResolved),
-      ...differ(a, b, 'unitPassRate', ({ metrics }) => metrics.unitPassRate),
-    ]),
+    differences: pairs.flatMap(([a, b]) => differencesOf(a, b)),
     correlations: rankCorrelations(runs),
     warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs)],
   };
 }
 
-async function load(name: string, run: RunFolder): Promise<LoadedRun> {
+async function load(name: string, { path }: RunFolder): Promise<LoadedRun> {
+  // A folder of its own hears every event, and a fold does not keep what the workspace began as.
+  const run = new RunFolder(path);
+  const startContents = new Map<string, string>();
+  run.listener = (trial, event) => {
+    if (event.type === 'snapshot' && !startContents.has(trial)) startContents.set(trial, event.content);
+  };
   const conditions = new Map<string, string[]>();
+  const covered = new Map<string, number>();
   let player = '';
-  const { trials, summary } = await run.score((header, { task, agent, model }) => {
-    conditions.set(task, conditionsOf(header));
+  let guidance: string | null = null;
+  const { trials, summary } = await run.score((record, { task, attempt, agent, model }, trial) => {
+    const { settings } = record.header;
+    conditions.set(task, conditionsOf(record.header));
+    guidance = settings.guidance ? sha256(settings.guidance).slice(0, 8) : null;
     // Every `--agent-cmd` that was given no name has this one.
-    player = JSON.stringify([agent, model, agent === 'command' ? header.settings.custom?.command : null]);
+    player = JSON.stringify([agent, model, agent === 'command' ? settings.custom?.command : null, guidance]);
+    const testable = leftTestablePatch(record, startContents.get(trial));
+    if (testable !== null) covered.set(trialAddress(task, attempt), Number(testable));
   });
-  return { name, player, trials, summary, conditions };
+  const isCovered: Measure = ({ task, attempt }) => covered.get(trialAddress(task, attempt));
+  return { name, player, guidance, trials, summary, conditions, isCovered };
 }
 
-function describe({ name, trials, summary }: LoadedRun): ComparedRun {
+function describe(run: LoadedRun): ComparedRun {
+  const { name, guidance, trials, summary } = run;
   const means = Object.fromEntries(
     Object.entries(MEANS).map(([field, measure]) => [field, meanOverTasks(trials, measure)]),
   );
@@ -111,42 +109,10 @@ function describe({ name, trials, summary }: LoadedRun): ComparedRun {
     run: name,
     agent,
     model,
-    ...{ loop, route, workers, ratchet, feedbackTiers: feedback },
+    ...{ loop, route, workers, ratchet, feedbackTiers: feedback, guidance },
     tasks: valuesByTask(trials, isResolved).size,
     ...summary,
+    ...splitOf(run),
     ...(means as Record<keyof typeof MEANS, number | null>),
   };
-}
-
-function differ(a: LoadedRun, b: LoadedRun, metric: Difference['metric'], measure: Measure): Difference[] {
-  const [before, after] = [valuesByTask(a.trials, measure), valuesByTask(b.trials, measure)];
-  const shared = [...before.keys()].filter((task) => after.has(task));
-  if (shared.length === 0) return [];
-  const gains = shared.map((task) => mean(after.get(task)!)! - mean(before.get(task)!)!);
-  const [gained, lost] = [gains.filter((gain) => gain > 0).length, gains.filter((gain) => gain < 0).length];
-  const exact =
-    metric === 'resolveRate' && shared.every((task) => before.get(task)!.length === 1 && after.get(task)!.length === 1);
-  const { interval, p } = exact
-    ? { interval: pairedRateInterval(gained, lost, shared.length), p: mcnemar(gained, lost) }
-    : bootstrap(gains);
-  const withinNoise = p >= SIGNIFICANCE || gained + lost < FEWEST_DIFFERING_TASKS;
-  return [
-    {
-      a: a.name,
-      b: b.name,
-      metric,
-      tasks: shared.length,
-      difference: mean(gains)!,
-      interval,
-      p,
-      test: exact ? 'mcnemar' : 'bootstrap',
-      withinNoise,
-      mixed: mixOf(a.summary, b.summary),
-    },
-  ];
-}
-
-function mixOf(a: RunSummary, b: RunSummary): Difference['mixed'] {
-  if (a.mode !== b.mode) return 'live and static';
-  return a.protocol === b.protocol ? null : 'blind and assisted';
 }

@@ -105,14 +105,14 @@ export class RunFolder {
   }
 
   /** Derives the results from the traces alone. */
-  async score(onTrial?: (header: TrialRecord['header'], result: TrialResult) => void): Promise<RunResult> {
+  async score(onTrial?: (record: TrialRecord, result: TrialResult, trial: string) => void): Promise<RunResult> {
     const trials: TrialResult[] = [];
     for (const trial of this.trials()) {
       const record = await this.trace(trial).read();
       if (record.isProcedure)
         throw new InputError(`${this.path}: it holds no agent's trials. Name a folder of \`pawl run\`.`);
       trials.push(trialResult(record));
-      onTrial?.(record.header, trials.at(-1)!);
+      onTrial?.(record, trials.at(-1)!, trial);
       this.release(trial);
     }
     return runResult(trials);

@@ -1,8 +1,9 @@
 import type { ComparedRun, Comparison } from '../../traces/comparison.js';
 import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
+import { guidanceLabel } from './tables.js';
 
 const FIGURE = ['run', 'against', 'metric', 'value', 'low', 'high', 'p', 'withinNoise'] as const;
-const COLUMNS = [...FIGURE, 'protocol', 'mode', 'loop', 'feedback', 'note'] as const;
+const COLUMNS = [...FIGURE, 'protocol', 'mode', 'loop', 'feedback', 'guidance', 'note'] as const;
 
 type Cell = string | number | boolean | null | undefined;
 type Row = Partial<Record<(typeof COLUMNS)[number], Cell>>;
@@ -30,14 +31,23 @@ export function csvLines({ runs, differences, correlations, warnings }: Comparis
 }
 
 function setupOf(run: ComparedRun): Row {
-  const { protocol, mode, feedbackTiers } = run;
-  return { run: run.run, protocol, mode, loop: loopLabel(run), feedback: feedbackLabel(feedbackTiers) };
+  const { protocol, mode, feedbackTiers, guidance } = run;
+  return {
+    run: run.run,
+    protocol,
+    mode,
+    loop: loopLabel(run),
+    feedback: feedbackLabel(feedbackTiers),
+    guidance: guidanceLabel(guidance),
+  };
 }
 
 function ownRows(run: ComparedRun): Row[] {
   const intervals: Record<string, number[] | null> = {
     resolveRate: run.resolveInterval,
     firstRoundResolveRate: run.firstRoundInterval,
+    coverage: run.coverageInterval,
+    precision: run.precisionInterval,
   };
   return Object.entries({ ...run, 'feedback.mrr': run.feedback.mrr, 'feedback.recall': run.feedback.recall })
     .filter((entry): entry is [string, number] => typeof entry[1] === 'number')

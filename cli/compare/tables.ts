@@ -14,11 +14,15 @@ const withInterval = (rate: number | null, interval: Interval | null): string =>
   interval ? `${percent(rate)} [${interval.map(percent).join(', ')}]` : '–';
 const points = (difference: number): string => `${difference > 0 ? '+' : ''}${(100 * difference).toFixed(1)}`;
 
+/** The prefix keeps a spreadsheet from taking a hash for a number. */
+export const guidanceLabel = (hash: string | null): string => (hash === null ? 'none' : `sha256:${hash}`);
+
 const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
   Setup: {
     Agent: ({ agent, model }) => (model ? `${agent} ${model}` : agent),
     Loop: (run) => (run.replayOf === null ? loopLabel(run) : `replay of ${run.replayOf}`),
     Feedback: (run) => feedbackLabel(run.feedbackTiers),
+    Guidance: (run) => guidanceLabel(run.guidance),
   },
   Outcome: {
     Protocol: ({ protocol, mode }) => (mode === 'static' ? `${protocol}, static` : protocol),
@@ -30,6 +34,10 @@ const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
     Depth: (run) => fixed(run.depth),
     MRR: (run) => fixed(run.feedback.mrr),
     Recall: (run) => percent(run.feedback.recall),
+  },
+  'Coverage and precision': {
+    Coverage: (run) => withInterval(run.coverage, run.coverageInterval),
+    Precision: (run) => withInterval(run.precision, run.precisionInterval),
   },
   Effort: {
     'Context rounds': (run) => fixed(run.contextRounds),

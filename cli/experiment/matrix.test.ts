@@ -41,7 +41,17 @@ test('a matrix gives every combination, and a flag takes the place of its axis',
   ]);
 });
 
+test('guidance is an axis, whose files are beside the config file', async () => {
+  const cells = await cellsOf('matrix:\n  guidance: [none, a/guidance.md, b/guidance.md]');
+  expect(cells.map(({ name, options }) => [name, options.guidance])).toEqual([
+    ['01_none', undefined],
+    ['02_a-guidance.md', expect.stringMatching(/pawl-test-\w+\/a\/guidance\.md$/)],
+    ['03_b-guidance.md', expect.stringMatching(/pawl-test-\w+\/b\/guidance\.md$/)],
+  ]);
+});
+
 test.each([
+  ['agent: noop\nmatrix:\n  guidance: [none, gone.md]', /matrix cell 02_gone\.md: .*gone\.md/],
   ['matrix:\n  loops: [ralph, gaol]', /run\.yaml:2:18.*goal/],
   ['matrix:\n  agents:\n    - agentCmd: x', /run\.yaml:3:.*name: missing/],
   ['matrix:\n  models: []', /run\.yaml:2:.*empty/],

@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import { fields, listOf, text } from '../../tasks/yaml-schema.js';
@@ -13,6 +14,7 @@ const AXES = {
   models: ['model'],
   loops: ['loop'],
   feedback: ['feedback'],
+  guidance: ['guidance'],
 } as const;
 type Axis = keyof typeof AXES;
 
@@ -45,7 +47,11 @@ export function matrixSchema(settings: typeof SETTINGS): z.ZodType<Matrix> {
     models: axis(text.transform((model) => ({ model }))),
     loops: axis(orName(loopEntry).transform(({ name, ...rest }) => ({ loop: name, ...defined(rest) }))),
     feedback: axis(feedback.transform((tiers) => ({ feedback: tiers }))),
-  }).refine((matrix) => Object.values(matrix).some(Boolean), 'it has no axis. Add agents, models, loops or feedback.');
+    guidance: axis(text.transform((file) => (file === 'none' ? {} : { guidance: file }))),
+  }).refine(
+    (matrix) => Object.values(matrix).some(Boolean),
+    'it has no axis. Add agents, models, loops, feedback or guidance.',
+  );
 }
 
 /** Every combination, the last axis changing fastest. A flag wins here too: it takes the place of its axis. */
@@ -74,11 +80,14 @@ export function cellsOf(matrix: Matrix, fromFile: Given, fromFlags: Given, path:
   if (twin) throw new InputError(`${path}: matrix: two cells are both "${twin}". Remove or rename an entry.`);
   return cells.map((options, index) => {
     const parts = labels[index]!.map((label) => label.replace(/[^\w.+-]+/g, '-').slice(-LONGEST_LABEL));
+    // It is labelled as it was typed, and like any path in the file it starts at the file's folder.
+    if (axes.includes('guidance') && options.guidance) options.guidance = resolve(dirname(path), options.guidance);
     return { name: [String(index + 1).padStart(2, '0'), ...parts].join('_'), options };
   });
 }
 
-function labelOf(axis: Axis, { agent, model, loop, workers, route, ratchet, feedback }: Given): string {
+function labelOf(axis: Axis, { agent, model, loop, workers, route, ratchet, feedback, guidance }: Given): string {
+  if (axis === 'guidance') return guidance ?? 'none';
   if (axis === 'loops') return [loop, workers, route, ratchet && 'ratchet'].filter(Boolean).join('-');
   return axis === 'agents' ? agent! : axis === 'models' ? model! : feedbackLabel(feedback!);
 }
