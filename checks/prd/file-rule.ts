@@ -14,7 +14,7 @@ const INSPECTION = /^(cd \S+ && )?(ls|wc|cat|head|tail|grep|find|test|stat|diff|
 /** The bytes of each reference file, read before the project can change them. */
 export type References = Map<string, Buffer | null>;
 
-interface Scene {
+export interface Scene {
   criterion: Criterion;
   runs: readonly Run[];
   references: References;

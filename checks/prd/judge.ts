@@ -1,10 +1,10 @@
 import { placesIn } from '../../sandbox/sandbox.js';
 import type { Criterion } from '../../tasks/prd/criteria.js';
-import { isReference, readReferences, ruleOnFiles } from './file-rule.js';
+import { isReference, readReferences, ruleOnFiles, type Scene } from './file-rule.js';
 import { Files } from './files.js';
 import { open, type Judgment, type Ruling, type Venue } from './judgment.js';
 import { ModelJudge } from './model-judge.js';
-import { declaredPackages, obstacleIn } from './obstacles.js';
+import { declaredPackages, missingInputFile, obstacleIn } from './obstacles.js';
 import { clip, describeRun, runCases } from './runs.js';
 import { ruleOnTests } from './test-rule.js';
 
@@ -37,7 +37,7 @@ interface Examined {
 }
 
 async function examine(criterion: Criterion, venue: Venue): Promise<Examined> {
-  const { type, cases, expectedFiles } = criterion;
+  const { cases } = criterion;
   if (cases.length === 0) return { ruling: open('It has no command to run.'), evidence: '' };
   const missing = cases.find(({ missingInput }) => missingInput)?.missingInput;
   if (missing) {
@@ -57,8 +57,14 @@ async function examine(criterion: Criterion, venue: Venue): Promise<Examined> {
 
   const obstacle = obstacleIn(runs, criterion, before, declared);
   if (obstacle) return { ruling: open(obstacle), evidence, isBlocked: true };
-  if (type === 'unit_test') return { ruling: await ruleOnTests(runs, after), evidence };
-  if (type === 'file_comparison' && expectedFiles.length > 0)
-    return { ruling: ruleOnFiles({ criterion, runs, references, before, after }), evidence };
-  return { ruling: open('What it expects is written in prose.'), evidence };
+  const ruling = await ruleOn({ criterion, runs, references, before, after });
+  const lack = (ruling.score === 0 || ruling.score === 1) && missingInputFile(criterion, before, after);
+  return lack ? { ruling: open(lack), evidence, isBlocked: true } : { ruling, evidence };
+}
+
+async function ruleOn(scene: Scene): Promise<Ruling> {
+  const { type, expectedFiles } = scene.criterion;
+  if (type === 'unit_test') return ruleOnTests(scene.runs, scene.after);
+  if (type === 'file_comparison' && expectedFiles.length > 0) return ruleOnFiles(scene);
+  return open('What it expects is written in prose.');
 }

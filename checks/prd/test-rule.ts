@@ -6,6 +6,7 @@ import { endingOf, succeeded, type Run } from './runs.js';
 
 const NOT_ALL_RAN = /\b[1-9]\d* skipped\b|\bskipped=[1-9]|\bRan 0 tests\b|\bno tests ran\b|^(#|ℹ) tests 0$/m;
 const COMPLAINT = /\bFAIL(ED)?\b|\b[Tt]ests? failed(?!: 0)|^Traceback \(|[❌✗]/m;
+const HIDES_FAILURE = /(\|\s*(tee|cat|head|tail)\b[^|&;]*|\|\|\s*true)$/;
 
 /** A unit test is settled by its exit code, unless its output belies a zero. */
 export async function ruleOnTests(runs: readonly Run[], files: Files): Promise<Ruling> {
@@ -25,6 +26,7 @@ async function doubtAbout({ command, output }: Run, files: Files): Promise<strin
   if (reading ? verdicts.includes('failed') : !isUnittestPass && COMPLAINT.test(output))
     return 'its output reports a failure';
   if (verdicts.includes('skipped') || NOT_ALL_RAN.test(output)) return 'tests were skipped, or there were none';
+  if (!reading && !isUnittestPass && HIDES_FAILURE.test(command)) return 'it would have done so after a failure too';
   if (reading && reading.gaps.length > 0) return 'the tests stopped early';
   return output.trim() === '' && onlyDefinesTests(command, files) ? 'the file only defines tests, and runs none' : null;
 }

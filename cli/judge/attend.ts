@@ -20,7 +20,7 @@ export function show(_: RunFolder, record: TrialRecord, options: ProcedureOption
 
 /** Plays what is left of a judging, and keeps its result in its folder. */
 export async function playJudging(run: RunFolder, options: ProcedureOptions): Promise<JudgeResult> {
-  const result = judgeResult(await playProcedure(run, options, progressOf));
+  const result = judgeResult(await playProcedure(run, options, progress()));
   await run.writeJson('result.json', result);
   const lines = result.criteria.map(({ metric, score, explanation }) => JSON.stringify({ metric, score, explanation }));
   await run.store.files.write('report.jsonl', `${lines.join('\n')}\n`);
@@ -33,9 +33,15 @@ function print(result: JudgeResult, { json }: ProcedureOptions): void {
   if (!result.finished) process.exitCode = EXIT.infrastructure;
 }
 
-function progressOf(event: TraceEvent, record: TrialRecord): string | null {
-  if (event.type !== 'judge-scored') return null;
-  const { criteria, repeat } = record.header.judging!;
-  const done = `${record.notesOf('judge-scored').length}/${criteria.length * repeat}`;
-  return `${done}  ${event.score === null ? 'unjudged' : `scored ${event.score}`}  ${criteria[event.criterion]!.metric}`;
+function progress(): (event: TraceEvent, record: TrialRecord) => string | null {
+  // A trace that is read again repeats its events.
+  let told = 0;
+  return (event, record) => {
+    const done = record.notesOf('judge-scored').length;
+    if (event.type !== 'judge-scored' || done <= told) return null;
+    told = done;
+    const { criteria, repeat } = record.header.judging!;
+    const outcome = event.score === null ? 'unjudged' : `scored ${event.score}`;
+    return `${done}/${criteria.length * repeat}  ${outcome}  ${criteria[event.criterion]!.metric}`;
+  };
 }

@@ -30,11 +30,17 @@ function parse(text: string, path: string, line: number | null): unknown {
     return JSON.parse(text);
   } catch (error) {
     const { message } = error as Error;
-    const position = message.includes('end of JSON') ? text.trimEnd().length : /position (\d+)/.exec(message)?.[1];
-    line ??= position === undefined ? null : text.slice(0, Number(position)).split('\n').length;
+    line ??= text.slice(0, positionOf(message, text)).split('\n').length;
     const reason = message.replace(/ (in JSON )?at position.*| is not valid JSON$/s, '').replace(/[\s\p{C}]+/gu, ' ');
-    throw new InputError(
-      `${path}${line ? `:${line}` : ''}: not valid JSON (${reason}). Check the commas, quotes and brackets there.`,
-    );
+    throw new InputError(`${path}:${line}: not valid JSON (${reason}). Check the commas, quotes and brackets there.`);
   }
+}
+
+/** Where V8 gives no position, it quotes the ten characters on each side of the fault. */
+function positionOf(message: string, text: string): number {
+  const position = /at position (\d+)/.exec(message)?.[1];
+  if (position) return Number(position);
+  const [, token, cut, around] = /^Unexpected token '(.)', (\.\.\.)?"(.*)"/s.exec(message) ?? [];
+  if (!token || !around) return text.trimEnd().length;
+  return cut ? text.indexOf(around) + 10 : around.indexOf(token);
 }

@@ -5,6 +5,12 @@ import { isFields, readJsonOrLines, type Fields } from './criteria-json.js';
 
 export const CRITERION_TYPES = ['unit_test', 'shell_interaction', 'file_comparison'] as const;
 const EXAMPLE = 'a list such as [{"metric": "1 Adds", "type": "unit_test", "testcases": [{"test_command": "pytest"}]}]';
+const SPELLINGS = {
+  testcases: /^(testcases?|cases)$/,
+  test_command: /^(test)?(commands?|cmd)$/,
+  test_input: /^(testinputs?|stdin)$/,
+  expected_output_files: /^expected(output)?files?$/,
+};
 
 export interface TestCase extends Input {
   command: string;
@@ -47,6 +53,7 @@ async function criterionOf(entry: unknown, position: string, folders: string[]):
   const metric = textOf(entry, 'metric', position).trim();
   if (metric === '') throw new InputError(`${position}: it has no "metric". Add one, which names the criterion.`);
   const place = `${position} (${quote(metric)})`;
+  refuseMisspelt(entry, place);
   return {
     metric,
     description: textOf(entry, 'description', place),
@@ -56,6 +63,15 @@ async function criterionOf(entry: unknown, position: string, folders: string[]):
     expectedFiles: pathsOf(entry, 'expected_output_files', place),
     expectedOutput: textOf(entry, 'expected_output', place),
   };
+}
+
+/** Plans carry keys of their own, but to pass over one of these would change a score in silence. */
+function refuseMisspelt(fields: Fields, place: string): void {
+  for (const key of Object.keys(fields)) {
+    const letters = key.toLowerCase().replace(/[^a-z]/g, '');
+    const meant = Object.entries(SPELLINGS).find(([, spelling]) => spelling.test(letters))?.[0];
+    if (meant && !(meant in fields)) throw new InputError(`${place}: unknown key ${quote(key)}. Write "${meant}".`);
+  }
 }
 
 function typeOf(entry: Fields, place: string): Criterion['type'] {
@@ -71,6 +87,7 @@ async function casesOf(entry: Fields, place: string, folders: string[]): Promise
   const add = async (written: unknown, at: string): Promise<void> => {
     const fields = typeof written === 'string' ? { test_command: written } : (written ?? {});
     if (!isFields(fields)) throw new InputError(`${at}: not an object. Write {"test_command": "…"}.`);
+    refuseMisspelt(fields, at);
     const input = textOf(fields, 'test_input', at);
     // Older plans put the command on the criterion, and only the inputs in its cases.
     const command = textOf(fields, 'test_command', at).trim() || (input && textOf(entry, 'test_command', place).trim());
