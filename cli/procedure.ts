@@ -123,7 +123,12 @@ export async function playProcedure(
 ): Promise<TrialRecord> {
   const say = (text: string | null): void => void (text && note(oneLine(text, 200)));
   const startedAt = Date.now();
-  run.listener = (_, event, record) => say(Date.parse(event.at) >= startedAt ? progressOf(event, record) : null);
+  let heard = 0;
+  // A trace is heard again each time that it is loaded.
+  run.listener = (_, event, record) => {
+    if (event.seq > heard && Date.parse(event.at) >= startedAt) say(progressOf(event, record));
+    heard = Math.max(heard, event.seq);
+  };
   const lock = await becomeDriver(run.path);
   const { faults, halt, stopped } = await untilInterrupted(say, async (signal) => {
     const ending = await play(run, { agents: [noop], sandboxes: SANDBOXES }, lock, { signal, cancel, onProgress: say });
