@@ -2,11 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentAct, TodoItem } from '../agents/agent.js';
 import { actsOf } from '../agents/stream.js';
+import { GIVE_UP_REASONS } from '../dags/steps.js';
 import { OutputFile } from '../sandbox/output-file.js';
 import type { RunOptions } from '../sandbox/sandbox.js';
 import type { EventBody, EventOf } from '../traces/events.js';
 import { roundFile } from './launch.js';
 import type { Site } from './site.js';
+import { ToolCounter } from './tool-counter.js';
 
 const LOG_LIMIT_BYTES = 2 ** 30;
 const MAX_ID_LENGTH = 200;
@@ -18,7 +20,8 @@ export class AgentOutput {
   readonly stream: OutputFile | undefined;
   private told: { session: string | null; todos: string };
   private todos: TodoItem[] = [];
-  private toolCalls = 0;
+  private readonly tools = new ToolCounter();
+  private readonly gaveUp: EventOf<'gave-up'>[] = [];
   private compactions = 0;
 
   constructor(
@@ -42,8 +45,8 @@ export class AgentOutput {
     // The last start may have been killed in mid-line.
     if (stream.size > 0) stream.write(Buffer.from('\n'));
     const read = actsOf(this.site.agent.reader!());
-    // A resumed session edits the to-do list that it had, so the reader must have seen that.
-    if (this.session !== null && stream.size > 0) read(readFileSync(stream.path));
+    // A resumed session edits the to-do list that it had, and its turns count on, so both must be read again.
+    this.tools.restart(this.session !== null && stream.size > 0 ? read(readFileSync(stream.path)) : []);
     const onStdout = (chunk: Buffer): void => {
       stream.write(chunk);
       for (const act of read(chunk)) this.note(act);
@@ -61,10 +64,10 @@ export class AgentOutput {
     const todos = JSON.stringify(this.todos);
     if (this.hasNewSession && this.session) events.push({ type: 'session', id: this.session });
     if (todos !== this.told.todos) events.push(planOf(this.todos));
-    if (this.toolCalls > 0) events.push({ type: 'tool-calls', count: this.toolCalls });
+    events.push(...this.tools.news(), ...this.gaveUp.splice(0));
     if (this.compactions > 0) events.push({ type: 'compacted', count: this.compactions });
     this.told = { session: this.session, todos };
-    this.toolCalls = this.compactions = 0;
+    this.compactions = 0;
     return events;
   }
 
@@ -77,9 +80,10 @@ export class AgentOutput {
   }
 
   private note(act: AgentAct): void {
+    this.tools.note(act);
     if (act.type === 'session' && act.id.length <= MAX_ID_LENGTH) this.session = act.id;
     else if (act.type === 'todos' && act.items.length > 0) this.todos = act.items;
-    else if (act.type === 'tool-call') this.toolCalls++;
+    else if (act.type === 'gave-up' && GIVE_UP_REASONS.includes(act.reason)) this.gaveUp.push(act);
     else if (act.type === 'compaction') this.compactions++;
   }
 }

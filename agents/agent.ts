@@ -1,3 +1,4 @@
+import type { GiveUpReason } from '../dags/steps.js';
 import type { Platform } from '../sandbox/environment.js';
 import type { Provider } from '../sandbox/gateway/types.js';
 import type { Places } from '../sandbox/sandbox.js';
@@ -43,13 +44,36 @@ export interface TodoItem {
   needs: string[];
 }
 
+export interface OfferedTool {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+/** Which response of the model an act belongs to, as far as the stream shows. */
+export interface Origin {
+  /** The provider's id for it. */
+  response?: string;
+  /** The agent's own id for it, where there is none of the provider's. */
+  turn?: string;
+  /** Names the subagent, whose context is its own. */
+  subagent?: string;
+}
+
 /** What an agent's stream says, in Pawl's words. */
 export type AgentAct =
   | { type: 'session'; id: string }
-  /** `response` is the provider's id for the model's response, where the stream shows it. */
-  | { type: 'message'; text: string; response?: string }
-  | { type: 'tool-call'; id: string; name: string; input: Record<string, unknown>; response?: string }
-  | { type: 'tool-result'; id: string; output: string; failed: boolean }
+  /** A conversation begins, with exactly this before the model. */
+  | { type: 'context'; system: string; prompt: string; tools: OfferedTool[] }
+  | ({ type: 'message'; text: string } & Origin)
+  /** What the agent's program tells the model between its turns. */
+  | { type: 'reminder'; text: string }
+  /** `abridged` if the stream shows only part of the input, so that different calls can look alike. */
+  | ({ type: 'tool-call'; id: string; name: string; input: Record<string, unknown>; abridged?: boolean } & Origin)
+  /** `valid` if the call named a tool and fitted its schema, whatever came of it. Absent if the stream cannot tell. */
+  | { type: 'tool-result'; id: string; output: string; failed: boolean; valid?: boolean }
+  | { type: 'gave-up'; reason: GiveUpReason }
   | { type: 'compaction' }
   /** The whole list, each time that it changes. */
   | { type: 'todos'; items: TodoItem[] };

@@ -1,16 +1,18 @@
-import type { AgentAct } from './agent.js';
+import type { AgentAct, Origin } from './agent.js';
 
-interface ToolUse {
+export interface ToolUse {
   id: string;
   name: string;
   input: Record<string, unknown>;
   /** Missing if the round was cut off first. */
-  result?: { output: string; failed: boolean };
+  result?: { output: string; failed: boolean; valid?: boolean };
 }
 
 /** One response of the model, with what its tool calls gave. */
 export interface Turn {
   response: string | undefined;
+  /** What the agent's own program told the model just before. */
+  told: { source: 'system' | 'user'; message: string }[];
   texts: string[];
   tools: ToolUse[];
 }
@@ -20,26 +22,34 @@ export function turnsOf(acts: AgentAct[]): Turn[] {
   const turns: Turn[] = [];
   const open = new Map<string | undefined, Turn>();
   const unanswered = new Map<string, ToolUse>();
+  const told: Turn['told'] = [];
 
-  const turnOf = (response: string | undefined): Turn => {
-    const turn = open.get(response) ?? { response, texts: [], tools: [] };
-    if (!open.has(response)) turns.push(turn);
-    open.set(response, turn);
+  const turnOf = ({ response, turn: ownId }: Origin): Turn => {
+    const id = response ?? ownId;
+    const turn = open.get(id) ?? { response, told: told.splice(0), texts: [], tools: [] };
+    if (!open.has(id)) turns.push(turn);
+    open.set(id, turn);
     return turn;
   };
 
   for (const act of acts) {
     if (act.type === 'message') {
-      turnOf(act.response).texts.push(act.text);
+      turnOf(act).texts.push(act.text);
     } else if (act.type === 'tool-call') {
       const tool = { id: act.id, name: act.name, input: act.input };
-      turnOf(act.response).tools.push(tool);
+      turnOf(act).tools.push(tool);
       unanswered.set(act.id, tool);
     } else if (act.type === 'tool-result') {
       const tool = unanswered.get(act.id);
-      if (tool) tool.result = { output: act.output, failed: act.failed };
+      if (tool) tool.result = { output: act.output, failed: act.failed, valid: act.valid };
       unanswered.delete(act.id);
       open.delete(undefined);
+    } else if (act.type === 'context') {
+      told.push({ source: 'system', message: act.system }, { source: 'user', message: act.prompt });
+      open.clear();
+    } else if (act.type === 'reminder') {
+      told.push({ source: 'user', message: act.text });
+      open.clear();
     }
   }
   return turns;

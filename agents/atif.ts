@@ -17,8 +17,10 @@ export function trajectory({ sessionId, agent, rounds }: TrajectoryInput): objec
   const told = rounds.flatMap(({ prompt, acts, calls }) => {
     const turns = turnsOf(acts);
     const behind = callsBehind(turns, calls);
-    const agentSteps = turns.map((turn, index) => agentStep(turn, behind[index], uniqueId));
-    return [{ source: 'user', message: prompt }, ...agentSteps];
+    const agentSteps = turns.flatMap((turn, index) => [...turn.told, agentStep(turn, behind[index], uniqueId)]);
+    // A stream that shows its contexts shows the prompt in them.
+    const showsPrompt = turns[0]?.told[0]?.source === 'system';
+    return showsPrompt ? agentSteps : [{ source: 'user', message: prompt }, ...agentSteps];
   });
   const steps = (told.length > 0 ? told : [NO_ROUND]).map((step, index) => ({ step_id: index + 1, ...step }));
   return {

@@ -38,8 +38,16 @@ const Line = z.discriminatedUnion('type', [
   }),
 ]);
 
+/** How Claude Code refuses a call of an unknown tool, and one that does not fit the schema. */
+const INVALID_CALL = /^<tool_use_error>(Error: No such tool available|InputValidationError)/;
+
 /** Reads `--output-format stream-json`. A subagent's work counts, but its session, context and list are its own. */
 export function claudeCodeReader(): StreamReader {
+  return streamJsonReader(INVALID_CALL);
+}
+
+/** For any program that prints this format. `invalidCall` matches its answers to an invalid call. */
+export function streamJsonReader(invalidCall: RegExp): StreamReader {
   const todos = new ClaudeCodeTodos();
   let hasSession = false;
 
@@ -61,15 +69,21 @@ export function claudeCodeReader(): StreamReader {
         // What `/goal` answers is the program's, not the model's.
         if (line.local_command_source) return [];
         return line.message.content.map((block): AgentAct => {
-          const response = line.message.id;
-          if (block.type === 'text') return { type: 'message', text: block.text, response };
+          const origin = { response: line.message.id, subagent: line.parent_tool_use_id ?? undefined };
+          if (block.type === 'text') return { type: 'message', text: block.text, ...origin };
           if (!fromSubagent) todos.request(block.id, block.name, block.input);
-          return { type: 'tool-call', id: block.id, name: block.name, input: block.input, response };
+          return { type: 'tool-call', id: block.id, name: block.name, input: block.input, ...origin };
         });
 
       case 'user':
         return line.message.content.flatMap(({ tool_use_id: id, content: output, is_error: failed }): AgentAct[] => {
-          const result: AgentAct = { type: 'tool-result', id, output, failed };
+          const result: AgentAct = {
+            type: 'tool-result',
+            id,
+            output,
+            failed,
+            valid: !(failed && invalidCall.test(output)),
+          };
           const items = failed ? null : todos.confirm(id, line.tool_use_result);
           return items ? [result, { type: 'todos', items }] : [result];
         });

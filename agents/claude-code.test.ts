@@ -44,15 +44,26 @@ test('reads the session, messages, tool calls and compactions', () => {
     { type: 'session', id: 'af3c8373' },
     { type: 'message', text: 'Looking.', response: 'msg_1' },
     { type: 'tool-call', id: 'toolu_1', name: 'Bash', input: { command: 'exit 3' }, response: 'msg_1' },
-    { type: 'tool-result', id: 'toolu_1', output: 'Exit code 3', failed: true },
+    { type: 'tool-result', id: 'toolu_1', output: 'Exit code 3', failed: true, valid: true },
     { type: 'compaction' },
+  ]);
+});
+
+test.for([
+  ['Error: No such tool available: nope', false],
+  ['InputValidationError: Bash failed due to the following issues:', false],
+  ['String to replace not found in file.', true],
+])('tells an invalid call from a failed one: %s', ([words, valid]) => {
+  const content = `<tool_use_error>${words}</tool_use_error>`;
+  expect(read(user({ type: 'tool_result', tool_use_id: 'toolu_1', content, is_error: true }))).toMatchObject([
+    { valid },
   ]);
 });
 
 test('keeps the text of a result that comes in blocks', () => {
   const content = [{ type: 'text', text: 'a' }, { type: 'image' }, { type: 'text', text: 'b' }];
   expect(read(user({ type: 'tool_result', tool_use_id: 'toolu_1', content }))).toEqual([
-    { type: 'tool-result', id: 'toolu_1', output: 'a\nb', failed: false },
+    { type: 'tool-result', id: 'toolu_1', output: 'a\nb', failed: false, valid: true },
   ]);
 });
 

@@ -27,7 +27,9 @@ const TOOL_INPUTS = new Map([
 
 function toolCall(item: Item, fields: string[]): AgentAct {
   const input = Object.fromEntries(fields.filter((field) => field in item).map((field) => [field, item[field]]));
-  return { type: 'tool-call', id: item.id, name: item.type, input };
+  // A change shows its paths, and not always its text.
+  const abridged = item.type === 'file_change' || undefined;
+  return { type: 'tool-call', id: item.id, name: item.type, input, abridged };
 }
 
 function toolResult({ id, status, aggregated_output, result, error, agents_states }: Item): AgentAct {
@@ -45,7 +47,10 @@ function planUpdate(id: string, { items }: z.infer<typeof TodoList>): AgentAct[]
   ];
 }
 
-/** Reads `codex exec --json`, or the goal driver. The gateway counts compactions, by a header of the request. */
+/**
+ * Reads `codex exec --json`, or the goal driver. The gateway counts compactions, by a header of the request. An invalid
+ * call is not in the stream, so validity is unknown.
+ */
 export function codexReader(): StreamReader {
   const running = new Set<string>();
   let hasSession = false;

@@ -52,7 +52,7 @@ test('reads the first session, commands and messages', () => {
 test('a call that shows only once it is done gives both the call and its result', () => {
   const changes = [{ path: '/workspace/a.txt', kind: 'add' }];
   expect(read(completed({ id: 'item_1', type: 'file_change', changes, status: 'completed' }))).toEqual([
-    { type: 'tool-call', id: 'item_1', name: 'file_change', input: { changes } },
+    { type: 'tool-call', id: 'item_1', name: 'file_change', input: { changes }, abridged: true },
     { type: 'tool-result', id: 'item_1', output: '', failed: false },
   ]);
 });

@@ -23,6 +23,7 @@ const Line = z.discriminatedUnion('type', [
       toolRequests: z.array(ToolRequest).default([]),
       apiCallId: z.string().optional(),
     }),
+    agentId: z.string().optional(),
   }),
   z.object({
     type: z.literal('tool.execution_complete'),
@@ -31,9 +32,16 @@ const Line = z.discriminatedUnion('type', [
       success: z.boolean(),
       result: z.object({ content: z.string() }).optional(),
       error: z.object({ message: z.string() }).optional(),
+      toolTelemetry: z
+        .object({ properties: z.object({ wasSyntaxError: z.string() }) })
+        .optional()
+        .catch(undefined),
     }),
   }),
 ]);
+
+/** How Copilot refuses a call of an unknown tool, and one that does not fit the schema. */
+const INVALID_CALL = /^(Tool '.*' does not exist|"[^"]*": (Required|Expected ))/;
 
 function read(json: unknown): AgentAct[] {
   const line = Line.safeParse(json).data;
@@ -46,14 +54,18 @@ function read(json: unknown): AgentAct[] {
       return line.data.success && !line.agentId ? [{ type: 'compaction' }] : [];
     case 'assistant.message': {
       const { content: text, toolRequests, apiCallId: response } = line.data;
+      const origin = { response, subagent: line.agentId };
       const calls = toolRequests.map(({ toolCallId: id, name, arguments: input }): AgentAct => {
-        return { type: 'tool-call', id, name, input, response };
+        return { type: 'tool-call', id, name, input, ...origin };
       });
-      return text ? [{ type: 'message', text, response }, ...calls] : calls;
+      return text ? [{ type: 'message', text, ...origin }, ...calls] : calls;
     }
     case 'tool.execution_complete': {
-      const { toolCallId: id, success, result, error } = line.data;
-      return [{ type: 'tool-result', id, output: result?.content ?? error?.message ?? '', failed: !success }];
+      const { toolCallId: id, success, result, error, toolTelemetry } = line.data;
+      const invalid = toolTelemetry?.properties.wasSyntaxError === 'true' || INVALID_CALL.test(error?.message ?? '');
+      // Every failure has the same code, so one in other words may be of either kind.
+      const valid = success || (invalid ? false : undefined);
+      return [{ type: 'tool-result', id, output: result?.content ?? error?.message ?? '', failed: !success, valid }];
     }
   }
 }

@@ -16,10 +16,16 @@ const Line = z.discriminatedUnion('type', [
     tool_id: z.string(),
     status: z.string(),
     output: z.string().optional(),
-    error: z.object({ message: z.string() }).optional(),
+    error: z.object({ type: z.string().optional(), message: z.string() }).optional(),
   }),
   z.object({ type: z.literal('result') }),
 ]);
+
+/** A tool also refuses parameters that fit its schema, such as a path outside the workspace, but in other words. */
+function isInvalid(error: { type?: string; message: string } | undefined): boolean {
+  if (error?.type === 'invalid_tool_params') return /^params(\/.*)? must /.test(error.message);
+  return error?.type === 'tool_not_registered';
+}
 
 function actsOf(line: Exclude<z.infer<typeof Line>, { type: 'message' }>): AgentAct[] {
   switch (line.type) {
@@ -29,7 +35,15 @@ function actsOf(line: Exclude<z.infer<typeof Line>, { type: 'message' }>): Agent
       return [{ type: 'tool-call', id: line.tool_id, name: line.tool_name, input: line.parameters }];
     case 'tool_result': {
       const output = line.output ?? line.error?.message ?? '';
-      return [{ type: 'tool-result', id: line.tool_id, output, failed: line.status !== 'success' }];
+      return [
+        {
+          type: 'tool-result',
+          id: line.tool_id,
+          output,
+          failed: line.status !== 'success',
+          valid: !isInvalid(line.error),
+        },
+      ];
     }
     case 'result':
       return [];

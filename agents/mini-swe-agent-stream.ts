@@ -43,7 +43,10 @@ function read(json: unknown): AgentAct[] {
   }
 }
 
-/** Reads the messages that the adapter's driver prints. The agent has one tool, no to-do list and no compaction. */
+/**
+ * Reads the messages that the adapter's driver prints. The agent has one tool, no to-do list and no compaction. It drops
+ * a reply that holds an invalid call, so validity is unknown.
+ */
 export function miniSweAgentReader(): StreamReader {
   return read;
 }

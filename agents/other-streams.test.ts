@@ -14,7 +14,8 @@ const readAll = (reader, lines) => {
 const session = { type: 'session', id: 's1' };
 const said = (text, response?) => ({ type: 'message', text, response });
 const call = (id, name, input, response?) => ({ type: 'tool-call', id, name, input, response });
-const result = (id, output, failed = false) => ({ type: 'tool-result', id, output, failed });
+const result = (id, output, failed = false) => ({ type: 'tool-result', id, output, failed, valid: true });
+const inTurn = (act) => ({ ...act, turn: 'msg_1' });
 const list = (...texts) => ({
   type: 'todos',
   items: texts.map((text, index) => ({ id: String(index + 1), text, needs: [] })),
@@ -80,8 +81,8 @@ const STREAMS = [
     ],
     acts: [
       session,
-      ...[call('c1', 'todowrite', todos('content')), result('c1', '[…]'), list('Make a', 'Make b')],
-      ...[call('c2', 'bash', echo), result('c2', 'hi\n'), { type: 'compaction' }, said('Done.')],
+      ...[inTurn(call('c1', 'todowrite', todos('content'))), result('c1', '[…]'), list('Make a', 'Make b')],
+      ...[inTurn(call('c2', 'bash', echo)), result('c2', 'hi\n'), { type: 'compaction' }, inTurn(said('Done.'))],
     ],
   },
   {
@@ -112,7 +113,11 @@ const STREAMS = [
       { role: 'tool', tool_call_id: 'c1', content: '{"returncode": 3}', extra: { returncode: 3 } },
       { role: 'exit', content: '', extra: { exit_status: 'Submitted' } },
     ],
-    acts: [session, call('c1', 'bash', { command: 'exit 3' }, 'r1'), result('c1', '{"returncode": 3}', true)],
+    acts: [
+      session,
+      call('c1', 'bash', { command: 'exit 3' }, 'r1'),
+      { ...result('c1', '{"returncode": 3}', true), valid: undefined },
+    ],
   },
 ];
 
@@ -155,6 +160,37 @@ describe.each(STREAMS)('$reader.name', ({ reader, lines, acts }) => {
       expect(read).toMatchObject(read.map(({ type }) => SHAPES[type]));
     });
   });
+});
+
+const geminiError = (type, message) => ({
+  type: 'tool_result',
+  tool_id: 'c',
+  status: 'error',
+  error: { type, message },
+});
+const qwenError = (content) => qwenLine('user', { type: 'tool_result', tool_use_id: 'c', is_error: true, content });
+const opencodeError = (error) => opencodeTool('c', 'bash', { status: 'error', input: {}, error });
+const copilotError = (message, properties?) => ({
+  type: 'tool.execution_complete',
+  data: { toolCallId: 'c', success: false, error: { message }, toolTelemetry: { properties } },
+});
+
+it.for([
+  [false, geminiCliReader, geminiError('tool_not_registered', 'Tool "nope" not found.')],
+  [false, geminiCliReader, geminiError('invalid_tool_params', "params must have required property 'command'")],
+  [true, geminiCliReader, geminiError('file_not_found', 'File not found.')],
+  [false, qwenCodeReader, qwenError('Tool "nope" not found in registry. Tools must use the exact names')],
+  [false, qwenCodeReader, qwenError('params/command must be string')],
+  [true, qwenCodeReader, qwenError('File not found.')],
+  [false, opencodeReader, opencodeTool('c', 'invalid', { status: 'completed', input: { tool: 'nope' } })],
+  [false, opencodeReader, opencodeError('The bash tool was called with invalid arguments: SchemaError(Missing key')],
+  [true, opencodeReader, opencodeError('File not found.')],
+  [false, copilotReader, copilotError("Tool 'nope' does not exist.")],
+  [false, copilotReader, copilotError('"command": Required')],
+  [false, copilotReader, copilotError('Unexpected end of JSON input', { wasSyntaxError: 'true' })],
+  [undefined, copilotReader, copilotError('Path does not exist')],
+])('takes the validity of a failed call to be %s (%#)', ([valid, reader, line]) => {
+  expect(readAll(reader, [line]).at(-1)).toMatchObject({ type: 'tool-result', valid });
 });
 
 it('joins a Gemini message, however it is cut', () => {

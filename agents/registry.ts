@@ -8,6 +8,7 @@ import { noop } from './noop.js';
 import { opencode } from './opencode.js';
 import { oracle } from './oracle.js';
 import { qwenCode } from './qwen-code.js';
+import { react, tfd } from './tfd/adapter.js';
 
 export const AGENTS: readonly Agent[] = [
   claudeCode,
@@ -17,6 +18,8 @@ export const AGENTS: readonly Agent[] = [
   miniSweAgent,
   opencode,
   qwenCode,
+  tfd,
+  react,
   oracle,
   noop,
 ];

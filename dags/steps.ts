@@ -21,6 +21,18 @@ export type Trigger = (typeof TRIGGERS)[number];
 export const JOB_VERDICTS = ['kept', 'idle', 'conflict', 'refused', 'regressed'] as const;
 export type JobVerdict = (typeof JOB_VERDICTS)[number];
 
+/** Why an agent left a requirement, or its plan, undone. docs/tfd.md explains each. */
+export const GIVE_UP_REASONS = [
+  'empty',
+  'malformed',
+  'repeated',
+  'no-call',
+  'turns',
+  'context',
+  'corrections',
+] as const;
+export type GiveUpReason = (typeof GIVE_UP_REASONS)[number];
+
 /** The part of each trace event that decisions depend on. It is small, so that it can pass through a workflow. */
 export type Step =
   | { type: 'started'; unclaimed: number }
@@ -29,7 +41,7 @@ export type Step =
   | { type: 'round-started'; round: number }
   | { type: 'ran'; roundMs: number }
   | { type: 'claimed'; unclaimed: number }
-  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'provider-wait' }
+  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'gave-up' | 'provider-wait' }
   | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
   | { type: 'grader-calls'; cost: number }
   | { type: 'feedback'; round: number }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
-import { STOPS, TRIGGERS } from '../dags/steps.js';
+import { GIVE_UP_REASONS, STOPS, TRIGGERS } from '../dags/steps.js';
 import { count, hash, modelCall, names } from './event-fields.js';
 import { audited, history, probed } from './history-events.js';
 import { judgeEvents, judging } from './judge-events.js';
 import { job, loopEvents, replay } from './loop-events.js';
 import { trialSettings } from './settings.js';
+import { toolTally } from './tool-use.js';
 import { tuneEvents, tuning } from './tune-events.js';
 
 export const FORMAT = 1;
@@ -111,9 +112,10 @@ const eventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('grader-calls'), calls: z.array(modelCall), cost: z.number() }),
   /** The provider cannot answer, and the agent's clock stands still. With no reason, it answers again. */
   z.object({ type: z.literal('provider-wait'), reason: z.string().nullable() }),
-  /** These three come from the agent's own stream. */
+  /** These four come from the agent's own stream. */
   z.object({ type: z.literal('session'), id: z.string() }),
-  z.object({ type: z.literal('tool-calls'), count }),
+  z.object({ type: z.literal('tool-calls'), count, tally: toolTally.optional() }),
+  z.object({ type: z.literal('gave-up'), reason: z.enum(GIVE_UP_REASONS) }),
   z.object({ type: z.literal('compacted'), count }),
   z.object({
     type: z.literal('snapshot'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { JOB_VERDICTS } from '../dags/steps.js';
+import { GIVE_UP_REASONS, JOB_VERDICTS } from '../dags/steps.js';
 import { count, hash, modelCall, names } from './event-fields.js';
+import { toolTally } from './tool-use.js';
 
 const round = z.int().positive();
 
@@ -39,6 +40,8 @@ export const loopEvents = [
     calls: z.array(modelCall),
     session: z.string().nullable(),
     toolCalls: count,
+    toolTally: toolTally.optional(),
+    gaveUp: z.array(z.enum(GIVE_UP_REASONS)).optional(),
     compactions: count,
   }),
   /** Its work is in the snapshot that follows. */

@@ -1,5 +1,7 @@
+import type { GiveUpReason } from '../dags/steps.js';
 import type { EventOf, Note, TraceEvent } from './events.js';
 import { Jobs } from './jobs.js';
+import { addTallies, NO_CALLS, untallied } from './tool-use.js';
 import { WorkspaceRecord } from './workspace-record.js';
 
 /** All that a trace says, folded. What this adds is never undone. Every result, and every activity's view of a trial, comes from here. */
@@ -14,6 +16,8 @@ export class TrialRecord extends WorkspaceRecord {
   /** The agent's newest session in each round. */
   readonly sessions = new Map<number, string>();
   toolCalls = 0;
+  toolTally = NO_CALLS;
+  readonly gaveUp: GiveUpReason[] = [];
   compactions = 0;
   /** For an audit. */
   readonly probes: EventOf<'probed'>[] = [];
@@ -47,6 +51,10 @@ export class TrialRecord extends WorkspaceRecord {
         break;
       case 'tool-calls':
         this.toolCalls += event.count;
+        this.toolTally = addTallies(this.toolTally, event.tally ?? untallied(event.count));
+        break;
+      case 'gave-up':
+        this.gaveUp.push(event.reason);
         break;
       case 'compacted':
         this.compactions += event.count;
@@ -84,11 +92,13 @@ export class TrialRecord extends WorkspaceRecord {
   }
 
   private endJob(ended: EventOf<'job-ended'>): void {
-    const { round, calls, session, toolCalls, compactions } = ended;
+    const { round, calls, session, toolCalls, toolTally, gaveUp = [], compactions } = ended;
     this.jobs.get(round).ended = { ...ended, calls: [] };
     for (const call of calls) this.calls.push({ ...call, round });
     if (session !== null) this.sessions.set(round, session);
     this.toolCalls += toolCalls;
+    this.toolTally = addTallies(this.toolTally, toolTally ?? untallied(toolCalls));
+    this.gaveUp.push(...gaveUp);
     this.compactions += compactions;
   }
 }

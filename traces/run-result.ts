@@ -13,10 +13,11 @@ import {
   perResolvedTask,
   type Breakdown,
 } from './run-means.js';
+import { toolUseSummary, type ToolUseSummary } from './tool-use-summary.js';
 import type { TrialResult } from './trial-result.js';
 import { totalUsage, type Usage } from './usage.js';
 
-export interface RunSummary {
+export interface RunSummary extends ToolUseSummary {
   protocol: TrialResult['protocol'];
   mode: TrialResult['mode'];
   /** The run that a static one replays. */
@@ -73,6 +74,7 @@ export function runResult(trials: TrialResult[]): RunResult {
       usage.inputTokens === null || usage.outputTokens === null ? null : usage.inputTokens + usage.outputTokens,
     ),
     costPerResolved: perResolvedTask(trials, ({ metrics }) => metrics.usage.cost),
+    ...toolUseSummary(trials),
     byCategory: breakDown(trials, ({ category }) => (category ? [category] : [])),
     byTag: breakDown(trials, ({ tags }) => tags),
     unitPassRate: meanOfMetric(trials, 'unitPassRate'),

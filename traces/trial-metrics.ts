@@ -3,6 +3,7 @@ import type { PatchLikeness } from '../dags/patch-likeness.js';
 import { falseClaims } from './claims.js';
 import { Line } from './line.js';
 import type { TrialRecord } from './record.js';
+import { countEach, toolUseOf, type GaveUp, type ToolUse } from './tool-use.js';
 import { usageOf, type Usage } from './usage.js';
 import {
   authoredTestScores,
@@ -25,6 +26,9 @@ export interface TrialMetrics {
   /** Pawl's own model calls, for feedback or judging; `null` if it made none. */
   graderUsage: Usage | null;
   toolCalls: number | null;
+  /** `null` if the agent has no stream. */
+  toolUse: ToolUse | null;
+  gaveUp: GaveUp;
   testsPassed: number | null;
   tests: number | null;
   testPassRate: number | null;
@@ -62,6 +66,7 @@ function measure(record: TrialRecord): TrialMetrics {
   const testedUnits = units.filter((unit) => unit.tested).length;
   const done = ledger.frontier.held().length;
   const sealedPassing = passingSealedUnits(record);
+  const hasStream = record.sessions.size + record.toolCalls > 0;
   return {
     checkpoints: line.checkpoints.length,
     skippedSnapshots: record.skippedSnapshots,
@@ -71,7 +76,9 @@ function measure(record: TrialRecord): TrialMetrics {
     agentTimeMs: standing.agentMs,
     usage: usageOf(record.calls),
     graderUsage: record.graderCalls.length > 0 ? usageOf(record.graderCalls) : null,
-    toolCalls: record.sessions.size + record.toolCalls > 0 ? record.toolCalls : null,
+    toolCalls: hasStream ? record.toolCalls : null,
+    toolUse: hasStream ? toolUseOf(record.toolTally) : null,
+    gaveUp: countEach(record.gaveUp),
     testsPassed: passed,
     tests: total,
     testPassRate: share(passed, total),

@@ -92,7 +92,7 @@ export class Foreman {
 
   ending(round: number, own: TrialRecord): EventOf<'job-ended'> {
     const { agentMs, spent } = own.standing;
-    const { toolCalls, compactions, calls } = own;
+    const { toolCalls, toolTally, gaveUp, compactions, calls } = own;
     const units = [...own.claims.keys()].filter((unit) => !this.site.record.claims.has(unit));
     const [tree, restorePoint, session] = [own.lastSnapshot!.tree, own.restorePoint!, own.sessions.get(round) ?? null];
     return {
@@ -106,6 +106,8 @@ export class Foreman {
       calls,
       session,
       toolCalls,
+      toolTally,
+      gaveUp,
       compactions,
     };
   }

@@ -12,6 +12,7 @@ import { printJson } from './print.js';
 import { trialName } from './progress.js';
 import { protocolLines } from './protocol.js';
 import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
+import { toolUseLines } from './tool-use.js';
 
 const MOST_UNITS = 25;
 const MOST_REGRESSIONS = 10;
@@ -38,6 +39,7 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   const place = (key: string): string => printable(shortPath(join(run.path, key)));
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
+    toolUseLines(result.summary),
     protocolLines(result),
     upstreamLines(result),
     regressionLines(trials, place),
