@@ -6,6 +6,7 @@ import { alters, changeBetween } from '../traces/unit-changes.js';
 import { upstreamChange } from '../traces/upstream.js';
 import { LiveBench } from './live-bench.js';
 import { measureWork } from './measure-work.js';
+import type { Jury } from './prd/jury.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
 
@@ -31,10 +32,14 @@ interface Subject {
   /** How often a failing test may be run again. */
   rechecks: number;
   overruled: ProtectedChange[];
+  /** For a PRD task. */
+  jury?: Jury;
 }
 
 /** Joins the tester, which knows no ledger, to the ledger, which says what is to be tested. */
 export class Grader {
+  private jury: Jury | undefined;
+
   private constructor(
     private readonly site: Site,
     /** `null` for a Harbor task, whose tests have run by the time of its snapshot. */
@@ -50,7 +55,9 @@ export class Grader {
     const { record, task } = this.site;
     const { ledger, reports } = record.line;
     const snapshot = record.waiting.get(order.snapshot)!;
-    const subject = await this.subjectOf(snapshot.tree, snapshot.grades, signal);
+    const subject = task.prd
+      ? await this.subjectToJudge(snapshot.tree, order.checkpoint, signal)
+      : await this.subjectOf(snapshot.tree, snapshot.grades, signal);
     const logs = new Logs(this.site, `checkpoint-${order.checkpoint}`);
     const frontier = ledger.frontier.copy();
     const changes = new Map<number, UnitChange>();
@@ -68,8 +75,10 @@ export class Grader {
             if (regression.unit === task.units[unit]!.id && report.tests.get(regression.test) === 'passed')
               stillBroken.delete(regression);
           const slipped = ledger.slipping(unit, report);
-          if (slipped.length > 0) slipping.set(unit, slipped);
           const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
+          // A criterion that is now unjudged neither holds nor is known to be broken, just as a flaky test.
+          if (slipped.length > 0 && subject.jury && report.fault) change.recheck = { flaky: slipped, clean: true };
+          else if (slipped.length > 0) slipping.set(unit, slipped);
           // A unit that goes on failing gets a fresh log at each round's end, and not at every checkpoint.
           if (
             alters(reports.get(unit), change) ||
@@ -95,8 +104,9 @@ export class Grader {
       units.some(({ recheck }) => recheck);
     const changedFiles = broke ? await this.filesChangedIn(snapshot.tree) : undefined;
     const broken = stillBroken.size + [...slipping.values()].flat().length;
+    const judged = (await subject.jury?.events((log) => logs.keep(log))) ?? [];
     return {
-      events: [{ type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
+      events: [...judged, { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
       flipped,
       broken,
     };
@@ -151,6 +161,16 @@ export class Grader {
     if (!rig) return { withBench: async (work) => work(await LiveBench.of(site, grades)), rechecks: 0, overruled: [] };
     const { files, overruled } = rig.filesOf(await site.store.trees.load(tree));
     return { withBench: (work) => rig.withBench(files, signal, work), rechecks: site.settings.recheck, overruled };
+  }
+
+  /** Nothing is rechecked: the better of two judgings would be a biased score. */
+  private async subjectToJudge(tree: string, checkpoint: number, signal: AbortSignal): Promise<Subject> {
+    const { site, rig } = this;
+    const { files, overruled } = rig!.filesOf(await site.store.trees.load(tree));
+    if (this.jury?.checkpoint !== checkpoint)
+      this.jury = new (await import('./prd/jury.js')).Jury(site, rig!, files, checkpoint);
+    const { jury } = this;
+    return { withBench: (work) => work({ run: (unit) => jury.run(unit, signal) }), rechecks: 0, overruled, jury };
   }
 
   private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {

@@ -5,6 +5,7 @@ import { GOLD_FOLDER, oracle } from '../agents/oracle.js';
 import { undoneNotice } from '../agents/notices.js';
 import { GOAL, plannerPrompt, roundPrompt, withGuidance, workerPrompt } from '../agents/prompt.js';
 import { placesIn, type Sandbox } from '../sandbox/sandbox.js';
+import { Directory } from '../store/directory.js';
 import { slugOf } from '../tasks/task.js';
 import type { Site } from './site.js';
 import { SNAPSHOT_SCRIPT } from './snapshot-requests.js';
@@ -42,8 +43,13 @@ export async function prepareLaunch(
     writeFileSync(path, content);
   }
 
+  if (agent === oracle && task.prd) {
+    const folder = join(placesIn(site.agentSide.folder).exchange, GOLD_FOLDER);
+    await new Directory(folder, store.blobs).restore(await store.trees.load(task.assets));
+  }
+
   // The oracle has one checkpoint for each patch, so it asks for its snapshots whatever the cadence is.
-  const onRequest = !task.harbor && (agent === oracle || settings.pollMs > 0);
+  const onRequest = !task.harbor && !task.prd && (agent === oracle || settings.pollMs > 0);
   const env = {
     ...context.gatewayEnv,
     ...besideTheProxy(context.gatewayEnv, Object.keys(task.services)),

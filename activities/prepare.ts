@@ -7,7 +7,7 @@ import {
   requirementsOf,
 } from '../agents/workspace-contract.js';
 import { contentOf } from '../store/manifests.js';
-import { overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../store/tree.js';
+import { EMPTY_TREE, overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../store/tree.js';
 import { isGitPath } from '../tasks/stored.js';
 import type { EventBody } from '../traces/events.js';
 import { prepareLive, rethrowLasting } from './live-plan.js';
@@ -29,7 +29,9 @@ export async function prepare(site: Site, signal: AbortSignal): Promise<EventBod
   const layer = await runSetup(site, site.tester, signal);
   // An image that holds the start state holds its own wording of the requirements too.
   const merge = site.task.container ? underlay : overlay;
-  const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, await contractFiles(site));
+  // A PRD task's criteria are for the agent to read, though the tester keeps its own copy.
+  const given = overlay(await contractFiles(site), site.task.prd ? await trees.load(site.task.hidden) : EMPTY_TREE);
+  const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, given);
   const snapshot = splitter(site.isIgnored)(workspace).rest;
   return [
     {
@@ -52,6 +54,7 @@ async function contractFiles({ task, store }: Site): Promise<Tree> {
     .sort((a, b) => (a.name < b.name ? -1 : 1))) {
     files.push([name, { kind: 'file', mode: 0o644, mtime, blob: await store.blobs.put(text) }]);
   }
+  if (task.format === 'prd' || task.format === 'procedure') return treeOf([[AGENT_TESTS, treeOf([], mtime)]]);
   return treeOf([
     [REQUIREMENTS, treeOf(files, mtime)],
     [AGENT_TESTS, treeOf([], mtime)],

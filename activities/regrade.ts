@@ -11,7 +11,7 @@ export class Regrade {
   private grader: Grader | undefined;
   /** Written together, since each write waits for the disk. */
   private pending: EventBody[] = [];
-  /** A snapshot is known by its sequence number, which moves when an old end state is left out. */
+  /** A snapshot is known by its sequence number, which moves when old verdicts are left out. */
   private readonly snapshots = new Map<number, number>();
 
   constructor(
@@ -44,21 +44,26 @@ export class Regrade {
       case 'unchanged':
         return this.add({ ...event, snapshot: this.snapshots.get(event.snapshot)! });
       case 'checkpoint':
-        return this.add(await this.gradeAgain(event), event.at);
-      case 'end-state':
+        for (const graded of await this.gradeAgain(event)) this.add(graded, event.at);
         return;
+      case 'end-state':
+      case 'judge-scored':
+        return;
+      case 'grader-calls':
+        // A PRD task's were for the old scores. Any other's were for feedback, which stands.
+        return this.site.task.prd ? undefined : this.add(event);
       default:
         return this.add(event);
     }
   }
 
-  private async gradeAgain({ checkpoint, parent, snapshot }: EventOf<'checkpoint'>): Promise<EventBody> {
+  private async gradeAgain({ checkpoint, parent, snapshot }: EventOf<'checkpoint'>): Promise<EventBody[]> {
     await this.flush();
     // The grader compares with the line's head, so any other parent would get wrong verdicts.
     if (parent !== (this.site.record.line.head?.number ?? null))
       throw new Error(`checkpoint ${checkpoint} does not follow the checkpoint before it, so it cannot be regraded`);
     const order = { checkpoint, parent, snapshot: this.snapshots.get(snapshot)! };
-    return (await this.grading((grader) => grader.checkpoint(order, this.signal))).events.at(-1)!;
+    return (await this.grading((grader) => grader.checkpoint(order, this.signal))).events;
   }
 
   /** What `setup` installs, such as a virtual environment, may work only in its own image and at its own path. */

@@ -23,7 +23,7 @@ export function rulesOf({ task, settings, history, judging, tuning, replay }: Ev
     roundTimeMs,
     sharesTime,
     budget,
-    untilResolved: feedback.length > 0,
+    untilResolved: feedback.length > 0 || task.format === 'prd',
   };
   const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', workers, plans: route === 'plan' };
   if (history) return { ...rules, procedure: history.job.kind, workers: history.lanes };

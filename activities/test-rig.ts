@@ -1,6 +1,7 @@
 import type { Bench } from '../checks/bench.js';
 import { Protection } from '../checks/protection.js';
 import { Tester } from '../checks/tester.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
 import { EMPTY_TREE, splitter, underlay, type Tree } from '../store/tree.js';
 import type { ProtectedChange } from '../traces/events.js';
 import { withAssets } from './assets.js';
@@ -49,6 +50,10 @@ export class TestRig {
 
   withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
     return this.tester.withBench(files, signal, work);
+  }
+
+  withSandbox<Result>(files: Tree, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+    return this.tester.withSandbox({ files }, work);
   }
 }
 

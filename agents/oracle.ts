@@ -40,6 +40,7 @@ export const oracle: Agent = {
   launch({ task, places }) {
     const { units, container, harbor } = task;
     if (harbor) return { command: SOLVE, env: { DEBIAN_FRONTEND: 'noninteractive' } };
+    if (task.prd) return { command: `cp -Rf ${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}/. .` };
     if (container?.solution) {
       // As in its own harness, a solution's exit code means nothing.
       const claims = requirementsOf(task).map((unit) => `echo solved >>${shellWord(claimFile(slugOf(unit)))}`);

@@ -21,6 +21,8 @@ export interface CheckOrder {
   options: RunOptions;
   /** How often gold is tested, to find flaky tests. */
   tries: number;
+  /** For a PRD task: whether a criterion that waits for a model is a fault. */
+  allJudged?: boolean;
   parts: Parts;
   signal: AbortSignal;
   onProgress: (text: string) => void;
@@ -42,7 +44,7 @@ export async function checkTask(task: Task, order: CheckOrder): Promise<Soundnes
     return run;
   };
   try {
-    const hasOnlyScripts = task.format !== 'pawl' && task.gold.size === 0;
+    const hasOnlyScripts = task.format !== 'pawl' && !task.prd && task.gold.size === 0;
     const { faults, tests } = await (hasOnlyScripts ? byPlaying : byPatching)(task, startRun, order);
     if (faults.length === 0) await writeLock(lockPath(task), { digest, tests });
     return faults;
@@ -54,15 +56,19 @@ export async function checkTask(task: Task, order: CheckOrder): Promise<Soundnes
 async function byPatching(
   task: Task,
   startRun: StartRun,
-  { parts, tries, signal, onProgress }: CheckOrder,
+  { parts, tries, allJudged, signal, onProgress }: CheckOrder,
 ): Promise<Soundness> {
   const run = await startRun('oracle', 1);
   const trial = run.trials()[0]!;
-  const offline = { env: {}, hostEnv: {}, purse: { spent: 0, limit: null }, log: pino({ enabled: false }) };
-  const site = await Site.open({ ...parts, ...offline, run, taskFolders: [task.folder], onProgress }, trial);
+  // Only a judge calls a model here.
+  const hostEnv = task.prd ? process.env : {};
+  const quiet = { env: {}, hostEnv, purse: { spent: 0, limit: null }, log: pino({ enabled: false }) };
+  const site = await Site.open({ ...parts, ...quiet, run, taskFolders: [task.folder], onProgress }, trial);
   try {
     await run.trace(trial).append(site.record.standing.seq, await prepare(site, signal));
-    return await checkWithPatches(site, tries, signal);
+    if (!task.prd) return await checkWithPatches(site, tries, signal);
+    const { checkCriteria } = await import('../activities/prd/check.js');
+    return await checkCriteria(site, { tries, allJudged }, signal);
   } finally {
     await site.clear({ forGood: true });
   }

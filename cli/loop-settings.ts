@@ -1,11 +1,15 @@
 import { providerOf } from '../agents/model-api.js';
 import { InputError } from '../dags/input-error.js';
+import { hasPrice } from '../sandbox/gateway/prices.js';
 import { missingKey } from '../sandbox/gateway/upstreams.js';
+import { GOLD, PRD_ROUNDS } from '../tasks/prd/layout.js';
 import type { Task } from '../tasks/task.js';
 import type { TrialSettings } from '../traces/settings.js';
 import { isFleet, type RunOptions } from './run-options.js';
 
 const DEFAULT_WORKERS = 4;
+/** What these options are when nobody has asked for them. */
+const USUAL = { rounds: 3, poll: 15_000, recheck: 1 };
 
 type LoopSettings = Pick<TrialSettings, 'loop' | 'workers' | 'route' | 'ratchet' | 'feedback' | 'feedbackModel'>;
 
@@ -22,6 +26,39 @@ export function loopSettings(options: RunOptions): LoopSettings {
   if (keyFault) throw new InputError(`--feedback-model: ${keyFault}`);
   const workers = loop === 'dynamic' ? (options.workers ?? DEFAULT_WORKERS) : 1;
   return { loop, workers, route, ratchet, feedback, feedbackModel: verbal && feedbackModel };
+}
+
+export async function checkJudgeModel(options: RunOptions, prices: TrialSettings['prices']): Promise<void> {
+  const { judgeModel, dryRun, maxRunCost } = options;
+  if (judgeModel === undefined) return;
+  const keyFault = !dryRun && !isFleet(options) && missingKey(providerOf(judgeModel), process.env);
+  if (keyFault) throw new InputError(`--judge-model: ${keyFault}`);
+  if (maxRunCost !== undefined && !(await hasPrice(judgeModel, prices)))
+    throw new InputError(
+      `--judge-model: the price of ${judgeModel} is unknown, so a cost limit cannot be kept. Give it with --prices FILE.`,
+    );
+}
+
+/** A PRD task has a protocol of its own. Its rounds share the time, so that developing leaves some for debugging. */
+export function prdSettings(task: Task, options: RunOptions, agent: string): Partial<TrialSettings> {
+  const { loop, ratchet, feedback = [], replay, rounds, roundTime } = options;
+  const misfits = {
+    [`--loop ${loop}`]: loop === 'goal' || loop === 'dynamic',
+    '--ratchet': ratchet,
+    '--feedback': feedback.length > 0,
+    '--replay': replay !== undefined,
+    '--rounds': rounds === 0 || rounds > USUAL.rounds,
+    '--poll': ![0, USUAL.poll].includes(options.poll),
+    '--recheck': options.recheck > USUAL.recheck,
+  };
+  const flag = Object.keys(misfits).find((name) => misfits[name]);
+  if (flag)
+    throw new InputError(
+      `${task.folder}: a PRD task is a develop round and a debug round, each judged once at its end. Leave out ${flag}.`,
+    );
+  if (agent === 'oracle' && !task.scaffold)
+    throw new InputError(`${task.folder}: it has no gold. Put a solution's files in ${GOLD}/, as in ${GOLD}/src/.`);
+  return { rounds: Math.min(rounds, PRD_ROUNDS), sharesTime: roundTime === undefined, pollMs: 0, recheck: 0 };
 }
 
 export function checkLoopFits(task: Task, { loop, ratchet, feedback }: LoopSettings): void {

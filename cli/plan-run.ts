@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Deps } from '../activities/deps.js';
 import { feedbackWarnings } from '../activities/feedback/warnings.js';
+import { InputError } from '../dags/input-error.js';
 import type { Lock } from '../tasks/lock.js';
 import { isWithin } from '../tasks/task-folder.js';
 import type { Task } from '../tasks/task.js';
@@ -8,7 +9,7 @@ import type { TrialSettings } from '../traces/settings.js';
 import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { Locks } from './locks.js';
-import { checkLoopFits } from './loop-settings.js';
+import { checkJudgeModel, checkLoopFits, prdSettings } from './loop-settings.js';
 import { recordedSettings } from './replay/headers.js';
 import type { RunOptions } from './run-options.js';
 import type { Selection } from './select-tasks.js';
@@ -37,6 +38,9 @@ export async function planRun(
 ): Promise<RunPlan> {
   const agent = await chooseAgent(options, parts.agents);
   const shared = await sharedSettings(options, agent);
+  if (options.judgeModel !== undefined && !tasks.some(({ prd }) => prd))
+    throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
+  await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
   const plan: RunPlan = {
     options,
@@ -50,10 +54,13 @@ export async function planRun(
   for (const written of tasks) {
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
+    const ownProtocol = task.prd && prdSettings(task, options, agent.name);
     checkLoopFits(task, shared);
+    for (const warning of await judgeWarnings(task, shared.judgeModel)) warn(warning);
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
       ...shared,
+      ...ownProtocol,
       ...(recording && recordedSettings(recording, task.id)),
       image: options.image ?? publishedImage(task, options),
       agentTimeMs,
@@ -63,6 +70,13 @@ export async function planRun(
     for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
   }
   return plan;
+}
+
+async function judgeWarnings({ id, prd }: Task, judgeModel: string | undefined): Promise<string[]> {
+  if (!prd || judgeModel !== undefined) return [];
+  const { length } = prd.criteria.filter((await import('../checks/prd/judge.js')).needsModel);
+  const share = `${length} of its ${prd.criteria.length} criteria`;
+  return length > 0 ? [`${id}: no rule can pass ${share}. Without --judge-model they stay unjudged.`] : [];
 }
 
 function publishedImage({ format, id }: Task, { imageStrategy = 'local-build' }: RunOptions): string | undefined {

@@ -6,6 +6,7 @@ import { readHarborTask } from './harbor/task.js';
 import { readLoopsBenchTask } from './loopsbench/task.js';
 import { foldName } from './names.js';
 import { readPawlTask } from './pawl-task.js';
+import { isPrdTask, readPrdTask } from './prd/task.js';
 import { TaskFolder } from './task-folder.js';
 import type { Task } from './task.js';
 import { quote } from './wording.js';
@@ -21,10 +22,12 @@ const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
 /** Reads and checks the task in a folder. Any fault in it is an `InputError`. */
 export async function loadTask(path: string): Promise<Task> {
   const folder = await openFolder(path);
+  const place = { id: taskId(folder.path), folder: resolve(folder.path) };
   for (const { fileNames, read } of FORMATS) {
     const mainFile = await folder.find('file', ...fileNames);
-    if (mainFile) return { id: taskId(folder.path), folder: resolve(folder.path), ...(await read(folder, mainFile)) };
+    if (mainFile) return { ...place, ...(await read(folder, mainFile)) };
   }
+  if (isPrdTask(folder)) return { ...place, ...(await readPrdTask(folder)) };
   throw new InputError(`${path}: there is no pawl.yaml in this folder. Name a task's folder.`);
 }
 
@@ -68,7 +71,7 @@ async function openFolder(path: string): Promise<TaskFolder> {
 }
 
 function isTask(folder: TaskFolder): boolean {
-  return folder.named(...MAIN_FILE_NAMES).length > 0;
+  return folder.named(...MAIN_FILE_NAMES).length > 0 || isPrdTask(folder);
 }
 
 function taskId(folder: string): string {

@@ -1,5 +1,6 @@
 import type { HarborSpec } from './harbor/spec.js';
 import type { LoopsBenchSpec } from './loopsbench/spec.js';
+import type { Criterion } from './prd/criteria.js';
 
 export const RESULT_FORMATS = ['auto', 'junit', 'tap', 'pytest', 'go', 'cargo', 'exit-code'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
@@ -73,6 +74,8 @@ export interface TaskSpec {
   container?: Container;
   loopsbench?: LoopsBenchSpec;
   harbor?: HarborSpec;
+  /** A criterion for each unit, in their order. It `startsEmpty` if it has only its PRD and its `evaluation/`. */
+  prd?: { criteria: Criterion[]; startsEmpty: boolean };
   category: string | null;
   tags: string[];
   image: string | null;
@@ -102,6 +105,8 @@ export interface Task extends TaskSpec {
   dockerfile: Dockerfile | null;
   /** The path of each unit's reference patch, for the units that have one. */
   gold: Map<string, string>;
+  /** A PRD task's gold: the folder of a solution's files. */
+  scaffold?: string;
   /** What a user should know of how it was read. */
   warnings?: string[];
 }

@@ -5,6 +5,7 @@ import type { Stop } from '../dags/steps.js';
 import { explainer, type Explanation } from './causes.js';
 import { claimedNext } from './claims.js';
 import { FORMAT, type ProtectedChange } from './events.js';
+import { prdResult, type PrdResult } from './prd-result.js';
 import type { TrialRecord } from './record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
 import { firstResolved, trialProfile, type TrialProfile } from './trial-profile.js';
@@ -58,6 +59,8 @@ export interface TrialResult extends TrialProfile {
   error: string | null;
   /** Only for a LoopsBench task. */
   upstream?: UpstreamResult;
+  /** Only for a PRD task, once a round has ended. */
+  prd?: PrdResult;
   /** Only for an imported trial: the fields and metrics that its files do not tell. */
   unknown?: string[];
   units: Record<string, UnitResult>;
@@ -72,6 +75,7 @@ export interface TrialResult extends TrialProfile {
 export function trialResult(record: TrialRecord): TrialResult {
   const { task, attempt, settings, imported } = record.header;
   const upstream = upstreamResult(record);
+  const prd = prdResult(record);
   return {
     format: FORMAT,
     task: task.id,
@@ -82,11 +86,14 @@ export function trialResult(record: TrialRecord): TrialResult {
     agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
     ...trialProfile(record.header),
+    // Its agent reads the criteria, and then the judge's report.
+    ...(task.format === 'prd' && { protocol: 'assisted' }),
     outcome: outcomeOf(record),
     resolvedInRound: resolvedInRound(record),
     stop: imported?.unknown.includes('stop') ? null : record.standing.stop,
     error: record.error,
     ...(upstream && { upstream }),
+    ...(prd && { prd }),
     ...(imported && { unknown: [...imported.unknown, 'resolvedInRound'] }),
     units: imported?.unknown.includes('units') ? {} : unitResults(record),
     regressions: regressionResults(record),

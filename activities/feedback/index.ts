@@ -1,6 +1,8 @@
 import { paragraphs } from '../../agents/feedback/markdown.js';
 import { report, type Shown } from '../../agents/feedback/report.js';
+import { judgeReport } from '../../agents/prd-prompts.js';
 import type { EventOf } from '../../traces/events.js';
+import { prdResult } from '../../traces/prd-result.js';
 import type { Site } from '../site.js';
 import { releasedUnits } from './released.js';
 import { addTestOutput } from './test-output.js';
@@ -15,6 +17,8 @@ export interface Feedback {
 
 /** What the agent is told of the newest checkpoint. With a unit, it is for the worker who has that unit. */
 export async function feedbackFor(site: Site, signal: AbortSignal, unit?: string): Promise<Feedback> {
+  const judged = prdResult(site.record);
+  if (judged) return { text: judgeReport(judged.criteria), calls: [] };
   const tiers = new Set(site.settings.feedback);
   if (tiers.size === 0 || !site.record.line.head) return { text: '', calls: [] };
   const reviewers = (['novice', 'expert'] as const).filter((tier) => tiers.has(tier));
