@@ -19,10 +19,9 @@ export async function withGraderModel<Result>(
       `the price of ${model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`,
     );
 
-  const calls: ModelCall[] = [];
   const onCall = (call: ModelCall): void => {
     purse.spent += call.cost ?? 0;
-    calls.push({ ...call, model: call.model.slice(0, 200), id: call.id?.slice(0, 200) ?? null });
+    site.graderCalls.push({ ...call, model: call.model.slice(0, 200), id: call.id?.slice(0, 200) ?? null });
   };
   const canPay = (): boolean => purse.spent < (purse.limit ?? Infinity);
   const admit = (): Promise<boolean> => site.fence().then(canPay);
@@ -31,8 +30,7 @@ export async function withGraderModel<Result>(
   };
   try {
     const result = await withModel({ model, hostEnv, prices, onCall, admit, onHold }, work);
-    const cost = calls.reduce((sum, call) => sum + (call.cost ?? 0), 0);
-    return { result, spent: calls.length > 0 ? [{ type: 'grader-calls', calls, cost }] : [] };
+    return { result, spent: site.takeGraderCalls() };
   } catch (error) {
     if (!(error instanceof ModelCallFailed)) throw error;
     if (!canPay()) throw haltingFailure('run-cost', `the run has spent its $${purse.limit}`);

@@ -40,6 +40,7 @@ export interface Activities extends JobActivities, HistoryActivities, JudgeActiv
   ): Promise<{ entries: Entry[]; flipped: number[]; broken: number }>;
   testEndState(this: void, address: TrialAddress): Promise<Entry>;
   giveFeedback(this: void, address: TrialAddress): Promise<Entry[]>;
+  unrecordedCalls(this: void, address: TrialAddress): Promise<Entry[]>;
   rollBack(this: void, address: TrialAddress): Promise<Entry[]>;
   adoptTurn(this: void, address: TrialAddress): Promise<Entry[]>;
   closeTrial(this: void, address: TrialAddress): Promise<void>;
@@ -98,6 +99,8 @@ export function createActivities(residents: Residents): Activities {
         const { text, calls } = await tenancy.inTester((signal) => feedbackFor(tenancy.site, signal));
         return [...calls, { type: 'feedback', round: tenancy.site.record.standing.rounds + 1, text }];
       }),
+
+    unrecordedCalls: (address) => kit.entriesOf(address, ({ site }) => Promise.resolve(site.takeGraderCalls())),
 
     rollBack: (address) => kit.entriesOf(address, ({ site }) => rollBack(site)),
 

@@ -6,6 +6,7 @@ import { commandAgent } from '../agents/command.js';
 import { loadAgentModule } from '../agents/module.js';
 import type { Spending } from '../dags/spending.js';
 import { EnvironmentError, type Environment } from '../sandbox/environment.js';
+import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { SandboxProvider, SandboxSpec } from '../sandbox/sandbox.js';
 import { sha256 } from '../store/blobs.js';
 import { Directory } from '../store/directory.js';
@@ -15,6 +16,7 @@ import type { Storage } from '../store/storage.js';
 import type { Store } from '../store/store.js';
 import type { PathTest } from '../store/tree.js';
 import type { StoredTask } from '../tasks/stored.js';
+import type { EventOf } from '../traces/events.js';
 import type { TrialRecord } from '../traces/record.js';
 import type { TrialSettings } from '../traces/settings.js';
 import type { Deps } from './deps.js';
@@ -36,6 +38,8 @@ export class Site {
   readonly agentSide: Side;
   readonly tester: Side;
   readonly workFolder: string;
+  /** Pawl's own calls that no event holds yet. They were paid for, so they wait here if their work fails. */
+  readonly graderCalls: ModelCall[] = [];
   private prepared: Environment | undefined;
 
   private constructor(
@@ -117,6 +121,12 @@ export class Site {
       capabilities: container.capabilities,
     };
     return { ...side, ...own, environment, resources, network: false, mounts: [], hide };
+  }
+
+  takeGraderCalls(): EventOf<'grader-calls'>[] {
+    const calls = this.graderCalls.splice(0);
+    const cost = calls.reduce((sum, call) => sum + (call.cost ?? 0), 0);
+    return calls.length > 0 ? [{ type: 'grader-calls', calls, cost }] : [];
   }
 
   /** The agent's folders stay until the trial is scored, so that `resume` finds them as they were. */

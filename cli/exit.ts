@@ -7,5 +7,12 @@ export const EXIT = {
   interrupted: 130,
 } as const;
 
-/** The user stopped a command that has no partial result to show. */
-export class Interrupted extends Error {}
+/** A command that has no partial result to show was stopped, by its user or by a limit. */
+export class Stopped extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: number,
+  ) {
+    super(message);
+  }
+}

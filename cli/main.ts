@@ -22,7 +22,7 @@ import { scoreCommand } from './commands/score.js';
 import { statusCommand } from './commands/status.js';
 import { tuneCommand } from './commands/tune.js';
 import { workerCommand } from './commands/worker.js';
-import { EXIT, Interrupted } from './exit.js';
+import { EXIT, Stopped } from './exit.js';
 import { inPackage } from './paths.js';
 import { printJson } from './terminal/print.js';
 import { printable } from './terminal/text.js';
@@ -72,6 +72,6 @@ function report(error: Error): number {
   if (printedByCommander && error.exitCode === 0) return EXIT.ok;
   if (!printedByCommander) console.error(`pawl: ${printable(process.env.PAWL_DEBUG ? error.stack! : error.message)}`);
   if (process.argv.includes('--json')) printJson({ format: 1, error: error.message });
-  if (error instanceof Interrupted) return EXIT.interrupted;
+  if (error instanceof Stopped) return error.exitCode;
   return printedByCommander || error instanceof InputError ? EXIT.badInput : EXIT.infrastructure;
 }

@@ -14,7 +14,7 @@ import type { TrialRecord } from '../traces/record.js';
 import { RunFolder, trialAddress } from '../traces/run-folder.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { becomeDriver } from './driver-lock.js';
-import { Interrupted } from './exit.js';
+import { EXIT, Stopped } from './exit.js';
 import { play } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
 import { shortPath } from './paths.js';
@@ -138,9 +138,9 @@ export async function playProcedure(
   const record = (await run.procedure())!;
   if (record.standing.stop === 'finished' || record.standing.stop === 'cancelled') return record;
   if (record.error?.startsWith(BAD_INPUT)) throw new InputError(record.error.slice(BAD_INPUT.length));
-  const pause = halt === 'run-cost' ? 'paused at --max-run-cost.' : 'the disk is full.';
-  const why = stopped ? 'interrupted.' : (record.error ?? faults[0] ?? pause);
-  throw new (stopped ? Interrupted : Error)(
-    `${why}\nNothing is lost. Carry on with: pawl resume ${shellWord(shortPath(run.path))}`,
-  );
+  const resume = `Nothing is lost. Carry on with: pawl resume ${shellWord(shortPath(run.path))}`;
+  if (stopped) throw new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
+  if (halt === 'run-cost')
+    throw new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);
+  throw new Error(`${record.error ?? faults[0] ?? 'the disk is full.'}\n${resume}`);
 }

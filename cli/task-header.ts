@@ -1,3 +1,4 @@
+import { POINTS } from '../tasks/prd/points.js';
 import type { Store } from '../store/store.js';
 import type { StoredTask } from '../tasks/stored.js';
 import type { EventOf } from '../traces/events.js';
@@ -16,7 +17,7 @@ export async function taskHeader(
     needs,
     tested,
     ...(requirement === null && { claimable: false }),
-    lockedTests: locked?.get(id),
+    lockedTests: format === 'prd' ? POINTS : locked?.get(id),
   }));
   return { id, format, stored: await store.blobs.putJson(task), digest, category, tags, units };
 }

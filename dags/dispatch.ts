@@ -38,8 +38,11 @@ export function reasonToGiveUp(verdicts: readonly JobVerdict[], { rounds }: Limi
   return rounds > 0 && triesIn(verdicts) >= rounds ? 'rounds' : null;
 }
 
-/** The workers' times add up, so each gets an equal share of what no other may use. */
-export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, sharers: number): number {
-  const promisedMs = jobs.reduce((sum, { stage, allowanceMs }) => sum + (stage === 'working' ? allowanceMs : 0), 0);
+/** The workers' times add up, so the next gets an equal share of what no other may use. `ready` units wait for one. */
+export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, workers: number, ready: number): number {
+  const working = jobs.filter(({ stage }) => stage === 'working');
+  const promisedMs = working.reduce((sum, { allowanceMs }) => sum + allowanceMs, 0);
+  // Work that waits to be merged may make more units ready, and those need time too.
+  const sharers = Math.max(1, Math.min(workers - working.length, working.length < jobs.length ? Infinity : ready));
   return Math.min(Math.ceil((limits.agentTimeMs - agentMs - promisedMs) / sharers), limits.roundTimeMs ?? Infinity);
 }

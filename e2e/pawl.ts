@@ -29,7 +29,7 @@ export function pawl(args: string[], options = {}) {
 /** Runs tasks to the end, and gives the parsed result beside the process's own. */
 export async function run(task: string, flags: string[], options = {}) {
   const out = join(scratch(), 'run');
-  const address = process.env.PAWL_TEST_TEMPORAL;
+  const address = process.env.TEMPORAL_NAMESPACE ? undefined : process.env.PAWL_TEST_TEMPORAL;
   const server = address && !flags.includes('--store') && !flags.includes('--temporal') ? ['--temporal', address] : [];
   const { exitCode, stdout, stderr } = await pawl(['run', task, '--json', '--out', out, ...server, ...flags], options);
   const result = JSON.parse(stdout);

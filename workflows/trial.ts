@@ -95,6 +95,7 @@ async function breakOff(trial: Trial, failure: unknown): Promise<Halt | null> {
   const suspended =
     isCancellation(failure) || failure instanceof StartAfresh || (halt !== null && halt !== 'key-refused');
   await suspendRound(trial);
+  for (const entry of await trial.activities.unrecordedCalls(trial.address)) await trial.record(entry);
   if (!suspended) await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
   return halt;
 }

@@ -30,11 +30,7 @@ export class Foreman {
     const { standing, line } = record;
     const { limits } = rulesOf(record.header);
     const ready = readyUnits(site, limits);
-    const allowanceMs = jobAllowanceMs(
-      standing,
-      limits,
-      Math.max(1, Math.min(ready.length, settings.workers - standing.jobs.length)),
-    );
+    const allowanceMs = jobAllowanceMs(standing, limits, settings.workers, ready.length);
     const { resolved } = line.ledger.frontier;
     if (limits.untilResolved && resolved) return 'resolved';
     if (

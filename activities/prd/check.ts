@@ -1,4 +1,4 @@
-import { POINTS } from '../../checks/prd/bench.js';
+import { POINTS } from '../../tasks/prd/points.js';
 import type { Judgment } from '../../checks/prd/judge.js';
 import type { Fault } from '../../dags/soundness.js';
 import { overlay, type Tree } from '../../store/tree.js';

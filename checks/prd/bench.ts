@@ -1,10 +1,8 @@
 import type { UnitReport, Verdict } from '../../dags/verdicts.js';
+import { POINTS } from '../../tasks/prd/points.js';
 import type { Unit } from '../../tasks/task.js';
 import type { UnitRun } from '../bench.js';
 import type { Judgment } from './judgment.js';
-
-/** A criterion is two tests, one for each point, so that the ledger sees a fall from 2 to 1. */
-export const POINTS = ['first point', 'second point'];
 
 export function unitRunOf(unit: Unit, judgment: Judgment): UnitRun {
   const { score, by, explanation, evidence } = judgment;

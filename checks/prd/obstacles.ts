@@ -3,7 +3,7 @@ import type { Files } from './files.js';
 import { succeeded, type Run } from './runs.js';
 import { NO_TERMINAL } from './terminal.js';
 
-const INSTALL = 'Install it with --setup, or use an --image that has it.';
+const INSTALL = 'Use an --image that has it, or install it with the --setup of `pawl judge`.';
 const NO_PROGRAM = /^\S+\.sh: (?:line )?\d+: ([\w.+-]+): (?:command )?not found$|^pyenv: (\S+): command not found/m;
 const NO_MODULE = /No module named '?(\w+)'?$|Cannot find (?:module|package) '([@\w][^']*)'/gm;
 const NO_FILE = /No such file|not found|can't open|cannot open|Cannot find module|Could not find|can't cd/i;

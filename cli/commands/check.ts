@@ -8,6 +8,7 @@ export function checkCommand(program: Command): Command {
     .optionsGroup('Options:')
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
+    .option('--judge-model <model>', 'for a PRD task: the model that judges what no rule settles')
     .addHelpText('after', '\nExample:\n  pawl check examples/tasks/calc')
     .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
       const { readRunOptions } = await import('../run-options.js');

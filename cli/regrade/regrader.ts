@@ -23,7 +23,8 @@ export class Regrader {
     parts: Parts,
     private readonly signal: AbortSignal,
   ) {
-    const offline = { env: {}, hostEnv: {}, purse: { spent: 0, limit: null }, log: pino({ enabled: false }) };
+    // A PRD task's judge may need the provider's key.
+    const offline = { env: {}, hostEnv: process.env, purse: { spent: 0, limit: null }, log: pino({ enabled: false }) };
     this.deps = { ...parts, ...offline, run, taskFolders: [...plan.taskFolders, plan.old.path], onProgress: warn };
   }
 

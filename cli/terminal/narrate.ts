@@ -35,7 +35,9 @@ export function narrate(event: TraceEvent, record: TrialRecord, paint: Colours):
       };
     case 'round-ended':
       return {
-        text: paint.dim(`the agent stopped, with ${record.standing.unclaimed || 'nothing'} unclaimed`),
+        text: paint.dim(
+          `the agent stopped${record.header.task.format === 'prd' ? '' : `, with ${record.standing.unclaimed || 'nothing'} unclaimed`}`,
+        ),
         notable: false,
       };
     case 'ended': {

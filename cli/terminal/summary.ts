@@ -10,6 +10,7 @@ import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
 import { printJson } from './print.js';
 import { trialName } from './progress.js';
+import { prdLines } from './prd.js';
 import { protocolLines } from './protocol.js';
 import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
 import { toolUseLines } from './tool-use.js';
@@ -41,6 +42,7 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
     toolUseLines(result.summary),
     protocolLines(result),
+    prdLines(result),
     upstreamLines(result),
     regressionLines(trials, place),
     trials.flatMap(protectedLines),
