@@ -9,6 +9,7 @@ const rooms = {
   checks: ['dags', 'store', 'tasks', 'sandbox', 'agents/model'],
   activities: ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'],
   workflows: ['dags'],
+  report: ['dags', 'store', 'traces'],
 };
 const tests = '\\.test\\.ts$';
 

@@ -7,9 +7,9 @@ export default defineConfig(
   globalIgnores(['dist/', 'runs/']),
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  { files: ['**/*.ts', '**/*.tsx'], extends: [ts.configs.recommended] },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.ts', '**/*.tsx'],
     ignores: ['**/*.test.ts', 'e2e/**', 'vitest.config.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -11,6 +11,7 @@ import { untilInterrupted } from './interrupt.js';
 import { shortPath } from './paths.js';
 import type { Parts } from './plan-run.js';
 import { attendantOf } from './procedures.js';
+import { leaveReport } from './report/write.js';
 import { hasRunFile, readRunFile } from './run-file.js';
 import { LiveView } from './terminal/live.js';
 import { note } from './terminal/print.js';
@@ -41,6 +42,7 @@ export async function attendRun(run: RunFolder, { json, ...options }: AttendOpti
   const resume = resumeLine(run.path);
   const ending = await watchRun(run, resume, options);
   printResult(run, ending.result, json);
+  await leaveReport(run.path);
   const advice = file && closingNote(ending, resume, options.detach);
   if (advice) note(advice);
   if (!(options.detach && ending.open)) process.exitCode = exitCodeOf(ending, file?.failUnder ?? null);

@@ -16,11 +16,13 @@ import { judgeCommand } from './commands/judge.js';
 import { mineCommand } from './commands/mine.js';
 import { planCommand } from './commands/plan.js';
 import { regradeCommand } from './commands/regrade.js';
+import { reportCommand } from './commands/report.js';
 import { resumeCommand } from './commands/resume.js';
 import { runCommand } from './commands/run.js';
 import { scoreCommand } from './commands/score.js';
 import { statusCommand } from './commands/status.js';
 import { tuneCommand } from './commands/tune.js';
+import { viewCommand } from './commands/view.js';
 import { workerCommand } from './commands/worker.js';
 import { EXIT, Stopped } from './exit.js';
 import { inPackage } from './paths.js';
@@ -35,6 +37,8 @@ const commands = [
   cancelCommand,
   scoreCommand,
   compareCommand,
+  reportCommand,
+  viewCommand,
   planCommand,
   graphCommand,
   regradeCommand,

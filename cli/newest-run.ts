@@ -5,14 +5,17 @@ import { isExperiment } from './experiment/folder.js';
 
 const RUNS = 'runs';
 
-/** The run that began last. Its `trials/` tells when, since that folder changes only as the run is made. */
-export function newestRun(): string {
+/** The runs in runs/, oldest first. A run's `trials/` tells when it began, since that folder changes only then. */
+export function runsHere(): string[] {
+  const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
   const beganAt = (run: string): number => statSync(join(run, 'trials')).mtimeMs;
-  const names = statSync(RUNS, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(RUNS) : [];
-  const cellsOf = (folder: string): string[] =>
-    isExperiment(folder) ? readdirSync(folder).map((cell) => join(folder, cell)) : [folder];
-  const runs = names.flatMap((name) => cellsOf(join(RUNS, name))).filter((run) => existsSync(join(run, 'trials')));
-  const newest = runs.sort((a, b) => beganAt(a) - beganAt(b)).at(-1);
+  const folders = statSync(RUNS, { throwIfNoEntry: false })?.isDirectory() ? inside(RUNS) : [];
+  const runs = folders.flatMap((folder) => (isExperiment(folder) ? inside(folder) : [folder]));
+  return runs.filter((run) => existsSync(join(run, 'trials'))).sort((a, b) => beganAt(a) - beganAt(b));
+}
+
+export function newestRun(): string {
+  const newest = runsHere().at(-1);
   if (!newest) throw new InputError(`there is no run in ${RUNS}/ here. Name a run folder.`);
   return newest;
 }

@@ -1,19 +1,13 @@
-import { basename, resolve } from 'node:path';
 import { compareRuns, type Comparison } from '../../traces/comparison.js';
 import { RunFolder } from '../../traces/run-folder.js';
-import { cellFolders, isExperiment, readExperiment } from '../experiment/folder.js';
+import { namedFolders } from '../named-folders.js';
 import { printJson, warn } from '../terminal/print.js';
 import { FORMATS } from './formats.js';
 
 export type Format = keyof typeof FORMATS | 'json';
 
-/** An experiment's folder stands for its cells. */
 export async function compareFolders(named: string[]): Promise<Comparison> {
-  const paths: string[] = [];
-  for (const path of named) paths.push(...(isExperiment(path) ? cellFolders(await readExperiment(path)) : [path]));
-  const short = paths.map((path) => basename(resolve(path)));
-  const names = new Set(short).size === paths.length ? short : paths;
-  return compareRuns(paths.map((path, index) => [names[index]!, RunFolder.existing(path)]));
+  return compareRuns((await namedFolders(named)).map(([name, path]) => [name, RunFolder.existing(path)]));
 }
 
 export function printComparison(comparison: Comparison, format: Format): void {

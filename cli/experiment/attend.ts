@@ -6,6 +6,7 @@ import { closingNote, exitCodeOf, resumeLine, watchRun, type AttendOptions, type
 import { compareFolders, printComparison } from '../compare/show.js';
 import { EXIT } from '../exit.js';
 import { shortPath } from '../paths.js';
+import { leaveReport } from '../report/write.js';
 import { readRunFile, writeRunFile } from '../run-file.js';
 import { note, warn } from '../terminal/print.js';
 import { oneLine } from '../terminal/text.js';
@@ -59,6 +60,7 @@ export async function attendExperiment(experiment: Experiment, { json, ...option
     await writeJsonIn(path, COMPARISON, comparison);
   printComparison(comparison, json ? 'json' : 'text');
   warn(`Experiment folder: ${shortPath(path)}`);
+  await leaveReport(path);
   const advice = endings.map((ending) => closingNote(ending, resume, options.detach)).findLast(Boolean);
   if (advice) note(advice);
   process.exitCode = Math.max(...codes);

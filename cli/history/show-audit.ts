@@ -5,6 +5,7 @@ import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
 import { shortPath } from '../paths.js';
+import { leaveReport } from '../report/write.js';
 import { note, printJson } from '../terminal/print.js';
 import { colours } from '../terminal/text.js';
 import { acceptFileText } from './accept-file.js';
@@ -37,6 +38,7 @@ export async function showAudit(
   if (json) printJson(result);
   else console.log(auditLines(result, shortPath(run.path), colours(process.stdout)).join('\n'));
   if (keep) note(`The audit is in ${shortPath(run.path)}`);
+  if (keep) await leaveReport(run.path);
   process.exitCode = !result.finished ? EXIT.infrastructure : result.metrics.open > 0 ? EXIT.gateFailed : EXIT.ok;
 }
 

@@ -5,6 +5,7 @@ import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
 import { shortPath } from '../paths.js';
 import { playProcedure, type ProcedureOptions } from '../procedure.js';
+import { leaveReport } from '../report/write.js';
 import { note, printJson } from '../terminal/print.js';
 import { colours } from '../terminal/text.js';
 import { judgeLines } from './judge-text.js';
@@ -12,6 +13,7 @@ import { judgeLines } from './judge-text.js';
 export async function attend(run: RunFolder, options: ProcedureOptions): Promise<void> {
   print(await playJudging(run, options), options);
   note(`The scores and their evidence are in ${shortPath(run.path)}`);
+  await leaveReport(run.path);
 }
 
 export function show(_: RunFolder, record: TrialRecord, options: ProcedureOptions): Promise<void> {
@@ -20,7 +22,7 @@ export function show(_: RunFolder, record: TrialRecord, options: ProcedureOption
 
 /** Plays what is left of a judging, and keeps its result in its folder. */
 export async function playJudging(run: RunFolder, options: ProcedureOptions): Promise<JudgeResult> {
-  const result = judgeResult(await playProcedure(run, options, progress()));
+  const result = judgeResult(await playProcedure(run, options, progressOf));
   await run.writeJson('result.json', result);
   const lines = result.criteria.map(({ metric, score, explanation }) => JSON.stringify({ metric, score, explanation }));
   await run.store.files.write('report.jsonl', `${lines.join('\n')}\n`);
@@ -33,15 +35,9 @@ function print(result: JudgeResult, { json }: ProcedureOptions): void {
   if (!result.finished) process.exitCode = EXIT.infrastructure;
 }
 
-function progress(): (event: TraceEvent, record: TrialRecord) => string | null {
-  // A trace that is read again repeats its events.
-  let told = 0;
-  return (event, record) => {
-    const done = record.notesOf('judge-scored').length;
-    if (event.type !== 'judge-scored' || done <= told) return null;
-    told = done;
-    const { criteria, repeat } = record.header.judging!;
-    const outcome = event.score === null ? 'unjudged' : `scored ${event.score}`;
-    return `${done}/${criteria.length * repeat}  ${outcome}  ${criteria[event.criterion]!.metric}`;
-  };
+function progressOf(event: TraceEvent, record: TrialRecord): string | null {
+  if (event.type !== 'judge-scored') return null;
+  const { criteria, repeat } = record.header.judging!;
+  const outcome = event.score === null ? 'unjudged' : `scored ${event.score}`;
+  return `${record.notesOf('judge-scored').length}/${criteria.length * repeat}  ${outcome}  ${criteria[event.criterion]!.metric}`;
 }

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 
+export { compact, counted, dollars, percent } from '../../traces/figures.js';
+
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export function colours(stream: NodeJS.WriteStream): Colours {
@@ -25,25 +27,6 @@ export function inMarkdown(text: string): string {
   return oneLine(text, 1000)
     .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
     .replaceAll('@', '@\u200b');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function compact(count: number): string {
-  return count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
-}
-
-export function dollars(cost: number): string {
-  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
-}
-
-/** Rounding never turns a little into nothing, or nearly all into all. */
-export function percent(rate: number | null): string {
-  if (rate === null) return '–';
-  const tenths = rate > 0 && rate < 1 ? Math.min(999, Math.max(1, Math.round(rate * 1000))) : rate * 1000;
-  return `${tenths / 10}%`;
 }
 
 export function listed(names: readonly string[], most = 4): string {

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { InputError } from '../../dags/input-error.js';
+
+export function viewCommand(program: Command): Command {
+  return program
+    .command('view')
+    .description('serve the report on this machine, live while runs go on')
+    .argument('[run...]', 'run folders (default: all in runs/, as they come)')
+    .option('--port <n>', 'the port on 127.0.0.1; 0 is any that is free', '0')
+    .addHelpText('after', '\nExample:\n  pawl view')
+    .action(async (paths: string[], { port, json = false }: { port: string; json?: boolean }) => {
+      if (!/^\d+$/.test(port) || Number(port) > 65535)
+        throw new InputError('--port: expected a whole number up to 65535.');
+      await (await import('../report/view.js')).view(paths, Number(port), json);
+    });
+}

@@ -1,0 +1,86 @@
+import type { RunFolder } from '../../traces/run-folder.js';
+import { auditData } from './audit.js';
+import { comparisonData } from './comparison.js';
+import type { RunContext, Tools } from './context.js';
+import { judgingData } from './judging.js';
+import { keyOf, type Place } from './keys.js';
+import { planData } from './plan.js';
+import { regressionsData } from './regressions.js';
+import { runData } from './run.js';
+import { transcriptData } from './transcript.js';
+import { trialData } from './trial.js';
+
+const RUN_PARTS = { run: runData, audit: auditData, judging: judgingData };
+const TRIAL_PARTS = { trial: trialData, regressions: regressionsData, plan: planData, transcript: transcriptData };
+
+/** In characters: for the long texts of a whole file, and for those of one part. */
+const ROOM = { file: 40_000_000, least: 4000, most: 4_000_000 };
+const PARTS_WITH_TEXTS = 2;
+
+export type RunKind = keyof typeof RUN_PARTS;
+
+export interface Index {
+  runs: { name: string; kind: RunKind; /** `<task>/<attempt>` */ trials: string[] }[];
+}
+
+type Makers = typeof RUN_PARTS & typeof TRIAL_PARTS & { comparison: typeof comparisonData };
+/** The page's data, by part. */
+export type Parts = { index: Index } & { [Part in keyof Makers]: Awaited<ReturnType<Makers[Part]>> };
+
+export interface NamedRun {
+  name: string;
+  run: RunFolder;
+  kind: RunKind;
+}
+
+/** Makes the page's data from run folders, a part at a time. */
+export class Reporter {
+  constructor(
+    readonly runs: readonly NamedRun[],
+    private readonly tools: Tools,
+  ) {}
+
+  index(): Index {
+    const trialsOf = ({ run, kind }: NamedRun): string[] =>
+      kind === 'run' ? run.trials().map((address) => address.replace(/^trials\//, '')) : [];
+    return { runs: this.runs.map((named) => ({ name: named.name, kind: named.kind, trials: trialsOf(named) })) };
+  }
+
+  /** `undefined` if there is no such part. */
+  async part(part: string, { run: name, trial }: Place, room = ROOM.most): Promise<unknown> {
+    const contextOf = ({ name, run }: NamedRun): RunContext => ({ name, run, tools: this.tools, room });
+    if (part === 'index') return this.index();
+    if (part === 'comparison') return comparisonData(this.runs.filter(({ kind }) => kind === 'run').map(contextOf));
+    const named = this.runs.find((named) => named.name === name);
+    if (!named) return undefined;
+    if (part === named.kind) return RUN_PARTS[named.kind](contextOf(named));
+    const address = `trials/${trial}`;
+    if (named.kind !== 'run' || !Object.hasOwn(TRIAL_PARTS, part) || !named.run.trials().includes(address))
+      return undefined;
+    return TRIAL_PARTS[part as keyof typeof TRIAL_PARTS]({
+      ...contextOf(named),
+      address,
+      record: await named.run.trace(address).read(),
+    });
+  }
+
+  /** Every part, with its key, for a file that stands alone. */
+  async *all(): AsyncGenerator<[string, unknown]> {
+    const { runs } = this.index();
+    const shares = runs.reduce((sum, { trials }) => sum + Math.max(1, PARTS_WITH_TEXTS * trials.length), 0);
+    const room = Math.min(ROOM.most, Math.max(ROOM.least, Math.floor(ROOM.file / shares)));
+    const entry = async (part: string, place: Place): Promise<[string, unknown]> => [
+      keyOf(part, place),
+      await this.part(part, place, room),
+    ];
+    yield entry('index', {});
+    if (runs.filter(({ kind }) => kind === 'run').length > 1) yield entry('comparison', {});
+    for (const [position, { name: run, kind, trials }] of runs.entries()) {
+      yield entry(kind, { run });
+      for (const trial of trials) {
+        for (const part of Object.keys(TRIAL_PARTS)) yield entry(part, { run, trial });
+        this.runs[position]!.run.release(`trials/${trial}`);
+      }
+    }
+  }
+}

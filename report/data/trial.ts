@@ -1,0 +1,5 @@
+import type { TrialContext } from './context.js';
+
+export function trialData(context: TrialContext): Promise<null> {
+  return Promise.resolve(null);
+}

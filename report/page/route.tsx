@@ -1,0 +1,43 @@
+import { useMemo, useSyncExternalStore, type AnchorHTMLAttributes, type ReactElement } from 'react';
+
+/** All that says what is on show. It lives in the address, so any view can be shared. */
+export interface Route {
+  run?: string;
+  /** `<task>/<attempt>` */
+  trial?: string;
+  tab?: string;
+  unit?: string;
+  checkpoint?: string;
+  /** A position in the trial's `regressions`. */
+  regression?: string;
+  round?: string;
+  /** What is selected in an audit or a judging. */
+  item?: string;
+}
+
+const CHANGED = 'hashchange';
+
+function subscribe(listener: () => void): () => void {
+  addEventListener(CHANGED, listener);
+  return () => removeEventListener(CHANGED, listener);
+}
+
+export function useRoute(): Route {
+  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  return useMemo(() => Object.fromEntries(new URLSearchParams(hash.slice(1))), [hash]);
+}
+
+export function hrefOf(route: Route): string {
+  const given = Object.entries(route).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return `#${new URLSearchParams(given)}`;
+}
+
+/** With `replace`, as for a slider, the step is not one for the back button. */
+export function go(route: Route, { replace = false } = {}): void {
+  history[replace ? 'replaceState' : 'pushState'](null, '', hrefOf(route));
+  dispatchEvent(new HashChangeEvent(CHANGED));
+}
+
+export function Link({ to, ...rest }: { to: Route } & AnchorHTMLAttributes<HTMLAnchorElement>): ReactElement {
+  return <a href={hrefOf(to)} {...rest} />;
+}

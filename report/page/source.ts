@@ -1,0 +1,80 @@
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import { keyOf, type Place } from '../data/keys.js';
+import type { Parts } from '../data/reporter.js';
+
+const POLL_MS = 1000;
+
+/** Whether `pawl view` serves the page. Otherwise all its data is in the file. */
+export const isLive = 'live' in document.documentElement.dataset;
+
+let version = '';
+let isConnected = true;
+const listeners = new Set<() => void>();
+const embedded = new Map<string, unknown>();
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+async function get(url: string): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** It waits for the page's own requests, so that a large run is not asked for faster than it can be read. */
+const underWay = new Set<Promise<unknown>>();
+
+export async function followTheServer(): Promise<never> {
+  for (;;) {
+    await Promise.allSettled(underWay);
+    const now = await get('version').then(
+      (response) => response.text(),
+      () => null,
+    );
+    [version, isConnected] = [now ?? version, now !== null];
+    for (const listener of listeners) listener();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+export function useIsConnected(): boolean {
+  return useSyncExternalStore(subscribe, () => isConnected);
+}
+
+/** One part of the data. While a newer one loads, the last stays. */
+export function usePart<Part extends keyof Parts>(part: Part, place: Place): Parts[Part] | Error | undefined {
+  const key = keyOf(part, place);
+  const wanted = useSyncExternalStore(subscribe, () => version);
+  const [loaded, setLoaded] = useState<{ key: string; data: unknown }>();
+  useEffect(() => {
+    if (!isLive || wanted === '') return;
+    let isWanted = true;
+    const request = get(`data?${key}`)
+      .then((response): Promise<unknown> => response.json())
+      .catch((error: Error) => error)
+      .then((data) => void (isWanted && setLoaded({ key, data })))
+      .finally(() => underWay.delete(request));
+    underWay.add(request);
+    return () => void (isWanted = false);
+  }, [key, wanted]);
+  return (isLive ? (loaded?.key === key ? loaded.data : undefined) : embeddedPart(key)) as
+    Parts[Part] | Error | undefined;
+}
+
+function embeddedPart(key: string): unknown {
+  if (!embedded.has(key)) {
+    const text = document.getElementById(key)?.textContent;
+    embedded.set(key, text ? JSON.parse(text) : new Error('This report does not hold that.'));
+  }
+  return embedded.get(key);
+}
+
+export function fileUrl(run: string, path: string): string {
+  return `file?${new URLSearchParams({ run, path })}`;
+}
+
+export async function loadFile(run: string, path: string): Promise<string> {
+  return (await get(fileUrl(run, path))).text();
+}
