@@ -1,0 +1,136 @@
+import { Graph as Drawing, layout } from '@dagrejs/dagre';
+import { Graph } from '../../../dags/graph.js';
+
+export const NODE_HEIGHT = 30;
+const GAP = { layers: 44, nodes: 14, margin: 12 };
+/** dagre makes a node of each layer that an edge crosses, and its time grows faster than their number. */
+const MOST = { routed: 250, ordered: 150, forDagre: 450, edgesForDagre: 900 };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Nodes are their positions in the list. */
+export interface Shape {
+  widths: number[];
+  edges: [from: number, to: number][];
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  boxes: (Point & { width: number })[];
+  /** For each edge, an SVG path. */
+  paths: string[];
+}
+
+interface Placed {
+  centres: Point[];
+  bendsOf?: (from: number, to: number) => Point[];
+}
+
+export function layOut(shape: Shape): Layout {
+  const { centres, bendsOf } = place(shape);
+  const boxes = centres.map(({ x, y }, node) => ({ x, y, width: shape.widths[node]! }));
+  const bends = shape.edges.map(([from, to]) => bendsOf?.(from, to) ?? []);
+  const paths = shape.edges.map(([from, to], edge) => {
+    const [start, end] = [boxes[from]!, boxes[to]!];
+    const side = end.x > start.x ? 1 : -1;
+    // An edge that runs backwards lies a little lower, clear of its opposite.
+    const drop = side < 0 ? 7 : 0;
+    const first = { x: start.x + (side * start.width) / 2, y: start.y + drop };
+    return curve([first, ...bends[edge]!, { x: end.x - (side * end.width) / 2, y: end.y + drop }]);
+  });
+  return {
+    width: boxes.reduce((most, { x, width }) => Math.max(most, x + width / 2), 0) + GAP.margin,
+    height: [...boxes, ...bends.flat()].reduce((most, { y }) => Math.max(most, y), 0) + NODE_HEIGHT / 2 + GAP.margin,
+    boxes,
+    paths,
+  };
+}
+
+function place({ widths, edges }: Shape): Placed {
+  const needs = widths.map((): number[] => []);
+  for (const [from, to] of edges) needs[to]!.push(from);
+  const graph = new Graph(needs);
+  const span = ([from, to]: [number, number]): number => graph.layerOf[to]! - graph.layerOf[from]!;
+  const crossed = edges.reduce((sum, edge) => sum + Math.max(1, span(edge)), 0);
+  if (crossed <= MOST.routed && widths.length <= MOST.ordered) return byDagre({ widths, edges }, true);
+  const short = edges.filter((edge) => span(edge) === 1);
+  if (widths.length > MOST.forDagre || short.length > MOST.edgesForDagre) return inColumns(graph, widths);
+  return { centres: byDagre({ widths, edges: short }, widths.length <= MOST.ordered).centres };
+}
+
+function byDagre({ widths, edges }: Shape, isThorough: boolean): Placed {
+  const drawing = new Drawing();
+  const { layers, nodes, margin } = GAP;
+  drawing.setGraph({
+    rankdir: 'LR',
+    ranksep: layers,
+    nodesep: nodes,
+    edgesep: nodes,
+    marginx: margin,
+    marginy: margin,
+    ranker: isThorough ? 'network-simplex' : 'tight-tree',
+  });
+  for (const [node, width] of widths.entries()) drawing.setNode(`${node}`, { width, height: NODE_HEIGHT });
+  for (const [from, to] of edges) if (from !== to) drawing.setEdge(`${from}`, `${to}`, {});
+  layout(drawing, { disableOptimalOrderHeuristic: !isThorough });
+  return {
+    centres: widths.map((_, node) => drawing.node(`${node}`) as Point),
+    // Every other point lies in a layer that the edge crosses.
+    bendsOf: (from, to) =>
+      ((drawing.edge(`${from}`, `${to}`) as { points: Point[] } | undefined)?.points ?? [])
+        .slice(1, -1)
+        .filter((_, index) => index % 2 === 1),
+  };
+}
+
+/** For a graph that is too large for dagre: a column for each layer, ordered by where the prerequisites lie. */
+function inColumns(graph: Graph, widths: number[]): Placed {
+  const centres = new Array<Point>(widths.length);
+  let left = GAP.margin;
+  for (const layer of graph.layers) {
+    const column = layer
+      .map(({ units, needs }) => ({ units, y: needs.reduce((sum, need) => sum + centres[need]!.y / needs.length, 0) }))
+      .sort((a, b) => a.y - b.y)
+      .flatMap(({ units }) => units);
+    const width = column.reduce((most, node) => Math.max(most, widths[node]!), 0);
+    for (const [row, node] of column.entries())
+      centres[node] = { x: left + width / 2, y: GAP.margin + NODE_HEIGHT / 2 + row * (NODE_HEIGHT + GAP.nodes) };
+    left += width + GAP.layers;
+  }
+  return { centres };
+}
+
+function curve(points: Point[]): string {
+  const steps = points.slice(1).map(({ x, y }, index) => {
+    const before = points[index]!;
+    const middle = (before.x + x) / 2;
+    return `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`;
+  });
+  return `M${points[0]!.x} ${points[0]!.y}${steps.join('')}`;
+}
+
+const DIRECTIONS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** The node to which a key moves; `undefined` for a key that does not move. */
+export function nodeTowards(key: string, from: number, boxes: readonly Point[]): number | undefined {
+  if (key === 'Home' || key === 'End') return key === 'Home' ? 0 : boxes.length - 1;
+  const direction = DIRECTIONS[key];
+  if (!direction) return undefined;
+  let best = { node: from, distance: Infinity };
+  for (const [node, box] of boxes.entries()) {
+    const [x, y] = [box.x - boxes[from]!.x, box.y - boxes[from]!.y];
+    const ahead = x * direction.x + y * direction.y;
+    const distance = ahead + 3 * Math.abs(x * direction.y + y * direction.x);
+    if (ahead > 1 && distance < best.distance) best = { node, distance };
+  }
+  return best.node;
+}
