@@ -1,5 +1,110 @@
-import type { TrialContext } from './context.js';
+import type { Regression } from '../../dags/obligations.js';
+import { claimedNext } from '../../traces/claims.js';
+import type { TrialRecord } from '../../traces/record.js';
+import { excerptOfFile, excerptOfText, type Excerpt, type TrialContext } from './context.js';
+import { Differ, type Diff } from './diff.js';
+import { Witness, type Doing } from './regressions-doing.js';
 
-export function regressionsData(context: TrialContext): Promise<null> {
-  return Promise.resolve(null);
+const MOST = { details: 200, ms: 2000, logBytes: 1_000_000, inOneText: 100_000, failures: 50 };
+/** In characters: the least with which a breakage is worth telling. */
+const LEAST_ROOM = 4000;
+
+export interface BrokenTest {
+  /** Its position in the trial's `regressions`. Those that were undone follow. */
+  index: number;
+  test: string;
+  fixedAt: number | null;
+  repairMs: number | null;
+}
+
+/** The tests of one unit that broke at one checkpoint. */
+export interface Breakage {
+  unit: string;
+  brokeAt: number;
+  round: number;
+  isUndone: boolean;
+  log: string | null;
+  tests: BrokenTest[];
+  /** Absent if there was no room or time left for it. */
+  detail?: Detail;
+}
+
+export interface Detail {
+  workingOn: string[];
+  output: Excerpt | null;
+  /** What the output says of each test, by its index. */
+  failures: Record<number, Excerpt>;
+  doing: Doing;
+}
+
+export interface RegressionsData {
+  breakages: Breakage[];
+  /** What each checkpoint changed, for those that broke or repaired something. */
+  diffs: Record<number, Diff>;
+}
+
+export async function regressionsData(context: TrialContext): Promise<RegressionsData> {
+  const { record, run, room } = context;
+  const breakages = breakagesOf(record);
+  // Where not all can be told, those that are still broken matter most.
+  const rank = ({ isUndone, tests }: Breakage): number =>
+    isUndone ? 1 : tests.some(({ fixedAt }) => fixedAt === null) ? 0 : 2;
+  const told = breakages
+    .toSorted((a, b) => rank(a) - rank(b))
+    .slice(0, Math.min(MOST.details, Math.ceil(room / LEAST_ROOM)));
+  // Each has its output, its failures, the agent's acts, the break and the repair.
+  const share = Math.min(MOST.inOneText, Math.floor(room / told.length / 5));
+  const [differ, witness] = [new Differ(run.path, MOST.ms), new Witness(context)];
+  const diffs: RegressionsData['diffs'] = {};
+  const addDiff = async (checkpoint: number, room: number): Promise<void> => {
+    const { parent, tree } = record.checkpoints[checkpoint]!;
+    if (parent) diffs[checkpoint] ??= await differ.between(parent.tree, tree, room);
+  };
+  for (const breakage of told) {
+    if (differ.isOutOfTime) break;
+    const { brokeAt, round, isUndone, tests } = breakage;
+    await addDiff(brokeAt, share);
+    const repairs = new Set(tests.flatMap(({ fixedAt }) => fixedAt ?? []));
+    for (const repair of repairs) if (!differ.isOutOfTime) await addDiff(repair, share / repairs.size);
+    const worker = record.jobs.byRound.get(round)?.started.unit;
+    breakage.detail = {
+      workingOn: worker !== undefined ? [worker] : isUndone ? [] : claimedNext(record, brokeAt),
+      ...(await outputOf(context, breakage, share)),
+      doing: await witness.before(brokeAt, share),
+    };
+  }
+  return { breakages, diffs };
+}
+
+function breakagesOf({ line, undone, checkpoints, header }: TrialRecord): Breakage[] {
+  const kept = line.ledger.regressions;
+  const all: Regression[] = [...kept, ...[...undone.values()].flat()];
+  const breakages = new Map<string, Breakage>();
+  for (const [index, { unit, test, brokeAt, fixedAt }] of all.entries()) {
+    const { round, units, agentMs } = checkpoints[brokeAt]!;
+    const isUndone = index >= kept.length;
+    const key = `${isUndone} ${brokeAt} ${unit}`;
+    if (!breakages.has(key)) {
+      const log = units.find((change) => change.unit === unit)?.log ?? null;
+      breakages.set(key, { unit, brokeAt, round, isUndone, log, tests: [] });
+    }
+    const repairMs = fixedAt === null || header.imported ? null : checkpoints[fixedAt]!.agentMs - agentMs;
+    breakages.get(key)!.tests.push({ index, test, fixedAt, repairMs });
+  }
+  return [...breakages.values()];
+}
+
+async function outputOf(
+  { run, tools }: TrialContext,
+  { log, tests }: Breakage,
+  room: number,
+): Promise<Pick<Detail, 'output' | 'failures'>> {
+  const searched = await excerptOfFile(run, log, MOST.logBytes);
+  const failures: Detail['failures'] = {};
+  const first = tests.slice(0, Math.min(MOST.failures, Math.ceil(room / 400)));
+  for (const { index, test } of first) {
+    const text = searched && tools.failureText(searched.text, test);
+    if (text) failures[index] = excerptOfText(text, room / first.length);
+  }
+  return { output: await excerptOfFile(run, log, room), failures };
 }

@@ -1,0 +1,51 @@
+import type { Round } from '../../data/transcript.js';
+
+// eslint-disable-next-line no-control-regex
+const COLOUR_CODE = /\x1b\[[\d;]*[A-Za-z]/g;
+
+/** One text that holds matches. Its tool's name is an entry's text number -1. */
+export interface Hit {
+  round: number;
+  entry: number;
+  text: number;
+  /** How many matches come before it in the whole transcript. */
+  before: number;
+}
+
+export interface Found {
+  hits: Hit[];
+  total: number;
+  byRound: Map<number, number>;
+}
+
+export const TOOL_NAME = -1;
+
+export function asShown(text: string): string {
+  return text.replace(COLOUR_CODE, '');
+}
+
+/** The query as it is typed, in any case. */
+export function patternOf(query: string): RegExp | null {
+  return query === '' ? null : new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+}
+
+export function search(rounds: readonly Round[], pattern: RegExp | null): Found {
+  const found: Found = { hits: [], total: 0, byRound: new Map() };
+  if (!pattern) return found;
+  for (const { number: round, entries } of rounds) {
+    for (const [entry, { tool = '', texts }] of entries.entries()) {
+      for (const [position, text] of [tool, ...texts.map(({ text }) => text)].entries()) {
+        const count = asShown(text).match(pattern)?.length;
+        if (!count) continue;
+        found.hits.push({ round, entry, text: position + TOOL_NAME, before: found.total });
+        found.total += count;
+        found.byRound.set(round, (found.byRound.get(round) ?? 0) + count);
+      }
+    }
+  }
+  return found;
+}
+
+export function hitOf({ hits }: Found, match: number): Hit | undefined {
+  return hits.findLast(({ before }) => before <= match);
+}
