@@ -1,5 +1,123 @@
-import type { RunContext } from './context.js';
+import type { Explanation } from '../../traces/causes.js';
+import { isScored } from '../../traces/run-means.js';
+import type { RunSummary } from '../../traces/run-result.js';
+import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
+import type { TrialResult } from '../../traces/trial-result.js';
+import type { Usage } from '../../traces/usage.js';
+import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
-export function runData(context: RunContext): Promise<null> {
-  return Promise.resolve(null);
+export type Cause = Explanation['cause'];
+
+export interface TrialRow extends Pick<TrialResult, 'outcome' | 'stop'> {
+  /** `<task>/<attempt>` */
+  trial: string;
+  unitsDone: number;
+  /** Those that have tests. */
+  units: number;
+  unitPassRate: number | null;
+  testPassRate: number | null;
+  regressions: number | null;
+  rounds: number | null;
+  agentTimeMs: number | null;
+  tokens: number | null;
+  cost: number | null;
+}
+
+/** Trials that are in no rate, and for the same reason. */
+export interface Unscored {
+  outcome: TrialResult['outcome'];
+  message: Excerpt | null;
+  trials: string[];
+}
+
+export interface RunData {
+  summary: RunSummary;
+  setup: string[];
+  tokens: number | null;
+  /** Only the scored trials. */
+  rows: TrialRow[];
+  /** The commonest first. */
+  causes: { cause: Cause; units: number; trials: number }[];
+  unscored: Unscored[];
+}
+
+export async function runData({ run, room }: RunContext): Promise<RunData> {
+  const { summary, trials } = await run.score();
+  const scored = trials.filter(isScored);
+  return {
+    summary,
+    setup: trials[0] ? setupOf(trials[0]) : [],
+    tokens: tokensOf(summary.usage),
+    rows: scored.map(rowOf),
+    causes: causesOf(scored),
+    unscored: unscoredOf(trials, room),
+  };
+}
+
+function setupOf(trial: TrialResult): string[] {
+  const { agent, model, feedback } = trial;
+  return [
+    `agent ${agent}`,
+    ...(model ? [`model ${model}`] : []),
+    `loop ${loopLabel(trial)}`,
+    `feedback ${feedbackLabel(feedback)}`,
+  ];
+}
+
+function rowOf(trial: TrialResult): TrialRow {
+  const { outcome, stop, metrics } = trial;
+  const tested = Object.values(trial.units).filter(({ state }) => state !== 'untested');
+  return {
+    trial: nameOf(trial),
+    outcome,
+    stop,
+    unitsDone: tested.filter(({ state }) => state === 'done').length,
+    units: tested.length,
+    unitPassRate: metrics.unitPassRate,
+    testPassRate: metrics.testPassRate,
+    regressions: metrics.regressionEvents,
+    rounds: metrics.rounds,
+    agentTimeMs: metrics.agentTimeMs,
+    tokens: tokensOf(metrics.usage),
+    cost: metrics.usage.cost,
+  };
+}
+
+function causesOf(trials: TrialResult[]): RunData['causes'] {
+  const counts = new Map<Cause, RunData['causes'][number]>();
+  for (const { units } of trials) {
+    const causes = Object.values(units).flatMap(({ cause }) => cause ?? []);
+    for (const cause of new Set(causes)) {
+      const count = counts.get(cause) ?? { cause, units: 0, trials: 0 };
+      count.units += causes.filter((other) => other === cause).length;
+      count.trials++;
+      counts.set(cause, count);
+    }
+  }
+  return [...counts.values()].sort((a, b) => b.units - a.units);
+}
+
+/** One outage can fail a thousand trials, so each message is sent once. */
+function unscoredOf(trials: TrialResult[], room: number): Unscored[] {
+  const groups = new Map<string, { first: TrialResult; names: string[] }>();
+  for (const trial of trials.filter((trial) => !isScored(trial))) {
+    const key = JSON.stringify([trial.outcome, trial.error]);
+    if (!groups.has(key)) groups.set(key, { first: trial, names: [] });
+    groups.get(key)!.names.push(nameOf(trial));
+  }
+  return [...groups.values()]
+    .map(({ first: { outcome, error }, names }) => ({
+      outcome,
+      message: error === null ? null : excerptOfText(error, room / groups.size),
+      trials: names,
+    }))
+    .sort((a, b) => a.outcome.localeCompare(b.outcome) || b.trials.length - a.trials.length);
+}
+
+function nameOf({ task, attempt }: TrialResult): string {
+  return `${task}/${attempt}`;
+}
+
+function tokensOf({ inputTokens, outputTokens }: Usage): number | null {
+  return inputTokens === null || outputTokens === null ? null : inputTokens + outputTokens;
 }

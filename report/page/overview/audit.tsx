@@ -1,6 +1,101 @@
 import type { ReactElement } from 'react';
+import { counted } from '../../../traces/figures.js';
+import type { AuditData } from '../../data/audit.js';
 import type { Route } from '../route.js';
+import { Log } from '../ui/log.js';
+import { Figure } from '../ui/marks.js';
+import { Part } from '../ui/part.js';
+import { short } from './audit-words.js';
+import { Capped } from './capped.js';
+import { FindingDetail } from './finding.js';
+import { FindingList } from './findings.js';
+import './overview.css';
 
-export function AuditView({ route }: { route: Route & { run: string } }): ReactElement {
-  return <p>AuditView</p>;
+export function AuditView({ route: { run, item } }: { route: Route & { run: string } }): ReactElement {
+  return (
+    <Part name="audit" run={run}>
+      {(data) => {
+        const { commits, groups, error } = data;
+        const selected = item === undefined ? groups[0] : groups.find(({ id }) => id === item);
+        return (
+          <>
+            <Verdict {...data} />
+            {error && <Log run={run} excerpt={error} label="Why the audit stopped" />}
+            <Figures {...data} />
+            {item !== undefined && !selected && <p className="notice warn">This audit has no finding named {item}.</p>}
+            {groups.length > 0 && (
+              <div className="overview-split">
+                <FindingList run={run} commits={commits} groups={groups} selected={selected} />
+                {selected && <FindingDetail key={selected.id} run={run} commits={commits} group={selected} />}
+              </div>
+            )}
+            <NoFindings {...data} />
+          </>
+        );
+      }}
+    </Part>
+  );
+}
+
+function Verdict({ repository, commits, finished, metrics }: AuditData): ReactElement {
+  const { open, testedCommits, hiddenCommits } = metrics;
+  const isClean = finished && open === 0;
+  const found = `${open > 0 ? counted(open, 'open finding') : 'Nothing open'} in ${counted(commits.length, 'commit')}`;
+  return (
+    <header className={`notice overview-title ${isClean ? 'good' : 'bad'}`}>
+      <h1>
+        <span aria-hidden>{isClean ? '✓' : finished ? '✗' : '!'} </span>
+        {finished ? found : 'Unfinished, so this audit vouches for nothing'}
+      </h1>
+      <p>
+        {repository}, <code>{`${short(commits[0]!.hash)}..${short(commits.at(-1)!.hash)}`}</code>.
+        {finished &&
+          testedCommits < commits.length &&
+          ' Not every commit was tested, so what broke and was repaired between two tested ones is not seen.'}
+        {hiddenCommits > 0 && ` Merges hide ${counted(hiddenCommits, 'commit')}, which --all-commits walks.`}
+      </p>
+    </header>
+  );
+}
+
+function Figures({ finished, commits, closed, metrics }: AuditData): ReactElement {
+  const { open, testedCommits, obligations, testRuns, cachedRuns } = metrics;
+  const soFar = finished ? '' : ' so far';
+  return (
+    <dl className="figures">
+      <Figure label={`Open${soFar}`} value={finished || open > 0 ? open : 'unknown'} />
+      <Figure label={`Repaired or accepted${soFar}`} value={closed} />
+      <Figure label="Commits tested" value={`${testedCommits} of ${commits.length}`} />
+      <Figure label="Obligations" value={obligations} note="tests that have passed" />
+      <Figure label="Test runs" value={testRuns} note={`${cachedRuns} more known already`} />
+    </dl>
+  );
+}
+
+/** What the audit noticed, and holds against no commit. */
+function NoFindings({ renamed, flaky }: AuditData): ReactElement {
+  return (
+    <div className="overview-columns">
+      {renamed.length > 0 && (
+        <section className="card" aria-label="Renamed tests">
+          <h2>Renamed or moved, and not dropped: {counted(renamed.length, 'test')}</h2>
+          <Capped items={renamed} most={5}>
+            {({ from, to, commit }, position) => (
+              <p key={position}>
+                <code className="muted">{short(commit)}</code> {from} <span className="muted">became</span> {to}
+              </p>
+            )}
+          </Capped>
+        </section>
+      )}
+      {flaky.length > 0 && (
+        <section className="card" aria-label="Flaky tests">
+          <h2>Flaky, and no finding: {counted(flaky.length, 'test')}</h2>
+          <Capped items={flaky} most={5}>
+            {(test) => <p key={test}>{test}</p>}
+          </Capped>
+        </section>
+      )}
+    </div>
+  );
 }

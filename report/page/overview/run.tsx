@@ -1,6 +1,76 @@
 import type { ReactElement } from 'react';
+import { compact, counted, dollars, percent } from '../../../traces/figures.js';
+import type { RunData } from '../../data/run.js';
 import type { Route } from '../route.js';
+import { Figure } from '../ui/marks.js';
+import { Part } from '../ui/part.js';
+import { Causes } from './causes.js';
+import { intervalText } from './interval.js';
+import './overview.css';
+import { Protocol, protocolMeaning } from './protocol.js';
+import { TrialTable } from './trial-table.js';
+import { UnscoredTrials } from './unscored.js';
 
-export function RunView({ route }: { route: Route & { run: string } }): ReactElement {
-  return <p>RunView</p>;
+export function RunView({ route: { run } }: { route: Route & { run: string } }): ReactElement {
+  return (
+    <Part name="run" run={run}>
+      {(data) => (
+        <>
+          <header className="overview-title">
+            <div className="row">
+              <h1>
+                {data.rows.length === 0
+                  ? 'No trial has a score'
+                  : `${data.summary.resolved} of ${counted(data.rows.length, 'scored trial')} resolved`}
+              </h1>
+              <Protocol {...data.summary} />
+            </div>
+            <p className="muted">
+              {data.setup.join(' · ')}. {protocolMeaning(data.summary)}
+            </p>
+          </header>
+          <Figures {...data} />
+          <div className="overview-columns">
+            {data.causes.length > 0 && <Causes causes={data.causes} />}
+            {data.unscored.length > 0 && <UnscoredTrials run={run} groups={data.unscored} />}
+          </div>
+          {data.rows.length > 0 && <TrialTable run={run} rows={data.rows} />}
+        </>
+      )}
+    </Part>
+  );
+}
+
+function Figures({ summary, tokens }: RunData): ReactElement {
+  const { resolveInterval, firstRoundInterval, errors, unfinished, usage } = summary;
+  return (
+    <dl className="figures">
+      <Figure
+        label="Resolve rate, over tasks"
+        value={percent(summary.resolveRate)}
+        note={resolveInterval && `95% interval ${intervalText(resolveInterval)}`}
+      />
+      <Figure
+        label="Resolved in round 1"
+        value={percent(summary.firstRoundResolveRate)}
+        note={firstRoundInterval && `95% interval ${intervalText(firstRoundInterval)}`}
+      />
+      <Figure label="Units done" value={percent(summary.unitPassRate)} note="of those with tests" />
+      <Figure label="Regression rate" value={percent(summary.settledRegressionRate)} note="at settled checkpoints" />
+      <Figure
+        label="In no rate"
+        value={errors + unfinished}
+        note={`${counted(errors, 'error')}, ${unfinished} unfinished`}
+      />
+      {usage.steps === 0 ? (
+        <Figure label="Cost" value="–" note="no model call was metered" />
+      ) : (
+        <Figure
+          label="Cost"
+          value={usage.cost === null ? 'unknown' : dollars(usage.cost)}
+          note={tokens !== null && `${compact(tokens)} tokens`}
+        />
+      )}
+    </dl>
+  );
 }

@@ -1,0 +1,79 @@
+import prettyMs from 'pretty-ms';
+import type { ReactElement } from 'react';
+import { counted } from '../../../traces/figures.js';
+import type { Commit, FindingGroup } from '../../data/audit.js';
+import { Log } from '../ui/log.js';
+import { Badge } from '../ui/marks.js';
+import { FATES, KINDS, short } from './audit-words.js';
+import { Capped } from './capped.js';
+
+interface Props {
+  run: string;
+  commits: Commit[];
+  group: FindingGroup;
+}
+
+export function FindingDetail({ run, commits, group }: Props): ReactElement {
+  const { kind, fate, brokeAt, fixedAt, testsFrom, repairMs, reason, tests, log } = group;
+  return (
+    <section className="card" aria-label="The selected finding">
+      <div className="row">
+        <h2>
+          {short(commits[brokeAt]!.hash)}: {KINDS[kind].name}
+        </h2>
+        <Badge {...FATES[fate]}>{fate}</Badge>
+      </div>
+      <p className="muted">{KINDS[kind].meaning}</p>
+      <dl className="overview-facts">
+        <CommitFact label="Commit" commit={commits[brokeAt]!} />
+        {testsFrom !== null && <CommitFact label="Test from" commit={commits[testsFrom]!} />}
+        {fixedAt === null ? (
+          <>
+            <dt>Repair</dt>
+            <dd>{fate === 'accepted' ? 'None. The change is accepted as meant.' : 'None yet.'}</dd>
+          </>
+        ) : (
+          <CommitFact label="Repair" commit={commits[fixedAt]!} afterMs={repairMs} />
+        )}
+      </dl>
+      {reason && <Log run={run} excerpt={reason} label="The reason" />}
+      {tests.length > 0 && <h3>{counted(tests.length, 'test')}</h3>}
+      <Capped items={tests} most={8}>
+        {({ name, failure }, position) =>
+          failure ? (
+            <details key={position} open={position === 0}>
+              <summary>{name}</summary>
+              <Log run={run} excerpt={failure} label={`The failure of ${name}`} />
+            </details>
+          ) : (
+            <p key={position}>{name}</p>
+          )
+        }
+      </Capped>
+      {log && (
+        <details>
+          <summary>
+            <strong>The log of the test run</strong>
+          </summary>
+          <Log run={run} excerpt={log} label="The log" />
+        </details>
+      )}
+    </section>
+  );
+}
+
+function CommitFact(props: { label: string; commit: Commit; afterMs?: number | null }): ReactElement {
+  const { label, commit, afterMs } = props;
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        <code>{short(commit.hash)}</code> {commit.subject}
+        <p className="muted small">
+          {commit.author}, {commit.date}
+          {typeof afterMs === 'number' && `, after ${prettyMs(afterMs, { unitCount: 2 })}`}
+        </p>
+      </dd>
+    </>
+  );
+}
