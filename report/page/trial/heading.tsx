@@ -1,0 +1,105 @@
+import type { ReactElement } from 'react';
+import { compact, counted, dollars, percent } from '../../../traces/figures.js';
+import { feedbackLabel, loopLabel } from '../../../traces/trial-profile.js';
+import type { TrialData } from '../../data/trial.js';
+import { Link } from '../route.js';
+import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';
+import { toRegression, type TrialProps } from './standing.js';
+import { duration, whyItStopped } from './words.js';
+
+const MOST_LISTED = 3;
+
+export function Heading({ data, route }: TrialProps): ReactElement {
+  const { task, attempt, outcome, agent, model, protocol, feedback, unknown, error, upstream } = data.result;
+  const facts = [
+    `attempt ${attempt}`,
+    `agent ${agent}${model ? ` (${model})` : ''}`,
+    `loop ${loopLabel(data.result)}`,
+    `${protocol} protocol`,
+    feedback.length > 0 && `feedback ${feedbackLabel(feedback)}`,
+    unknown && 'imported',
+  ];
+  return (
+    <>
+      <div className="row trial-title">
+        <h1>{task}</h1>
+        <Mark of={outcome} />
+        <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
+      </div>
+      <div className={`notice trial-verdict ${MARKS[outcome].tone}`}>
+        <p className="trial-stop">{whyItStopped(data)}</p>
+        {error && <pre className="log">{error}</pre>}
+        {upstream?.difference && <p>LoopsBench’s verdict differs: {upstream.difference}.</p>}
+        {data.head !== null && <Broken data={data} route={route} />}
+      </div>
+      {data.head !== null && <Figures data={data} />}
+    </>
+  );
+}
+
+function Broken({ data: { regressions, undoneRounds, result }, route }: TrialProps): ReactElement {
+  if (result.metrics.regressionEvents === null) return <p>Its files do not say whether it broke anything.</p>;
+  const undone = undoneRounds > 0 && ` The ratchet undid ${counted(undoneRounds, 'round')} that broke something.`;
+  if (regressions.length === 0)
+    return <p>{undone ? `The work that was kept broke nothing.${undone}` : 'It broke nothing that had passed.'}</p>;
+  const all = regressions.map((regression, index) => ({ ...regression, index }));
+  const open = all.filter(({ fixedAt }) => fixedAt === null);
+  const listed = [...open, ...all.filter(({ fixedAt }) => fixedAt !== null)].slice(0, MOST_LISTED);
+  return (
+    <>
+      <p>
+        It broke a passing test {all.length === 1 ? 'once' : counted(all.length, 'time')}, and left{' '}
+        {open.length === 0 ? 'none' : open.length.toLocaleString('en-US')} broken.{undone}{' '}
+        {all.length > listed.length && <Link to={{ ...route, tab: 'regressions' }}>See all</Link>}
+      </p>
+      <ul className="trial-list" aria-label="What it broke">
+        {listed.map(({ unit, test, round, fixedAt, index }) => (
+          <li key={index}>
+            <Badge {...MARKS[fixedAt === null ? 'regressed' : 'done']}>
+              {fixedAt === null ? 'still broken' : 'repaired'}
+            </Badge>{' '}
+            <Link to={toRegression(route, index)}>
+              {unit}: {test}
+            </Link>{' '}
+            <span className="muted small">broke in round {round}</span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Figures({ data: { result, prd, units, done, head } }: { data: TrialData }): ReactElement {
+  const { unitPassRate, testPassRate, testsPassed, tests, rounds, checkpoints, agentTimeMs, usage } = result.metrics;
+  const tested = units.filter(({ tested }) => tested).length;
+  const tokens = (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0);
+  return (
+    <dl className="figures">
+      {prd && (
+        <Figure
+          label="PRD score"
+          value={percent(prd.score)}
+          note={`${prd.criteria - prd.unjudged} of ${prd.criteria} criteria judged`}
+        />
+      )}
+      {unitPassRate !== null && (
+        <Figure label="Units done" value={`${done[head!]} of ${tested}`} note={`${percent(unitPassRate)} of tested units`} />
+      )}
+      {testPassRate !== null && (
+        <Figure label="Tests passing" value={`${testsPassed} of ${tests}`} note={`${percent(testPassRate)} of released tests`} />
+      )}
+      {rounds !== null && (
+        <Figure
+          label={result.loop === 'dynamic' ? 'Workers’ turns' : 'Rounds'}
+          value={rounds}
+          note={checkpoints !== null && `${counted(checkpoints, 'checkpoint')} kept`}
+        />
+      )}
+      {agentTimeMs !== null && <Figure label="Agent time" value={duration(agentTimeMs / 1000)} />}
+      {tokens > 0 && (
+        <Figure label="Tokens" value={compact(tokens)} note={usage.steps !== null && counted(usage.steps, 'model call')} />
+      )}
+      {tokens > 0 && usage.cost !== null && <Figure label="Cost" value={dollars(usage.cost)} />}
+    </dl>
+  );
+}

@@ -1,0 +1,112 @@
+import type { ReactElement } from 'react';
+import type { TrialUnit } from '../../data/trial.js';
+import { Link } from '../route.js';
+import { fileUrl, isLive } from '../source.js';
+import { Log } from '../ui/log.js';
+import { Mark } from '../ui/marks.js';
+import { momentInWords, standingAt, toRegression, type MomentProps, type TrialProps } from './standing.js';
+import { causeInWords } from './words.js';
+
+const MOST_LISTED = 30;
+/** What is broken comes before what merely waits for it. */
+const URGENCY = ['state', 'implementation', 'plan', 'loop', 'infrastructure', 'blocked'];
+
+export function UnitPanel(props: MomentProps): ReactElement {
+  const unit = props.data.units.find(({ id }) => id === props.route.unit);
+  return (
+    <section className="card trial-unit" aria-label={unit ? 'The selected unit' : 'What is left'}>
+      {unit ? <Unit {...props} unit={unit} /> : <Left {...props} />}
+    </section>
+  );
+}
+
+function Left({ data: { units, head, folded }, route }: TrialProps): ReactElement {
+  const left = units
+    .flatMap((unit) => (unit.why ? [{ unit, why: unit.why }] : []))
+    .sort((a, b) => URGENCY.indexOf(a.why.cause) - URGENCY.indexOf(b.why.cause));
+  return (
+    <>
+      <h2>What is left</h2>
+      {route.unit !== undefined && (
+        <p className="notice warn">
+          There is no {folded > 0 && 'tested '}unit named {route.unit}.
+        </p>
+      )}
+      {left.length === 0 && <p>Nothing: every tested unit passes.</p>}
+      <ul className="trial-list">
+        {left.slice(0, MOST_LISTED).map(({ unit, why }) => (
+          <li key={unit.id}>
+            <Link to={{ ...route, unit: unit.id, checkpoint: undefined }}>{unit.id}</Link>{' '}
+            <Mark of={standingAt(unit, head ?? -1).state} />
+            <p className="muted small">{causeInWords(why)}</p>
+          </li>
+        ))}
+      </ul>
+      <p className="muted small">
+        {left.length > MOST_LISTED && `And ${left.length - MOST_LISTED} more. `}Select a unit to see its tests and log.
+      </p>
+    </>
+  );
+}
+
+function Unit({ data, route, at, unit }: MomentProps & { unit: TrialUnit }): ReactElement {
+  const { state, failing = [], failed = 0, fault, log } = standingAt(unit, at);
+  const brokenNow = new Map(
+    data.regressions.flatMap(({ unit: id, test, brokeAt, fixedAt }, index) =>
+      id === unit.id && brokeAt <= at && at < (fixedAt ?? Infinity) ? [[test, index] as const] : [],
+    ),
+  );
+  return (
+    <>
+      <div className="row">
+        <h2>{unit.id}</h2>
+        <Mark of={state} />
+        <Link className="trial-close small" to={{ ...route, unit: undefined }}>
+          Close
+        </Link>
+      </div>
+      {unit.title && <p>{unit.title}</p>}
+      <p className="muted small">
+        {at >= 0 && `${momentInWords(data, at)}. `}
+        {unit.needs.length > 0 && `Needs ${unit.needs.join(', ')}.`}
+      </p>
+      {unit.why && (
+        <p>
+          <strong>
+            Cause{at !== (data.head ?? -1) && ' in the end'}: {unit.why.cause}.
+          </strong>{' '}
+          {causeInWords(unit.why)}
+        </p>
+      )}
+      {fault && <p className="notice bad small">{fault}</p>}
+      {failed > 0 && (
+        <div>
+          <h3>Failing tests</h3>
+          <ul className="trial-tests">
+            {failing.map((test) => (
+              <li key={test}>
+                {brokenNow.has(test) ? <Link to={toRegression(route, brokenNow.get(test)!)}>{test}</Link> : test}
+              </li>
+            ))}
+            {failed > failing.length && <li className="muted">and {failed - failing.length} more</li>}
+          </ul>
+        </div>
+      )}
+      {log && <UnitLog data={data} route={route} path={log} />}
+    </>
+  );
+}
+
+function UnitLog({ data, route, path }: TrialProps & { path: string }): ReactElement {
+  const excerpt = data.logs.find((log) => log.path === path);
+  if (excerpt) return <Log run={route.run} excerpt={excerpt} label="The unit’s log" />;
+  return isLive ? (
+    <a href={fileUrl(route.run, path)} target="_blank" rel="noreferrer">
+      Open its log
+    </a>
+  ) : (
+    <p className="muted small">
+      This report does not hold its log, <code>{path}</code>.
+    </p>
+  );
+}
