@@ -4,15 +4,16 @@ import { graphOfUnits, type NamedGraph } from '../../dags/plan-scores.js';
 import type { TrialContext } from './context.js';
 import { foldUntested, MOST_UNFOLDED } from './fold.js';
 
-const MOST = { strangers: 50, drawn: 1500, listedOfAKind: 300, inALabel: 200 };
+/** Comparing every path of more nodes than `compared` takes seconds. */
+const MOST = { compared: 3000, strangers: 50, drawn: 1500, listedOfAKind: 300, inALabel: 200 };
 
 export type EdgeKind = 'reversed' | 'missing' | 'extra' | 'matched';
 
 /** `from` is the prerequisite. A reversed edge points as the plan has it. */
 export interface JudgedEdge extends PlanEdge {
   kind: EdgeKind;
-  /** The other graph has a longer path for it. */
-  implied?: boolean;
+  /** The other graph is known to have a longer path for it. */
+  implied: boolean;
 }
 
 export interface PlanNode {
@@ -24,7 +25,8 @@ export interface PlanNode {
 export interface Overlay {
   source: 'file' | 'todos';
   versions: number;
-  scores: PlanScores;
+  /** `null` for a graph that is too large. */
+  scores: PlanScores | null;
   hasCycle: boolean;
   counts: Record<EdgeKind, number>;
   listed: JudgedEdge[];
@@ -39,9 +41,9 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
   if (!plan) return header.imported?.unknown.includes('plan') ? 'unknown' : 'none';
   const { units } = header.task;
   const [planned, truth] = [matchPlan(plan, units).graph, graphOfUnits(units)];
-  const comparison = comparePlan(planned, truth);
-  const { missingEdges, extraEdges, reversedEdges, planHasCycle, ...scores } = comparison;
-  const byKind = judge(truth, comparison);
+  const isSmall = Math.max(planned.nodes.length, units.length) <= MOST.compared;
+  const comparison = isSmall ? comparePlan(planned, truth) : null;
+  const byKind = judge(planned, truth, comparison);
 
   const [inPlan, inTask] = [new Set([...planned.nodes, ...planned.edges.flat()]), new Set(truth.nodes)];
   const strangers = [...inPlan].filter((id) => !inTask.has(id));
@@ -61,8 +63,8 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
   return {
     source: plan.source,
     versions: plans.filter(({ source }) => source === plan.source).length,
-    scores,
-    hasCycle: planHasCycle,
+    scores: comparison && scoresOf(comparison),
+    hasCycle: comparison?.planHasCycle ?? false,
     counts: { reversed: reversed.length, missing: missing.length, extra: extra.length, matched: matched.length },
     listed: Object.values(byKind).flatMap((edges) => edges.slice(0, MOST.listedOfAKind)),
     drawn: { nodes, edges },
@@ -70,24 +72,26 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
   };
 }
 
+function scoresOf({ missingEdges, extraEdges, reversedEdges, planHasCycle, ...scores }: PlanComparison): PlanScores {
+  return scores;
+}
+
 /** A reversed edge is one mistake, so it is not also told as a missing one and an extra one. */
-function judge(
-  truth: NamedGraph,
-  { missingEdges, extraEdges, reversedEdges }: PlanComparison,
-): Record<EdgeKind, JudgedEdge[]> {
-  const keyOf = (from: string, to: string): string => JSON.stringify([from, to]);
-  const keysOf = (edges: PlanEdge[]): Set<string> => new Set(edges.map(({ from, to }) => keyOf(from, to)));
-  const [reversed, missing] = [keysOf(reversedEdges), keysOf(missingEdges)];
-  const trueEdges = new Map(truth.edges.map(([from, to]) => [keyOf(from, to), { from, to }]));
-  const matched = [...trueEdges].filter(([key, { from, to }]) => from !== to && !missing.has(key));
-  const as = (kind: EdgeKind, edges: PlanEdge[]): JudgedEdge[] => edges.map((edge) => ({ ...edge, kind }));
-  const onlyMissing = missingEdges.filter(({ from, to }) => !reversed.has(keyOf(to, from)));
-  const onlyExtra = extraEdges.filter(({ from, to }) => !reversed.has(keyOf(from, to)));
-  const onlyMatched = matched.map(([, edge]) => edge);
-  return {
-    reversed: as('reversed', reversedEdges),
-    missing: as('missing', onlyMissing),
-    extra: as('extra', onlyExtra),
-    matched: as('matched', onlyMatched),
-  };
+function judge(plan: NamedGraph, truth: NamedGraph, paths: PlanComparison | null): Record<EdgeKind, JudgedEdge[]> {
+  const keyOf = (from: string, to: string): string => `${from.length} ${from}${to}`;
+  const distinct = ({ edges }: NamedGraph): Map<string, PlanEdge> =>
+    new Map(edges.filter(([from, to]) => from !== to).map(([from, to]) => [keyOf(from, to), { from, to }]));
+  const [planned, actual] = [distinct(plan), distinct(truth)];
+  const differing = paths ? [...paths.missingEdges, ...paths.extraEdges] : [];
+  const implied = new Set(differing.filter(({ implied }) => implied).map(({ from, to }) => keyOf(from, to)));
+  const byKind: Record<EdgeKind, JudgedEdge[]> = { reversed: [], missing: [], extra: [], matched: [] };
+  for (const [key, { from, to }] of planned) {
+    const kind = actual.has(key) ? 'matched' : actual.has(keyOf(to, from)) ? 'reversed' : 'extra';
+    byKind[kind].push({ from, to, kind, implied: implied.has(key) });
+  }
+  for (const [key, { from, to }] of actual) {
+    const isReversed = planned.has(keyOf(to, from)) && !actual.has(keyOf(to, from));
+    if (!planned.has(key) && !isReversed) byKind.missing.push({ from, to, kind: 'missing', implied: implied.has(key) });
+  }
+  return byKind;
 }

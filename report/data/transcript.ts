@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { JobVerdict } from '../../dags/steps.js';
 import { excerptOfFile, excerptOfText, sizeOfShownFile, type Excerpt, type TrialContext } from './context.js';
 import { fairLimit, fitted, roundPath, streamEntries, type Entry } from './transcript-entries.js';
@@ -6,6 +7,7 @@ import { fairLimit, fitted, roundPath, streamEntries, type Entry } from './trans
 const MOST_IN_ONE_TEXT = 200_000;
 /** A stream says much that is not shown, so more of it is read than is kept. */
 const BYTES_READ_PER_CHARACTER = 8;
+const ROUNDS_AT_ONCE = 16;
 
 export interface Round {
   number: number;
@@ -27,9 +29,10 @@ export async function transcriptData(context: TrialContext): Promise<TranscriptD
     outlines.flatMap(({ sizes }) => Object.values(sizes)),
     context.room,
   );
-  const rounds: Round[] = [];
-  for (const { sizes, ...round } of outlines)
-    rounds.push({ ...round, entries: await entriesOf(context, round.number, sizes, Math.min(limit, context.room)) });
+  const rounds = await pLimit(ROUNDS_AT_ONCE).map(outlines, async ({ sizes, ...round }) => ({
+    ...round,
+    entries: await entriesOf(context, round.number, sizes, Math.min(limit, context.room)),
+  }));
   return { rounds };
 }
 

@@ -3,7 +3,13 @@ import type { PlanScores } from '../../../dags/plan-comparison.js';
 import { percent } from '../../../traces/figures.js';
 import { Figure } from '../ui/marks.js';
 
-export function Scores({ scores }: { scores: PlanScores }): ReactElement {
+export function Scores({ scores }: { scores: PlanScores | null }): ReactElement {
+  if (!scores)
+    return (
+      <p className="notice">
+        The graph is too large to score here. The plan’s scores are in the trial’s <code>result.json</code>.
+      </p>
+    );
   const shown = (score: number | null): string => score?.toFixed(2) ?? '–';
   return (
     <dl className="figures">

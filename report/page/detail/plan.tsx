@@ -38,7 +38,7 @@ function meaningOf({ kind, from, to, implied }: JudgedEdge): string {
   if (kind === 'matched') return 'The plan has it right.';
   if (kind === 'reversed') return `In truth, ${from} needs ${to}.`;
   if (kind === 'missing') return implied ? 'The plan has only a longer path for it.' : 'The plan lacks it.';
-  return implied ? 'Needless: the task has a longer path for it.' : 'The task has no such need.';
+  return implied ? 'Needless: the task has a longer path for it.' : 'The task has no such edge.';
 }
 
 function Plan({ route, plan }: { route: Route; plan: Overlay }): ReactElement {
@@ -94,7 +94,7 @@ function Plan({ route, plan }: { route: Route; plan: Overlay }): ReactElement {
         {undrawn.nodes + undrawn.edges > 0 && (
           <p className="muted small">
             The drawing leaves out {counted(undrawn.nodes, 'node')}, untested units first, and{' '}
-            {counted(undrawn.edges, 'edge')}. The counts and scores cover all.
+            {counted(undrawn.edges, 'edge')}. The counts cover all.
           </p>
         )}
       </section>
