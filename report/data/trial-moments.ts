@@ -79,7 +79,9 @@ export function momentsOf(record: TrialRecord, events: readonly TraceEvent[]): M
   return {
     clock,
     times,
-    claims: claims.flatMap(({ units, snapshot }) => tested(snapshot).flatMap((at) => units.map((unit) => ({ unit, at })))),
+    claims: claims.flatMap(({ units, snapshot }) =>
+      tested(snapshot).flatMap((at) => units.map((unit) => ({ unit, at }))),
+    ),
     compactions: [...new Set(compactions.flatMap(tested))],
     rollbacks,
     spending: { times: thin(spending.times), tokens: thin(spending.tokens), cost: thin(spending.cost) },

@@ -55,7 +55,8 @@ export function statesOf(record: TrialRecord): States {
       if (JSON.stringify(change) !== JSON.stringify({ ...last, at })) changes[unit]!.push(change);
     }
     // Work goes on from the last child, as the others were undone.
-    for (const child of children[at]!) waiting.set(child.number, child === children[at]!.at(-1) ? branch : fork(branch));
+    for (const child of children[at]!)
+      waiting.set(child.number, child === children[at]!.at(-1) ? branch : fork(branch));
     return count;
   });
   return { changes, done };

@@ -63,7 +63,13 @@ function summaryOf(record: TrialRecord): Omit<TrialData, keyof Moments | 'logs'>
   return {
     result,
     prd: prd ? { score: prd.score, criteria: prd.criteria.length, unjudged: prd.unjudged } : null,
-    regressions: regressions.map(({ unit, test, brokeAt, fixedAt, round }) => ({ unit, test, brokeAt, fixedAt, round })),
+    regressions: regressions.map(({ unit, test, brokeAt, fixedAt, round }) => ({
+      unit,
+      test,
+      brokeAt,
+      fixedAt,
+      round,
+    })),
     undoneRounds: [...record.undone.values()].filter((broken) => broken.length > 0).length,
     units,
     folded: all.length - units.length,

@@ -48,7 +48,9 @@ function paintStates(pen: Pen, grid: GridGeometry): void {
     for (const [row, { changes }] of rows.entries()) {
       for (const [index, change] of changes.entries()) {
         if (change.state !== state) continue;
-        const [from, to] = [change.at, changes[index + 1]?.at ?? data.rounds.length].map((at) => Math.round(grid.x(at)));
+        const [from, to] = [change.at, changes[index + 1]?.at ?? data.rounds.length].map((at) =>
+          Math.round(grid.x(at)),
+        );
         pen.fillRect(from!, grid.y(row) + (rowHeight - height) / 2, Math.max(least, to! - from!), height);
       }
     }
@@ -65,7 +67,8 @@ function paintNames(pen: Pen, grid: GridGeometry): void {
   pen.textAlign = 'right';
   pen.fillStyle = colour('text');
   const stride = Math.ceil(NAME_HEIGHT / grid.rowHeight);
-  for (let row = 0; row < grid.rows.length; row += stride) pen.fillText(grid.nameOf(row), grid.left - 8, grid.y(row + 0.5));
+  for (let row = 0; row < grid.rows.length; row += stride)
+    pen.fillText(grid.nameOf(row), grid.left - 8, grid.y(row + 0.5));
   pen.fillStyle = colour('muted');
   pen.fillText('round', grid.left - 8, LANE / 2);
 }
@@ -99,7 +102,8 @@ function paintMarks(pen: Pen, grid: GridGeometry): void {
   for (const at of rollbacks) pen.fillText(SIGNS.rollback, grid.x(at + 0.5) + aside, LANE * 1.5);
   pen.font = `${isRoomy ? 16 : 7}px ${font}`;
   for (const { unit, at } of claims)
-    if (rowOf.has(unit)) pen.fillText(SIGNS.claim, grid.x(at) + Math.min(9, columnWidth / 2), grid.y(rowOf.get(unit)! + 0.5));
+    if (rowOf.has(unit))
+      pen.fillText(SIGNS.claim, grid.x(at) + Math.min(9, columnWidth / 2), grid.y(rowOf.get(unit)! + 0.5));
 
   const [bad, card] = [colour('bad'), colour('card')];
   pen.font = `bold ${isRoomy ? 14 : 10}px ${font}`;

@@ -80,7 +80,14 @@ export function Grid({ data, route, at }: MomentProps): ReactElement {
           onMouseMove={(event) => setPointed(under(event))}
           onMouseLeave={() => setPointed(undefined)}
         />
-        <i style={{ left: grid.x(at), width: grid.columnWidth, top: grid.top, height: grid.y(grid.rows.length) - grid.top }} />
+        <i
+          style={{
+            left: grid.x(at),
+            width: grid.columnWidth,
+            top: grid.top,
+            height: grid.y(grid.rows.length) - grid.top,
+          }}
+        />
         {row !== undefined && (
           <i style={{ left: 0, width: grid.x(data.rounds.length), top: grid.y(row), height: grid.rowHeight }} />
         )}

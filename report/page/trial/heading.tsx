@@ -53,7 +53,7 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
         {all.length > listed.length && <Link to={{ ...route, tab: 'regressions' }}>See all</Link>}
       </p>
       <ul className="trial-list" aria-label="What it broke">
-        {listed.map(({ unit, test, round, fixedAt, index }) => (
+        {listed.map(({ unit, test, round, brokeAt, fixedAt, index }) => (
           <li key={index}>
             <Badge {...MARKS[fixedAt === null ? 'regressed' : 'done']}>
               {fixedAt === null ? 'still broken' : 'repaired'}
@@ -61,7 +61,9 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
             <Link to={toRegression(route, index)}>
               {unit}: {test}
             </Link>{' '}
-            <span className="muted small">broke in round {round}</span>
+            <span className="muted small">
+              broke at checkpoint {brokeAt}, in round {round}
+            </span>
           </li>
         ))}
       </ul>
@@ -83,10 +85,18 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
         />
       )}
       {unitPassRate !== null && (
-        <Figure label="Units done" value={`${done[head!]} of ${tested}`} note={`${percent(unitPassRate)} of tested units`} />
+        <Figure
+          label="Units done"
+          value={`${done[head!]} of ${tested}`}
+          note={`${percent(unitPassRate)} of tested units`}
+        />
       )}
       {testPassRate !== null && (
-        <Figure label="Tests passing" value={`${testsPassed} of ${tests}`} note={`${percent(testPassRate)} of released tests`} />
+        <Figure
+          label="Tests passing"
+          value={`${testsPassed} of ${tests}`}
+          note={`${percent(testPassRate)} of released tests`}
+        />
       )}
       {rounds !== null && (
         <Figure
@@ -97,7 +107,11 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
       )}
       {agentTimeMs !== null && <Figure label="Agent time" value={duration(agentTimeMs / 1000)} />}
       {tokens > 0 && (
-        <Figure label="Tokens" value={compact(tokens)} note={usage.steps !== null && counted(usage.steps, 'model call')} />
+        <Figure
+          label="Tokens"
+          value={compact(tokens)}
+          note={usage.steps !== null && counted(usage.steps, 'model call')}
+        />
       )}
       {tokens > 0 && usage.cost !== null && <Figure label="Cost" value={dollars(usage.cost)} />}
     </dl>

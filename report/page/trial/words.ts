@@ -16,7 +16,8 @@ const STOPS: Record<Stop, string> = {
 };
 
 export function whyItStopped({ result: { stop, outcome, unknown, metrics }, units }: TrialData): string {
-  if (unknown?.includes('stop') && outcome !== 'error') return 'It was imported, and its files do not say why it stopped.';
+  if (unknown?.includes('stop') && outcome !== 'error')
+    return 'It was imported, and its files do not say why it stopped.';
   if (stop === null) {
     const place = metrics.rounds ? `in round ${metrics.rounds}` : 'before its first round';
     return `It has not ended: it is still running, or was interrupted, ${place}.`;
@@ -33,7 +34,9 @@ export function causeInWords({ cause, evidence }: Explanation): string {
     case 'state':
       return `It passed, then broke at checkpoint ${evidence.checkpoint}, in round ${evidence.round}.`;
     case 'blocked':
-      return evidence.blockedBy.length > 0 ? `It waits for ${evidence.blockedBy.join(', ')}.` : 'It is not released yet.';
+      return evidence.blockedBy.length > 0
+        ? `It waits for ${evidence.blockedBy.join(', ')}.`
+        : 'It is not released yet.';
     case 'plan':
       return 'missingNode' in evidence
         ? 'The agent’s plan leaves it out.'

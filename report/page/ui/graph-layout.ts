@@ -4,7 +4,9 @@ import { Graph } from '../../../dags/graph.js';
 export const NODE_HEIGHT = 30;
 const GAP = { layers: 44, nodes: 14, margin: 12 };
 /** dagre makes a node of each layer that an edge crosses, and its time grows faster than their number. */
-const MOST = { routed: 250, ordered: 150, forDagre: 450, edgesForDagre: 900 };
+const FOR_DAGRE = { nodes: 80, crossings: 250 };
+/** As many as show without scrolling. */
+const ROWS = 15;
 
 export interface Point {
   x: number;
@@ -56,13 +58,13 @@ function place({ widths, edges }: Shape): Placed {
   const graph = new Graph(needs);
   const span = ([from, to]: [number, number]): number => graph.layerOf[to]! - graph.layerOf[from]!;
   const crossed = edges.reduce((sum, edge) => sum + Math.max(1, span(edge)), 0);
-  if (crossed <= MOST.routed && widths.length <= MOST.ordered) return byDagre({ widths, edges }, true);
-  const short = edges.filter((edge) => span(edge) === 1);
-  if (widths.length > MOST.forDagre || short.length > MOST.edgesForDagre) return inColumns(graph, widths);
-  return { centres: byDagre({ widths, edges: short }, widths.length <= MOST.ordered).centres };
+  const isRouted = crossed <= FOR_DAGRE.crossings;
+  const given = isRouted ? edges : edges.filter((edge) => span(edge) === 1);
+  if (widths.length > FOR_DAGRE.nodes || given.length > FOR_DAGRE.crossings) return inColumns(graph, widths);
+  return byDagre({ widths, edges: given });
 }
 
-function byDagre({ widths, edges }: Shape, isThorough: boolean): Placed {
+function byDagre({ widths, edges }: Shape): Placed {
   const drawing = new Drawing();
   const { layers, nodes, margin } = GAP;
   drawing.setGraph({
@@ -72,11 +74,10 @@ function byDagre({ widths, edges }: Shape, isThorough: boolean): Placed {
     edgesep: nodes,
     marginx: margin,
     marginy: margin,
-    ranker: isThorough ? 'network-simplex' : 'tight-tree',
   });
   for (const [node, width] of widths.entries()) drawing.setNode(`${node}`, { width, height: NODE_HEIGHT });
   for (const [from, to] of edges) if (from !== to) drawing.setEdge(`${from}`, `${to}`, {});
-  layout(drawing, { disableOptimalOrderHeuristic: !isThorough });
+  layout(drawing);
   return {
     centres: widths.map((_, node) => drawing.node(`${node}`) as Point),
     // Every other point lies in a layer that the edge crosses.
@@ -87,19 +88,29 @@ function byDagre({ widths, edges }: Shape, isThorough: boolean): Placed {
   };
 }
 
-/** For a graph that is too large for dagre: a column for each layer, ordered by where the prerequisites lie. */
+/** dagre spreads a large graph so thin that a screenful is mostly blank. This packs each layer into columns. */
 function inColumns(graph: Graph, widths: number[]): Placed {
   const centres = new Array<Point>(widths.length);
+  const rows = Math.max(ROWS, Math.ceil(Math.sqrt(widths.length) / 2));
+  const sizes = graph.layers.map((layer) => layer.flatMap(({ units }) => units).length);
+  const tallest = sizes.reduce((most, size) => Math.max(most, Math.min(rows, size)), 0);
   let left = GAP.margin;
   for (const layer of graph.layers) {
-    const column = layer
+    const nodes = layer
       .map(({ units, needs }) => ({ units, y: needs.reduce((sum, need) => sum + centres[need]!.y / needs.length, 0) }))
       .sort((a, b) => a.y - b.y)
       .flatMap(({ units }) => units);
-    const width = column.reduce((most, node) => Math.max(most, widths[node]!), 0);
-    for (const [row, node] of column.entries())
-      centres[node] = { x: left + width / 2, y: GAP.margin + NODE_HEIGHT / 2 + row * (NODE_HEIGHT + GAP.nodes) };
-    left += width + GAP.layers;
+    const width = nodes.reduce((most, node) => Math.max(most, widths[node]!), 0);
+    const columns = Math.ceil(nodes.length / rows);
+    const firstRow = (tallest - Math.ceil(nodes.length / columns)) / 2;
+    for (const [index, node] of nodes.entries()) {
+      const row = firstRow + Math.floor(index / columns);
+      centres[node] = {
+        x: left + (index % columns) * (width + GAP.nodes) + width / 2,
+        y: GAP.margin + NODE_HEIGHT / 2 + row * (NODE_HEIGHT + GAP.nodes),
+      };
+    }
+    left += columns * (width + GAP.nodes) + GAP.layers;
   }
   return { centres };
 }
@@ -111,26 +122,4 @@ function curve(points: Point[]): string {
     return `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`;
   });
   return `M${points[0]!.x} ${points[0]!.y}${steps.join('')}`;
-}
-
-const DIRECTIONS: Record<string, Point> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
-
-/** The node to which a key moves; `undefined` for a key that does not move. */
-export function nodeTowards(key: string, from: number, boxes: readonly Point[]): number | undefined {
-  if (key === 'Home' || key === 'End') return key === 'Home' ? 0 : boxes.length - 1;
-  const direction = DIRECTIONS[key];
-  if (!direction) return undefined;
-  let best = { node: from, distance: Infinity };
-  for (const [node, box] of boxes.entries()) {
-    const [x, y] = [box.x - boxes[from]!.x, box.y - boxes[from]!.y];
-    const ahead = x * direction.x + y * direction.y;
-    const distance = ahead + 3 * Math.abs(x * direction.y + y * direction.x);
-    if (ahead > 1 && distance < best.distance) best = { node, distance };
-  }
-  return best.node;
 }

@@ -1,12 +1,14 @@
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { KeyboardEvent, ReactElement } from 'react';
-import { layOut, nodeTowards, type Shape } from './graph-layout.js';
+import { nodeTowards } from './graph-keys.js';
+import { layOut, type Shape } from './graph-layout.js';
 import { Edges, NodeBox, widthOf, type GraphEdge, type GraphNode } from './graph-parts.js';
 import './graph.css';
 
 export type { GraphEdge, GraphNode };
 
 const MOST_HEIGHT = 480;
+const MANY_EDGES = 150;
 const SCALE = { readable: 0.7, most: 1.25, step: 1.4 };
 
 interface Props {
@@ -49,14 +51,17 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
   const scale = zoom ?? Math.max(SCALE.readable, whole);
 
   const chosen = selected === undefined ? undefined : positions.get(selected);
+  // With nothing selected, a large graph keeps its trouble in view, or else its frontier.
+  const notable = ['bad', 'info'].map((wanted) => nodes.findIndex(({ tone }) => tone === wanted)).find((at) => at >= 0);
+  const inView = chosen ?? notable ?? 0;
   useEffect(() => {
-    const box = boxes[chosen ?? -1];
+    const box = boxes[inView];
     const view = frame.current!;
     if (!box) return;
     const [x, y] = [box.x * scale, box.y * scale];
     if (x < view.scrollLeft || x > view.scrollLeft + view.clientWidth) view.scrollLeft = x - view.clientWidth / 2;
     if (y < view.scrollTop || y > view.scrollTop + view.clientHeight) view.scrollTop = y - view.clientHeight / 2;
-  }, [chosen, boxes, scale]);
+  }, [inView, boxes, scale]);
 
   const nodeAt = (target: EventTarget): number =>
     Number((target as Element).closest<SVGElement>('[data-node]')?.dataset.node ?? -1);
@@ -73,7 +78,7 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
   const stop = (focused === undefined ? undefined : positions.get(focused)) ?? chosen ?? 0;
 
   return (
-    <div className="graph">
+    <div className={drawn.length > MANY_EDGES ? 'graph dense' : 'graph'}>
       <div className="graph-frame" ref={frame} style={{ maxHeight: MOST_HEIGHT + 20 }}>
         <svg
           role="group"
@@ -87,7 +92,14 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
           <Edges edges={drawn} paths={paths} selected={selected} prefix={prefix} />
           <g onFocus={({ target }) => setFocused(ids[nodeAt(target)])}>
             {nodes.map((node, at) => (
-              <NodeBox key={at} {...node} position={at} box={boxes[at]!} isSelected={at === chosen} isStop={at === stop} />
+              <NodeBox
+                key={at}
+                {...node}
+                position={at}
+                box={boxes[at]!}
+                isSelected={at === chosen}
+                isStop={at === stop}
+              />
             ))}
           </g>
         </svg>
