@@ -21,8 +21,11 @@ export function VirtualList<Item>({ items, label, className, rowHeight, shown, c
     estimateSize: () => rowHeight,
     overscan: 10,
   });
+  // A link opens with its row in the middle. After that, the list moves no more than it must.
+  const align = useRef<'center' | 'auto'>('center');
   useEffect(() => {
-    if (shown !== undefined && shown >= 0) rows.scrollToIndex(shown);
+    if (shown !== undefined && shown >= 0) rows.scrollToIndex(shown, { align: align.current });
+    align.current = 'auto';
   }, [rows, shown]);
   return (
     <div ref={box} className={`virtual-list ${className}`} tabIndex={0} role="region" aria-label={label}>
