@@ -47,7 +47,7 @@ export function Grid({ data, route, at }: MomentProps): ReactElement {
       Enter: () => void (here >= 0 && go(toRegression(route, here))),
       n: next,
     };
-    const action = actions[event.key];
+    const action = actions[event.key === 'N' ? 'n' : event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     setPointed(undefined);
