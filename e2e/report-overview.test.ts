@@ -1,9 +1,10 @@
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { needsChromium, openPage, reportIn } from './browser.js';
 import { repository } from './history.js';
-import { agent, inRepository, LOCAL, pawl, taskFiles } from './pawl.js';
-import { scratch } from './scratch.js';
+import { agent, inRepository, LOCAL, pawl, run, taskFiles, traceOf } from './pawl.js';
+import { scratch, writeFiles } from './scratch.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const PLAN = inRepository('examples/prd/tally/evaluation/detailed_test_plan.json');
@@ -17,7 +18,7 @@ function auditedRepository() {
   return path;
 }
 
-/** Two runs, an audit and a judging, in one report. */
+/** Two runs, a judging, an audit and the start of that audit, in one report. */
 async function reportOfEverything() {
   const cwd = scratch({
     ...taskFiles({ a: [] }, {}, {}, 'tasks/easy'),
@@ -25,15 +26,18 @@ async function reportOfEverything() {
   });
   const oneRound = ['--rounds', '1', ...LOCAL];
   const failsIfHard = 'if [ -e hard ]; then echo out of order >&2; exit 1; fi; build a; claim a';
-  const commands = {
-    blind: ['run', 'tasks', ...agent('build a; claim a'), ...oneRound],
-    helped: ['run', 'tasks', ...agent(failsIfHard), '--ratchet', ...oneRound],
-    audit: ['audit', auditedRepository(), '--test', 'cat tap', ...LOCAL],
-    judging: ['judge', inRepository('examples/prd/tally'), '--criteria', PLAN, ...LOCAL],
-  };
-  const made = await Promise.all(Object.entries(commands).map(([out, args]) => pawl([...args, '--out', out], { cwd })));
-  const { exitCode, stderr } = await pawl(['report', ...Object.keys(commands)], { cwd });
-  expect(exitCode, [stderr, ...made.map(({ stderr }) => stderr)].join('\n')).toBe(0);
+  const [blind, helped, ...procedures] = await Promise.all([
+    run('tasks', [...agent('build a; claim a'), ...oneRound], { cwd }),
+    run('tasks', [...agent(failsIfHard), '--ratchet', ...oneRound], { cwd }),
+    pawl(['audit', auditedRepository(), '--test', 'cat tap', '--out', 'audit', ...LOCAL], { cwd }),
+    pawl(['judge', inRepository('examples/prd/tally'), '--criteria', PLAN, '--out', 'judging', ...LOCAL], { cwd }),
+  ]);
+  renameSync(blind.out, join(cwd, 'blind'));
+  renameSync(helped.out, join(cwd, 'helped'));
+  const [started] = traceOf(join(cwd, 'audit'), 'project');
+  writeFiles(cwd, { 'begun/trials/project/1/trace.jsonl': `${JSON.stringify(started)}\n` });
+  const { exitCode, stderr } = await pawl(['report', 'blind', 'helped', 'audit', 'begun', 'judging'], { cwd });
+  expect(exitCode, [stderr, ...procedures.map(({ stderr }) => stderr)].join('\n')).toBe(0);
   return reportIn(cwd);
 }
 
@@ -74,8 +78,11 @@ test('one report shows a comparison, its runs, an audit and a judging', async (c
   await named('list', 'Findings').getByRole('link').last().press('Enter');
   await page.reload();
   await shows(finding, /repaired[^]*Break adding[^]*Mend <b>adding<\/b>\s+Night Agent.*after 1h/);
-  await finding.getByText('The log of the test run').press('Enter');
+  await finding.locator('summary', { hasText: 'The log of the test run' }).press('Enter');
   await shows(named('region', 'The log'), 'not ok 1 - adds');
+
+  await page.goto(`${url}#run=begun`);
+  await shows(title, 'vouches for nothing');
 
   await page.goto(`${url}#run=judging`);
   await shows(title, '4 of 12 points');

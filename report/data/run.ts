@@ -57,10 +57,10 @@ export async function runData({ run, room }: RunContext): Promise<RunData> {
 function setupOf(trial: TrialResult): string[] {
   const { agent, model, feedback } = trial;
   return [
-    `agent ${agent}`,
-    ...(model ? [`model ${model}`] : []),
-    `loop ${loopLabel(trial)}`,
-    `feedback ${feedbackLabel(feedback)}`,
+    `Agent: ${agent}`,
+    ...(model ? [`Model: ${model}`] : []),
+    `Loop: ${loopLabel(trial)}`,
+    `Feedback: ${feedbackLabel(feedback)}`,
   ];
 }
 

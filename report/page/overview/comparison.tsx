@@ -40,10 +40,10 @@ export function ComparisonView(): ReactElement {
 }
 
 function ResolveRates({ runs }: { runs: RatedRun[] }): ReactElement {
-  // Runs are ranked only among those that measure the same thing.
+  // Runs are ranked only among those that measure the same thing, the blind ones first.
   const kindOf = ({ protocol, mode }: RatedRun): string => `${protocol} ${mode}`;
   const ranked = runs.toSorted(
-    (a, b) => kindOf(a).localeCompare(kindOf(b)) || (b.resolveRate ?? -1) - (a.resolveRate ?? -1),
+    (a, b) => kindOf(b).localeCompare(kindOf(a)) || (b.resolveRate ?? -1) - (a.resolveRate ?? -1),
   );
   return (
     <section className="card scroll">

@@ -76,7 +76,7 @@ function Row({ scale, ...pair }: Difference & { scale: Scale }): ReactElement {
       <td>
         <Link to={{ run: b }}>{b}</Link> <span className="muted">against</span> <Link to={{ run: a }}>{a}</Link>
       </td>
-      <td>{METRICS[metric]}</td>
+      <td className="overview-line">{METRICS[metric]}</td>
       <td>
         <Badge tone={tone} sign={sign}>
           {word}

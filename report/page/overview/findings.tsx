@@ -34,12 +34,12 @@ export function FindingList({ run, commits, groups, selected }: Props): ReactEle
               <Choice key={id} to={{ run, item: id }} isSelected={group === selected}>
                 <div className="overview-finding">
                   <div>
-                    <p className="overview-line">
+                    <p>
                       <Badge {...FATES[fate]}>{fate}</Badge> <strong>{KINDS[kind].name}</strong>{' '}
                       {tests.length > 1 ? counted(tests.length, 'test') : tests[0]?.name}
                     </p>
                     <p className="overview-line muted small">
-                      <code>{short(hash)}</code> {author}: {subject}
+                      <code>{short(hash)}</code> {subject} · {author}
                     </p>
                   </div>
                   <Span scale={scale} group={group} />

@@ -58,7 +58,7 @@ function Figures({ summary, tokens }: RunData): ReactElement {
       <Figure label="Units done" value={percent(summary.unitPassRate)} note="of those with tests" />
       <Figure label="Regression rate" value={percent(summary.settledRegressionRate)} note="at settled checkpoints" />
       <Figure
-        label="In no rate"
+        label="Trials left out of the rates"
         value={errors + unfinished}
         note={`${counted(errors, 'error')}, ${unfinished} unfinished`}
       />
