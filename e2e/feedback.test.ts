@@ -115,7 +115,9 @@ test('each tier tells its own part of one run, and nothing of a sealed unit', as
     expect(heard).toEqual([expect.stringContaining(why), expect.stringContaining(why)]);
   }
 
-  await expect(tell(out, ['novice'], { model: await scriptedModel({ fail: 400 }) })).rejects.toThrow('no feedback');
+  await expect(tell(out, ['novice'], { model: await scriptedModel({ fail: 400 }) })).rejects.toThrow(
+    'could not answer',
+  );
   const dear = await scriptedModel('Fine.');
   const overspent = tell(out, ['novice', 'expert'], { model: dear, purse: { spent: 0, limit: 1e-6 } });
   await expect(overspent).rejects.toMatchObject({ type: 'run-cost' });

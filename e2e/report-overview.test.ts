@@ -89,6 +89,7 @@ test('one report shows a comparison, its runs, an audit and a judging', async (c
   await shows(page.locator('.figures'), /Unjudged\s+2 of 6/);
   const criterion = named('region', 'The selected criterion');
   await shows(criterion, /0 of 2[^]*exited with code 1[^]*evidence\/2-1.txt/);
+  await shows(named('region', 'Evidence'), '[333, 333, 333]');
   await named('list', 'Criteria').getByRole('link').last().press('Enter');
   await shows(criterion, 'unjudged');
   expect(page.url()).toContain('item=6');

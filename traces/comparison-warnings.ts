@@ -1,5 +1,6 @@
 import type { LoadedRun } from './comparison.js';
 import type { EventOf } from './events.js';
+import { counted } from './figures.js';
 
 const MOST_PAIRS_NAMED = 3;
 
@@ -50,7 +51,7 @@ export function conditionWarnings(runs: readonly LoadedRun[], pairs: (readonly [
     .filter(({ summary }) => summary.errors + summary.unfinished > 0)
     .map(
       ({ name, summary }) =>
-        `${name} has ${summary.errors} errors and ${summary.unfinished} unfinished trials, which are in no rate.`,
+        `${name} has ${counted(summary.errors, 'error')} and ${counted(summary.unfinished, 'unfinished trial')}, which are in no rate.`,
     );
   const pairsByMismatch = new Map<string, string[]>();
   for (const [a, b] of pairs) {

@@ -81,7 +81,7 @@ export class Court {
     const { result, spent } = model
       ? await withGraderModel(site, model, judge)
       : { result: await judge(null), spent: [] };
-    const evidence = `evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
+    const evidence = `${this.site.address}/evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
     await site.store.files.write(evidence, `${result.evidence}\n`);
     const transcript = result.transcript && (await site.store.blobs.putJson(result.transcript));
     return [...spent, { type: 'judge-scored', ...hearing, ...result, evidence, transcript }];

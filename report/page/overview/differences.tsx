@@ -73,8 +73,10 @@ function Row({ scale, ...pair }: Difference & { scale: Scale }): ReactElement {
   const { word, sign, tone } = verdictOf(pair);
   return (
     <tr>
-      <td>
-        <Link to={{ run: b }}>{b}</Link> <span className="muted">against</span> <Link to={{ run: a }}>{a}</Link>
+      <td className="overview-line">
+        <Link to={{ run: b }}>{b}</Link>
+        <br />
+        <span className="muted">against</span> <Link to={{ run: a }}>{a}</Link>
       </td>
       <td className="overview-line">{METRICS[metric]}</td>
       <td>

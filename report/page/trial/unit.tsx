@@ -26,7 +26,7 @@ function Left({ data: { units, head, folded }, route }: TrialProps): ReactElemen
     .sort((a, b) => URGENCY.indexOf(a.why.cause) - URGENCY.indexOf(b.why.cause));
   return (
     <>
-      <h2>What is left</h2>
+      <h2>What is left at the latest checkpoint</h2>
       {route.unit !== undefined && (
         <p className="notice warn">
           There is no {folded > 0 && 'tested '}unit named {route.unit}.
