@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repository } from './history.js';
@@ -171,11 +171,13 @@ test('an audit that is killed goes on where it was', async () => {
 test('bad input is never a clean audit', async () => {
   const { path, commit } = repository();
   for (const n of ['1', '2']) commit(n, { 'tests/a.sh': n });
+  mkdirSync(join(path, 'untracked'));
   const shallow = join(scratch(), 'shallow');
   execFileSync('git', ['clone', '-q', '--depth=1', `file://${path}`, shallow]);
   const accept = join(scratch({ 'accept.yaml': '- test: a\n  kind: broken\n' }), 'accept.yaml');
   const cases: [string, string[], RegExp][] = [
     [scratch(), [], /cannot be read as a git repository/],
+    [join(path, 'untracked'), [], /is not a git repository/],
     [shallow, [], /shallow clone.*git fetch --unshallow/],
     [path, ['--range', 'v9..HEAD'], /has no commit "v9"/],
     [path, ['--since', 'whenever'], /no time in the past/],

@@ -28,7 +28,7 @@ export interface TrialMetrics {
   toolCalls: number | null;
   /** `null` if the agent has no stream. */
   toolUse: ToolUse | null;
-  gaveUp: GaveUp;
+  gaveUp: GaveUp | null;
   testsPassed: number | null;
   tests: number | null;
   testPassRate: number | null;
@@ -78,7 +78,7 @@ function measure(record: TrialRecord): TrialMetrics {
     graderUsage: record.graderCalls.length > 0 ? usageOf(record.graderCalls) : null,
     toolCalls: hasStream ? record.toolCalls : null,
     toolUse: hasStream ? toolUseOf(record.toolTally) : null,
-    gaveUp: countEach(record.gaveUp),
+    gaveUp: header.imported ? null : countEach(record.gaveUp),
     testsPassed: passed,
     tests: total,
     testPassRate: share(passed, total),

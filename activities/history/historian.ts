@@ -98,6 +98,10 @@ export class Historian {
       if (surveyor.seen(commit, commit).length > 0) commits.push(await reader.read(commit));
     for (const path of prober.trees.submodules)
       this.site.deps.onProgress(`The submodule ${path} was tested as an empty folder.`);
+    if (!(await prober.knowsTestFiles()))
+      this.site.deps.onProgress(
+        'No test file was found, so a rewritten test cannot be seen. Name them with --test-files.',
+      );
     return commits;
   }
 

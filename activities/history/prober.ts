@@ -69,6 +69,12 @@ export class Prober {
     return this.split(tree).matched;
   }
 
+  /** False if the tests are somewhere unusual, so that their absence says nothing. */
+  async knowsTestFiles(): Promise<boolean> {
+    const ends = [await this.treeOf(0), await this.treeOf(this.commits.length - 1)];
+    return ends.some((tree) => this.testFilesOf(tree).entries.size > 0);
+  }
+
   /** One tree's code, with another's test files in place of its own. */
   withTestsOf(code: Tree, tests: Tree): Tree {
     return code === tests ? code : overlay(this.split(code).rest, this.testFilesOf(tests));
@@ -80,7 +86,7 @@ export class Prober {
     if (recipe.suites.length === 0)
       return { tests: new Map(), gaps: [], unbuilt: null, log: 'No tests were recognised.\n' };
     const own = await this.treeOf(commit);
-    const hasTests = this.testFilesOf(files).entries.size > 0;
+    const hasTests = this.testFilesOf(files).entries.size > 0 || !(await this.knowsTestFiles());
     const key = [contentOf(files), recipe, this.lanes.manifestsOf(own), hasTests, attempt];
     return this.cache.once(key, () => this.lanes.test({ files, own, recipe, hasTests }, signal));
   }

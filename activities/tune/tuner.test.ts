@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { noop } from '../../agents/noop.js';
 import { startTuning } from '../../cli/tune/start.js';
 import { scriptedModel } from '../../e2e/model/scripted.js';
 import { scratch } from '../../e2e/scratch.js';
+import { SANDBOXES } from '../../sandbox/providers.js';
 import { tuneResult } from '../../traces/tune-result.js';
 import { tune } from '../../workflows/tune.js';
+import { Site } from '../site.js';
 import { Tuner } from './tuner.js';
 
 const probes = (report: string) => JSON.stringify({ probes: [{ report, files: [], behaviours: ['Finds it.'] }] });
@@ -21,14 +24,8 @@ async function tuned(replies, flags = {}) {
   const run = await startTuning(folder, { model: 'local-model', out: scratch(), ...flags });
   const trace = run.trace(run.trials()[0]);
   const record = await trace.read();
-  const deps = { hostEnv: model.env, purse: { spent: 0, limit: null } };
-  const tuner = await Tuner.open({
-    record,
-    settings: record.header.settings,
-    store: run.store,
-    deps,
-    fence: async () => {},
-  });
+  const deps = { run, agents: [noop], sandboxes: SANDBOXES, hostEnv: model.env, purse: { spent: 0, limit: null } };
+  const tuner = await Tuner.open(await Site.open(deps, run.trials()[0]));
   const steps = { writeProbes: 'writeProbes', openTries: 'openTries', attemptProbe: 'attempt', gradeAttempt: 'grade' };
   const more = { judgeVersion: 'judge', diagnoseGuidance: 'diagnose', reviseGuidance: 'revise' };
   const activities = Object.fromEntries(

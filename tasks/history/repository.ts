@@ -23,7 +23,13 @@ export class Repository {
       const fix = 'Run `git fetch --unshallow` there; in GitHub Actions, check out with `fetch-depth: 0`.';
       throw new InputError(`${path}: it is a shallow clone, so part of its history is missing. ${fix}`);
     }
-    return facts[1] === 'true' ? new Repository((await here.lines(['rev-parse', '--show-toplevel']))[0]!) : here;
+    if (facts[1] !== 'true') return here;
+    const top = (await here.lines(['rev-parse', '--show-toplevel']))[0]!;
+    if (top !== here.path && (await here.lines(['ls-tree', 'HEAD']).catch(() => [])).length === 0)
+      throw new InputError(
+        `${path}: it is not a git repository, and ${top}, which is, has no file in it. Name a clone's folder.`,
+      );
+    return new Repository(top);
   }
 
   async git(args: readonly string[], input?: string): Promise<Buffer> {
