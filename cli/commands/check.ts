@@ -5,6 +5,7 @@ import { withSandboxOptions, withSelectionOptions } from './options.js';
 export function checkCommand(program: Command): Command {
   const command = program.command('check').description('prove tasks sound, and write their lock files');
   return withSandboxOptions(withSelectionOptions(command))
+    .option('--network <mode>', 'for a solution that is a script: gateway, or open (default: gateway)')
     .optionsGroup('Options:')
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
