@@ -41,9 +41,14 @@ export interface Survey {
   testsEdited(older: number, newer: number): boolean;
 }
 
+/** A crash that does not come again is as flaky as a failure that does not. */
+export function firstSound<Attempt extends Seen>(attempts: readonly Attempt[]): Attempt {
+  return attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
+}
+
 /** What all the attempts of one probe come to: a test passes if it did in any. */
 export function bestOf(attempts: readonly Seen[]): Seen {
-  const first = attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
+  const first = firstSound(attempts);
   if (attempts.length === 1) return first;
   const passes = attempts.flatMap(({ tests }) => [...tests].filter(([, verdict]) => verdict === 'passed'));
   return { ...first, tests: new Map([...first.tests, ...passes]) };

@@ -1,5 +1,5 @@
 import { failureText } from '../../checks/failure-text.js';
-import { bestOf, type Version } from '../../dags/probe-plan.js';
+import { bestOf, firstSound, type Version } from '../../dags/probe-plan.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { testedParents } from '../../traces/audit-result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
@@ -173,11 +173,6 @@ export class CommitReader {
     await store.files.write(key, await store.blobs.get(log));
     return key;
   }
-}
-
-/** A crash that does not come again is as flaky as a failure that does not. */
-function firstSound(attempts: Attempt[]): Attempt {
-  return attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
 }
 
 function isInGap(name: string, { gaps }: Attempt): boolean {

@@ -1,7 +1,4 @@
-import { join } from 'node:path';
 import { ApplicationFailure } from '@temporalio/common';
-import pLimit, { type LimitFunction } from 'p-limit';
-import { Tester } from '../../checks/tester.js';
 import type { SandboxSpec } from '../../sandbox/sandbox.js';
 import { sha256 } from '../../store/blobs.js';
 import { globTest } from '../../store/globs.js';
@@ -10,7 +7,8 @@ import { EMPTY_TREE, nodeAt, splitter, touched, underlay, type Tree } from '../.
 import { MANIFESTS } from '../../tasks/history/projects/index.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
 import { installOn } from '../setup.js';
-import type { Side, Site } from '../site.js';
+import type { Site } from '../site.js';
+import { TesterPool, type Lane } from '../tester-pool.js';
 import type { Outcome } from './prober.js';
 import { runRecipe } from './run-recipe.js';
 
@@ -31,17 +29,10 @@ interface Layer {
   mtime: number;
 }
 
-interface Lane {
-  side: Side;
-  tester?: Tester;
-}
-
 /** Testers that work side by side, and share what `setup` leaves. */
 export class Lanes {
-  private readonly all: Lane[];
-  private readonly free: Lane[];
-  private readonly limit: LimitFunction;
-  private readonly inOneLane = pLimit(1);
+  private readonly many: TesterPool;
+  private readonly one: TesterPool;
   private readonly layers = new Map<string, Promise<Layer>>();
   private readonly manifests = splitter(globTest(MANIFESTS));
   private readonly bare: Layer = { added: EMPTY_TREE, home: EMPTY_TREE, mtime: Date.now() * 1000 };
@@ -50,12 +41,8 @@ export class Lanes {
     private readonly site: Site,
     count: number,
   ) {
-    const { label, folder } = site.tester;
-    this.all = Array.from({ length: count + 1 }, (_, n) => ({
-      side: { label: `${label}-${n}`, folder: join(folder, String(n)) },
-    }));
-    this.free = this.all.slice(1);
-    this.limit = pLimit(count);
+    this.many = new TesterPool(site, count);
+    this.one = new TesterPool(site, 1, 'only');
   }
 
   manifestsOf(tree: Tree): string {
@@ -64,25 +51,22 @@ export class Lanes {
 
   test(order: Order, signal: AbortSignal): Promise<Outcome> {
     // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
-    if (order.recipe.setup && !this.site.provider.isolates)
-      return this.inOneLane(() => this.testIn(this.all[0]!, order, signal));
-    return this.limit(async () => {
-      const lane = this.free.pop()!;
-      return this.testIn(lane, order, signal).finally(() => this.free.push(lane));
-    });
+    const pool = order.recipe.setup && !this.site.provider.isolates ? this.one : this.many;
+    return pool.use(signal, (lane) => this.testIn(lane, order, signal));
   }
 
   async close(): Promise<void> {
     const { provider } = this.site;
-    await Promise.all([this.inOneLane(() => undefined), ...this.all.slice(1).map(() => this.limit(() => undefined))]);
-    for (const { side } of this.all) await provider.reap(side.label);
+    await Promise.all([this.one.close(), this.many.close()]);
     for (const name of this.layers.keys()) await provider.layers?.drop(name);
   }
 
-  private async testIn(lane: Lane, { files, own, recipe, hasTests }: Order, signal: AbortSignal): Promise<Outcome> {
-    signal.throwIfAborted();
-    const { task, provider, store, settings, deps } = this.site;
-    const spec = { ...(await this.site.bareSpec(lane.side, signal)), mounts: settings.mounts };
+  private async testIn(
+    { spec, tester }: Lane,
+    { files, own, recipe, hasTests }: Order,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    const { task, deps } = this.site;
     let layer: Layer;
     try {
       layer = recipe.setup ? await this.layerFor(own, recipe.setup, spec, signal) : this.bare;
@@ -96,15 +80,8 @@ export class Lanes {
         transient: true,
       };
     }
-    lane.tester ??= new Tester({
-      task,
-      provider,
-      blobs: store.blobs,
-      spec: { ...spec, services: task.services },
-      home: EMPTY_TREE,
-    });
     const start = { files: underlay(touched(files, layer.mtime), layer.added), home: layer.home, layer: layer.name };
-    return lane.tester.withSandbox(start, (sandbox) =>
+    return tester.withSandbox(start, (sandbox) =>
       runRecipe(recipe, { task, sandbox, folder: spec.folder, env: deps.env, signal, hasTests }),
     );
   }
