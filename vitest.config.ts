@@ -5,7 +5,7 @@ const timeouts = { testTimeout: 180_000, hookTimeout: 300_000 };
 export default defineConfig({
   test: {
     maxWorkers: 2,
-    globalSetup: ['e2e/docker-engine.ts', 'e2e/temporal-server.ts'],
+    globalSetup: ['e2e/docker-engine.js', 'e2e/temporal-server.ts'],
     projects: [
       {
         test: {

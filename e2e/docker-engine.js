@@ -19,15 +19,15 @@ export const CAN_START_ENGINE = '[ "$(id -u)" = 0 ] && command -v dockerd && uns
 
 /** Not below TMPDIR, which may be too long for the engine's sockets. */
 export const engineFolder = () => mkdtempSync('/tmp/pawl-engine-');
-export const addressOf = (folder: string) => `unix://${folder}/docker.sock`;
+export const addressOf = (folder) => `unix://${folder}/docker.sock`;
 
 /** Does nothing if the engine runs already. */
-export function startEngine(folder: string) {
+export function startEngine(folder) {
   const env = { ...process.env, DOCKER_HOST: addressOf(folder) };
   execFileSync('flock', ['--close', 'lock', 'sh', '-c', START], { cwd: folder, env });
 }
 
-export function stopEngine(folder: string) {
+export function stopEngine(folder) {
   execFileSync('sh', ['-c', STOP], { cwd: folder });
 }
 
