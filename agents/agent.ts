@@ -6,12 +6,12 @@ import type { TaskSpec } from '../tasks/task.js';
 
 /** Paths are as the agent sees them. */
 export interface LaunchContext {
-  task: TaskSpec;
+  task: { id: string; instruction: string };
   /** Counts from 1. */
   round: number;
   model: string | null;
   places: Places;
-  /** What the agent's `program` installed, read-only. */
+  /** The folder that the agent's `program` installed, read-only. */
   tools: string;
   /** A Node.js, 20 or later, whatever the image holds. */
   node: string;
@@ -21,6 +21,11 @@ export interface LaunchContext {
   session: string | null;
   /** Under the `goal` loop: the condition to work towards, for an agent that has a goal mode of its own. */
   goal: string | null;
+}
+
+/** Pawl's own agents may read all of a task, whose shape the package does not promise. */
+export interface BuiltInContext extends LaunchContext {
+  task: TaskSpec;
 }
 
 /** How to start one round. The command runs in `sh`, in the workspace, with the prompt on standard input. */
@@ -73,6 +78,8 @@ export type AgentAct =
   | ({ type: 'tool-call'; id: string; name: string; input: Record<string, unknown>; abridged?: boolean } & Origin)
   /** `valid` if the call named a tool and fitted its schema, whatever came of it. Absent if the stream cannot tell. */
   | { type: 'tool-result'; id: string; output: string; failed: boolean; valid?: boolean }
+  /** The model has had its last word, so what follows belongs to another response. */
+  | { type: 'turn-end' }
   | { type: 'gave-up'; reason: GiveUpReason }
   | { type: 'compaction' }
   /** The whole list, each time that it changes. */

@@ -44,6 +44,8 @@ export function turnsOf(acts: AgentAct[]): Turn[] {
       if (tool) tool.result = { output: act.output, failed: act.failed, valid: act.valid };
       unanswered.delete(act.id);
       open.delete(undefined);
+    } else if (act.type === 'turn-end') {
+      open.clear();
     } else if (act.type === 'context') {
       told.push({ source: 'system', message: act.system }, { source: 'user', message: act.prompt });
       open.clear();

@@ -5,7 +5,7 @@ const Notification = z.discriminatedUnion('method', [
     method: z.enum(['item/started', 'item/completed']),
     params: z.object({ item: z.looseObject({ type: z.string() }) }),
   }),
-  z.object({ method: z.literal('turn/completed'), params: z.object({ turn: z.object({ id: z.string() }) }) }),
+  z.object({ method: z.literal('turn/completed') }),
   z.object({
     method: z.literal('turn/plan/updated'),
     params: z.object({ plan: z.array(z.object({ step: z.string(), status: z.string() })) }),
@@ -34,7 +34,7 @@ export function asExecEvent(json: unknown): object | null {
     }
 
     case 'turn/completed':
-      return { type: 'turn.completed', id: line.params.turn.id };
+      return { type: 'turn.completed' };
 
     case 'turn/plan/updated': {
       const items = line.params.plan.map(({ step, status }) => ({ text: step, completed: status === 'completed' }));

@@ -7,8 +7,7 @@ type Item = z.infer<typeof Item>;
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
-  // Only the goal driver's turns have an id.
-  z.object({ type: z.literal('turn.completed'), id: z.string() }),
+  z.object({ type: z.literal('turn.completed') }),
   z.object({ type: z.enum(['item.started', 'item.updated', 'item.completed']), item: Item }),
 ]);
 
@@ -64,8 +63,7 @@ export function codexReader(): StreamReader {
       hasSession = true;
       return [{ type: 'session', id: line.thread_id }];
     }
-    // A result that answers no call ends a step of the trajectory, so a last word is not joined to the next turn's first.
-    if (line.type === 'turn.completed') return [{ type: 'tool-result', id: line.id, output: '', failed: false }];
+    if (line.type === 'turn.completed') return [{ type: 'turn-end' }];
 
     const { item } = line;
     const completed = line.type === 'item.completed';

@@ -46,6 +46,7 @@ test('reads the first session, commands and messages', () => {
     { type: 'tool-call', id: 'item_1', name: 'command_execution', input: { command: "/bin/bash -lc 'exit 3'" } },
     { type: 'tool-result', id: 'item_1', output: 'no\n', failed: true },
     { type: 'message', text: 'Done.' },
+    { type: 'turn-end' },
   ]);
 });
 

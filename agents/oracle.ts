@@ -1,7 +1,7 @@
 import { Graph, needsByPosition } from '../dags/graph.js';
 import type { Places } from '../sandbox/sandbox.js';
 import { slugOf } from '../tasks/task.js';
-import type { Agent, Launch } from './agent.js';
+import type { Agent, BuiltInContext, Launch } from './agent.js';
 import { shellWord } from './shell.js';
 import { claimFile, CLAIMS, requirementsOf } from './workspace-contract.js';
 
@@ -37,7 +37,7 @@ sh "$PAWL_SNAPSHOT"`;
 /** Applies the gold patches in dependency order, with one settled checkpoint and one claim for each. */
 export const oracle: Agent = {
   name: 'oracle',
-  launch({ task, places }) {
+  launch({ task, places }: BuiltInContext) {
     const { units, container, harbor } = task;
     if (harbor) return { command: SOLVE, env: { DEBIAN_FRONTEND: 'noninteractive' } };
     if (task.prd) return { command: `cp -Rf ${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}/. .` };

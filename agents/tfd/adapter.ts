@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { slugOf } from '../../tasks/task.js';
-import type { Agent } from '../agent.js';
+import type { Agent, BuiltInContext } from '../agent.js';
 import { providerOf } from '../model-api.js';
 import { shellWord } from '../shell.js';
 import { requirementsOf } from '../workspace-contract.js';
@@ -14,7 +14,7 @@ function builtIn(name: string, testFirst: boolean): Agent {
   return {
     name,
     provider: providerOf,
-    launch({ task, round, model, node, places }) {
+    launch({ task, round, model, node, places }: BuiltInContext) {
       const requirements = task.harbor ? [] : requirementsOf(task).map(slugOf);
       // Sorted, because the order in which a task lists its units is usually a topological one.
       const order: Order = { testFirst, round, model: model!, requirements: requirements.sort() };
