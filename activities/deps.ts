@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Agent } from '../agents/agent.js';
+import type { TestReader } from '../checks/own-reader.js';
 import type { SandboxProvider } from '../sandbox/sandbox.js';
 import type { RunFolder } from '../traces/run-folder.js';
 
@@ -7,6 +8,8 @@ export interface Deps {
   run: RunFolder;
   agents: readonly Agent[];
   sandboxes: readonly SandboxProvider[];
+  /** A library user's own. */
+  readers?: readonly TestReader[];
   /** The values of the variables that `--env` names. */
   env: Readonly<Record<string, string>>;
   /** Host folders that no sandbox may see, beside the run folder. */

@@ -22,7 +22,8 @@ export class TestRig {
     const { trees, blobs } = site.store;
     const spec = await withAssets(site, await startingSpec(site, site.tester, signal), task.container?.testerAssets);
     const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
-    const tester = new Tester({ task, blobs, provider, spec, home: await trees.load(record.prepared!.home) });
+    const home = await trees.load(record.prepared!.home);
+    const tester = new Tester({ task, blobs, provider, spec, home, readers: site.deps.readers });
     return new TestRig(
       tester,
       new Protection(task.protect, start.rest, await trees.load(task.hidden), await pathsOfGold(site)),

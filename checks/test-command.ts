@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import prettyMs from 'pretty-ms';
 import { capture, OUTPUT_LIMIT_MIB, type Captured } from '../sandbox/capture.js';
 import { makePlaces, placesIn, type Sandbox } from '../sandbox/sandbox.js';
@@ -9,6 +10,7 @@ import { remove, withAccess } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
 import { fromText } from '../store/names.js';
 import type { TaskSpec } from '../tasks/task.js';
+import { readWithOwn, type TestReader } from './own-reader.js';
 import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
 import type { OnFailure } from './readers/junit.js';
 import type { Reading } from './readers/reader.js';
@@ -38,6 +40,7 @@ export class TestCommands {
     private readonly folder: string,
     private readonly signal: AbortSignal,
     private readonly env: Readonly<Record<string, string>> = {},
+    private readonly readers: readonly TestReader[] = [],
   ) {
     this.outputFile = join(folder, 'output');
   }
@@ -81,7 +84,10 @@ export class TestCommands {
       const reports = await this.reports();
       if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots, onFailure);
     }
-    return readOutput(results, bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity), roots);
+    const output = (): AsyncGenerator<Buffer> =>
+      bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity);
+    const own = results === 'auto' && this.readers.length > 0 ? readWithOwn(this.readers, await text(output())) : null;
+    return own ?? readOutput(results, output(), roots);
   }
 
   private async reports(): Promise<{ name: string; content: AsyncIterable<Buffer> }[]> {

@@ -6,6 +6,7 @@ import type { Tree } from '../store/tree.js';
 import type { TaskSpec } from '../tasks/task.js';
 import { CommandBench, type Bench } from './bench.js';
 import { LoopsBenchBench } from './loopsbench/bench.js';
+import type { TestReader } from './own-reader.js';
 import { TestCommands } from './test-command.js';
 
 export interface TesterParts {
@@ -15,6 +16,7 @@ export interface TesterParts {
   spec: SandboxSpec;
   /** The home folder as `setup` left it. */
   home: Tree;
+  readers?: readonly TestReader[];
 }
 
 /** Files and units in, verdicts out. It keeps its copy between snapshots, and rewrites only what differs. */
@@ -29,13 +31,13 @@ export class Tester {
   }
 
   withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-    const { task, spec } = this.parts;
+    const { task, spec, readers } = this.parts;
     const { folder } = spec;
     return this.withSandbox({ files }, (sandbox) =>
       work(
         task.loopsbench
           ? new LoopsBenchBench(task.loopsbench, { sandbox, folder, timeoutMs: task.testTimeoutMs, signal })
-          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal)),
+          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
       ),
     );
   }

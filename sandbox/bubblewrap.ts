@@ -1,11 +1,12 @@
 import { cpSync, existsSync, lstatSync, readlinkSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
+import { onPath } from '../store/paths.js';
 import { HOST_ENVIRONMENT } from './environment.js';
 import { hiddenBelow } from './hidden.js';
-import { startOnHost, stoppable } from './host-command.js';
+import { startOnHost } from './host-command.js';
 import { familyOf, killAll, killLabelled, LABEL_VARIABLE, processAt, whileStopped } from './processes.js';
 import { listenInFolder, listenOnLoopback, type Listener } from './relay/listener.js';
 import { relayToSocket } from './relay/programs.js';
@@ -43,7 +44,7 @@ export const bubblewrap: SandboxProvider = {
 
   async probe() {
     if (process.platform !== 'linux') return 'it runs on Linux only';
-    if (!findProgram()) return 'bwrap is not on PATH: install the bubblewrap package';
+    if (!onPath('bwrap')) return 'bwrap is not on PATH: install the bubblewrap package';
     // Some systems forbid user namespaces, and only running it shows that.
     const trial = await execa('bwrap', [...ISOLATION, '--ro-bind', '/', '/', '--proc', '/proc', 'true'], {
       reject: false,
@@ -52,7 +53,7 @@ export const bubblewrap: SandboxProvider = {
   },
 
   prepare: () => Promise.resolve(HOST_ENVIRONMENT),
-  open: async (spec) => new BubblewrapSandbox(findProgram() ?? 'bwrap', spec, await listenFor(spec)),
+  open: async (spec) => new BubblewrapSandbox(onPath('bwrap') ?? 'bwrap', spec, await listenFor(spec)),
   reap: killLabelled,
 };
 
@@ -89,15 +90,12 @@ class BubblewrapSandbox implements Sandbox {
     const started = startOnHost(
       [this.program, ...this.options, '--json-status-fd', '3', '/bin/sh', '-c', ...script],
       { folder, cwd: folder, env },
-      { onStdout: noting(options.onStdout), onStderr: options.onStderr && noting(options.onStderr) },
+      { ...options, onStdout: noting(options.onStdout), onStderr: options.onStderr && noting(options.onStderr) },
     );
     const { child } = started;
     this.running.add(child.pid);
     const status = text(child.stdio[3] as Readable).catch(() => '');
-    const stop = (): void => void killLabelled(label).catch(() => child.kill(9));
-    const exitCode = await stoppable(started.exitCode, options.signal, stop).finally(() =>
-      this.running.delete(child.pid),
-    );
+    const exitCode = await started.exitCode.finally(() => this.running.delete(child.pid));
 
     // The namespace's first process dies with bwrap, and is gone only when all the others are.
     const first = Number(/"child-pid": (\d+)/.exec(await status)?.[1]);
@@ -170,9 +168,4 @@ function identityFiles(folder: string): string[] {
     writeFileSync(join(folder, name), content);
     return ['--ro-bind', join(folder, name), `/etc/${name}`];
   });
-}
-
-function findProgram(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return folders.map((folder) => join(folder, 'bwrap')).find((path) => existsSync(path));
 }

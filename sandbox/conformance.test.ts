@@ -62,6 +62,16 @@ describe.each(SANDBOXES)('the $name sandbox', (provider) => {
     expect((await run('echo again')).output).toBe('again\n');
   });
 
+  test('aborts a command at any moment of its start, and never the next one', async (context) => {
+    const { run } = await open(context);
+    for (let ms = 0; ms < (provider.name === 'docker' ? 2 : 30); ms++) {
+      const signal = ms === 0 ? AbortSignal.abort() : AbortSignal.timeout(ms);
+      expect((await run('exec env -i sleep 7003', { signal })).exitCode).not.toBe(0);
+      expect(await run('echo next')).toEqual({ exitCode: 0, output: 'next\n' });
+    }
+    expect(await processesWith('sleep 7003')).toEqual([]);
+  });
+
   test('holds every process still while paused', async (context) => {
     const { sandbox, run, onHost } = await open(context);
     const running = run('(until [ -e stop ]; do echo >> log; done) & wait');

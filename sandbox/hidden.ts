@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { isWithin } from './toolchains.js';
+import { isWithin } from '../store/paths.js';
 
 /** Where hidden folders would appear below a path that is shown. */
 export function hiddenBelow(shown: string, hide: readonly string[]): string[] {

@@ -5,6 +5,7 @@ import { closeSync, constants as fs, openSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { constants as os } from 'node:os';
 import { join } from 'node:path';
+import { killFamily } from './processes.js';
 import type { RunOptions } from './sandbox.js';
 
 /** How long output may trickle in after every known process is dead. Only an escaped one keeps a pipe open. */
@@ -24,7 +25,7 @@ export interface HostCommand {
 export function startOnHost(
   [program, ...args]: readonly [string, ...string[]],
   { folder, cwd, env }: { folder: string; cwd: string; env: Record<string, string> },
-  { onStdout, onStderr }: RunOptions,
+  { onStdout, onStderr, signal }: RunOptions,
 ): HostCommand {
   const stdout = openPipe(folder, onStdout);
   const stderr = onStderr ? openPipe(folder, onStderr) : stdout;
@@ -32,9 +33,10 @@ export function startOnHost(
   try {
     const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', stdout.fd, stderr.fd, 'pipe'] });
     const exited = once(child, 'exit') as Promise<[number | null, NodeJS.Signals]>;
+    const kill = (): void => void killFamily(child.pid).catch(() => child.kill(9));
     return {
       child,
-      exitCode: exited.then(([code, signal]) => code ?? 128 + os.signals[signal]),
+      exitCode: stoppable(exited, signal, kill).then(([code, killedBy]) => code ?? 128 + os.signals[killedBy]),
       async drain() {
         const timer = setTimeout(() => pipes.forEach(({ reader }) => reader.destroy()), DRAIN_MS);
         await Promise.all(pipes.map(({ closed }) => closed));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { HOST_ENVIRONMENT } from './environment.js';
-import { startOnHost, stoppable } from './host-command.js';
+import { startOnHost } from './host-command.js';
 import { familyOf, killLabelled, LABEL_VARIABLE, labelled, whileStopped } from './processes.js';
 import { listenOnLoopback, type Listener } from './relay/listener.js';
 import {
@@ -56,11 +56,7 @@ class LocalSandbox implements Sandbox {
       options,
     );
     try {
-      return await stoppable(
-        started.exitCode,
-        options.signal,
-        () => void killLabelled(label).catch(() => started.child.kill(9)),
-      );
+      return await started.exitCode;
     } finally {
       // The group holds those that cleared their environment; the label finds those that left the group.
       killGroup(started.child.pid);

@@ -50,6 +50,12 @@ export function killLabelled(label: string): Promise<void> {
   return killAll(() => familyOf(labelled(label)));
 }
 
+/** By descent and not by label: a process shows no environment while it is starting a program. */
+export function killFamily(root: number | undefined): Promise<void> {
+  const census = (): HostProcess[] => familyOf(({ pid }) => pid === root);
+  return whileStopped(census, () => Promise.resolve(census().forEach(({ pid }) => send(pid, 'SIGKILL'))));
+}
+
 export async function whileStopped<Result>(census: Census, work: () => Promise<Result>): Promise<Result> {
   const stopped = new Set<number>();
   try {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWithin } from '../store/paths.js';
 import type { Places } from './sandbox.js';
 
 /** What a sandbox without an image borrows from the host: its compilers and runtimes, and none of its secrets. */
@@ -33,10 +34,6 @@ const TRUST_VARIABLES = [
   ...['CURL_CA_BUNDLE', 'PIP_CERT', 'GIT_SSL_CAINFO', 'CARGO_HTTP_CAINFO'],
 ];
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]);
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
-}
 
 /** The whole environment of a command. Tools that install for one user do so under the sandbox's home. */
 export function toolchainEnv({ home, tmp }: Places, network: boolean): Record<string, string> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { InputError } from '../../dags/input-error.js';
 import { cached, cacheFolder } from '../../sandbox/cache.js';
-import { isProgram, onPath } from '../paths.js';
+import { isProgram, onPath } from '../../store/paths.js';
 import { note } from '../terminal/print.js';
 
 const NAME = 'temporal';
