@@ -1,8 +1,7 @@
-import { z } from 'zod';
 import type { InputError } from '../dags/input-error.js';
 import { interpolate, type Variables } from './compose-syntax.js';
 import { quote } from './wording.js';
-import type { KeyPath, YamlFile } from './yaml-file.js';
+import { showPath, type KeyPath, type YamlFile } from './yaml-file.js';
 import { parseBoolean } from './yaml-schema.js';
 
 /**
@@ -19,7 +18,7 @@ export class Setting {
 
   /** With `variables`, every text is interpolated. */
   static root(file: YamlFile, variables?: Variables): Setting {
-    return new Setting(file, [], file.parse(z.unknown()), variables);
+    return new Setting(file, [], file.data(), variables);
   }
 
   get isText(): boolean {
@@ -92,8 +91,7 @@ export class Setting {
   }
 
   error(message: string): InputError {
-    const keys = this.path.filter((key) => typeof key === 'string');
-    const name = keys.map((key) => (/^[\w-]{1,60}$/.test(key) ? key : quote(key))).join('.');
+    const name = showPath(this.path);
     return this.file.error(this.path, name ? `${name}: ${message}` : message);
   }
 

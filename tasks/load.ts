@@ -1,21 +1,22 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { explainFileError } from './file-error.js';
-import { readHarborTask } from './harbor/task.js';
-import { readLoopsBenchTask } from './loopsbench/task.js';
 import { foldName } from './names.js';
-import { readPawlTask } from './pawl-task.js';
-import { isPrdTask, readPrdTask } from './prd/task.js';
+import { PLAN, PRD } from './prd/layout.js';
 import { TaskFolder } from './task-folder.js';
 import type { Task } from './task.js';
 import { quote } from './wording.js';
 
-/** Each format is known by the name of its main file, in any letter case. */
+/** Each format is known by the name of its main file, in any letter case. Only the reader in use is loaded. */
 const FORMATS = [
-  { fileNames: ['pawl.yaml', 'pawl.yml'], read: readPawlTask },
-  { fileNames: ['task.toml'], read: readHarborTask },
-  { fileNames: ['task.yaml', 'task.yml'], read: readLoopsBenchTask },
+  { fileNames: ['pawl.yaml', 'pawl.yml'], reader: async () => (await import('./pawl-task.js')).readPawlTask },
+  { fileNames: ['task.toml'], reader: async () => (await import('./harbor/task.js')).readHarborTask },
+  {
+    fileNames: ['task.yaml', 'task.yml'],
+    reader: async () => (await import('./loopsbench/task.js')).readLoopsBenchTask,
+  },
 ];
 const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
 
@@ -23,12 +24,15 @@ const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
 export async function loadTask(path: string): Promise<Task> {
   const folder = await openFolder(path);
   const place = { id: taskId(folder.path), folder: resolve(folder.path) };
-  for (const { fileNames, read } of FORMATS) {
+  for (const { fileNames, reader } of FORMATS) {
     const mainFile = await folder.find('file', ...fileNames);
-    if (mainFile) return { ...place, ...(await read(folder, mainFile)) };
+    if (!mainFile) continue;
+    const read = await reader();
+    return { ...place, ...(await read(folder, mainFile)) };
   }
-  if (isPrdTask(folder)) return { ...place, ...(await readPrdTask(folder)) };
-  throw new InputError(`${path}: there is no pawl.yaml in this folder. Name a task's folder.`);
+  if (!isPrdTask(folder)) throw new InputError(`${path}: there is no pawl.yaml in this folder. Name a task's folder.`);
+  const { readPrdTask } = await import('./prd/task.js');
+  return { ...place, ...(await readPrdTask(folder)) };
 }
 
 /** The absolute folders of the tasks that the paths name: each is a task, its main file, or a folder of tasks. */
@@ -66,12 +70,21 @@ async function taskFoldersAt(path: string): Promise<string[]> {
 async function openFolder(path: string): Promise<TaskFolder> {
   const stats = await stat(path).catch(explainFileError(path));
   if (stats.isDirectory()) return TaskFolder.open(path);
-  if (MAIN_FILE_NAMES.includes(basename(path).toLowerCase())) return TaskFolder.open(dirname(path));
+  if (isMainFile(path)) return TaskFolder.open(dirname(path));
   throw new InputError(`${path}: not a task. Name a task's folder or its pawl.yaml.`);
+}
+
+export function isMainFile(path: string): boolean {
+  return MAIN_FILE_NAMES.includes(basename(path).toLowerCase());
 }
 
 function isTask(folder: TaskFolder): boolean {
   return folder.named(...MAIN_FILE_NAMES).length > 0 || isPrdTask(folder);
+}
+
+/** Half a task counts, so that it is told what it lacks. */
+function isPrdTask({ path }: TaskFolder): boolean {
+  return [PRD, PLAN].some((file) => existsSync(join(path, file)));
 }
 
 function taskId(folder: string): string {

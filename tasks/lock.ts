@@ -3,9 +3,12 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
-import { readText } from './text-file.js';
+import { readJsonObject } from './json-file.js';
+import { checked } from './json.js';
+import { quote } from './wording.js';
 
 export const LOCK_FILE = 'pawl.lock.json';
+const FIX = 'Write it again with `pawl check`.';
 
 /** Each tested unit's tests, as they pass on gold, for the task that has this digest. */
 export interface Lock {
@@ -21,15 +24,13 @@ const lockFile = z.object({
 
 export async function readLock(path: string): Promise<Lock | null> {
   if (!existsSync(path)) return null;
-  const text = await readText(path);
-  try {
-    const { digest, units } = lockFile.parse(JSON.parse(text));
-    return { digest, tests: new Map(units.map(({ id, tests }) => [id, tests])) };
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const fault = issue ? `${issue.path.join('.')}: ${issue.message}` : (error as Error).message;
-    throw new InputError(`${path}: ${fault}. Write it again with \`pawl check\`.`);
+  const { digest, units } = checked(lockFile, await readJsonObject(path, FIX), path, FIX);
+  const tests = new Map<string, string[]>();
+  for (const unit of units) {
+    if (tests.has(unit.id)) throw new InputError(`${path}: the unit ${quote(unit.id)} is listed twice. ${FIX}`);
+    tests.set(unit.id, unit.tests);
   }
+  return { digest, tests };
 }
 
 export async function writeLock(path: string, { digest, tests }: Lock): Promise<void> {

@@ -24,12 +24,14 @@ export class YamlFile {
     this.root = buildTree(this.source);
   }
 
-  /**
-   * The file's data, checked. Build the schema from yaml-schema.ts: it is given scalars as text, mappings as `Map`s,
-   * and `undefined` for a key with no value.
-   */
+  /** Scalars are text, mappings are `Map`s, and a key with no value has `undefined`. */
+  data(): unknown {
+    return toData(this.root);
+  }
+
+  /** The file's data, checked. Build the schema from yaml-schema.ts. */
   parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-    const result = schema.safeParse(toData(this.root));
+    const result = schema.safeParse(this.data());
     if (result.success) return result.data;
     const { path, message } = result.error.issues[0]!;
     throw this.error(path, path.length > 0 ? `${showPath(path)}: ${message}` : message);
@@ -58,7 +60,7 @@ export class YamlFile {
   }
 }
 
-function showPath(keyPath: KeyPath): string {
+export function showPath(keyPath: KeyPath): string {
   return keyPath
     .filter((key) => typeof key === 'string')
     .map((key) => (/^[\w-]{1,60}$/.test(key) ? key : quote(key)))

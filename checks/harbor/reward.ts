@@ -1,3 +1,5 @@
+import { isObject, tryJson } from '../../tasks/json.js';
+
 /** What test.sh wrote is of no use. That is the task's fault, so it is never a score. */
 export class RewardError extends Error {}
 
@@ -30,13 +32,8 @@ function fromText(text: string): Map<string, number> {
 
 function fromJson(text: string): Map<string, number> {
   const unfit = new RewardError('wrote a reward.json that is not a JSON object of numbers');
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw unfit;
-  }
-  if (typeof data !== 'object' || data === null || Array.isArray(data)) throw unfit;
+  const data = tryJson(text);
+  if (!isObject(data)) throw unfit;
   const entries = Object.entries(data);
   // To Harbor, true is 1.
   if (!entries.every(([, value]) => typeof value === 'boolean' || Number.isFinite(value))) throw unfit;

@@ -1,4 +1,4 @@
-import { isObject } from '../../tasks/loopsbench/json-file.js';
+import { isObject, tryJson } from '../../tasks/json.js';
 
 /** LoopsBench's four outcomes of a test. */
 export type Status = 'passed' | 'failed' | 'error' | 'skipped';
@@ -17,17 +17,13 @@ export function statusOfWord(word: string): Status {
 
 /** Reads `workspace-results-json`; `null` if it is no JSON object. An object at the top is always a group of tests. */
 export function parseResultsJson(text: string): [name: string, status: Status][] | null {
-  try {
-    const results: unknown = JSON.parse(text);
-    if (!isObject(results)) return null;
-    return Object.entries(results).flatMap(([name, value]): [string, Status][] =>
-      isObject(value)
-        ? Object.entries(value).map(([test, result]) => [`${name}/${test}`, statusOf(result)])
-        : [[name, statusOf(value)]],
-    );
-  } catch {
-    return null;
-  }
+  const results = tryJson(text);
+  if (!isObject(results)) return null;
+  return Object.entries(results).flatMap(([name, value]): [string, Status][] =>
+    isObject(value)
+      ? Object.entries(value).map(([test, result]) => [`${name}/${test}`, statusOf(result)])
+      : [[name, statusOf(value)]],
+  );
 }
 
 function statusOf(result: unknown): Status {

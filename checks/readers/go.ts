@@ -1,4 +1,5 @@
 import type { Verdict } from '../../dags/verdicts.js';
+import { tryJson, type Fields } from '../../tasks/json.js';
 import type { Findings } from './findings.js';
 import { joinNames, under } from './names.js';
 import { type Evidence, type TestReader, worse } from './reader.js';
@@ -28,13 +29,9 @@ function parentsOf(name: string): string[] {
   return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join('/'));
 }
 
-function parseEvent(line: string): Record<string, unknown> | null {
+function parseEvent(line: string): Fields | undefined {
   const start = line.endsWith('}') ? line.search(/\{"(?:Time|Action)":/) : -1;
-  try {
-    return start < 0 ? null : (JSON.parse(line.slice(start)) as Record<string, unknown>);
-  } catch {
-    return null;
-  }
+  return start < 0 ? undefined : (tryJson(line.slice(start)) as Fields | undefined);
 }
 
 /** Reads `go test -v` and `go test -json`. Both give a test the name `package > TestName/subtest`. */
@@ -84,7 +81,7 @@ export class GoReader implements TestReader {
     if (verdict === 'failed' || !run.verbose || run.tests.has(ended)) this.note(run, ended, verdict);
   }
 
-  private readEvent({ Action: action, Package: name, Test: test, Output: output }: Record<string, unknown>): void {
+  private readEvent({ Action: action, Package: name, Test: test, Output: output }: Fields): void {
     if (typeof name !== 'string') return;
     const run = this.jsonRuns.get(name) ?? new Run();
     if (!this.jsonRuns.has(name)) this.jsonRuns.set(this.findings.keep(name), run);

@@ -10,7 +10,7 @@ import { claimFolder } from '../run-folder-name.js';
 import { errorOf } from './ending.js';
 import type { Source } from './import-header.js';
 import { TrialImport } from './import-trial.js';
-import { readOutput } from './output-files.js';
+import { readOutputFile } from './output-files.js';
 import { readOutputFolder, type Output, type OutputTrial } from './output-folder.js';
 import { writeUpstreamResults } from './results.js';
 import { SuiteRuns } from './suite-runs.js';
@@ -52,7 +52,7 @@ async function readSource(trial: OutputTrial, run: Output, spec: Task | null, wa
     warn(`${name}: a test names no unit, or a unit has no test, so the scores of units are unknown.`);
     return source;
   }
-  if (!source.observations || suite.agree(await readOutput(source.finalLog), row)) return { ...source, suite };
+  if (!source.observations || suite.agree(await readOutputFile(source.finalLog), row)) return { ...source, suite };
   warn(`${source.finalLog} does not give the tests of results.json, so this trial's regressions are unknown.`);
   return { ...source, suite, observations: null };
 }

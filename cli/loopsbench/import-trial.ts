@@ -7,7 +7,7 @@ import { alters, changeBetween } from '../../traces/unit-changes.js';
 import { upstreamChange } from '../../traces/upstream.js';
 import { errorOf, stopOf, verdictOf } from './ending.js';
 import { headerOf, type Source } from './import-header.js';
-import { readOutput } from './output-files.js';
+import { readOutputFile } from './output-files.js';
 import type { ResultRow } from './output-folder.js';
 import type { SuiteRun, SuiteRuns } from './suite-runs.js';
 import type { Round } from './trial-folder.js';
@@ -47,7 +47,7 @@ export class TrialImport {
       const endedAt = last ? row.agent_ended_at : round.endedAt;
       await this.add({ type: 'round-started', round: index + 1 });
       while (due[0] && (last || due[0].at <= endedAt!)) {
-        const log = (await readOutput(due.shift()!.log))!;
+        const log = (await readOutputFile(due.shift()!.log))!;
         await this.checkpoint('timed', suite!.logged(log), log);
       }
       await this.claim(round);
@@ -72,7 +72,7 @@ export class TrialImport {
 
   private async grade(row: ResultRow, suite: SuiteRuns | null): Promise<void> {
     const final = { ...verdictOf(row), tests: row.final_test_results ?? {}, reports: suite?.final(row) ?? [] };
-    const log = await this.checkpoint('round-end', final, await readOutput(this.source.finalLog));
+    const log = await this.checkpoint('round-end', final, await readOutputFile(this.source.finalLog));
     const { units } = this.record.header.task;
     const sealed = suite ? this.record.line.ledger.frontier.sealed() : [];
     const changes = sealed.map((unit) => ({ ...changeBetween(units[unit]!.id, undefined, final.reports[unit]!), log }));

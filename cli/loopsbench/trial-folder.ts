@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PLAN_FILE } from '../../agents/workspace-contract.js';
 import { InputError } from '../../dags/input-error.js';
-import { parsePlanJson } from '../../tasks/plan-json.js';
-import { readJsonLines, readOutput } from './output-files.js';
+import type { ReadPlan } from '../../tasks/plans/builder.js';
+import { parsePlanJson } from '../../tasks/plans/plan-json.js';
+import { readJsonLines, readOutputFile } from './output-files.js';
 import { folderName, time, type OutputTrial } from './output-folder.js';
 
 /** Every time zone is a whole number of these from UTC. */
@@ -45,7 +46,7 @@ export interface Observation {
 export interface TrialFiles {
   rounds: Round[] | null;
   observations: Observation[] | null;
-  plan: ReturnType<typeof parsePlanJson> | null;
+  plan: ReadPlan | null;
   /** The path of the final test run's output. */
   finalLog: string;
 }
@@ -104,7 +105,7 @@ async function readPlan({ folder }: OutputTrial, warn: Warn): Promise<TrialFiles
   if (!ownEntry(folder, ...PLAN_FILE.split('/'))?.isFile()) return null;
   const path = join(folder, PLAN_FILE);
   try {
-    return parsePlanJson((await readOutput(path)) ?? '');
+    return parsePlanJson((await readOutputFile(path)) ?? '');
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     warn(`${path} is no valid plan, so this trial's plan scores are unknown.`);

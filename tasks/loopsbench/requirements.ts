@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { Setting } from '../compose-setting.js';
+import { readJsonObject } from '../json-file.js';
 import type { TaskFolder } from '../task-folder.js';
 import { readText } from '../text-file.js';
 import { YamlFile } from '../yaml-file.js';
-import { readJsonObject } from './json-file.js';
 
 const YAML_ENDING = /\.ya?ml$/i;
 

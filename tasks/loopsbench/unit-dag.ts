@@ -1,7 +1,7 @@
 import { InputError } from '../../dags/input-error.js';
+import { isObject, valueAt } from '../json.js';
 import { quote } from '../wording.js';
 import { parseBoolean } from '../yaml-schema.js';
-import { isObject, valueAt } from './json-file.js';
 
 export interface DagNode {
   /** `null` where the file does not say. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../dags/input-error.js';
+import { checked, valueAt } from '../json.js';
 import { PlanBuilder, type ReadPlan } from './builder.js';
 
 /** The JSON of Task Master, Ralph and beads. */
@@ -25,10 +25,11 @@ const bead = z.object({
   dependencies: listOf(z.object({ issue_id: id.optional(), depends_on_id: id, type: z.string().nullish() })),
 });
 const ORDERING_LINKS = ['blocks', 'conditional-blocks', 'waits-for'];
+const FIX = 'Write it as its own tool does.';
 
 export function readTaskMaster(data: unknown): ReadPlan {
   const plan = new PlanBuilder();
-  for (const task of checked(taskMaster, data).tasks) {
+  for (const task of checked(taskMaster, data, '', FIX).tasks) {
     plan.node(task.id, task.title).link(task.dependencies, [task.id]);
     const sibling = (name: string): string => (name.includes('.') ? name : `${task.id}.${name}`);
     for (const { id, title, dependencies } of task.subtasks)
@@ -40,18 +41,16 @@ export function readTaskMaster(data: unknown): ReadPlan {
 export function readRalph(data: unknown): ReadPlan {
   const plan = new PlanBuilder();
   const rank = ({ priority }: { priority?: number | null }): number => priority ?? Number.MAX_SAFE_INTEGER;
-  const stories = checked(ralph, data).userStories.toSorted((a, b) => rank(a) - rank(b));
+  const stories = checked(ralph, data, '', FIX).userStories.toSorted((a, b) => rank(a) - rank(b));
   stories.forEach(({ id, title }, index) => plan.node(id, title).link(index > 0 ? [stories[index - 1]!.id] : [], [id]));
   return plan.build();
 }
 
-export function readBeads(lines: string[]): ReadPlan {
+export function readBeads(lines: { data: unknown; place: string }[]): ReadPlan {
   const plan = new PlanBuilder();
-  for (const [index, line] of lines.entries()) {
-    if (line.trim() === '') continue;
-    const data = parseJson(line, `line ${index + 1}`);
-    if ((data as { _type?: unknown } | null)?._type === 'memory') continue;
-    const { id, title, status, dependencies } = checked(bead, data, `line ${index + 1}: `);
+  for (const { data, place } of lines) {
+    if (valueAt(data, '_type') === 'memory') continue;
+    const { id, title, status, dependencies } = checked(bead, data, place, FIX);
     if (status === 'tombstone') continue;
     plan.node(id, title);
     for (const link of dependencies) {
@@ -59,19 +58,4 @@ export function readBeads(lines: string[]): ReadPlan {
     }
   }
   return plan.build();
-}
-
-export function parseJson(text: string, what: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${what} is not valid JSON (${(error as Error).message}). If it is half written, finish it.`);
-  }
-}
-
-function checked<Value>(schema: z.ZodType<Value>, data: unknown, place = ''): Value {
-  const parsed = schema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const { path, message } = parsed.error.issues[0]!;
-  throw new InputError(`${place}at ${path.join('.') || 'the top'}: ${message}. Write it as its own tool does.`);
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../../dags/input-error.js';
+import { readJsonOrLines } from '../json-file.js';
+import { isObject, type Fields } from '../json.js';
 import { quote, suggest } from '../wording.js';
 import { inputFolders, readInput, type Input } from './criteria-input.js';
-import { isFields, readJsonOrLines, type Fields } from './criteria-json.js';
 
 export const CRITERION_TYPES = ['unit_test', 'shell_interaction', 'file_comparison'] as const;
 const EXAMPLE = 'a list such as [{"metric": "1 Adds", "type": "unit_test", "testcases": [{"test_command": "pytest"}]}]';
@@ -33,7 +34,7 @@ export interface Criterion {
 /** Reads a PRDBench test plan. `root` is the folder that holds `evaluation/`. */
 export async function readCriteria(path: string, root: string): Promise<Criterion[]> {
   const json = await readJsonOrLines(path, EXAMPLE);
-  const entries = isFields(json) ? ('metric' in json ? [json] : json.criteria) : json;
+  const entries = isObject(json) ? ('metric' in json ? [json] : json.criteria) : json;
   if (!Array.isArray(entries) || entries.length === 0)
     throw new InputError(`${path}: it holds no criteria. Write ${EXAMPLE}.`);
 
@@ -49,7 +50,7 @@ export async function readCriteria(path: string, root: string): Promise<Criterio
 }
 
 async function criterionOf(entry: unknown, position: string, folders: string[]): Promise<Criterion> {
-  if (!isFields(entry)) throw new InputError(`${position}: not an object. Write ${EXAMPLE}.`);
+  if (!isObject(entry)) throw new InputError(`${position}: not an object. Write ${EXAMPLE}.`);
   const metric = textOf(entry, 'metric', position).trim();
   if (metric === '') throw new InputError(`${position}: it has no "metric". Add one, which names the criterion.`);
   const place = `${position} (${quote(metric)})`;
@@ -86,7 +87,7 @@ async function casesOf(entry: Fields, place: string, folders: string[]): Promise
   const cases: TestCase[] = [];
   const add = async (written: unknown, at: string): Promise<void> => {
     const fields = typeof written === 'string' ? { test_command: written } : (written ?? {});
-    if (!isFields(fields)) throw new InputError(`${at}: not an object. Write {"test_command": "…"}.`);
+    if (!isObject(fields)) throw new InputError(`${at}: not an object. Write {"test_command": "…"}.`);
     refuseMisspelt(fields, at);
     const input = textOf(fields, 'test_input', at);
     // Older plans put the command on the criterion, and only the inputs in its cases.

@@ -1,6 +1,7 @@
 import { InputError } from '../../dags/input-error.js';
+import { readJsonOrLines } from '../json-file.js';
+import { isObject } from '../json.js';
 import { quote, suggest } from '../wording.js';
-import { isFields, readJsonOrLines } from './criteria-json.js';
 
 const EXAMPLE = 'lines such as {"metric": "1 Adds", "score": 2}';
 
@@ -11,7 +12,7 @@ export async function readLabels(path: string, metrics: readonly string[]): Prom
   const labels = new Map<string, Score | null>();
   for (const [index, entry] of entriesOf(await readJsonOrLines(path, EXAMPLE)).entries()) {
     const place = `${path}: label ${index + 1}`;
-    if (!isFields(entry) || !['string', 'number'].includes(typeof entry.metric) || !('score' in entry))
+    if (!isObject(entry) || !['string', 'number'].includes(typeof entry.metric) || !('score' in entry))
       throw new InputError(`${place}: it needs a "metric" and a "score". Write ${EXAMPLE}.`);
     const written = String(entry.metric).trim();
     if (!metrics.includes(written)) {
@@ -33,10 +34,10 @@ export async function readLabels(path: string, metrics: readonly string[]): Prom
 }
 
 function entriesOf(json: unknown): unknown[] {
-  if (!isFields(json)) return [json].flat();
+  if (!isObject(json)) return [json].flat();
   if (Array.isArray(json.criteria)) return json.criteria;
   if ('metric' in json) return [json];
-  return Object.entries(json).map(([metric, score]) => (isFields(score) ? { ...score, metric } : { metric, score }));
+  return Object.entries(json).map(([metric, score]) => (isObject(score) ? { ...score, metric } : { metric, score }));
 }
 
 function scoreOf(written: unknown, place: string): Score | null {

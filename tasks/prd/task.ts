@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
@@ -7,15 +6,10 @@ import { isWithin, type TaskFolder } from '../task-folder.js';
 import type { Task, Unit } from '../task.js';
 import { readText } from '../text-file.js';
 import { readCriteria, type Criterion } from './criteria.js';
-import { BY_PRODUCTS, EVALUATION, GOLD, isApartFromBase, PLAN, PLAN_NAME, PRD, PRD_NAME, SOURCE } from './layout.js';
+import { BY_PRODUCTS, EVALUATION, GOLD, isApartFromBase, PLAN_NAME, PRD, PRD_NAME, SOURCE } from './layout.js';
 
 const COMMAND_TIMEOUT_MS = 120_000;
 const MAX_ID_CHARACTERS = 40;
-
-/** Half a task counts, so that it is told what it lacks. */
-export function isPrdTask({ path }: TaskFolder): boolean {
-  return [PRD, PLAN].some((file) => existsSync(join(path, file)));
-}
 
 /** Reads a folder in PRDBench's layout. Each criterion is a unit, and none needs another. */
 export async function readPrdTask(folder: TaskFolder): Promise<Omit<Task, 'id' | 'folder'>> {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../dags/input-error.js';
+import { InputError } from '../../dags/input-error.js';
 import { parsePlanJson } from './plan-json.js';
 
 const PLAN = '{"nodes": [{"id": "a"}, {"id": "b"}], "edges": [{"from": "a", "to": "b"}]}';
