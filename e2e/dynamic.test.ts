@@ -40,7 +40,7 @@ async function lastFiles(out: string, trial) {
 
 test('workers follow the plan side by side, and lose nothing to a conflict, a gate or a kill in mid-merge', async () => {
   const [room, signs, out] = [scratch(), scratch(), join(scratch(), 'run')];
-  const build = `[ ! -e broken ] || { echo it is broken; exit 1; }; [ ! -e d.one ] || [ -e ${signs}/go ] || { touch ${signs}/merging; sleep 600; }`;
+  const build = `[ ! -e broken ] || { echo it is broken; echo no check.sh; exit 1; }; [ ! -e d.one ] || [ -e ${signs}/go ] || { touch ${signs}/merging; sleep 600; }`;
   const task = makeTask(
     { a: [], b: [], c: [], d: ['a', 'b'] },
     { build },
@@ -73,9 +73,9 @@ test('workers follow the plan side by side, and lose nothing to a conflict, a ga
   ).toBe(',,,bottom,c,middle,top a,top b');
   const jobs = jobsOf(out);
   expect(jobs.map(({ verdict }) => verdict).sort()).toEqual(['conflict', 'kept', 'kept', 'kept', 'kept', 'refused']);
-  expect(roundFile(out, jobs.findLast(({ unit }) => unit === 'c').round, 'prompt.md')).toMatch(
-    /requirements\/c\.yaml[^]*it is broken/,
-  );
+  const refusal = roundFile(out, jobs.findLast(({ unit }) => unit === 'c').round, 'prompt.md');
+  expect(refusal).toMatch(/requirements\/c\.yaml[^]*it is broken/);
+  expect(refusal).not.toContain('check.sh');
   expect(readdirSync(join(out, 'work/trials/task'))).toEqual([]);
 });
 

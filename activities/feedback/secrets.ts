@@ -1,7 +1,7 @@
 import { basename } from 'node:path/posix';
 import { stripColour } from '../../checks/readers/lines.js';
 import { placesIn } from '../../sandbox/sandbox.js';
-import { leavesOf } from '../../store/tree.js';
+import { leavesOf, type Tree } from '../../store/tree.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
 import type { Site } from '../site.js';
 
@@ -24,11 +24,10 @@ export function sealedNames(site: Site): RegExp {
 }
 
 /** The names of the hidden files, but for those that the agent has a file by. */
-export async function hiddenFileNames({ task, store, record }: Site): Promise<string[]> {
-  const namesIn = async (tree: string): Promise<Set<string>> =>
-    new Set([...leavesOf(await store.trees.load(tree))].map(([path]) => basename(path)));
-  const known = await namesIn(record.line.head!.tree);
-  return [...(await namesIn(task.hidden))].filter((name) => !known.has(name));
+export async function hiddenFileNames({ task, store, record }: Site, agentsFiles?: Tree): Promise<string[]> {
+  const namesIn = (tree: Tree): Set<string> => new Set([...leavesOf(tree)].map(([path]) => basename(path)));
+  const known = namesIn(agentsFiles ?? (await store.trees.load(record.line.head!.tree)));
+  return [...namesIn(await store.trees.load(task.hidden))].filter((name) => !known.has(name));
 }
 
 /** The tester's copy may be in a folder that means nothing to the agent. */
@@ -38,7 +37,11 @@ export function withRelativePaths({ tester }: Site, log: string): string {
 
 /** What a command printed, less the lines that match. The command itself may name hidden tests, so it goes too. */
 export function printedBy(command: string, log: string, secret: RegExp): string {
-  return stripColour(log.slice(`$ ${command}\n`.length))
+  return withoutLines(log.slice(`$ ${command}\n`.length), secret);
+}
+
+export function withoutLines(text: string, secret: RegExp): string {
+  return stripColour(text)
     .split('\n')
     .filter((line) => !secret.test(line))
     .join('\n');

@@ -5,6 +5,7 @@ import { contentOf } from '../../store/manifests.js';
 import { changes, leavesOf, subtree, type Tree } from '../../store/tree.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
 import { authoredCommands } from '../authored-tests.js';
+import { hiddenFileNames, withoutLines, withRelativePaths, wordPattern } from '../feedback/secrets.js';
 import type { Site } from '../site.js';
 import { TestRig } from '../test-rig.js';
 
@@ -15,7 +16,7 @@ const MAX_FAILURE_CHARACTERS = 1500;
 /** What fails, with what it printed. */
 type Failures = Map<string, string>;
 
-/** Holds a merge to the build and the tests that the agent can see. No hidden file is there, so it tells no secret. */
+/** Holds a merge to the build and the tests that the agent can see. No hidden file is there, and none is named. */
 export class VisibleGate {
   private rig: TestRig | undefined;
   /** For the last two trees, one of which is the head at the next merge. */
@@ -38,22 +39,25 @@ export class VisibleGate {
     // Where nothing built before, no test is known to have passed.
     const fresh = before.has(BUILD) ? [] : [...after].filter(([name]) => !before.has(name));
     if (fresh.length === 0) return null;
-    const shown = fresh
-      .slice(0, MOST_SHOWN)
-      .map(
-        ([name, text]) => `Failing: ${name}\n${cutInTheMiddle(text, MAX_FAILURE_CHARACTERS).replace(/^/gm, '    ')}`,
-      );
+    // A task's command may name hidden files, and so does its complaint that they are missing.
+    const secret = wordPattern(await hiddenFileNames(this.site, merged));
+    const shown = fresh.slice(0, MOST_SHOWN).map(([name, printed]) => {
+      const text = withoutLines(withRelativePaths(this.site, printed), secret);
+      return `Failing: ${name}\n${cutInTheMiddle(text, MAX_FAILURE_CHARACTERS).replace(/^/gm, '    ')}`;
+    });
     return [...shown, ...(fresh.length > MOST_SHOWN ? [`And ${fresh.length - MOST_SHOWN} more.`] : [])].join('\n\n');
   }
 
   /** A command that reports no test fails under its own name. One that did so in `settled` is not run again. */
   private async failuresOn(tree: Tree, settled: Failures, signal: AbortSignal): Promise<Failures> {
     const { task } = this.site;
-    const command = (test: string): Unit => ({ ...task.units[0]!, test, match: [] });
+    // The task's order of units would give its graph away: by the first one's id, or by the order of the failures.
+    const command = (test: string): Unit => ({ ...task.units[0]!, id: '', test, match: [] });
     const own = authoredCommands([...leavesOf(subtree(tree, AGENT_TESTS), `${AGENT_TESTS}/`)].map(([path]) => path));
     const shipped = task.units
       .filter(({ tested }) => tested && !task.loopsbench)
-      .map((unit) => [`the tests of ${slugOf(unit)}`, unit] as const);
+      .map((unit) => [`the tests of ${slugOf(unit)}`, unit] as const)
+      .sort(([a], [b]) => (a < b ? -1 : 1));
     const rig = (this.rig ??= await TestRig.visible(this.site, signal));
     return rig.withBench(rig.filesOf(tree).files, signal, async (bench) => {
       const { log: build } = await bench.run(command('true'));
