@@ -1,44 +1,7 @@
-import { paragraphs } from '../../agents/feedback/markdown.js';
-import { report, type Shown } from '../../agents/feedback/report.js';
-import { judgeReport } from '../../agents/prd-prompts.js';
-import type { EventOf } from '../../traces/events.js';
-import { prdResult } from '../../traces/prd-result.js';
 import type { Site } from '../site.js';
-import { releasedUnits } from './released.js';
-import { addTestOutput } from './test-output.js';
-import { visibleChecks } from './visible-checks.js';
-
-export interface Feedback {
-  /** Markdown, under headings of the second level; empty if there is nothing to tell. */
-  text: string;
-  /** What the feedback model cost. */
-  calls: EventOf<'grader-calls'>[];
-}
+import type { Feedback } from './compose.js';
 
 /** What the agent is told of the newest checkpoint. With a unit, it is for the worker who has that unit. */
 export async function feedbackFor(site: Site, signal: AbortSignal, unit?: string): Promise<Feedback> {
-  const judged = prdResult(site.record);
-  if (judged) return { text: judgeReport(judged.criteria), calls: [] };
-  const tiers = new Set(site.settings.feedback);
-  if (tiers.size === 0 || !site.record.line.head) return { text: '', calls: [] };
-  const reviewers = (['novice', 'expert'] as const).filter((tier) => tiers.has(tier));
-  const shown: Shown = {
-    status: tiers.has('status'),
-    compile: tiers.has('compile'),
-    tests: tiers.has('tests') ? 'all' : tiers.has('tests-partial') ? 'some' : 'none',
-  };
-
-  const released = releasedUnits(site, shown.tests, unit);
-  await addTestOutput(site, released, shown.tests, signal);
-  const wanted = { build: shown.compile || reviewers.length > 0, lint: tiers.has('lint') && unit === undefined };
-  const findings = { units: released.map(({ finding }) => finding), ...(await visibleChecks(site, wanted, signal)) };
-  const text = report(findings, shown);
-
-  const failing = released.filter(({ finding }) => finding.state !== 'passing');
-  if (reviewers.length === 0 || failing.length === 0) return { text, calls: [] };
-  // The model client takes long to load, and most runs never need it.
-  const [{ dossierOf }, { review }] = await Promise.all([import('./dossier.js'), import('./review.js')]);
-  const dossier = await dossierOf(site, failing, report(findings, { ...shown, status: true, compile: true }));
-  const { sections, calls } = await review(site, reviewers, dossier, signal);
-  return { text: paragraphs(text, ...sections), calls };
+  return (await import('./compose.js')).composeFeedback(site, signal, unit);
 }

@@ -11,20 +11,17 @@ import type { TrialRecord } from '../../traces/record.js';
 import { feedbackFor } from '../feedback/index.js';
 import { rulesOf } from '../rules.js';
 import type { Site } from '../site.js';
-import { mergeWork, stillMarked } from './merge-work.js';
-import { readyUnits } from './route.js';
-import { VisibleGate } from './visible-gate.js';
+import type { VisibleGate } from './visible-gate.js';
 
-/** Hands units to workers, and takes their work in. */
+/** Hands units to workers, and takes their work in. Every trial has one, so it loads its tools only when it needs them. */
 export class Foreman {
-  private readonly gate: VisibleGate;
+  private gate: VisibleGate | undefined;
 
-  constructor(private readonly site: Site) {
-    this.gate = new VisibleGate(site);
-  }
+  constructor(private readonly site: Site) {}
 
   /** The events that start one more worker, or the reason why none can start. */
   async nextJob(signal: AbortSignal): Promise<EventBody[] | Stop> {
+    const { readyUnits } = await import('./route.js');
     const { site } = this;
     const { record, settings } = site;
     const { standing, line } = record;
@@ -110,6 +107,7 @@ export class Foreman {
 
   /** The events that merge a worker's files, or that send them back. */
   async merge(round: number, signal: AbortSignal): Promise<EventBody[]> {
+    const { mergeWork, stillMarked } = await import('./merge-work.js');
     const { site } = this;
     const { record, store, settings, task } = site;
     const { started, ended } = record.jobs.get(round);
@@ -142,7 +140,7 @@ export class Foreman {
     const { tree, conflicts } = await mergeWork(site, base, head, theirs);
     if (conflicts.length > 0)
       return sendBack('conflict', tree, record.line.head!.tree, conflicts, conflictNotice(conflicts));
-    const refusal = settings.route === 'plan' ? await this.gate.refusal(head, tree, signal) : null;
+    const refusal = settings.route === 'plan' ? await (await this.openGate()).refusal(head, tree, signal) : null;
     if (refusal) return sendBack('refused', tree, record.line.head!.tree, [], refusalNotice(refusal));
 
     const files = new Set(task.units.filter(({ id }) => units.includes(id)).map((unit) => claimFile(slugOf(unit))));
@@ -159,6 +157,10 @@ export class Foreman {
         restorePoint,
       },
     ];
+  }
+
+  private async openGate(): Promise<VisibleGate> {
+    return (this.gate ??= new (await import('./visible-gate.js')).VisibleGate(this.site));
   }
 
   private async bookkeeping(restorePoint: string | null): Promise<Tree> {
