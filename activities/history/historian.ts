@@ -18,7 +18,7 @@ export class Historian {
   private readonly stopper = new AbortController();
   private prober: Promise<Prober> | undefined;
   private surveyor: Surveyor | undefined;
-  private commits: Promise<ReadCommit[]> | undefined;
+  private commits: ReadCommit[] | undefined;
 
   constructor(private readonly site: Site) {}
 
@@ -40,7 +40,7 @@ export class Historian {
     const checkpoints = new Map(record.audited.map(({ commit, checkpoint }) => [commit, checkpoint]));
     let number = record.checkpoints.length;
     const events: EventBody[] = [];
-    const all = await (this.commits ??= this.readCommits());
+    const all = (this.commits ??= await this.readCommits());
     for (const { audited, checkpoint } of all.slice(record.audited.length).slice(0, COMMITS_AT_A_TIME)) {
       if (checkpoint) {
         const tree = await prober.treeOf(audited.commit);
@@ -80,7 +80,11 @@ export class Historian {
   }
 
   private open(): Promise<Prober> {
-    return (this.prober ??= Prober.open(this.site, this.stopper.signal));
+    // A retry must not meet the last try's failure, such as an image that could not be pulled.
+    return (this.prober ??= Prober.open(this.site, this.stopper.signal).catch((error: unknown) => {
+      this.prober = undefined;
+      throw error;
+    }));
   }
 
   private async survey(): Promise<Surveyor> {

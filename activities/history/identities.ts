@@ -2,7 +2,7 @@ import { isRetitled, type TestSource } from '../../checks/test-source.js';
 import type { Verdict } from '../../dags/verdicts.js';
 
 /** The tests that one commit takes away and brings, with their sources where those were found. */
-export interface Turnover {
+interface Turnover {
   gone: Map<string, TestSource | null>;
   arrived: Map<string, TestSource | null>;
 }

@@ -6,6 +6,7 @@ import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, nodeAt, splitter, touched, underlay, type Tree } from '../../store/tree.js';
 import { MANIFESTS } from '../../tasks/history/projects/index.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
+import { checkDisk } from '../outages.js';
 import { installOn } from '../setup.js';
 import type { Site } from '../site.js';
 import { TesterPool, type Lane } from '../tester-pool.js';
@@ -49,10 +50,13 @@ export class Lanes {
     return contentOf(this.manifests(tree).matched);
   }
 
-  test(order: Order, signal: AbortSignal): Promise<Outcome> {
+  async test(order: Order, signal: AbortSignal): Promise<Outcome> {
     // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
     const pool = order.recipe.setup && !this.site.provider.isolates ? this.one : this.many;
-    return pool.use(signal, (lane) => this.testIn(lane, order, signal));
+    const outcome = await pool.use(signal, (lane) => this.testIn(lane, order, signal));
+    // What failed on a full disk must become no finding, and must not be kept for later audits.
+    checkDisk(this.site.deps.run.path);
+    return outcome;
   }
 
   async close(): Promise<void> {

@@ -3,18 +3,12 @@ import { judgeCriterion, type Judgment } from '../../checks/prd/judge.js';
 import { EMPTY_TREE, overlay, type Tree } from '../../store/tree.js';
 import type { Criterion } from '../../tasks/prd/criteria.js';
 import type { EventBody } from '../../traces/events.js';
-import { withGraderModel } from '../grader-model.js';
 import { installOn } from '../setup.js';
 import type { Site } from '../site.js';
 import { TesterPool, type Lane } from '../tester-pool.js';
+import { eventsOf, hearWith, type Hearing } from './hearing.js';
 
 const HEARINGS_AT_ONCE = 200;
-
-/** One pass at one criterion. */
-export interface Hearing {
-  criterion: number;
-  pass: number;
-}
 
 /** What every hearing starts from. */
 interface Start {
@@ -54,16 +48,13 @@ export class Court {
   }
 
   private async hearIn(lane: Lane, hearing: Hearing): Promise<EventBody[]> {
-    const { site } = this;
-    const { model } = site.settings;
-    const judge = (client: ModelClient | null): Promise<Judgment> => this.judgeIn(lane, hearing, client);
-    const { result, spent } = model
-      ? await withGraderModel(site, model, judge)
-      : { result: await judge(null), spent: [] };
+    const { site, stopper } = this;
+    const heard = await hearWith(site, site.settings.model, stopper.signal, (client) =>
+      this.judgeIn(lane, hearing, client),
+    );
     const evidence = `${site.address}/evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
-    await site.store.files.write(evidence, `${result.evidence}\n`);
-    const transcript = result.transcript && (await site.store.blobs.putJson(result.transcript));
-    return [...spent, { type: 'judge-scored', ...hearing, ...result, evidence, transcript }];
+    await site.store.files.write(evidence, `${heard.result.evidence}\n`);
+    return eventsOf(site, hearing, heard, evidence);
   }
 
   private async judgeIn({ spec, tester }: Lane, { criterion }: Hearing, client: ModelClient | null): Promise<Judgment> {

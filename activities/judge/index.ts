@@ -2,7 +2,8 @@ import type { Entry } from '../entries.js';
 import type { Kit } from '../kit.js';
 import type { TrialAddress } from '../residents.js';
 import type { Tenancy } from '../tenancy.js';
-import type { Court, Hearing } from './court.js';
+import type { Court } from './court.js';
+import type { Hearing } from './hearing.js';
 
 export interface JudgeActivities {
   nextHearings(this: void, address: TrialAddress): Promise<Hearing[]>;

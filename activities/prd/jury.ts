@@ -1,11 +1,10 @@
-import type { ModelClient } from '../../agents/model/client.js';
 import type { UnitRun } from '../../checks/bench.js';
 import { unitRunOf } from '../../checks/prd/bench.js';
 import { judgeCriterion, type Judgment } from '../../checks/prd/judge.js';
 import type { Tree } from '../../store/tree.js';
 import type { Unit } from '../../tasks/task.js';
-import type { EventBody, EventOf } from '../../traces/events.js';
-import { withGraderModel } from '../grader-model.js';
+import type { EventBody } from '../../traces/events.js';
+import { eventsOf, hearWith, type Heard } from '../judge/hearing.js';
 import type { Site } from '../site.js';
 import type { TestRig } from '../test-rig.js';
 
@@ -17,27 +16,19 @@ const NOTHING_BUILT: Judgment = {
   transcript: null,
 };
 
-interface Heard {
-  result: Judgment;
-  spent: EventOf<'grader-calls'>[];
-}
-
 /** Judges one criterion on a fresh copy of these files. */
-export async function hear(
+export function hear(
   site: Site,
   rig: TestRig,
   { files, criterion, model }: { files: Tree; criterion: number; model: string | undefined },
   signal: AbortSignal,
 ): Promise<Heard> {
   const venue = { folder: site.tester.folder, timeoutMs: site.task.testTimeoutMs, signal };
-  const judge = (client: ModelClient | null): Promise<Judgment> =>
+  return hearWith(site, model, signal, (client) =>
     rig.withSandbox(files, (sandbox) =>
       judgeCriterion(site.task.prd!.criteria[criterion]!, { ...venue, sandbox, client }),
-    );
-  const heard = model ? await withGraderModel(site, model, judge) : { result: await judge(null), spent: [] };
-  // A command that was cut off has not failed.
-  signal.throwIfAborted();
-  return heard;
+    ),
+  );
 }
 
 /** The judging of one checkpoint. It outlives a try that fails, so that no judgment is paid for twice. */
@@ -66,19 +57,11 @@ export class Jury {
 
   /** What it cost, and each score with its reasons. A score's `pass` is the checkpoint. */
   async events(keep: (log: UnitRun['log']) => Promise<string>): Promise<EventBody[]> {
-    const { task, store } = this.site;
+    const { site, checkpoint: pass } = this;
     const events: EventBody[] = [];
-    for (const [criterion, { result, spent }] of this.heard) {
-      const evidence = await keep(unitRunOf(task.units[criterion]!, result).log);
-      const transcript = result.transcript && (await store.blobs.putJson(result.transcript));
-      events.push(...spent, {
-        type: 'judge-scored',
-        criterion,
-        pass: this.checkpoint,
-        ...result,
-        evidence,
-        transcript,
-      });
+    for (const [criterion, heard] of this.heard) {
+      const evidence = await keep(unitRunOf(site.task.units[criterion]!, heard.result).log);
+      events.push(...(await eventsOf(site, { criterion, pass }, heard, evidence)));
     }
     return events;
   }
