@@ -50,7 +50,8 @@ test('a history becomes a sound task that oracle resolves, with requirements fro
   }));
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_API_KEY: REAL_KEY };
   const out = join(scratch(), 'calc');
-  const mined = await pawl(['mine', path, ...TEST, '--out', out, '--model', 'scripted', '--json'], { env });
+  const config = join(scratch({ 'mine.yaml': 'model: scripted' }), 'mine.yaml');
+  const mined = await pawl(['mine', path, ...TEST, '--out', out, '--config', config, '--json'], { env });
   expect(mined.exitCode, mined.stderr).toBe(0);
   expect(mined.stderr).toContain('keeps its commit message');
   expect(state()).toEqual(before);

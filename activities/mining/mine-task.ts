@@ -1,6 +1,5 @@
 import type { ModelClient } from '../../agents/model/client.js';
 import { InputError } from '../../dags/input-error.js';
-import type { ModelCall } from '../../sandbox/gateway/types.js';
 import { flatten } from '../../tasks/mining/flat-tree.js';
 import type { Lab } from '../../tasks/mining/history.js';
 import { mine, type Mined } from '../../tasks/mining/mine.js';
@@ -8,8 +7,8 @@ import { requireFree, writeWhole } from '../../tasks/mining/out-folder.js';
 import type { MiningReport, Requirement } from '../../tasks/mining/report.js';
 import { unitIds } from '../../tasks/mining/requirements.js';
 import type { EventBody } from '../../traces/events.js';
+import { withGraderModel } from '../grader-model.js';
 import type { Prober } from '../history/prober.js';
-import { withModel } from '../model-calls.js';
 import type { Site } from '../site.js';
 import { describeUnits } from './describe-units.js';
 import { Revisions } from './revisions.js';
@@ -39,18 +38,15 @@ export async function mineTask(site: Site, prober: Prober, signal: AbortSignal):
     );
   }
 
-  const calls: EventBody[] = [];
   const warnings: string[] = [];
-  const { hostEnv, onProgress } = site.deps;
+  const { onProgress } = site.deps;
   const work = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
     const mined = await mine(revisions.all, { lab, suiteOf: (test) => suiteOf(recipe, test), onProgress });
     return [mined, await describeUnits(mined.units, { prober, client, signal, warn: (text) => warnings.push(text) })];
   };
-  const onCall = (call: ModelCall): void => void calls.push({ type: 'model-call', ...call });
   // Around all the work, so that a missing key is told before any of it.
-  const [mined, requirements] = await (model
-    ? withModel({ model, hostEnv, prices: site.settings.prices, onCall }, work)
-    : work(null));
+  const { result, spent } = model ? await withGraderModel(site, model, work) : { result: await work(null), spent: [] };
+  const [mined, requirements] = result;
 
   const hashOf = (commit: number): string => prober.commits[commit]!.hash;
   const ids = unitIds(
@@ -74,7 +70,7 @@ export async function mineTask(site: Site, prober: Prober, signal: AbortSignal):
   });
   const draft = { recipe, base: await end(0), last: await end(last), units, report };
   await writeWhole(out, (folder) => writeTaskFiles(folder, draft, site));
-  return calls;
+  return spent;
 }
 
 function requireOneLine({ commits }: Prober): void {

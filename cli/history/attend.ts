@@ -1,6 +1,7 @@
 import type { TraceEvent } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { EXIT, Stopped } from '../exit.js';
 import { printMined } from '../mining/print-mined.js';
 import { playProcedure, type ProcedureOptions } from '../procedure.js';
 import { showAudit, type AuditOutputs } from './show-audit.js';
@@ -10,8 +11,10 @@ export { showAudit as show };
 export async function attend(run: RunFolder, options: AuditOutputs & ProcedureOptions): Promise<void> {
   const record = await playProcedure(run, options, progressOf);
   const { job } = record.header.history!;
-  if (job.kind === 'mine') printMined(job.out, options.json ?? false);
-  else await showAudit(run, record, { ...options, keep: true });
+  if (job.kind === 'audit') return showAudit(run, record, { ...options, keep: true });
+  if (record.standing.stop === 'cancelled')
+    throw new Stopped('mining was cancelled, so no task was written.', EXIT.infrastructure);
+  printMined(job.out, options.json ?? false);
 }
 
 function progressOf(event: TraceEvent, { header }: TrialRecord): string | null {
