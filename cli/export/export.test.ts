@@ -56,6 +56,11 @@ test('a resumed session is one conversation, and work that was sent back is left
     ['P1', 'A1', 'P2', 'A2'],
     ['P5', 'A5'],
   ]);
+
+  // In a replay, the answers before the last were thrown away.
+  record.header.replay = {};
+  const replayed = await all(fromTrial(run, 't', { resolved: true }));
+  expect(replayed.flatMap(({ chat }) => (chat ? [contents(chat)] : []))).toEqual([['P5', 'A5']]);
 });
 
 test('judgings are chosen by their labels and their calls', async () => {

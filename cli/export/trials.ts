@@ -45,7 +45,9 @@ export async function* fromTrial(run: RunFolder, trial: string, choice: Choice):
   }
 }
 
-export function wasKept({ undone, jobs }: Pick<TrialRecord, 'undone' | 'jobs'>, round: number): boolean {
+function wasKept({ header, standing, undone, jobs }: TrialRecord, round: number): boolean {
+  // A replay feeds no answer forward, so its outcome is its last round's alone.
+  if (header.replay) return round === standing.rounds;
   const job = jobs.byRound.get(round);
   return !undone.has(round) && (!job || job.closed?.verdict === 'kept' || job.closed?.verdict === 'idle');
 }
