@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { recordedTrials } from '../cli/replay/recorded-run.js';
+import { RunFolder } from '../traces/run-folder.js';
 import { agent, makeTask, pawl, roundFile, run, stateOf, traceOf } from './pawl.js';
 import { scratch } from './scratch.js';
 
@@ -29,6 +31,10 @@ test('the ratchet undoes each round that ends with a regression, and says why', 
   const seen = roundFile(out, 3).split(/\s+/);
   expect(seen).toEqual(expect.arrayContaining(['a.two', 'a.diff', 'note', '2']));
   expect(seen.filter((name) => name.startsWith('b.'))).toEqual([]);
+
+  const { turns } = (await recordedTrials(await RunFolder.open(out))).get('task')[0];
+  expect(turns.map(({ feedback }) => feedback !== null)).toEqual([false, true, true, false, true]);
+  expect(roundFile(out, 3, 'prompt.md')).toContain(turns[1].feedback);
 
   const regraded = await pawl(['regrade', out, '--json', '--out', join(scratch(), 'again')]);
   expect(JSON.parse(regraded.stdout).trials[0].metrics, regraded.stderr).toEqual(trial.metrics);

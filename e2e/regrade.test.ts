@@ -70,6 +70,20 @@ test('an unchanged task gives the same result, another task is refused, and an i
   expect(traceOf(out)).toEqual(trace);
 });
 
+test('a trial that was cancelled before its agent began does not pass for an interruption', async () => {
+  const old = await run(makeTask({ a: [] }), [...ONCE, '--attempts', '2', ...agent('build a; claim a')]);
+  const [started] = traceOf(old.out);
+  const events = [
+    { ...started, attempt: 2 },
+    { type: 'ended', stop: 'cancelled', seq: 1, at: started.at },
+  ];
+  writeFiles(old.out, { 'trials/task/2/trace.jsonl': events.map((event) => `${JSON.stringify(event)}\n`).join('') });
+
+  const { exitCode, stderr, out, result } = await regrade(old.out);
+  expect([exitCode, result.summary.unfinished], stderr).toEqual([0, 1]);
+  expect(existsSync(join(out, 'result.json'))).toBe(true);
+});
+
 test('checkout gives back bytes, modes and links, and never writes over files', async () => {
   const script = String.raw`printf '\377\000\r\n' > data; chmod 750 data; ln -s nowhere link; mkdir empty`;
   const { out } = await run(makeTask({ a: [] }), [...ONCE, ...agent(script, 'rm data')]);

@@ -22,18 +22,20 @@ export async function attendRegrade(
   const plan = await planRegrade(old, paths, options, BUILT_IN);
   const run = await createRegrade(plan, options.out);
   const driver = await becomeDriver(run.path);
-  await untilInterrupted(warn, async (signal) => {
+  // A trial that was cancelled before its agent began stays `unfinished`, so the result cannot tell this.
+  const interrupted = await untilInterrupted(warn, async (signal) => {
     try {
       await new Regrader(plan, run, BUILT_IN, signal).finish(options.concurrency ?? DEFAULT_CONCURRENCY);
+      return false;
     } catch (error) {
       if (!signal.aborted) throw error;
+      return true;
     } finally {
       driver.release();
     }
   });
 
   const result = await run.score();
-  const interrupted = result.summary.unfinished > 0;
   if (!interrupted) {
     await run.writeJson('result.json', result);
     await writeUpstreamResults(run);

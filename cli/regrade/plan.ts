@@ -1,12 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
-import { remove } from '../../store/disk.js';
-import { FolderStorage } from '../../store/storage.js';
-import { Store } from '../../store/store.js';
-import { storeTask, type StoredTask } from '../../tasks/stored.js';
+import type { StoredTask } from '../../tasks/stored.js';
 import type { Task } from '../../tasks/task.js';
 import type { EventOf } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -18,7 +13,8 @@ import type { readFlags } from '../run-options.js';
 import { selectTasks } from '../select-tasks.js';
 import { warn } from '../terminal/print.js';
 import { counted, listed } from '../terminal/text.js';
-import { taskChanges, type TaskChanges } from './task-changes.js';
+import { withScratchTask } from './scratch-task.js';
+import { taskChanges } from './task-changes.js';
 import { taskFoldersOf } from './task-folders.js';
 
 export type RegradeOptions = ReturnType<typeof readFlags>;
@@ -30,7 +26,7 @@ export interface Retest {
   sameEnvironment: boolean;
 }
 
-export interface OldTrial {
+interface OldTrial {
   address: string;
   header: EventOf<'started'>;
   hasCheckpoints: boolean;
@@ -77,8 +73,9 @@ async function endedTrials(run: RunFolder): Promise<OldTrial[]> {
   const trials: OldTrial[] = [];
   let errors = 0;
   for (const address of run.trials()) {
-    const { header, standing } = await run.trace(address).read();
+    const { header, standing, isProcedure } = await run.trace(address).read();
     run.release(address);
+    if (isProcedure) throw new InputError(`${place}: it holds no agent's work. Name a folder of \`pawl run\`.`);
     if (header.imported) throw new InputError(`${place}: it was imported, so it holds no snapshots to test.`);
     if (standing.stop === null)
       throw new InputError(`${place}: ${address} is unfinished. End the run first: \`pawl status\` says how.`);
@@ -124,7 +121,8 @@ async function planRetest(
     );
   }
   const task = { ...written, testTimeoutMs: options.testTimeout ?? written.testTimeoutMs };
-  const { fatal, notable, imageChanged } = await changesSince(old, header, task);
+  const before = { task: await old.store.blobs.getJson<StoredTask>(header.task.stored!), store: old.store };
+  const { fatal, notable, imageChanged } = await withScratchTask(task, (after) => taskChanges(before, after));
   if (fatal.length > 0) {
     throw new InputError(
       `${task.folder}: ${fatal.join('; ')}. The snapshots are no attempt at this task: undo that, or run the agent again.`,
@@ -150,16 +148,4 @@ async function planRetest(
   };
   const moved = (['sandbox', 'image', 'platform'] as const).some((key) => settings[key] !== was[key]);
   return { task, settings, sameEnvironment: !moved && !imageChanged };
-}
-
-/** The task goes into a scratch store, since the old run is only read and the new one is not made yet. */
-async function changesSince(old: RunFolder, header: EventOf<'started'>, task: Task): Promise<TaskChanges> {
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-regrade-'));
-  try {
-    const store = new Store(new FolderStorage(scratch));
-    const before = await old.store.blobs.getJson<StoredTask>(header.task.stored!);
-    return await taskChanges({ task: before, store: old.store }, { task: await storeTask(task, store), store });
-  } finally {
-    await remove(scratch);
-  }
 }

@@ -10,7 +10,7 @@ export interface TaskVersion {
   store: Store;
 }
 
-export interface TaskChanges {
+interface TaskChanges {
   /** With any of these, the snapshots are not an attempt at the task as it is now. */
   fatal: string[];
   /** These move the scores for another reason than the tests. */

@@ -10,7 +10,7 @@ import type { Turn } from './recorded-run.js';
 
 const COPIES_AT_ONCE = 8;
 
-export type ReplayHeader = NonNullable<EventOf<'started'>['replay']>;
+type ReplayHeader = NonNullable<EventOf<'started'>['replay']>;
 
 /** A static trial is set beside live ones by the feedback and the budget of rounds that it was recorded with. */
 export function recordedSettings({ trials }: Recording, task: string): Pick<TrialSettings, 'feedback' | 'rounds'> {

@@ -1,15 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
-import { remove } from '../../store/disk.js';
-import { FolderStorage } from '../../store/storage.js';
-import { Store } from '../../store/store.js';
-import { storeTask } from '../../tasks/stored.js';
 import type { Task } from '../../tasks/task.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import { shortPath } from '../paths.js';
+import { withScratchTask } from '../regrade/scratch-task.js';
 import { taskFoldersOf } from '../regrade/task-folders.js';
 import type { RunOptions } from '../run-options.js';
 import { selectTasks, type Selection } from '../select-tasks.js';
@@ -39,7 +34,8 @@ export async function selectReplay(
     const fault = await faultOf(task, trials, run);
     if (fault) throw new InputError(`${place}: ${fault}`);
   }
-  if (selection.tasks.every(({ id }) => trials.get(id)![0]!.header.settings.feedback.length === 0))
+  const recordedWith = selection.tasks.map(({ id }) => trials.get(id)![0]!.header.settings);
+  if (recordedWith.every(({ feedback, ratchet }) => feedback.length === 0 && !ratchet))
     warn(`${place}: it was run without --feedback, so the agent gets its code and no feedback.`);
   return { ...selection, recording: { run, trials } };
 }
@@ -60,22 +56,13 @@ async function faultOf(task: Task, trials: Recording['trials'], run: RunFolder):
   const recorded = trials.get(id);
   if (!recorded) return `it has no trial of ${id}, only of ${listed([...trials.keys()])}. Record one, or ${leaveOut}.`;
   if (recorded.length === 0) return `it has no scored trial of ${id}. Finish it with \`pawl resume\`, or ${leaveOut}.`;
-  if ((await digestOf(task)) !== recorded[0]!.header.task.digest)
+  const digest = await withScratchTask(task, (version) => version.task.digest);
+  if (digest !== recorded[0]!.header.task.digest)
     return `it was recorded on another version of ${task.folder}, so its verdicts and feedback do not hold. Restore that version, or record the run again.`;
   try {
     for (const { tree } of recorded.flatMap(({ turns }) => turns)) await run.store.trees.load(tree);
     return null;
   } catch (error) {
     return `its snapshots of ${id} cannot be read (${(error as Error).message}). Restore its blobs/ folder.`;
-  }
-}
-
-/** The task goes into a scratch store, since the recorded run is only read and the new one is not made yet. */
-async function digestOf(task: Task): Promise<string> {
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-replay-'));
-  try {
-    return (await storeTask(task, new Store(new FolderStorage(scratch)))).digest;
-  } finally {
-    await remove(scratch);
   }
 }

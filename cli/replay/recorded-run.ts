@@ -1,5 +1,8 @@
+import { undoneNotice } from '../../agents/notices.js';
 import { InputError } from '../../dags/input-error.js';
+import type { StoredTask } from '../../tasks/stored.js';
 import type { EventOf } from '../../traces/events.js';
+import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { firstResolved } from '../../traces/trial-profile.js';
 import { outcomeOf } from '../../traces/trial-result.js';
@@ -29,22 +32,32 @@ export async function recordedTrials(run: RunFolder): Promise<Map<string, Record
     run.listener = undefined;
     run.release(address);
 
-    const { header, feedback } = record;
-    const fault = faultOf(header);
+    const { header } = record;
+    const fault = faultOf(record);
     if (fault) throw new InputError(`--replay ${shortPath(run.path)}: ${fault}`);
     // A later round would begin from code that passes already, and be resolved for nothing.
-    const turns = ends
-      .slice(0, firstResolved(ends) ?? ends.length)
-      .map((end, index) => ({ ...end, feedback: feedback.get(index + 2) ?? null }));
+    const replayed = ends.slice(0, firstResolved(ends) ?? ends.length);
+    const turns = await Promise.all(
+      replayed.map(async (end, index) => ({ ...end, feedback: await toldAfter(index + 1, record, run) })),
+    );
     const isScored = ['resolved', 'unresolved'].includes(outcomeOf(record)) && turns.length > 0;
     byTask.set(header.task.id, [...(byTask.get(header.task.id) ?? []), ...(isScored ? [{ header, turns }] : [])]);
   }
   return byTask;
 }
 
-function faultOf({ history, imported, replay, settings }: Header): string | null {
+/** All that the next round's prompt said of this one: that the ratchet undid it, and the feedback. */
+async function toldAfter(round: number, record: TrialRecord, { store }: RunFolder): Promise<string | null> {
+  const feedback = record.feedback.get(round + 1) ?? null;
+  const broken = record.undone.get(round) ?? [];
+  if (broken.length === 0) return feedback;
+  const task = await store.blobs.getJson<StoredTask>(record.header.task.stored!);
+  return [undoneNotice(task, broken, 'round'), feedback].filter(Boolean).join('\n\n');
+}
+
+function faultOf({ isProcedure, header: { imported, replay, settings } }: TrialRecord): string | null {
   const record = 'Record a run with --loop ralph or goal, and replay that.';
-  if (history) return `it holds a git history, and no agent's rounds. ${record}`;
+  if (isProcedure) return `\`pawl run\` did not write it, so it holds no agent's rounds. ${record}`;
   if (imported) return `it was imported, so it holds no code to begin from. ${record}`;
   if (replay) return `it is itself a replay. Name the run that it replays, ${replay.run}.`;
   return settings.loop === 'dynamic' ? `its rounds are workers' turns, which ran side by side. ${record}` : null;
