@@ -3,7 +3,7 @@ import { agentTime, dryRun, totalBill, totalLines, type DryRun } from '../dry-ru
 import { dollars, table } from '../terminal/text.js';
 import type { ExperimentPlan } from './plan.js';
 
-export interface ExperimentDryRun extends Pick<DryRun, 'format' | 'trials' | 'most' | 'estimate'> {
+interface ExperimentDryRun extends Pick<DryRun, 'format' | 'trials' | 'most' | 'estimate'> {
   cells: (DryRun & { cell: string })[];
 }
 

@@ -5,7 +5,7 @@ import { fields, listOf, text } from '../../tasks/yaml-schema.js';
 import { feedbackLabel } from '../../traces/trial-profile.js';
 import type { Given, SETTINGS } from '../run-options.js';
 
-export const MOST_CELLS = 64;
+const MOST_CELLS = 64;
 const LONGEST_LABEL = 48;
 
 /** Each axis, with the settings that it stands in for. */
