@@ -31,6 +31,12 @@ module.exports = {
       to: { dependencyTypes: ['core'] },
     },
     {
+      name: 'the-library-is-the-top',
+      severity: 'error',
+      from: { path: '^cli/' },
+      to: { path: '^library/' },
+    },
+    {
       name: 'no-cycles',
       severity: 'error',
       from: {},

@@ -1,7 +1,11 @@
-export type { Agent } from './agents/agent.js';
-export { scorePlan, type PlanResult } from './cli/score-plan.js';
+// Every name here is a promise for good. docs/library.md describes them, and e2e/surface.json holds their shapes.
 export { InputError } from './dags/input-error.js';
-export { loadTask } from './tasks/load.js';
-export type { Task } from './tasks/task.js';
+export { loadTask, readTrace, resume, run, scorePlan, scoreRun } from './library/functions.js';
+export type { ResumeOptions, Run, RunOptions } from './library/options.js';
+export type { Agent, Sandbox } from './library/parts.js';
+export type { Task } from './library/task.js';
+export type { TestReader } from './checks/own-reader.js';
+export type { PlanResult } from './cli/score-plan.js';
+export type { TraceEvent } from './traces/events.js';
 export type { RunResult } from './traces/run-result.js';
 export type { TrialResult } from './traces/trial-result.js';

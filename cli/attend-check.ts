@@ -1,7 +1,7 @@
 import { InputError } from '../dags/input-error.js';
 import type { FaultKind } from '../dags/soundness.js';
 import { FORMAT } from '../traces/events.js';
-import { BUILT_IN } from './attend-run.js';
+import { BUILT_IN } from './parts.js';
 import { checkTask } from './check-task.js';
 import { EXIT } from './exit.js';
 import { untilInterrupted } from './interrupt.js';

@@ -1,15 +1,11 @@
-import { AGENTS } from '../agents/registry.js';
 import { shellWord } from '../agents/shell.js';
 import { InputError } from '../dags/input-error.js';
-import type { Halt } from '../dags/stop-rules.js';
-import { SANDBOXES } from '../sandbox/providers.js';
 import type { RunFolder } from '../traces/run-folder.js';
-import type { RunResult } from '../traces/run-result.js';
 import { EXIT } from './exit.js';
-import { finishRun, type FinishOptions } from './finish-run.js';
+import { finishRun, type Finish, type FinishOptions } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
+import { BUILT_IN } from './parts.js';
 import { shortPath } from './paths.js';
-import type { Parts } from './plan-run.js';
 import { attendantOf } from './procedures.js';
 import { leaveReport } from './report/write.js';
 import { hasRunFile, readRunFile } from './run-file.js';
@@ -18,16 +14,12 @@ import { note } from './terminal/print.js';
 import { printResult } from './terminal/summary.js';
 import { oneLine } from './terminal/text.js';
 
-export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES };
+export { BUILT_IN };
 
 type PlayOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>;
 export type AttendOptions = PlayOptions & { json?: boolean };
 
-export interface Ending {
-  result: RunResult;
-  halt: Halt | null;
-  /** Whether a trial has yet to stop. */
-  open: boolean;
+export interface Ending extends Finish {
   /** Whether Ctrl-C was pressed, and whether that left a trial open. */
   stopped: boolean;
   interrupted: boolean;
@@ -58,14 +50,13 @@ export async function watchRun(run: RunFolder, resume: string, options: PlayOpti
   run.listener = view.hear;
   return untilInterrupted(say, async (signal) => {
     try {
-      const { result, halt } = await finishRun(run, BUILT_IN, {
+      const { result, halt, open } = await finishRun(run, BUILT_IN, {
         ...options,
         signal,
         onStart: view.start,
         onProgress: say,
         onEnd: view.stop,
       });
-      const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
       return { result, halt, open, interrupted: signal.aborted && open, stopped: signal.aborted };
     } catch (error) {
       view.stop();

@@ -14,7 +14,8 @@ import type { RunFolder } from '../traces/run-folder.js';
 import { createRun } from './create-run.js';
 import { finishRun } from './finish-run.js';
 import { lockPath } from './locks.js';
-import { planRun, type Parts } from './plan-run.js';
+import type { Parts } from './parts.js';
+import { planRun } from './plan-run.js';
 import type { RunOptions } from './run-options.js';
 
 export interface CheckOrder {

@@ -6,11 +6,10 @@ import { FORMAT } from '../traces/events.js';
 import type { Checkpoint } from '../traces/line.js';
 import type { TrialRecord } from '../traces/record.js';
 import type { RunFolder } from '../traces/run-folder.js';
+import { findTrial } from './find-trial.js';
 import { shortPath } from './paths.js';
 import { trialName } from './terminal/progress.js';
-import { listed, printable } from './terminal/text.js';
-
-const MOST_LISTED = 30;
+import { printable } from './terminal/text.js';
 
 /** As the user typed them. */
 export type CheckoutOrder = Record<'task' | 'attempt' | 'checkpoint' | 'folder', string>;
@@ -25,7 +24,7 @@ export interface Checkout {
 }
 
 export async function checkOut(run: RunFolder, order: CheckoutOrder): Promise<Checkout> {
-  const record = await run.trace(findTrial(run.trials(), order)).read();
+  const record = await run.trace(findTrial(run, order.task, order.attempt)).read();
   const { number, round, tree } = findCheckpoint(record, order);
   const files = await run.store.trees.load(tree);
   const folder = await emptyFolder(order.folder);
@@ -36,24 +35,6 @@ export async function checkOut(run: RunFolder, order: CheckoutOrder): Promise<Ch
 export function describeCheckout({ task, attempt, checkpoint, round, folder }: Checkout): string {
   return printable(
     `Checkpoint ${checkpoint} of ${trialName(task, attempt)} (round ${round}) is in ${shortPath(folder)}`,
-  );
-}
-
-function findTrial(addresses: string[], { task, attempt }: CheckoutOrder): string {
-  const trials = addresses.map((address) => {
-    const [, task = '', attempt = ''] = address.split('/');
-    return { address, task, attempt };
-  });
-  const ofTask = trials.filter((trial) => trial.task === task);
-  if (ofTask.length === 0) {
-    const tasks = [...new Set(trials.map((trial) => trial.task))];
-    throw new InputError(`the run has no task ${quote(task)}. Choose from: ${listed(tasks, MOST_LISTED)}.`);
-  }
-  const found = ofTask.find((trial) => trial.attempt === attempt);
-  if (found) return found.address;
-  const attempts = ofTask.map((trial) => trial.attempt);
-  throw new InputError(
-    `--attempt: ${task} has no attempt ${quote(attempt)}. Choose from: ${listed(attempts, MOST_LISTED)}.`,
   );
 }
 

@@ -36,7 +36,7 @@ export class SandboxChooser {
     if (chosen === 'docker' && !hasImage) {
       throw new InputError(`${task.folder}: the task names no image for Docker. Add \`image\` to it, or pass --image.`);
     }
-    if (chosen === 'bubblewrap' || chosen === 'local') this.checkHostSandbox(chosen, task, hasImage);
+    if (chosen !== 'docker') this.checkHostSandbox(chosen, task, hasImage);
     const fault = !this.wishes.dryRun && !isFleet(this.wishes) && (await this.faultOf(chosen));
     if (fault) throw new Error(`the ${chosen} sandbox cannot be used: ${fault.replace(/\.$/, '')}.`);
     return chosen;

@@ -60,6 +60,7 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
     maxRunCost: options.maxRunCost ?? null,
     taskFolders: tasks.map((task) => task.folder),
     env: plan.env,
+    ownParts: plan.ownParts.length > 0 ? plan.ownParts : undefined,
   });
   return run;
 }

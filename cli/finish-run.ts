@@ -8,7 +8,7 @@ import type { RunResult } from '../traces/run-result.js';
 import type { RunEnding, RunOrder } from '../workflows/run.js';
 import { becomeDriver, type DriverLock } from './driver-lock.js';
 import { writeUpstreamResults } from './loopsbench/results.js';
-import type { Parts } from './plan-run.js';
+import { requireSameParts, type Parts } from './parts.js';
 import { readRunFile, variableValues } from './run-file.js';
 import { openLog } from './run-log.js';
 
@@ -26,14 +26,17 @@ export interface FinishOptions {
   onEnd?: () => void;
 }
 
+export interface Finish {
+  result: RunResult;
+  halt: Halt | null;
+  /** Whether a trial has yet to stop. */
+  open: boolean;
+}
+
 /** Plays every trial that is unfinished or ended in an error, and then scores the run. */
-export async function finishRun(
-  run: RunFolder,
-  parts: Parts,
-  options: FinishOptions = {},
-): Promise<{ result: RunResult; halt: Halt | null }> {
+export async function finishRun(run: RunFolder, parts: Parts, options: FinishOptions = {}): Promise<Finish> {
   const done = existsSync(join(run.path, 'result.json')) && (await survey(run, options)).trials.length === 0;
-  if (done) return { result: await run.score(), halt: null };
+  if (done) return { result: await run.score(), halt: null, open: false };
 
   const lock = await becomeDriver(run.path);
   try {
@@ -47,7 +50,8 @@ export async function finishRun(
       await run.writeJson('result.json', result);
       await run.fetchResults();
     }
-    return { result, halt: ending?.halt ?? null };
+    const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
+    return { result, halt: ending?.halt ?? null, open };
   } finally {
     lock.release();
   }
@@ -63,6 +67,7 @@ export async function play(
   const { trials, spent } = await survey(run, options);
   if (trials.length === 0) return { halt: null, faults: [] };
   const file = await readRunFile(run);
+  await requireSameParts(run, parts, "Carry on with the library's resume(), and the same parts.");
   const { cancel, concurrency = file.concurrency, onProgress = () => undefined } = options;
   const order: RunOrder = { run: run.location ?? run.path, trials, concurrency, fleet: file.fleet, cancel };
   // A result that is there would pass for the last word, should this try be killed.

@@ -4,7 +4,7 @@ import type { Deps } from '../activities/deps.js';
 import { lastingFailure } from '../activities/failures.js';
 import { sha256 } from '../store/blobs.js';
 import { RunFolder } from '../traces/run-folder.js';
-import { BUILT_IN } from './attend-run.js';
+import { BUILT_IN } from './parts.js';
 import { readStoredRunFile, variableValues } from './run-file.js';
 
 const IDLE_MS = 10 * 60_000;

@@ -1,5 +1,4 @@
 import { realpathSync } from 'node:fs';
-import type { Deps } from '../activities/deps.js';
 import { feedbackWarnings } from '../activities/feedback/warnings.js';
 import { InputError } from '../dags/input-error.js';
 import type { Lock } from '../tasks/lock.js';
@@ -10,14 +9,16 @@ import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { Locks } from './locks.js';
 import { checkJudgeModel, checkLoopFits, prdSettings } from './loop-settings.js';
+import { ownParts, requireSameParts, type Parts } from './parts.js';
 import { recordedSettings } from './replay/headers.js';
+import type { OwnPart } from './run-file.js';
 import type { RunOptions } from './run-options.js';
-import type { Selection } from './select-tasks.js';
+import { selectTasks, type Selection } from './select-tasks.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
 
 const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 
-export type Parts = Pick<Deps, 'agents' | 'sandboxes'>;
+export type { Parts };
 
 /** A run that has been checked, and of which nothing is written yet. */
 export interface RunPlan {
@@ -28,6 +29,18 @@ export interface RunPlan {
   locks: Map<Task, Lock | null>;
   /** Each `--env` as it was typed. */
   env: string[];
+  ownParts: OwnPart[];
+}
+
+/** The tasks of a run: those at these paths, else those that its options name, else those of the run that it replays. */
+export async function selectForRun(
+  paths: string[],
+  options: RunOptions,
+  warn: (text: string) => void,
+): Promise<Selection> {
+  const named = paths.length > 0 ? paths : (options.tasks ?? []);
+  if (options.replay === undefined) return selectTasks(named, options, warn);
+  return (await import('./replay/plan.js')).selectReplay(options.replay, named, options, warn);
 }
 
 export async function planRun(
@@ -36,6 +49,8 @@ export async function planRun(
   parts: Parts,
   warn: (text: string) => void,
 ): Promise<RunPlan> {
+  if (recording)
+    await requireSameParts(recording.run, parts, "Replay it with the library's run(), and the same readers.", 'reader');
   const agent = await chooseAgent(options, parts.agents);
   const shared = await sharedSettings(options, agent);
   if (options.judgeModel !== undefined && !tasks.some(({ prd }) => prd))
@@ -49,6 +64,7 @@ export async function planRun(
     recording,
     locks: new Map(),
     env: typedVariables(options, agent),
+    ownParts: ownParts(parts),
   };
   const scaled = (ms: number): number => Math.ceil(ms * (options.timeoutMultiplier ?? 1));
   for (const written of tasks) {

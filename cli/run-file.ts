@@ -8,6 +8,9 @@ import type { RunFolder } from '../traces/run-folder.js';
 
 const NAME = 'run.json';
 
+const ownPart = z.object({ kind: z.enum(['agent', 'sandbox', 'reader']), name: z.string() });
+export type OwnPart = z.infer<typeof ownPart>;
+
 /** What `resume` needs beside the traces. */
 const runFile = z.object({
   format: z.literal(FORMAT),
@@ -22,6 +25,8 @@ const runFile = z.object({
   taskFolders: z.array(z.string()),
   /** Each `--env` as it was typed. */
   env: z.array(z.string()),
+  /** What its user gave the library, which no command has. */
+  ownParts: z.array(ownPart).optional(),
 });
 
 export type RunFile = z.infer<typeof runFile>;

@@ -33,7 +33,8 @@ const tiers = listOf(text)
   .pipe(listOf(oneOf(['none', ...FEEDBACK_TIERS])) as z.ZodType<('none' | FeedbackTier)[], string[]>)
   .transform((chosen) => FEEDBACK_TIERS.filter((tier) => chosen.includes(tier)));
 
-export const SETTINGS = {
+/** The keys of a run's config file. */
+export const RUN_SETTINGS = {
   agent: text,
   agentCmd: text,
   agentFile: text,
@@ -62,7 +63,6 @@ export const SETTINGS = {
   include: listOf(text),
   exclude: listOf(text),
   testTimeout: timeLimit,
-  repeat: wholeNumber(1, 1000),
   attempts: wholeNumber(1, 10_000),
   concurrency: wholeNumber(1, 2000),
   sandbox: text.transform((name) => name.toLowerCase()),
@@ -79,7 +79,6 @@ export const SETTINGS = {
   store: text.transform((location) => (location.startsWith('s3://') ? location : resolve(location))),
   testers: oneOf(['own', 'any']),
   workerTimeout: duration.refine((ms) => ms >= 3000, 'expected 3s or more.'),
-  slots: wholeNumber(1, 2000),
   metrics: text.refine(
     (typed) => /^[\d.]+:\d+$/.test(typed),
     'expected an IP address and a port, such as 127.0.0.1:9464.',
@@ -87,6 +86,9 @@ export const SETTINGS = {
   out: text,
   failUnder: rate,
 };
+
+/** With the flags that only `check` and `worker` have. */
+export const SETTINGS = { ...RUN_SETTINGS, repeat: wholeNumber(1, 1000), slots: wholeNumber(1, 2000) };
 
 export type Given = Settings<typeof SETTINGS>;
 
@@ -153,7 +155,7 @@ async function readConfig(path: string, warn?: (text: string) => void): Promise<
     for (const warning of warnings) warn?.(warning);
     return { preset: 'loopsbench', ...given };
   }
-  const given = await settingsInFile({ ...SETTINGS, matrix: matrixSchema(SETTINGS) }, path);
+  const given = await settingsInFile({ ...RUN_SETTINGS, matrix: matrixSchema(SETTINGS) }, path);
   for (const part of [given, ...(given.matrix?.agents ?? [])]) anchorPaths(part, path);
   return given;
 }

@@ -15,7 +15,8 @@ export function demoCommand(program: Command): Command {
       const { selectTasks } = await import('../select-tasks.js');
       const { planRun } = await import('../plan-run.js');
       const { createRun } = await import('../create-run.js');
-      const { attendRun, BUILT_IN } = await import('../attend-run.js');
+      const { BUILT_IN } = await import('../parts.js');
+      const { attendRun } = await import('../attend-run.js');
 
       const [task, agent] = [inPackage('examples/tasks/calc'), inPackage('examples/scripted-agent')];
       const sandbox = (await bubblewrap.probe()) ? 'local' : 'bubblewrap';

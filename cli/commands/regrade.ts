@@ -20,6 +20,9 @@ export function regradeCommand(program: Command): Command {
       const { openToRead } = await import('../open-to-read.js');
       const { readFlags } = await import('../run-options.js');
       const { attendRegrade } = await import('../regrade/attend.js');
-      await attendRegrade(await openToRead(path), tasks, readFlags(flags), flags.json ?? false);
+      const { BUILT_IN, requireSameParts } = await import('../parts.js');
+      const run = await openToRead(path);
+      await requireSameParts(run, BUILT_IN, 'No command has those, so it cannot be regraded. Run it again.');
+      await attendRegrade(run, tasks, readFlags(flags), flags.json ?? false);
     });
 }

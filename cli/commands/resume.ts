@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import type { RunFolder } from '../../traces/run-folder.js';
 import type { Flags } from '../run-options.js';
 import { warn } from '../terminal/print.js';
-import { listed } from '../terminal/text.js';
 
 export function resumeCommand(program: Command): Command {
   return program
@@ -18,26 +16,15 @@ export function resumeCommand(program: Command): Command {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { readFlags } = await import('../run-options.js');
       const { attendRun } = await import('../attend-run.js');
-      const { hasRunFile, readRunFile, writeRunFile } = await import('../run-file.js');
+      const { reopenRun } = await import('../reopen-run.js');
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
       const options = { json: flags.json, detach: flags.detach, concurrency, metrics };
       if ((await import('../experiment/folder.js')).isExperiment(path)) {
         const { resumeExperiment } = await import('../experiment/resume.js');
-        return resumeExperiment(path, { ...options, maxRunCost }, warnOfChanges);
+        return resumeExperiment(path, { ...options, maxRunCost }, (cell) => reopenRun(cell, undefined, warn));
       }
       const run = await RunFolder.open(path);
-      if (hasRunFile(run)) {
-        if (maxRunCost !== undefined) await writeRunFile(run, { ...(await readRunFile(run)), maxRunCost });
-        await warnOfChanges(run);
-      }
+      await reopenRun(run, maxRunCost, warn);
       await attendRun(run, options);
     });
-}
-
-async function warnOfChanges(run: RunFolder): Promise<void> {
-  const { changedTasks } = await import('../changed-tasks.js');
-  const { readRunFile } = await import('../run-file.js');
-  const changed = await changedTasks(run, (await readRunFile(run)).taskFolders);
-  const fix = 'The run keeps the copy that it began with; `pawl regrade` applies new tests.';
-  if (changed.length > 0) warn(`Changed since the run began: ${listed(changed)}. ${fix}`);
 }

@@ -68,18 +68,15 @@ async function run(
   flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
 ): Promise<void> {
   const { isFleet, readRunOrder } = await import('../run-options.js');
-  const { selectTasks } = await import('../select-tasks.js');
-  const { planRun } = await import('../plan-run.js');
-  const { attendRun, BUILT_IN } = await import('../attend-run.js');
+  const { BUILT_IN } = await import('../parts.js');
+  const { planRun, selectForRun } = await import('../plan-run.js');
+  const { attendRun } = await import('../attend-run.js');
   const order = await readRunOrder(flags, warn);
   const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;
   const options = { ...order.options, dryRun: isDry };
   if (flags.detach && !isFleet(options))
     throw new InputError('--detach: only a fleet goes on by itself. Add --temporal and --store.');
-  const named = paths.length > 0 ? paths : (options.tasks ?? []);
-  const selection = options.replay
-    ? await (await import('../replay/plan.js')).selectReplay(options.replay, named, options, warn)
-    : await selectTasks(named, options, warn);
+  const selection = await selectForRun(paths, options, warn);
   if (order.cells) {
     const cells = order.cells.map((cell) => ({ ...cell, options: { ...cell.options, dryRun: isDry } }));
     return (await import('../experiment/start.js')).startExperiment(selection, cells, flags);

@@ -26,10 +26,13 @@ export async function writeReport(paths: string[], file: string): Promise<void> 
 }
 
 /** For the end of a command. Its result stands even if no page can be made of it. */
-export async function leaveReport(folder: string): Promise<void> {
+export async function leaveReport(
+  folder: string,
+  { onWritten, onFailure } = { onWritten: note, onFailure: warn },
+): Promise<void> {
   const file = join(folder, REPORT_FILE);
   await writeReport([folder], file).then(
-    () => note(`Report: ${shortPath(file)}`),
-    (error: Error) => warn(`No report could be written: ${error.message}`),
+    () => onWritten(`Report: ${shortPath(file)}`),
+    (error: Error) => onFailure(`No report could be written: ${error.message}`),
   );
 }

@@ -6,12 +6,28 @@ import { Store } from '../store/store.js';
 import { loadTask } from '../tasks/load.js';
 import { storeTask } from '../tasks/stored.js';
 import type { RunFolder } from '../traces/run-folder.js';
+import { hasRunFile, readRunFile, writeRunFile } from './run-file.js';
+import { listed } from './terminal/text.js';
 
 /** It claims to hold everything, so files are hashed and none is written. */
 const NOWHERE = { has: () => Promise.resolve(true) } as Partial<Storage> as Storage;
 
+/** Readies a run to be resumed: gives it its new cost limit, if any, and tells of tasks that have changed. */
+export async function reopenRun(
+  run: RunFolder,
+  maxRunCost: number | undefined,
+  warn: (text: string) => void,
+): Promise<void> {
+  if (!hasRunFile(run)) return;
+  const file = await readRunFile(run);
+  if (maxRunCost !== undefined) await writeRunFile(run, { ...file, maxRunCost });
+  const changed = await changedTasks(run, file.taskFolders);
+  const fix = 'The run keeps the copy that it began with; `pawl regrade` applies new tests.';
+  if (changed.length > 0) warn(`Changed since the run began: ${listed(changed)}. ${fix}`);
+}
+
 /** The ids of the run's tasks whose folders are still there, and are no longer what the run began with. */
-export async function changedTasks(run: RunFolder, folders: readonly string[]): Promise<string[]> {
+async function changedTasks(run: RunFolder, folders: readonly string[]): Promise<string[]> {
   const changed: string[] = [];
   for (const folder of folders.filter((folder) => existsSync(folder))) {
     const trial = `trials/${basename(folder)}/1`;
