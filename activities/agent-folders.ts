@@ -6,8 +6,9 @@ import { entryAt, fileInside } from '../store/confined.js';
 import { Directory } from '../store/directory.js';
 import { namesIn, remove, removeEntry } from '../store/disk.js';
 import { fromText } from '../store/names.js';
-import { splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
+import { EMPTY_TREE, splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
 import { slugOf } from '../tasks/task.js';
+import { isOfFirstPack, SparePack } from './first-pack.js';
 import { initRepository } from './git-repository.js';
 import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
@@ -17,11 +18,14 @@ export class AgentFolders {
   readonly places: Places;
   private readonly workspace: Directory;
   private readonly home: Directory;
+  private readonly spare: SparePack;
+  private readonly splitBookkeeping = splitter(isBookkeeping);
 
   constructor(private readonly site: Site) {
     this.places = placesIn(site.agentSide.folder);
     this.workspace = new Directory(this.places.workspace, site.store.blobs);
     this.home = new Directory(this.places.home, site.store.blobs);
+    this.spare = new SparePack(join(site.agentSide.folder, 'spare'), this.places.workspace);
   }
 
   /** Keeps the folders as they are if this worker has them and no rollback came since, and otherwise rebuilds them from the store. */
@@ -49,12 +53,14 @@ export class AgentFolders {
 
   /** What a snapshot leaves out and the agent's next process needs: its repository, claims, plan and home folder. */
   async restorePoint(): Promise<Tree> {
-    const workspace = await this.workspace.scan(
-      (path, isFolder) => !isBookkeeping(path.split('/', 1)[0]!) && this.site.isIgnored(path, isFolder),
+    const { isIgnored, store } = this.site;
+    const workspace = await this.workspace.scan((path, isFolder) =>
+      isBookkeeping(path.split('/', 1)[0]!) ? isOfFirstPack(path) : isIgnored(path, isFolder),
     );
     return treeOf([
-      ['workspace', splitter(isBookkeeping)(workspace).matched],
+      ['workspace', this.splitBookkeeping(workspace).matched],
       ['home', await this.home.scan()],
+      ['start', await store.trees.load(this.spare.tree!)],
     ]);
   }
 
@@ -64,11 +70,22 @@ export class AgentFolders {
     const { workspace, home } = record.prepared!;
     const ignored = splitter(isIgnored)(await store.trees.load(workspace)).matched;
     const files = underlay(await store.trees.load(record.lastSnapshot!.tree), ignored);
-    const point = record.restorePoint ? await store.trees.load(record.restorePoint) : null;
-    await this.workspace.restore(point ? underlay(files, subtree(point, 'workspace')) : files);
-    await this.home.restore(point ? subtree(point, 'home') : await store.trees.load(home));
-    if (!entryAt(join(this.places.workspace, '.git'))) await initRepository(this.places.workspace);
+    const point = record.restorePoint ? await store.trees.load(record.restorePoint) : EMPTY_TREE;
+    const bookkeeping = subtree(point, 'workspace');
+    if (bookkeeping.entries.has('.git')) {
+      const start = subtree(point, 'start');
+      if (this.spare.tree !== (await store.trees.save(start))) await this.beginRepository(start);
+      await this.workspace.restore(underlay(files, bookkeeping));
+      await this.spare.putBack();
+    } else await this.beginRepository(underlay(files, bookkeeping));
+    await this.home.restore(record.restorePoint ? subtree(point, 'home') : await store.trees.load(home));
     await this.restoreClaims();
+  }
+
+  private async beginRepository(start: Tree): Promise<void> {
+    await this.workspace.restore(start);
+    await initRepository(this.places.workspace);
+    await this.spare.take(await this.site.store.trees.save(start));
   }
 
   private async restoreClaims(): Promise<void> {

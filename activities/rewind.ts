@@ -9,7 +9,8 @@ import type { Site } from './site.js';
 export async function rollBack({ record, store, task }: Site): Promise<EventBody[]> {
   const { head, claims, restorePoint: older } = record.savepoint!;
   const load = async (tree: string | null): Promise<Tree> => (tree ? store.trees.load(tree) : EMPTY_TREE);
-  const [before, now] = [subtree(await load(older), 'workspace'), await load(record.restorePoint)];
+  const [then, now] = [await load(older), await load(record.restorePoint)];
+  const before = subtree(then, 'workspace');
   const plans = subtree(subtree(now, 'workspace'), PLANS);
   const workspace = { ...before, entries: new Map(before.entries).set(PLANS, plans) };
   const rolledBack: EventBody = {
@@ -20,6 +21,7 @@ export async function rollBack({ record, store, task }: Site): Promise<EventBody
       treeOf([
         ['workspace', workspace],
         ['home', subtree(now, 'home')],
+        ['start', subtree(then, 'start')],
       ]),
     ),
     unclaimed: requirementsOf(task).length - claims.size,

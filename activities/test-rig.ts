@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { Bench } from '../checks/bench.js';
 import { Protection } from '../checks/protection.js';
 import { Tester } from '../checks/tester.js';
@@ -5,6 +6,7 @@ import type { Sandbox } from '../sandbox/sandbox.js';
 import { EMPTY_TREE, splitter, underlay, type Tree } from '../store/tree.js';
 import type { ProtectedChange } from '../traces/events.js';
 import { withAssets } from './assets.js';
+import { lastingFailure } from './failures.js';
 import { startingSpec } from './setup.js';
 import type { Site } from './site.js';
 
@@ -23,7 +25,7 @@ export class TestRig {
     const spec = await withAssets(site, await startingSpec(site, site.tester, signal), task.container?.testerAssets);
     const start = splitter(site.isIgnored)(await trees.load(record.prepared!.workspace));
     const home = await trees.load(record.prepared!.home);
-    const tester = new Tester({ task, blobs, provider, spec, home, readers: site.deps.readers });
+    const tester = new Tester({ task, blobs, provider, spec, home, readers: site.deps.readers, cores: coresOf(site) });
     return new TestRig(
       tester,
       new Protection(task.protect, start.rest, await trees.load(task.hidden), await pathsOfGold(site)),
@@ -56,6 +58,15 @@ export class TestRig {
   withSandbox<Result>(files: Tree, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
     return this.tester.withSandbox({ files }, work);
   }
+}
+
+function coresOf({ deps }: Site): number {
+  const given = deps.hostEnv.PAWL_TEST_CONCURRENCY?.trim();
+  if (!given) return availableParallelism();
+  if (/^[1-9]\d*$/.test(given)) return Number(given);
+  throw lastingFailure(
+    `PAWL_TEST_CONCURRENCY is ${JSON.stringify(given)}. Set it to a whole number from 1, or unset it`,
+  );
 }
 
 /** A task of another harness was not written for Pawl's protection, so its gold may change a `conftest.py`. */

@@ -7,6 +7,8 @@ export interface UnitRun {
   report: UnitReport;
   /** Units that share a command share its log, and the log's name. */
   log: { name: string; text: string };
+  /** Whether Pawl ended its own command. */
+  cutOff?: boolean;
 }
 
 /** What a task's own harness would say of a snapshot. `resolved` is `null` where it would give no verdict. */
@@ -19,6 +21,8 @@ export interface UpstreamRun {
 /** A fresh copy of one snapshot, on which units are run. */
 export interface Bench {
   run(unit: Unit): Promise<UnitRun>;
+  /** Says which units will be asked for next, in order. */
+  expect?(units: readonly Unit[]): void;
   upstream?(): Promise<UpstreamRun>;
 }
 
@@ -38,19 +42,24 @@ export class CommandBench implements Bench {
     private readonly commands: TestCommands,
   ) {}
 
-  async run(unit: Unit): Promise<UnitRun> {
+  /** What every unit gets if the build fails. */
+  async buildFailure(): Promise<UnitRun | null> {
     const build = this.task.build === null ? null : await (this.built ??= this.commands.build(this.task.build));
     const broken = build && (build.cutOff ?? exitFault(build));
-    if (broken) {
-      return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: BUILD_LOG, text: build.log } };
-    }
+    if (!broken) return null;
+    return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: BUILD_LOG, text: build.log } };
+  }
+
+  async run(unit: Unit): Promise<UnitRun> {
+    const failure = await this.buildFailure();
+    if (failure) return failure;
     if (unit.test === null) {
       const run = await (this.suite ??= this.commands.test(this.task.suite!, ''));
       return { report: suiteReport(run, unit.match), log: { name: 'suite', text: run.log } };
     }
     const run = await this.commands.test(unit.test, unit.id);
     const report = unit.match.length > 0 ? suiteReport(run, unit.match) : ownReport(run);
-    return { report, log: { name: `units/${unit.id}`, text: run.log } };
+    return { report, log: { name: `units/${unit.id}`, text: run.log }, cutOff: run.cutOff !== null };
   }
 }
 

@@ -15,7 +15,7 @@ import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
 import type { OnFailure } from './readers/junit.js';
 import type { Reading } from './readers/reader.js';
 
-const REPORT_NAME = 'report.xml';
+export const REPORT_NAME = 'report.xml';
 const MAX_LOGGED_FAILURES = 200;
 const EXIT_CODE_TEST = 'exits 0';
 /** Of a flood, only the start is read. */

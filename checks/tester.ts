@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { placesIn, type Sandbox, type SandboxProvider, type SandboxSpec } from '../sandbox/sandbox.js';
 import type { Blobs } from '../store/blobs.js';
 import { Directory } from '../store/directory.js';
@@ -5,8 +6,11 @@ import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
 import type { TaskSpec } from '../tasks/task.js';
 import { CommandBench, type Bench } from './bench.js';
+import { fingerprint } from './leftovers.js';
 import { LoopsBenchBench } from './loopsbench/bench.js';
 import type { TestReader } from './own-reader.js';
+import { Pace } from './pace.js';
+import { SideBySide, type Lane } from './side-by-side.js';
 import { TestCommands } from './test-command.js';
 
 export interface TesterParts {
@@ -17,49 +21,75 @@ export interface TesterParts {
   /** The home folder as `setup` left it. */
   home: Tree;
   readers?: readonly TestReader[];
+  /** Units run side by side while fewer test commands than this run in the process. */
+  cores?: number;
 }
 
-/** Files and units in, verdicts out. It keeps its copy between snapshots, and rewrites only what differs. */
+interface Contents {
+  files: Tree;
+  home?: Tree;
+  layer?: string;
+}
+
+/** Files and units in, verdicts out. It keeps its copies between snapshots, and rewrites only what differs. */
 export class Tester {
-  private readonly workspace: Directory;
-  private readonly home: Directory;
+  private readonly directories = new Map<string, Directory>();
 
-  constructor(private readonly parts: TesterParts) {
-    const places = placesIn(parts.spec.folder);
-    this.workspace = new Directory(places.workspace, parts.blobs);
-    this.home = new Directory(places.home, parts.blobs);
+  constructor(
+    private readonly parts: TesterParts,
+    private readonly pace = new Pace(),
+  ) {
+    const { task, spec, cores = 1 } = parts;
+    // A suite is one command, and nothing shows what a unit has left in a service.
+    const hasServices = Object.keys(spec.services ?? {}).length > 0;
+    if (cores < 2 || task.units.length < 2 || task.suite !== null || hasServices) pace.oneByOne = true;
   }
 
-  withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-    const { task, spec, readers } = this.parts;
-    const { folder } = spec;
-    return this.withSandbox({ files }, (sandbox) =>
-      work(
-        task.loopsbench
-          ? new LoopsBenchBench(task.loopsbench, { sandbox, folder, timeoutMs: task.testTimeoutMs, signal })
-          : new CommandBench(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
-      ),
-    );
-  }
-
-  /** Runs `work` on exactly these files, with nothing that earlier tests left behind. */
-  async withSandbox<Result>(
-    { files, home = this.parts.home, layer = this.parts.spec.layer }: { files: Tree; home?: Tree; layer?: string },
-    work: (sandbox: Sandbox) => Promise<Result>,
-  ): Promise<Result> {
-    const { provider, spec } = this.parts;
-    const { tmp, exchange } = placesIn(spec.folder);
-    await provider.reap(spec.label);
-    await this.workspace.restore(files);
-    await this.home.restore(home);
-    await remove(tmp);
-    await remove(exchange);
-
-    const sandbox = await provider.open({ ...spec, layer });
-    try {
-      return await work(sandbox);
-    } finally {
-      await sandbox.close();
+  async withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+    const { task, spec, provider, cores = 1 } = this.parts;
+    const { loopsbench, testTimeoutMs: timeoutMs } = task;
+    if (loopsbench) {
+      return this.withSandbox({ files }, (sandbox) =>
+        work(new LoopsBenchBench(loopsbench, { sandbox, folder: spec.folder, timeoutMs, signal })),
+      );
     }
+    await provider.reap(spec.label);
+    const bench = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
+    return work(bench).finally(() => bench.close());
+  }
+
+  async withSandbox<Result>(contents: Contents, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+    const { provider, spec } = this.parts;
+    await provider.reap(spec.label);
+    const sandbox = await this.open(spec.folder, contents);
+    return work(sandbox).finally(() => sandbox.close());
+  }
+
+  private async openLane(index: number, files: Tree, signal: AbortSignal): Promise<Lane> {
+    const { task, spec, readers } = this.parts;
+    const folder = index === 0 ? spec.folder : join(spec.folder, `beside-${index}`);
+    const sandbox = await this.open(folder, { files });
+    return {
+      bench: new CommandBench(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
+      fingerprint: () => fingerprint(sandbox, folder, task.reports),
+      close: () => sandbox.close(),
+    };
+  }
+
+  /** A sandbox with exactly these files, and nothing that earlier tests left behind. */
+  private async open(folder: string, contents: Contents): Promise<Sandbox> {
+    const { provider, spec } = this.parts;
+    const { files, home = this.parts.home, layer = spec.layer } = contents;
+    const places = placesIn(folder);
+    await this.directoryAt(places.workspace).restore(files);
+    await this.directoryAt(places.home).restore(home);
+    await remove(places.tmp);
+    await remove(places.exchange);
+    return provider.open({ ...spec, folder, layer });
+  }
+
+  private directoryAt(path: string): Directory {
+    if (!this.directories.has(path)) this.directories.set(path, new Directory(path, this.parts.blobs));
+    return this.directories.get(path)!;
   }
 }

@@ -110,6 +110,11 @@ class BubblewrapSandbox implements Sandbox {
     return whileStopped(() => familyOf(({ parent }) => this.running.has(parent)), work);
   }
 
+  /** All else that a command can write to ends with it. */
+  changesOutside(): Promise<string> {
+    return Promise.resolve('');
+  }
+
   close(): Promise<void> {
     this.gateway?.close();
     return killAll(() => (this.running.size > 0 ? familyOf(({ pid }) => this.running.has(pid)) : []));

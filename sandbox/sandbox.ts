@@ -72,6 +72,8 @@ export interface Sandbox {
   run(command: string, options: RunOptions): Promise<number>;
   /** Holds every process still while `work` runs. */
   whilePaused<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Some text that differs once a command has left anything outside the places. With it, units may run side by side. */
+  changesOutside?(): Promise<string>;
   /** Keeps what commands changed outside the places. Only a provider with `layers` has it. */
   keepLayer?(name: string): Promise<void>;
   close(): Promise<void>;

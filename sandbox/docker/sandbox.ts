@@ -108,6 +108,13 @@ class DockerSandbox implements Sandbox {
     });
   }
 
+  async changesOutside(): Promise<string> {
+    const changes = ((await this.parts.container.changes()) ?? []) as { Kind: number; Path: string }[];
+    let inMemory = '';
+    await this.run('ls -lAR /dev/shm', { onStdout: (chunk) => (inMemory += chunk.toString()) });
+    return [...changes.map(({ Kind, Path }) => `${Kind} ${Path}`).sort(), inMemory].join('\n');
+  }
+
   async keepLayer(name: string): Promise<void> {
     const [repo, tag] = layerTag(name).split(':');
     await this.parts.container.commit({
