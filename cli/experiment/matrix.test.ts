@@ -42,7 +42,7 @@ test('a matrix gives every combination, and a flag takes the place of its axis',
 });
 
 test('guidance is an axis, whose files are beside the config file', async () => {
-  const cells = await cellsOf('matrix:\n  guidance: [none, a/guidance.md, b/guidance.md]');
+  const cells = await cellsOf('matrix:\n  guidance: [None, a/guidance.md, b/guidance.md]');
   expect(cells.map(({ name, options }) => [name, options.guidance])).toEqual([
     ['01_none', undefined],
     ['02_a-guidance.md', expect.stringMatching(/pawl-test-\w+\/a\/guidance\.md$/)],
@@ -55,6 +55,7 @@ test.each([
   ['matrix:\n  loops: [ralph, gaol]', /run\.yaml:2:18.*goal/],
   ['matrix:\n  agents:\n    - agentCmd: x', /run\.yaml:3:.*name: missing/],
   ['matrix:\n  models: []', /run\.yaml:2:.*empty/],
+  ['matrix:\n  models: a, b', /run\.yaml:2:.*as one name/],
   ['matrix: {}', /no axis/],
   ['matrix:\n  feedback: [lint+tests, tests+lint]', /two cells are both "lint\+tests"/],
   ['model: m\nmatrix:\n  models: [a]', /matrix\.models and model are both given/],

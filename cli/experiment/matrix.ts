@@ -35,7 +35,8 @@ export function matrixSchema(settings: typeof SETTINGS): z.ZodType<Matrix> {
     listOf(entry)
       .refine((entries) => entries.length > 0, 'the list is empty. Fill it in or remove it.')
       .optional();
-  const agentEntry = fields({ name: text, agentCmd: text.optional(), agentFile: text.optional() });
+  const oneName = text.refine((typed) => !typed.includes(','), 'it is read as one name. Write a list as [a, b].');
+  const agentEntry = fields({ name: oneName, agentCmd: text.optional(), agentFile: text.optional() });
   const loopEntry = fields({
     name: loop,
     ratchet: ratchet.optional(),
@@ -44,10 +45,10 @@ export function matrixSchema(settings: typeof SETTINGS): z.ZodType<Matrix> {
   });
   return fields({
     agents: axis(orName(agentEntry).transform(({ name, ...rest }) => ({ agent: name, ...defined(rest) }))),
-    models: axis(text.transform((model) => ({ model }))),
+    models: axis(oneName.transform((model) => ({ model }))),
     loops: axis(orName(loopEntry).transform(({ name, ...rest }) => ({ loop: name, ...defined(rest) }))),
     feedback: axis(feedback.transform((tiers) => ({ feedback: tiers }))),
-    guidance: axis(text.transform((file) => (file === 'none' ? {} : { guidance: file }))),
+    guidance: axis(text.transform((file) => (file.toLowerCase() === 'none' ? {} : { guidance: file }))),
   }).refine(
     (matrix) => Object.values(matrix).some(Boolean),
     'it has no axis. Add agents, models, loops, feedback or guidance.',
