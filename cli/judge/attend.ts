@@ -11,22 +11,17 @@ import { colours } from '../terminal/text.js';
 import { judgeLines } from './judge-text.js';
 
 export async function attend(run: RunFolder, options: ProcedureOptions): Promise<void> {
-  print(await playJudging(run, options), options);
+  const result = judgeResult(await playProcedure(run, options, progressOf));
+  await run.writeJson('result.json', result);
+  const lines = result.criteria.map(({ metric, score, explanation }) => JSON.stringify({ metric, score, explanation }));
+  await run.store.files.write('report.jsonl', `${lines.join('\n')}\n`);
+  print(result, options);
   note(`The scores and their evidence are in ${shortPath(run.path)}`);
   await leaveReport(run.path);
 }
 
 export function show(_: RunFolder, record: TrialRecord, options: ProcedureOptions): Promise<void> {
   return Promise.resolve(print(judgeResult(record), options));
-}
-
-/** Plays what is left of a judging, and keeps its result in its folder. */
-export async function playJudging(run: RunFolder, options: ProcedureOptions): Promise<JudgeResult> {
-  const result = judgeResult(await playProcedure(run, options, progressOf));
-  await run.writeJson('result.json', result);
-  const lines = result.criteria.map(({ metric, score, explanation }) => JSON.stringify({ metric, score, explanation }));
-  await run.store.files.write('report.jsonl', `${lines.join('\n')}\n`);
-  return result;
 }
 
 function print(result: JudgeResult, { json }: ProcedureOptions): void {

@@ -17,8 +17,6 @@ const JUDGE_SETTINGS = {
 export type JudgeOptions = Settings<typeof JUDGE_SETTINGS> & {
   /** The path of the criteria. */
   criteria: string;
-  /** Its run folder is of no interest to its user. */
-  unseen?: boolean;
 };
 
 export function readJudgeOptions(flags: { criteria: string }): JudgeOptions {

@@ -11,20 +11,11 @@ import { FIXTURES } from '../../tasks/prd/criteria-input.js';
 import { readCriteria } from '../../tasks/prd/criteria.js';
 import { readLabels } from '../../tasks/prd/labels.js';
 import { isGitPath } from '../../tasks/stored.js';
-import type { JudgeResult } from '../../traces/judge-result.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { blankTask, startProcedure } from '../procedure.js';
-import { playJudging } from './attend.js';
 import type { JudgeOptions } from './options.js';
 
-export type { JudgeOptions } from './options.js';
-
 const COMMAND_TIMEOUT_MS = 120_000;
-
-/** Starts a judging and plays it to its end. It prints progress, but not the result. */
-export async function judgeProject(project: string, options: JudgeOptions): Promise<JudgeResult> {
-  return playJudging(await startJudging(project, options), {});
-}
 
 /** Makes the run folder of a judging. It stores the project and the criteria, so neither is read again. */
 export async function startJudging(path: string, options: JudgeOptions): Promise<RunFolder> {
@@ -44,7 +35,6 @@ export async function startJudging(path: string, options: JudgeOptions): Promise
     name: 'judge',
     task: { ...blankTask(project, basename(project)), base: project, setup, testTimeoutMs },
     options: { ...rest, model, sandbox: options.sandbox ?? 'auto', concurrency: lanes },
-    unseen: options.unseen,
     header: async (run) => ({
       judging: {
         lanes,
