@@ -113,7 +113,7 @@ test("an all-skipped suite keeps LoopsBench's outcome, and the summary says why 
   const { out, trial } = await importFolder(source, '--tasks', scratch(DATASET));
   expect(trial).toMatchObject({ outcome: 'resolved', upstream: { resolved: true }, metrics: { unitPassRate: 0 } });
   expect((await pawl(['score', out])).stdout).toMatch(
-    /unresolved by Pawl's rule \(.*skipped.*by LoopsBench's, resolved/,
+    /unresolved by Pawl's rule \(.*no test of it that ran.*by LoopsBench's, resolved/,
   );
 });
 

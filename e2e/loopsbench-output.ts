@@ -7,14 +7,15 @@ export const utc = (minute: number) =>
 const local = (minute: number) => utc(minute + 330).slice(0, 19);
 const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
-const testId = (unit: string) => `tests/test_unit_runner.py::test_unit[${unit}]`;
+/** As results.json has it. A log has `tests/` in front. */
+const testId = (unit: string) => `test_unit_runner.py::test_unit[${unit}]`;
 export const trialFolder = (task: string, attempt = 1, attempts = 1) =>
   `${task}/${task}.${attempt}-of-${attempts}.${RUN_ID}`;
 
 /** pytest's output, given each unit's status. */
 export function suiteLog(units: Record<string, string>) {
   const failed = Object.values(units).filter((status) => status === 'failed').length;
-  const lines = Object.entries(units).map(([unit, status]) => `${testId(unit)} ${status.toUpperCase()} [ 50%]`);
+  const lines = Object.entries(units).map(([unit, status]) => `tests/${testId(unit)} ${status.toUpperCase()} [ 50%]`);
   const counts = `${failed > 0 ? `${failed} failed, ` : ''}${lines.length - failed} passed`;
   return [...lines, `===== ${counts} in 0.12s =====`, `__EXIT__${failed > 0 ? 1 : 0}`, ''].join('\n');
 }

@@ -47,9 +47,9 @@ async function readSource(trial: OutputTrial, run: Output, spec: Task | null, wa
   const { row, name } = trial;
   const source: Source = { ...trial, ...(await readTrialFolder(trial, run.agent, warn)), run, spec, suite: null };
   if (!spec || !row || errorOf(row, source.rounds)) return source;
-  const suite = new SuiteRuns(spec);
+  const suite = new SuiteRuns(spec.units, spec.loopsbench!);
   if (!suite.canSplit(row)) {
-    warn(`${name}: a test names no unit, or a unit has no test, so the scores of units are unknown.`);
+    warn(`${name}: the results name no test of some unit, so the scores of units are unknown.`);
     return source;
   }
   if (!source.observations || suite.agree(await readOutputFile(source.finalLog), row)) return { ...source, suite };

@@ -9,7 +9,7 @@ import { errorOf, stopOf, verdictOf } from './ending.js';
 import { headerOf, type Source } from './import-header.js';
 import { readOutputFile } from './output-files.js';
 import type { ResultRow } from './output-folder.js';
-import type { SuiteRun, SuiteRuns } from './suite-runs.js';
+import type { RecordedRun, SuiteRuns } from './suite-runs.js';
 import type { Round } from './trial-folder.js';
 
 /** Stands in for a missing history, so that the events have a round to belong to. */
@@ -80,7 +80,7 @@ export class TrialImport {
   }
 
   /** Walks the gate as the grader does, so that only released units are recorded. Gives the log's place. */
-  private async checkpoint(trigger: Trigger, suite: SuiteRun, text: string | null): Promise<string | undefined> {
+  private async checkpoint(trigger: Trigger, suite: RecordedRun, text: string | null): Promise<string | undefined> {
     const { line, standing, header } = this.record;
     const { checkpoints: checkpoint, seq: snapshot } = standing;
     const log = text === null ? undefined : `${this.address}/logs/checkpoint-${checkpoint}/suite.log`;

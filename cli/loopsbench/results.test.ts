@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { RunFolder, trialAddress } from '../../traces/run-folder.js';
 import { applyUpstreamChange, upstreamChange } from '../../traces/upstream.js';
-import { passAtK, writeUpstreamResults } from './results.js';
+import { passAtEachK, writeUpstreamResults } from './results.js';
 
 const HASH = '0'.repeat(64);
 const limits = { rounds: 0, agentTimeMs: 1, roundTimeMs: null, pollMs: 0, recheck: 0 };
@@ -73,8 +73,8 @@ test("a run of Pawl's own tasks has no second verdict", async () => {
 
 test('pass@k is a mean over tasks, for the k that every task allows', () => {
   const rows = (task, verdicts) => verdicts.map((resolved) => ({ task_id: task, is_resolved: resolved }));
-  expect([passAtK([]), passAtK(rows('a', [true]))]).toEqual([{}, {}]);
-  const scores = passAtK([...rows('a', [true, false, false, null, false]), ...rows('b', Array(8).fill(false))]);
+  expect([passAtEachK([]), passAtEachK(rows('a', [true]))]).toEqual([{}, {}]);
+  const scores = passAtEachK([...rows('a', [true, false, false, null, false]), ...rows('b', Array(8).fill(false))]);
   expect(scores).toEqual({ 2: expect.closeTo(0.2, 12), 4: expect.closeTo(0.4, 12), 5: 0.5 });
 });
 

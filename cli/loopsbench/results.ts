@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { mean, passAtK } from '../../dags/statistics.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { upstreamResult } from '../../traces/upstream-result.js';
@@ -40,7 +41,7 @@ export async function writeUpstreamResults(run: RunFolder): Promise<void> {
   await run.writeJson('results.json', {
     id: randomUUID(),
     results: rows,
-    pass_at_k: passAtK(rows),
+    pass_at_k: passAtEachK(rows),
     n_resolved: resolved.length,
     n_unresolved: unresolved.length,
     resolved_ids: resolved,
@@ -77,24 +78,17 @@ function failureMode({ standing, line }: TrialRecord, resolved: boolean | null):
 }
 
 /** For the k that LoopsBench reports: the powers of two from 2, and 5 and 10, up to the fewest attempts at a task. */
-export function passAtK(rows: readonly Pick<Row, 'task_id' | 'is_resolved'>[]): Record<number, number> {
-  const tasks = new Map<string, { attempts: number; failures: number }>();
+export function passAtEachK(rows: readonly Pick<Row, 'task_id' | 'is_resolved'>[]): Record<number, number> {
+  const tasks = new Map<string, { attempts: number; successes: number }>();
   for (const { task_id: id, is_resolved: resolved } of rows) {
-    const { attempts = 0, failures = 0 } = tasks.get(id) ?? {};
-    tasks.set(id, { attempts: attempts + 1, failures: failures + Number(!resolved) });
+    const { attempts = 0, successes = 0 } = tasks.get(id) ?? {};
+    tasks.set(id, { attempts: attempts + 1, successes: successes + Number(resolved === true) });
   }
   const tallies = [...tasks.values()];
   const fewest = tallies.length === 0 ? 0 : Math.min(...tallies.map(({ attempts }) => attempts));
   const ks = [5, 10].filter((k) => k <= fewest);
   for (let k = 2; k <= fewest; k *= 2) ks.push(k);
-  const mean = (k: number): number =>
-    tallies.reduce((sum, { attempts, failures }) => sum + 1 - allFail(attempts, failures, k), 0) / tallies.length;
-  return Object.fromEntries(ks.map((k) => [k, mean(k)]));
-}
-
-/** The chance that k attempts, drawn without putting back, are all failures. */
-function allFail(attempts: number, failures: number, k: number): number {
-  let chance = 1;
-  for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, failures - drawn) / (attempts - drawn);
-  return chance;
+  return Object.fromEntries(
+    ks.map((k) => [k, mean(tallies.map(({ attempts, successes }) => passAtK(attempts, successes, k)))!]),
+  );
 }

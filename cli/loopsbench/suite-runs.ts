@@ -1,87 +1,79 @@
-import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util';
-import type { UnitReport, Verdict } from '../../dags/verdicts.js';
-import { slugOf, type TaskSpec } from '../../tasks/task.js';
+import { isDeepStrictEqual } from 'node:util';
+import { Owners } from '../../checks/loopsbench/owners.js';
+import { unitReports, type SuiteOutcome } from '../../checks/loopsbench/reports.js';
+import { statusOfWord } from '../../checks/loopsbench/results-json.js';
+import { readingOf } from '../../checks/loopsbench/suite-text.js';
+import { ENDING, linesOf, parsePytestText, TOTALS } from '../../checks/loopsbench/upstream-text.js';
+import type { UnitReport } from '../../dags/verdicts.js';
+import type { LoopsBenchSpec } from '../../tasks/loopsbench/spec.js';
+import type { Unit } from '../../tasks/task.js';
 import type { UpstreamVerdict } from '../../traces/upstream.js';
 import type { ResultRow } from './output-folder.js';
 
 type Statuses = Record<string, string>;
+/** By position. An untested unit has none. */
+type Reports = (UnitReport | undefined)[];
 
-/** A run of the whole suite, with each unit's part of it by position. */
-export interface SuiteRun extends UpstreamVerdict {
+/** A run of the whole suite, with each unit's part of it. */
+export interface RecordedRun extends UpstreamVerdict {
   tests: Statuses;
-  reports: UnitReport[];
+  reports: Reports;
 }
 
-/** Entries that LoopsBench adds to the tests, for its own verdict. */
-const NO_TEST = ['__loopsbench_pytest_session_tail__', '__summary__'];
-const STATUS = '(?<status>PASSED|FAILED|ERROR|SKIPPED)';
-const RESULT_LINES = [`^(?<id>\\S+::\\S+)\\s+${STATUS}\\b`, `^${STATUS}\\s+(?<id>\\S+::\\S+)`].map((line) =>
-  RegExp(line),
-);
 const TIMED_OUT = /^__EXIT__124\s*$(?![^]*\S)/m;
+const FAILS_AS_A_WHOLE = 'the suite failed outside its tests';
 
-/** Splits the recorded runs of one task's suite into units. */
+/** Splits the recorded runs of one task's suite into units, by the rules of a trial that Pawl plays. */
 export class SuiteRuns {
-  private readonly byId: Map<string, number>;
-  private readonly bySlug: Map<string, number>;
+  constructor(
+    private readonly units: readonly Unit[],
+    private readonly spec: LoopsBenchSpec,
+  ) {}
 
-  constructor(private readonly task: TaskSpec) {
-    this.byId = new Map(task.units.map((unit, position) => [unit.id, position]));
-    this.bySlug = new Map(task.units.map((unit, position) => [slugOf(unit), position]));
-  }
-
-  /** Whether each test names a unit, and each tested unit is named. If not, a unit's score would be a guess. */
+  /** Whether each unit that has tests of its own is named. If not, a unit's score would be a guess. */
   canSplit(row: ResultRow): boolean {
     if (row.is_resolved === null) return true;
-    const named = new Set(Object.keys(finalTests(row)).map((test) => this.unitOf(test)));
-    return !named.has(undefined) && this.task.units.every(({ tested }, unit) => !tested || named.has(unit));
+    const tests = Object.keys(finalTests(row));
+    const owners = new Owners(this.spec.tests);
+    const named = new Set(tests.flatMap((test) => owners.of(test)));
+    return tests.length > 0 && this.spec.tests.every(({ unit }) => named.has(unit));
   }
 
   /** Whether logs are read here as LoopsBench read them. If not, a renamed test would pass for a regression. */
   agree(finalLog: string | null, row: ResultRow): boolean {
     const tests = finalTests(row);
-    return Object.keys(tests).length > 0 && isDeepStrictEqual(testsIn(finalLog ?? ''), tests);
+    return Object.keys(tests).length > 0 && isDeepStrictEqual(testsOf(parsePytestText(linesOf(finalLog ?? ''))), tests);
   }
 
-  final(row: ResultRow): UnitReport[] {
-    return this.split(finalTests(row), row.is_resolved === null ? 'the suite timed out, or left no results' : null);
+  final(row: ResultRow): Reports {
+    return this.split(finalTests(row), {
+      cutOff: row.is_resolved === null ? 'the suite timed out, or left no results' : null,
+      fault: row.is_resolved ? null : FAILS_AS_A_WHOLE,
+    });
   }
 
-  logged(log: string): SuiteRun {
-    const tests = testsIn(log);
-    const reports = this.split(tests, TIMED_OUT.test(log) ? 'the suite timed out' : null);
+  logged(log: string): RecordedRun {
+    const statuses = parsePytestText(linesOf(log));
+    const tests = testsOf(statuses);
+    const reports = this.split(tests, {
+      cutOff: TIMED_OUT.test(log) ? 'the suite timed out' : null,
+      fault: statuses.get(ENDING) === 'failed' ? FAILS_AS_A_WHOLE : null,
+    });
     return { resolved: null, reason: 'LoopsBench judges only the final run', tests, reports };
   }
 
-  private split(statuses: Statuses, fault: string | null): UnitReport[] {
-    const tests = this.task.units.map(() => new Map<string, Verdict>());
-    for (const [test, status] of Object.entries(statuses)) {
-      const unit = this.unitOf(test);
-      if (unit !== undefined) tests[unit]!.set(test, status === 'passed' || status === 'skipped' ? status : 'failed');
-    }
-    return tests.map((own) => ({
-      tests: own,
-      fault: fault ?? (own.size === 0 ? 'none of its tests was reported' : null),
-    }));
-  }
-
-  private unitOf(test: string): number | undefined {
-    const name = (/test_unit\[([^\]]+)\]/.exec(test) ?? /(?:^|\/)tests\/([^/:]+)\//.exec(test))?.[1];
-    return name === undefined ? undefined : (this.byId.get(name) ?? this.bySlug.get(name));
+  private split(tests: Statuses, ending: Omit<SuiteOutcome, 'readings'>): Reports {
+    const reading = readingOf(Object.entries(tests).map(([test, word]) => [test, statusOfWord(word)]));
+    const reports = unitReports(this.spec, { readings: [reading], ...ending });
+    return this.units.map(({ id }) => reports.get(id));
   }
 }
 
-function finalTests({ final_test_results: tests }: ResultRow): Statuses {
-  return Object.fromEntries(Object.entries(tests ?? {}).filter(([test]) => !NO_TEST.includes(test)));
+function finalTests({ final_test_results: statuses }: ResultRow): Statuses {
+  return testsOf(Object.entries(statuses ?? {}));
 }
 
-/** pytest's result lines. As for LoopsBench, a test that is given two statuses is an error. */
-function testsIn(log: string): Statuses {
-  const tests: Statuses = {};
-  for (const line of stripVTControlCharacters(log).split('\n')) {
-    const { id, status } = RESULT_LINES.map((pattern) => pattern.exec(line.trim())).find(Boolean)?.groups ?? {};
-    const word = status?.toLowerCase();
-    if (id && word) tests[id] = (tests[id] ?? word) === word ? word : 'error';
-  }
-  return tests;
+/** Without the entries that LoopsBench adds for its own verdict. */
+function testsOf(statuses: Iterable<[name: string, status: string]>): Statuses {
+  return Object.fromEntries([...statuses].filter(([name]) => name !== ENDING && name !== TOTALS));
 }
