@@ -73,6 +73,7 @@ test.each([
   ['name: a: b', /f.yaml:1:8: not valid YAML.* put quotes round/],
   ['groups:\n\tg: 1', 'Indent with spaces'],
   ['name: a\nloop:\u00a0ralph\nlist: a', 'no-break space'],
+  ['list:\n  - id:\u00a0a', 'f.yaml:2:5: a no-break space'],
   ['```yaml\nname: a\n```', 'Remove the Markdown fence'],
   ['name: a\n---\nname: b', 'f.yaml:3:1: a second YAML document'],
 ])('refuses %j', (yaml, message) => {

@@ -6,6 +6,8 @@ const BOOLEAN_WORDS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
+const EMPTY = 'a value is empty. Fill it in or remove it.';
+const NOT_TEXT = 'expected text, not a list or a mapping. If it is text, put quotes round it.';
 
 export function parseBoolean(word: string): boolean | null {
   return BOOLEAN_WORDS.get(word.toLowerCase()) ?? null;
@@ -13,8 +15,8 @@ export function parseBoolean(word: string): boolean | null {
 
 /** One value that is not blank, as typed. */
 export const text = z
-  .string({ error: 'expected text, not a list or a mapping. If it is text, put quotes round it.' })
-  .regex(/\S/, 'a value is empty. Fill it in or remove it.')
+  .string({ error: ({ input }) => (input === undefined ? EMPTY : NOT_TEXT) })
+  .regex(/\S/, EMPTY)
   .refine((typed) => !typed.includes('\0'), 'a value holds a NUL character. Remove it.');
 
 export const yesOrNo = text.transform(

@@ -8,6 +8,8 @@ const NODE_SIZE = 16;
 const MAX_ALIASED_SIZE = 30_000_000;
 const MAX_DEPTH = 100;
 const STANDARD_TAG = /^!!(str|int|float|bool|null|seq|map)$/;
+/** YAML takes this for text, and not for a key and its value. */
+const KEY_AND_NO_BREAK_SPACE = /^[\w-]+:\u00a0/;
 
 export interface YamlNode {
   /** Where a message about the node should point: at its key, if it has one. */
@@ -69,7 +71,12 @@ class TreeBuilder {
 
   private items(): YamlNode[] {
     const items: YamlNode[] = [];
-    for (let item = this.next(); item; item = this.next()) items.push(item);
+    for (let item = this.next(); item; item = this.next()) {
+      if (item.bare && typeof item.value === 'string' && KEY_AND_NO_BREAK_SPACE.test(item.value)) {
+        throw this.source.error(item.offset, 'a no-break space follows the colon. Replace it with a plain one.');
+      }
+      items.push(item);
+    }
     return items;
   }
 

@@ -12,7 +12,7 @@ const LATITUDE = /\b(format|structur|similar|approximate|rough|toleran|except|ig
 const INSPECTION = /^(cd \S+ && )?(ls|wc|cat|head|tail|grep|find|test|stat|diff|cmp|for|\[)\s[^>]*$/;
 
 /** The bytes of each reference file, read before the project can change them. */
-export type References = Map<string, Buffer | null>;
+type References = Map<string, Buffer | null>;
 
 export interface Scene {
   criterion: Criterion;
@@ -24,7 +24,7 @@ export interface Scene {
 
 /** `expected_output_files` names either files to compare with, or the outputs themselves. */
 export function isReference(path: string): boolean {
-  return /^evaluation\/|expected|golden|reference/i.test(path);
+  return /^evaluation\/|(?<!un)expected|golden|(?<!p)reference/i.test(path);
 }
 
 export function readReferences({ expectedFiles }: Criterion, files: Files): References {

@@ -2,9 +2,10 @@ import { PlanBuilder, type ReadPlan } from './builder.js';
 
 const SPEC_KIT_TASK = /^\s*[-*+]\s+\[.?\]\s+\*{0,2}(T\d+[a-z]?)\b\*{0,2}(.*)/i;
 const LIST_ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+(?:\[.?\]\s+)?(\S.*)/;
+const HORIZONTAL_RULE = /^[-*\s]+$/;
 
 export function isSpecKit(lines: string[]): boolean {
-  return lines.some((line) => SPEC_KIT_TASK.test(line));
+  return outsideFences(lines).some((line) => SPEC_KIT_TASK.test(line));
 }
 
 /** Each task follows the one before it, but a run of `[P]` tasks within a phase goes side by side. */
@@ -31,7 +32,7 @@ export function readSpecKit(lines: string[]): ReadPlan {
 export function readList(lines: string[]): ReadPlan {
   const items = outsideFences(lines).flatMap((line) => {
     const [, indent, text] = LIST_ITEM.exec(line) ?? [];
-    return text ? [{ depth: indent!.length, text: text.trim() }] : [];
+    return text && !HORIZONTAL_RULE.test(line) ? [{ depth: indent!.length, text: text.trim() }] : [];
   });
   const outermost = items.reduce((least, { depth }) => Math.min(least, depth), Infinity);
   const texts = [...new Set(items.filter(({ depth }) => depth === outermost).map(({ text }) => text))];

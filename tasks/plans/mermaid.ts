@@ -3,11 +3,14 @@ import { PlanBuilder, type ReadPlan } from './builder.js';
 
 export const MERMAID_HEADER = /^\s*(?:flowchart|graph)(?:[ \t]+(?:TB|TD|BT|LR|RL))?\s*(?:;|$)/i;
 const LONGEST_LINE = 10_000;
-const NO_NODES = /^(%%|subgraph\s|end$|direction\s|classDef\s|class\s|style\s|linkStyle\s|click\s|acc(Title|Descr))/;
+const NO_NODES =
+  /^(%%|subgraph\s|end[;\s]*(%%|$)|direction\s|classDef\s|class\s|style\s|linkStyle\s|click\s|acc(Title|Descr))/;
 const ID = /^[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*/u;
 const LABEL = /^(?:[[({>]+"([^"]*)"[\])}]+|\[+([^\]]*)\]+|\(+([^)]*)\)+|\{+([^}]*)\}+|>([^\]]*)\])?(?::::[\w-]+)?/;
-/** Solid, thick or dotted, with a label in its middle or after it. */
-const ARROW = /^(?:(?:--|==|-\.)\s[^>]{1,200}?\s\.?)?[-=.~]{1,20}([>ox](?!\w{2})|>)?\s*(?:\|[^|]*\|)?/;
+/** The start of an arrow that has its label in the middle, with or without spaces round it. */
+const INNER_LABEL = /^(?:(?:--|==)(?![-=>]|[ox][\s|])[^>]{1,200}?(?=--[->ox]|==[=>ox])|-\.(?![-.])[^>]{1,200}?(?=\.-))/;
+/** Solid, thick or dotted, and maybe with a label after it. */
+const ARROW = /^[-=.~]{1,20}([>ox](?!\w{2})|>)?\s*(?:\|[^|]*\|)?/;
 
 /** A flowchart, alone or in a Markdown fence. A line without an arrowhead orders nothing. */
 export function readMermaid(lines: string[]): ReadPlan {
@@ -41,6 +44,7 @@ function readLine(rest: string, plan: PlanBuilder): boolean {
     plan.link(from, nodes);
     if (take(/^(;+|%%.*|$)/)) from = [];
     else {
+      take(INNER_LABEL);
       const arrow = take(ARROW);
       if (!arrow || rest === '') return false;
       from = arrow[1] ? nodes : [];

@@ -55,3 +55,22 @@ test('a plan that is cut or spliced anywhere is an InputError, or a graph whose 
   );
   fc.assert(property, { seed: 1, numRuns: 5000 });
 });
+
+test.each([
+  [
+    'graph TD\n a--yes-->b\n b==so==>c\n c-.maybe.->d\n d -- use --force --> e\n e --x f --> g',
+    'a>b b>c c>d d>e e>f f>g',
+  ],
+  ['- a\n\n* * *\n\n- b', 'a>b'],
+  ['- a\n- b\n\n```\n- [ ] T001 an example\n```', 'a>b'],
+  ['```json\n{"edges": [{"from": "a", "to": "b"}]}\n```\n', 'a>b'],
+  ['```md\r\n- [ ] T001 one\r\n- [ ] T002 two\r\n```\r\n', 'T001>T002'],
+  ['{"userStories": [{"id": "b", "priority": "10"}, {"id": "a", "priority": "9"}]}', 'a>b'],
+  ['{"id": "a"}\n{"id": "b", "dependencies": [{"depends_on_id": "a", "type": "Blocks "}]}', 'a>b'],
+])('reads %j', (text, edges) => {
+  expect(edgesOf(text)).toBe(edges);
+});
+
+test('the end of a Mermaid subgraph is no node', () => {
+  expect(parsePlan('graph TD;\nsubgraph s\na-->b;\nend;').nodes).toEqual(['a', 'b']);
+});

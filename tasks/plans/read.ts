@@ -21,7 +21,7 @@ export interface GraphSource extends NamedGraph {
 
 /** A plan in any format, found by its content. An `InputError` says what is wrong, but not in which file. */
 export function parsePlan(typed: string): ReadPlan {
-  const text = stripVTControlCharacters(typed).replace(/^\uFEFF/, '');
+  const text = unfenced(stripVTControlCharacters(typed).replace(/^\uFEFF/, ''));
   if (text.trimStart().startsWith('{')) return readJsonPlan(text);
   if (DOT_HEADER.test(text)) return readDot(text);
   const lines = text.split(/\r?\n/);
@@ -49,6 +49,12 @@ export async function loadGraph(path: string): Promise<GraphSource> {
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
   }
+}
+
+/** A model may put a whole file in one Markdown fence. The lines keep their numbers. */
+function unfenced(text: string): string {
+  const [before, inside, after, ...more] = text.split(/^```.*$/m);
+  return after?.trim() === '' && before!.trim() === '' && more.length === 0 ? before! + inside! : text;
 }
 
 function withObjects(data: unknown): unknown {

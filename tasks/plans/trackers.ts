@@ -4,25 +4,27 @@ import { PlanBuilder, type ReadPlan } from './builder.js';
 
 /** The JSON of Task Master, Ralph and beads. */
 
-const id = z.union([z.string().min(1), z.number()]).transform(String);
-const title = z
+const id = z.union([z.string().min(1), z.number()], 'expected an id, as text or a number').transform(String);
+const text = z
   .string()
   .nullish()
-  .transform((text) => text ?? '');
+  .transform((typed) => typed ?? '');
+const keyword = text.transform((typed) => typed.trim().toLowerCase());
+const priority = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)], 'expected a number').nullish();
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z
     .array(item)
     .nullish()
     .transform((items) => items ?? []);
 
-const item = z.object({ id, title, dependencies: listOf(id) });
+const item = z.object({ id, title: text, dependencies: listOf(id) });
 const taskMaster = z.object({ tasks: z.array(item.extend({ subtasks: listOf(item) })) });
-const ralph = z.object({ userStories: z.array(z.object({ id, title, priority: z.number().nullish() })) });
+const ralph = z.object({ userStories: z.array(z.object({ id, title: text, priority })) });
 const bead = z.object({
   id,
-  title,
-  status: z.string().nullish(),
-  dependencies: listOf(z.object({ issue_id: id.optional(), depends_on_id: id, type: z.string().nullish() })),
+  title: text,
+  status: keyword,
+  dependencies: listOf(z.object({ issue_id: id.optional(), depends_on_id: id, type: keyword })),
 });
 const ORDERING_LINKS = ['blocks', 'conditional-blocks', 'waits-for'];
 const FIX = 'Write it as its own tool does.';
@@ -54,7 +56,7 @@ export function readBeads(lines: { data: unknown; place: string }[]): ReadPlan {
     if (status === 'tombstone') continue;
     plan.node(id, title);
     for (const link of dependencies) {
-      if (ORDERING_LINKS.includes(link.type ?? 'blocks')) plan.link([link.depends_on_id], [link.issue_id ?? id]);
+      if (ORDERING_LINKS.includes(link.type || 'blocks')) plan.link([link.depends_on_id], [link.issue_id ?? id]);
     }
   }
   return plan.build();

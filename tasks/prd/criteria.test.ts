@@ -47,6 +47,7 @@ test('drops cases with no command, and numbers criteria that share a name', asyn
 
 test.each([
   ['', /plan.json: the file is empty/],
+  ['[{"metric": "a", "expectedOutput": "3"}]', /Write "expected_output"/],
   ['[\n{"metric": "a"\n"type": 1}]', /plan.json:3: not valid JSON/],
   ['[\n{"metric": "a long name"},\n]\n', /plan.json:3: not valid JSON/],
   [[], /holds no criteria/],

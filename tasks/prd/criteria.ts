@@ -11,6 +11,9 @@ const SPELLINGS = {
   test_command: /^(test)?(commands?|cmd)$/,
   test_input: /^(testinputs?|stdin)$/,
   expected_output_files: /^expected(output)?files?$/,
+  expected_output: /^expectedoutputs?$/,
+  input_files: /^inputfiles?$/,
+  description: /^description$/,
 };
 
 export interface TestCase extends Input {

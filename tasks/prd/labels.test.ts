@@ -14,6 +14,10 @@ test.each([
   expect(await read(text)).toEqual([2, null, 0]);
 });
 
+test('a label finds its criterion however its accents and spaces are stored', async () => {
+  expect(await read('{"1\u00a0Cafe\u0301": 2}', ['1 Caf\u00e9'])).toEqual([2]);
+});
+
 test('labels that share a name go to the numbered criteria in order', async () => {
   expect(await read('{"metric": "a", "score": 1}\n{"metric": "a", "score": 2}', ['a', 'a (2)'])).toEqual([1, 2]);
 });

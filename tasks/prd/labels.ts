@@ -14,7 +14,8 @@ export async function readLabels(path: string, metrics: readonly string[]): Prom
     const place = `${path}: label ${index + 1}`;
     if (!isObject(entry) || !['string', 'number'].includes(typeof entry.metric) || !('score' in entry))
       throw new InputError(`${place}: it needs a "metric" and a "score". Write ${EXAMPLE}.`);
-    const written = String(entry.metric).trim();
+    const typed = String(entry.metric).trim();
+    const written = metrics.includes(typed) ? typed : (metrics.find((metric) => looksAlike(metric, typed)) ?? typed);
     if (!metrics.includes(written)) {
       const advice = suggest(written, metrics, 'Use the "metric" of a criterion, or remove the label.');
       throw new InputError(`${place}: no criterion is named ${quote(written)}. ${advice}`);
@@ -31,6 +32,11 @@ export async function readLabels(path: string, metrics: readonly string[]): Prom
   if ([...labels.values()].every((score) => score === null))
     throw new InputError(`${path}: it holds no scores. Write ${EXAMPLE}.`);
   return metrics.map((metric) => labels.get(metric) ?? null);
+}
+
+/** An accent can be stored in two ways, and pasted text brings no-break spaces. */
+function looksAlike(one: string, other: string): boolean {
+  return one.normalize('NFKC') === other.normalize('NFKC');
 }
 
 function entriesOf(json: unknown): unknown[] {
