@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { posix, relative, resolve } from 'node:path';
+import { isWithin } from '../store/paths.js';
 import { refusal } from './compose-host.js';
 import type { Setting } from './compose-setting.js';
-import { isWithin } from './task-folder.js';
 import type { Asset } from './task.js';
 import { quote } from './wording.js';
 

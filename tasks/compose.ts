@@ -5,6 +5,7 @@ import { readCapabilities, refuseHostInFile, refuseHostInService } from './compo
 import { ComposePaths } from './compose-paths.js';
 import { Setting } from './compose-setting.js';
 import { joinWords, parseEnvFile, parseMegabytes, splitWords, type Variables } from './compose-syntax.js';
+import { isHostName } from './names.js';
 import type { Asset, Container, Dockerfile, Service } from './task.js';
 import { readText } from './text-file.js';
 import { readYamlFile } from './yaml-file.js';
@@ -12,7 +13,7 @@ import { readYamlFile } from './yaml-file.js';
 /** Keys that could change what a test sees, and that Pawl does not apply. */
 const UNAPPLIED_KEYS = ['user', 'hostname', 'links', 'extra_hosts', 'sysctls', 'ulimits', 'shm_size', 'platform'];
 
-export interface ComposeOptions {
+interface ComposeOptions {
   /** No path may leave it. */
   taskFolder: string;
   /** The only variables that the file sees. */
@@ -49,7 +50,7 @@ export async function readCompose(path: string, options: ComposeOptions): Promis
 
   const services = new Map<string, ComposeService>();
   for (const [name, service] of file.at('services').entries()) {
-    if (!/^[a-z0-9][\w.-]{0,62}$/i.test(name)) throw service.error('use letters, digits and hyphens in its name.');
+    if (!isHostName(name)) throw service.error('use letters, digits and hyphens in its name.');
     refuseHostInService(service);
     const read: ComposeService = {
       image: service.at('image').text(),

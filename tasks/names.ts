@@ -17,3 +17,8 @@ export function whyUnsafe(id: string): string | null {
   const character = UNSAFE_CHARACTER.exec(id)?.[0];
   return character ? `Replace ${quote(character)} with a letter, a digit, "-", "_" or ".".` : null;
 }
+
+/** A service is reached by its name. */
+export function isHostName(name: string): boolean {
+  return /^[a-z0-9][\w.-]{0,62}$/i.test(name);
+}

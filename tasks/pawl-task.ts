@@ -1,10 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../dags/input-error.js';
+import { isWithin } from '../store/paths.js';
 import { findGoldPatches } from './gold.js';
+import { LOCK_FILE } from './lock.js';
+import { isHostName } from './names.js';
 import { pawlSchema, type PawlYaml } from './pawl-schema.js';
 import { readUnits } from './pawl-units.js';
-import { isWithin, type TaskFolder } from './task-folder.js';
+import type { TaskFolder } from './task-folder.js';
 import type { Dockerfile, Task } from './task.js';
 import { readText } from './text-file.js';
 import { readYamlFile, type YamlFile } from './yaml-file.js';
@@ -66,11 +69,11 @@ async function readDockerfile(
   if (secrets.some((secret) => isWithin(path, secret))) {
     throw file.error(['dockerfile'], 'the agent must not see hidden/ or gold/. Move the Dockerfile out of them.');
   }
-  return { path, context: dirname(path), secrets: [...secrets, join(await realpath(folder.path), 'pawl.lock.json')] };
+  return { path, context: dirname(path), secrets: [...secrets, join(await realpath(folder.path), LOCK_FILE)] };
 }
 
 function readServices(file: YamlFile, { services }: PawlYaml): Task['services'] {
-  const unfit = [...services.keys()].find((name) => !/^[a-z0-9][\w.-]{0,62}$/i.test(name));
+  const unfit = [...services.keys()].find((name) => !isHostName(name));
   if (unfit !== undefined) {
     throw file.error(['services', unfit], "a service's name is its host name. Use letters, digits and hyphens.");
   }

@@ -1,7 +1,10 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../dags/input-error.js';
+import { isWithin } from '../store/paths.js';
 import { explainFileError } from './file-error.js';
+
+export { isWithin };
 
 type Kind = 'file' | 'folder';
 
@@ -48,10 +51,6 @@ export class TaskFolder {
     if (kind === 'file' ? stats.isFile() : stats.isDirectory()) return path;
     throw new InputError(`${path}: not a regular ${kind}. Make it one, or remove it.`);
   }
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return `${path}${sep}`.startsWith(join(folder, sep));
 }
 
 async function listNames(path: string): Promise<string[]> {

@@ -9,7 +9,7 @@ import { readingOf, readSuiteText } from './suite-text.js';
 import { runSuite, type SuitePlace, type SuiteRun } from './suite.js';
 import { upstreamVerdict } from './upstream-verdict.js';
 
-export interface Judged {
+interface Judged {
   reports: Map<string, UnitReport>;
   upstream: UpstreamRun;
   log: string;

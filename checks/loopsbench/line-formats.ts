@@ -14,11 +14,8 @@ export const PYTEST_LINES = [
   pattern(String.raw`(?=.*::)(?<name>.+?)${GAP}${PYTEST_WORD}(?:\s+\[\s{0,9}\d+%\s{0,9}\])?`),
   pattern(`(?<word>FAILED|ERROR|SKIPPED)${GAP}(?<name>.*::.*?)(?:${GAP}-${GAP}.*)?`),
 ];
-export const CASE_HEADING = pattern(`---${GAP}(?<name>.+?)${GAP}---`);
-export const CASE_LINE = pattern(
-  String.raw`[ \t]*\[(?<word>passed|failed|error|skipped|通过|失败)\]${GAP}(?<name>.+)`,
-  'i',
-);
+const CASE_HEADING = pattern(`---${GAP}(?<name>.+?)${GAP}---`);
+const CASE_LINE = pattern(String.raw`[ \t]*\[(?<word>passed|failed|error|skipped|通过|失败)\]${GAP}(?<name>.+)`, 'i');
 export const GO_LINE = pattern(String.raw`---${GAP}(?<word>PASS|FAIL|SKIP):${GAP}(?<name>.+?)(?:${GAP}\(.{1,200}\))?`);
 export const JEST_LINE = pattern(String.raw`[ \t]*(?<word>[✓✔✕✗])${GAP}(?<name>.+?)(?:${GAP}\(\d+(?:\.\d+)?\s?m?s\))?`);
 export const MAVEN_LINE = pattern(String.raw`\[ERROR\]${GAP}(?<name>\S+)${GAP}.*?<<<${GAP}(?<word>FAILURE|ERROR)!?`);

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Image, Tool, ToolCall } from '../../agents/model/client.js';
+import { joinWords } from '../../tasks/compose-syntax.js';
 import type { Venue } from './judgment.js';
 import { clip, describeRun, outputFile, runSteps, succeeded } from './runs.js';
 
@@ -43,7 +44,7 @@ interface Arguments {
 /** Every tool works inside the sandbox, so no path leads to the host. */
 export async function useTool({ name, input }: ToolCall, venue: Venue): Promise<{ text: string; image?: Image }> {
   const { path = '.', line = 1, command = '', lines } = input as Arguments;
-  const file = `'${path.replace(/^-/, './-').replaceAll("'", `'\\''`)}'`;
+  const file = joinWords([path.replace(/^-/, './-')]);
   if (name === 'look') return look(file, venue);
   const reading = { list: `ls -lAp ${file}`, read: `sed -n '${line},${line + 199}p' ${file}` }[name];
   const typed = lines?.map((text) => `${text}\n`).join('') ?? null;

@@ -1,7 +1,7 @@
 import type { Block, Point } from './tap-syntax.js';
 
 /** A block's points, held against its plan and its numbering. */
-export interface Audit {
+interface Audit {
   points: Point[];
   /** There is no telling which of the points the runner printed. */
   doubtful: boolean;

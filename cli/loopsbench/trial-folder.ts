@@ -37,7 +37,7 @@ export interface Round {
 }
 
 /** A run of the suite while the agent worked. */
-export interface Observation {
+interface Observation {
   at: number;
   log: string;
 }

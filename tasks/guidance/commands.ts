@@ -1,11 +1,10 @@
-import { below, foldersWith, textOf } from '../history/projects/files.js';
+import { below, foldersWith, SAMPLE_FOLDER, textOf } from '../history/projects/files.js';
 import { managerOf } from '../history/projects/npm-install.js';
 import { readPackage } from '../history/projects/npm-packages.js';
 import { python } from '../history/projects/python.js';
 import type { ProjectFiles } from '../history/recipe.js';
 
 const MOST_PROJECTS_OF_A_KIND = 3;
-const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|templates?)(?:\/|$)/;
 const PURPOSES = {
   test: 'Run the tests',
   build: 'Build',

@@ -5,6 +5,7 @@ import { fileInside, readInside } from '../../store/confined.js';
 import { globTest } from '../../store/globs.js';
 import { TEST_FILES } from '../history/projects/index.js';
 import type { ProjectFiles } from '../history/recipe.js';
+import { gitEnvironment } from '../history/repository.js';
 import { holdsSecret, isSecretPath } from './secrets.js';
 
 /** A larger file was hardly written by hand. */
@@ -54,9 +55,7 @@ export async function readWorkTree(path: string): Promise<WorkTree> {
 }
 
 async function listFiles(path: string, which: string): Promise<string[]> {
-  // A hook that calls Pawl passes on variables that name another repository or index.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG|EXEC|CEILING)/.test(name));
-  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
+  const env = { ...gitEnvironment(), GIT_NO_LAZY_FETCH: '1' };
   const args = ['-C', path, ...INERT, 'ls-files', '-z', '--cached', which, '--exclude-standard'];
   const ran = await execa('git', args, { env, extendEnv: false, reject: false });
   if (!ran.failed) return ran.stdout.split('\0').filter(Boolean);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
+import { isWithin } from '../../store/paths.js';
 import { asService, readCompose, type ComposeService } from '../compose.js';
-import { isWithin } from '../task-folder.js';
 import type { Container, Dockerfile, Task } from '../task.js';
 import type { Config } from './config.js';
 import type { TaskFiles } from './files.js';
@@ -19,7 +19,7 @@ const LOG_FOLDERS = {
   ENV_ARTIFACTS_PATH: '/logs/artifacts',
 };
 
-export interface HarborEnvironment extends Pick<Task, 'image' | 'dockerfile' | 'services'> {
+interface HarborEnvironment extends Pick<Task, 'image' | 'dockerfile' | 'services'> {
   container: Container;
   startup: Startup;
 }

@@ -1,8 +1,9 @@
 import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
+import { isWithin } from '../../store/paths.js';
 import { explainFileError } from '../file-error.js';
-import { isWithin, type TaskFolder } from '../task-folder.js';
+import type { TaskFolder } from '../task-folder.js';
 import { readText } from '../text-file.js';
 
 /** Comments that mark a benchmark's text for training filters, and the blank lines after them. */

@@ -27,7 +27,7 @@ export interface Startup {
 }
 
 /** The agent's part of a step, or the tests'. */
-export interface Phase {
+interface Phase {
   /** `null` for the image's own. */
   user: string | null;
   online: boolean;

@@ -2,7 +2,7 @@ import { InputError } from '../../dags/input-error.js';
 import type { Repository } from './repository.js';
 
 const DEFAULT_COMMITS = 100;
-export const MAX_COMMITS = 20_000;
+const MAX_COMMITS = 20_000;
 
 export interface Commit {
   hash: string;
@@ -13,7 +13,7 @@ export interface Commit {
   subject: string;
 }
 
-export interface Wishes {
+interface Wishes {
   range?: string;
   since?: string;
   allCommits?: boolean;

@@ -4,6 +4,12 @@ import { InputError } from '../../dags/input-error.js';
 
 const MAX_OUTPUT_BYTES = 2 ** 31 - 1;
 
+/** A hook that calls Pawl passes on variables that name another repository or index. This leaves them out. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG|EXEC|CEILING)/.test(name));
+  return { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+}
+
 /** A user's repository. Only plumbing that reads objects runs in it, so its work tree, index and refs stay as they are. */
 export class Repository {
   private constructor(readonly path: string) {}
@@ -33,9 +39,7 @@ export class Repository {
   }
 
   async git(args: readonly string[], input?: string): Promise<Buffer> {
-    // A hook that calls Pawl passes on variables that name another repository or index.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG|EXEC|CEILING)/.test(name));
-    const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+    const env = gitEnvironment();
     const options = { cwd: this.path, env, extendEnv: false, input, maxBuffer: MAX_OUTPUT_BYTES, reject: false };
     const ran = await execa('git', args, { ...options, encoding: 'buffer', stripFinalNewline: false, detached: true });
     if (!ran.failed) return Buffer.from(ran.stdout.buffer, ran.stdout.byteOffset, ran.stdout.byteLength);

@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
+import { isWithin } from '../../store/paths.js';
 import type { Setting } from '../compose-setting.js';
 import { asService, readCompose, type ComposeService } from '../compose.js';
-import { isWithin, type TaskFolder } from '../task-folder.js';
+import type { TaskFolder } from '../task-folder.js';
 import type { Asset, Container, Dockerfile, Service } from '../task.js';
 import { TESTS } from './spec.js';
 
@@ -11,7 +12,7 @@ const COMPOSE_FILES = ['docker-compose.yaml', 'docker-compose.yml'];
 const LOG_FOLDERS = { TASK_LOGS_PATH: '/loopsbench/logs', TASK_AGENT_LOGS_PATH: '/loopsbench/agent-logs' };
 
 /** What a task's compose file says of the agent's container, the tester's, and the others. */
-export interface Containers extends Pick<Container, 'env' | 'capabilities' | 'resources'> {
+interface Containers extends Pick<Container, 'env' | 'capabilities' | 'resources'> {
   /** One of these two is `null`. */
   build: Omit<Dockerfile, 'secrets'> | null;
   image: string | null;

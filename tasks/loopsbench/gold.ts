@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TaskFolder } from '../task-folder.js';
-import type { Container } from '../task.js';
+import { slugOf, type Container } from '../task.js';
 import type { Requirement } from './requirements.js';
 import { WORKSPACE } from './spec.js';
 import { assetOf } from './containers.js';
@@ -20,7 +20,7 @@ export async function findGold(
   const gold = new Map<string, string>();
   for (const unit of units) {
     const aliases = aliasesOf(unit);
-    const names = [unit.requirement !== null && mapped.get(unit.slug ?? unit.id), ...aliases.map((id) => `${id}.diff`)];
+    const names = [unit.requirement !== null && mapped.get(slugOf(unit)), ...aliases.map((id) => `${id}.diff`)];
     const name = names.map((name) => (name ? name.toLowerCase() : '')).find((name) => files.has(name));
     if (name) gold.set(unit.id, files.get(name)!);
     // Two requirements may share a patch, which applies only once.

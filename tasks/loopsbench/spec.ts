@@ -1,5 +1,5 @@
 export const SOURCE_FORMATS = ['terminal-text', 'pytest-text', 'native-text', 'workspace-results-json'] as const;
-export type SourceFormat = (typeof SOURCE_FORMATS)[number];
+type SourceFormat = (typeof SOURCE_FORMATS)[number];
 
 /** Where a suite leaves its results. */
 export interface ResultSource {

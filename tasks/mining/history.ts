@@ -39,7 +39,7 @@ export function passesAll(results: Results, names: readonly string[]): boolean {
   return names.every((name) => passed.has(name));
 }
 
-export function isSameFile(a: object | undefined, b: object | undefined): boolean {
+function isSameFile(a: object | undefined, b: object | undefined): boolean {
   if (!a || !b) return a === b;
   const others = b as Record<string, unknown>;
   return Object.entries(a).every(([key, value]) => key === 'mtime' || others[key] === value);

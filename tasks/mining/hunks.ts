@@ -8,7 +8,7 @@ export interface Standing {
   isUnordered: Applied;
 }
 
-export interface Row {
+interface Row {
   sign: ' ' | '+' | '-';
   text: string;
 }

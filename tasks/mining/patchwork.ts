@@ -14,7 +14,7 @@ interface Era {
   editors: number[];
 }
 
-export interface Overlap {
+interface Overlap {
   from: number;
   to: number;
   path: string;

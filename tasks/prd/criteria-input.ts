@@ -1,9 +1,10 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isWithin } from '../task-folder.js';
+import { isWithin } from '../../store/paths.js';
 import { readText } from '../text-file.js';
+import { EVALUATION } from './layout.js';
 
-export const FIXTURES = 'evaluation';
+export const FIXTURES = EVALUATION;
 
 /** What is not found is taken for a missing file only if nobody would type it to a program. */
 const INPUT_FILE = /^(\S+\.in|(\.\/)?evaluation\/\S+|[\w.-]*inputs?[\w./-]*\.txt)$/i;

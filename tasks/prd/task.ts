@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
+import { isWithin } from '../../store/paths.js';
 import { foldName } from '../names.js';
-import { isWithin, type TaskFolder } from '../task-folder.js';
+import type { TaskFolder } from '../task-folder.js';
 import type { Task, Unit } from '../task.js';
 import { readText } from '../text-file.js';
 import { readCriteria, type Criterion } from './criteria.js';

@@ -3,6 +3,7 @@ import type { ProjectFiles } from '../recipe.js';
 
 /** Manifests below these are other people's, or are data for tests. */
 const NOT_A_PROJECT = /(?:^|\/)(?:\.[^/]+|node_modules|vendor|third_party|testdata|(?:__)?fixtures(?:__)?)\//;
+export const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|templates?)(?:\/|$)/;
 
 /** The files below a folder, as if it were the root. */
 export function below(files: ProjectFiles, folder: string): ProjectFiles {

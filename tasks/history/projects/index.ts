@@ -1,7 +1,7 @@
 import type { ProjectFiles, Recipe } from '../recipe.js';
 import { cargo } from './cargo.js';
 import type { Ecosystem } from './ecosystem.js';
-import { below, foldersWith, isInside } from './files.js';
+import { below, foldersWith, isInside, SAMPLE_FOLDER } from './files.js';
 import { go } from './go.js';
 import { maven } from './maven.js';
 import { npm } from './npm.js';
@@ -9,7 +9,6 @@ import { python } from './python.js';
 import { allOf, inFolder } from './shell.js';
 
 const ECOSYSTEMS = [npm, python, go, cargo, maven];
-const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|templates?)(?:\/|$)/;
 
 /** Tests, with their helpers, fixtures and snapshots, as `.gitignore` lines. */
 export const TEST_FILES = [...new Set(['test/', 'tests/', ...ECOSYSTEMS.flatMap(({ testFiles }) => testFiles)])];

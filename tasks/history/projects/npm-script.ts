@@ -17,7 +17,7 @@ const CHECK =
 /** Bounds the work on scripts that call each other many times over. */
 const MAX_SCRIPTS = 50;
 
-export const unquote = (word: string): string => word.replace(/^(['"])(.*)\1$/, '$2');
+const unquote = (word: string): string => word.replace(/^(['"])(.*)\1$/, '$2');
 export const programOf = (word = ''): string => posix.basename(unquote(word)).replace(/^_|\.[cm]?js$/g, '');
 
 /** The commands that `npm test` comes down to, less its checks and its `build` script, which has run already. */
