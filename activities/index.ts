@@ -15,6 +15,7 @@ import type { Residents, TrialAddress } from './residents.js';
 import { adoptTurn, rollBack } from './rewind.js';
 import type { RoundOrder } from './round.js';
 import { rulesOf, type Rules } from './rules.js';
+import { preparedOnce, testedOnce } from './shared-start.js';
 import { tuneActivities, type TuneActivities } from './tune/index.js';
 
 export interface LoadedTrial {
@@ -77,17 +78,23 @@ export function createActivities(residents: Residents): Activities {
       ),
 
     prepareTrial: (address) =>
-      kit.entriesOf(address, (tenancy) => tenancy.inTester((signal) => prepare(tenancy.site, signal))),
+      kit.atSite(address, (tenancy) =>
+        preparedOnce(tenancy.site, async () =>
+          packed(await tenancy.inTester((signal) => prepare(tenancy.site, signal)), tenancy),
+        ),
+      ),
 
     watchRound: (address, order) => kit.entriesOf(address, (tenancy) => tenancy.watchRound(order)),
 
     interruptRound: (address, ranMs) => kit.entriesOf(address, (tenancy) => tenancy.interruptRound(ranMs)),
 
     testCheckpoint: (address, order) =>
-      kit.atSite(address, async (tenancy) => {
-        const { events, ...changes } = await tenancy.grading((grader, signal) => grader.checkpoint(order, signal));
-        return { entries: await packed(events, tenancy), ...changes };
-      }),
+      kit.atSite(address, (tenancy) =>
+        testedOnce(tenancy.site, order, async () => {
+          const { events, ...changes } = await tenancy.grading((grader, signal) => grader.checkpoint(order, signal));
+          return { entries: await packed(events, tenancy), ...changes };
+        }),
+      ),
 
     testEndState: (address) =>
       kit.atSite(address, async (tenancy) =>

@@ -116,7 +116,12 @@ export interface SandboxProvider {
   /** Only Docker has it. */
   openLive?(spec: LiveSpec): Promise<LiveSandbox>;
   /** Present if commands can write outside the places. */
-  readonly layers?: { has(name: string): Promise<boolean>; drop(name: string): Promise<void> };
+  readonly layers?: {
+    has(name: string): Promise<boolean>;
+    /** Gives false if there is no such layer. */
+    copy(name: string, to: string): Promise<boolean>;
+    drop(name: string): Promise<void>;
+  };
   /** Ends whatever still carries this label. */
   reap(label: string): Promise<void>;
 }

@@ -33,6 +33,15 @@ export class Backend {
     return (await findImage(this.engine, layerTag(name))) !== null;
   }
 
+  copyLayer(name: string, to: string): Promise<boolean> {
+    const [repo, tag] = layerTag(to).split(':') as [string, string];
+    const tagged = this.engine
+      .getImage(layerTag(name))
+      .tag({ repo, tag })
+      .then(() => true, tolerate(404));
+    return tagged.then(Boolean);
+  }
+
   async dropLayer(name: string): Promise<void> {
     await this.engine.getImage(layerTag(name)).remove({ force: true, noprune: true }).catch(tolerate(404));
   }

@@ -22,6 +22,7 @@ export const docker: SandboxProvider = {
   openLive: async (spec) => (await backend()).openLive(spec),
   layers: {
     has: async (name) => (await backend()).hasLayer(name),
+    copy: async (name, to) => (await backend()).copyLayer(name, to),
     drop: async (name) => (await backend()).dropLayer(name),
   },
   reap: async (label) => (await backend()).reap(label),
