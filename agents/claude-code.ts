@@ -1,16 +1,12 @@
 import type { Agent } from './agent.js';
 import { claudeCodeReader } from './claude-code-stream.js';
+import { requireBash, requireOfImage } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
 import { PATIENCE_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `-musl` ones. */
 const BINARY = 'node_modules/@anthropic-ai/claude-code-*64/claude';
-
-/** Without bash it would start and spend tokens, while each of its commands failed. */
-const CHECK_IMAGE = `if ! { command -v bash || command -v zsh; } >/dev/null || ! "$claude" --version >/dev/null; then
-  echo 'Claude Code needs bash and glibc: use an image that has both' >&2; exit 127
-fi`;
 
 /**
  * A condition has a length limit, and a slash command takes the whole of its message. So the prompt goes first, as a
@@ -39,7 +35,8 @@ export const claudeCode: Agent = {
     return {
       command: [
         `set -- ${shellWord(tools)}/${BINARY}; claude=$1`,
-        CHECK_IMAGE,
+        `command -v zsh >/dev/null || ${requireBash('Claude Code')}`,
+        requireOfImage('Claude Code', 'glibc', '"$claude" --version'),
         `${feed}exec "$claude" ${flags.map(shellWord).join(' ')}`,
       ].join('\n'),
       env: {

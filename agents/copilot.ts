@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { rootCertificates } from 'node:tls';
 import type { Agent, LaunchContext } from './agent.js';
 import { copilotReader } from './copilot-stream.js';
+import { requireBash } from './image-checks.js';
 import { apiOf } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { requireBash } from './require-bash.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `linuxmusl` ones. */
@@ -32,6 +31,8 @@ export const copilot: Agent = {
   program: npmProgram('@github/copilot', '1.0.102'),
   launch(context) {
     const { tools, places, model } = context;
+    // An import would load the certificates at the start of every command.
+    const { rootCertificates } = process.getBuiltinModule('node:tls');
     // The stream names its session only at its end, which an interrupted round never reaches.
     const sessionId = context.session ?? randomUUID();
     const announce = `echo ${shellWord(JSON.stringify({ type: 'session.start', data: { sessionId } }))}`;

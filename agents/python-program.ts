@@ -1,6 +1,5 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa, ExecaError } from 'execa';
 import { EnvironmentError } from '../sandbox/environment.js';
 import type { Program } from './agent.js';
 
@@ -37,6 +36,7 @@ export function pythonProgram(name: string, version: string, pins: readonly stri
       const installer = join(work, 'host');
       await createPython(name, work, ['--prefix', installer, 'pip']);
       await createPython(name, work, ['--prefix', join(folder, 'python'), '--platform', target.conda]);
+      const { execa } = await import('execa');
       await execa(join(installer, 'bin/python'), [
         ...['-I', '-m', 'pip', 'install', '--quiet', '--only-binary=:all:'],
         ...target.wheels.map((tag) => `--platform=${tag}`),
@@ -49,6 +49,7 @@ export function pythonProgram(name: string, version: string, pins: readonly stri
 }
 
 async function createPython(program: string, root: string, flags: string[]): Promise<void> {
+  const { execa, ExecaError } = await import('execa');
   const common = ['--yes', '--quiet', '--no-pyc', '--root-prefix', root, '--override-channels', '-c', 'conda-forge'];
   try {
     await execa('micromamba', ['create', ...common, ...flags, `python=${PYTHON}`], {

@@ -1,8 +1,8 @@
 import type { Agent } from './agent.js';
+import { requireBash } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
 import { PATIENCE_MS } from './patience.js';
 import { qwenCodeReader } from './qwen-code-stream.js';
-import { requireBash } from './require-bash.js';
 import { shellWord } from './shell.js';
 
 const SCRIPT = 'node_modules/@qwen-code/qwen-code/cli.js';

@@ -2,7 +2,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { createServer, STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { ModelApi } from './model-api.js';
+import { Health } from './health.js';
+import type { ModelApi } from './model-api.js';
 import { Rejection } from './rejection.js';
 import type { GatewayOptions } from './types.js';
 import { TUNNEL_OPEN, WebProxy } from './web-proxy.js';
@@ -25,12 +26,14 @@ export class Gateway {
   private readonly modelRequests = new Set<Promise<void>>();
   /** What the sandbox calls the gateway. Some clients ignore NO_PROXY, and ask the proxy for it. */
   private readonly ownHosts = new Set<string>();
-  private readonly models: ModelApi;
+  private readonly health: Health;
   private readonly proxy: WebProxy;
+  /** Loaded at the first request, since its HTTP client is heavy and many agents call no model. */
+  private models: ModelApi | undefined;
 
   constructor(private readonly options: GatewayOptions) {
     setMaxListeners(0, this.closing.signal);
-    this.models = new ModelApi(options, this.closing.signal);
+    this.health = new Health(options);
     this.proxy = new WebProxy(options, this.closing.signal);
     this.server.on('request', (request, response) => {
       this.serve(request, response).catch((error: unknown) => Rejection.from(error).send(response));
@@ -70,7 +73,7 @@ export class Gateway {
 
   /** Whether the agent's latest model call went unanswered because of a provider's fault. */
   get starved(): boolean {
-    return this.models.health.starved;
+    return this.health.starved;
   }
 
   /** Aborts the calls in flight, and reports their usage so far. No callback fires once this resolves. */
@@ -78,7 +81,7 @@ export class Gateway {
     this.closing.abort();
     for (const connection of this.connections) connection.destroy();
     await Promise.allSettled(this.modelRequests);
-    await this.models.close();
+    await this.models?.close();
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -91,9 +94,16 @@ export class Gateway {
     if (!isDirect && !this.ownHosts.has(url.host)) return this.proxy.forward(request, url, response);
 
     if (!this.hasToken(request, url)) throw new Rejection(401, "use the key in this sandbox's environment.");
-    const served = this.models.serve(request, url, response);
+    const served = this.serveModel(request, url, response);
     this.modelRequests.add(served);
     await served.finally(() => this.modelRequests.delete(served));
+  }
+
+  private async serveModel(request: IncomingMessage, url: URL, response: ServerResponse): Promise<void> {
+    const { ModelApi } = await import('./model-api.js');
+    this.closing.signal.throwIfAborted();
+    this.models ??= new ModelApi(this.options, this.health, this.closing.signal);
+    await this.models.serve(request, url, response);
   }
 
   private async tunnel(authority: string, connection: Duplex): Promise<void> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { connectionFault } from './faults.js';
-import { Health } from './health.js';
+import type { Health } from './health.js';
 import { object, parse, string, type Json } from './json.js';
 import type { Meter } from './meter.js';
 import { loadPrices } from './prices.js';
@@ -16,15 +16,13 @@ const CODEX_METADATA = 'x-codex-turn-metadata';
 
 /** The providers' APIs as the agent sees them. */
 export class ModelApi {
-  readonly health: Health;
   private readonly clients = new Map<string, UpstreamClient>();
 
   constructor(
     private readonly options: GatewayOptions,
+    private readonly health: Health,
     private readonly closing: AbortSignal,
-  ) {
-    this.health = new Health(options);
-  }
+  ) {}
 
   async serve(request: IncomingMessage, url: URL, response: ServerResponse): Promise<void> {
     const route = findRoute(request, url);
