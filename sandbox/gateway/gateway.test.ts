@@ -65,11 +65,14 @@ describe('metering', () => {
     expect(calls).toMatchObject([TOKENS]);
   });
 
-  test('knows no cost without usage', async () => {
-    const { send, calls } = await rig([json(200, { choices: [] })]);
-    await send(chat.path, { model: 'gpt-4o' });
-    expect(calls).toMatchObject([{ model: 'gpt-4o', id: null, inputTokens: 0, cost: null }]);
-  });
+  test.each([undefined, { prompt_tokens: 0, completion_tokens: 0 }])(
+    'knows no cost with the usage %j',
+    async (usage) => {
+      const { send, calls } = await rig([json(200, { choices: [], usage })]);
+      await send(chat.path, { model: 'gpt-4o' });
+      expect(calls).toMatchObject([{ model: 'gpt-4o', id: null, inputTokens: 0, cost: null }]);
+    },
+  );
 
   test('marks compactions', async () => {
     const { send, calls } = await rig([json(200, responses.whole)]);

@@ -95,6 +95,18 @@ describe('prices', () => {
   });
 
   test.each([
+    ['mine', 2],
+    ['cloud/mine', 1],
+    ['local/mine', 2],
+    ['Other', 3],
+    ['elsewhere/other', null],
+  ])('of the user for %s are those of the nearest name', async (model, input) => {
+    const at = (input) => ({ input, output: 0 });
+    const own = await loadPrices({ 'cloud/mine': at(1), mine: at(2), 'cloud/other': at(3) });
+    expect(own({ inputTokens: 1e6, outputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0 }, model, model)).toBe(input);
+  });
+
+  test.each([
     ['gpt-4o', true],
     ['openai/gpt-4o', true],
     ['mine', true],

@@ -30,8 +30,10 @@ export class Meter {
     this.ended ||= last;
   }
 
+  /** No call is free of tokens, so figures that are all zero, or in unknown terms, are no report. */
   get hasUsage(): boolean {
-    return Object.keys(this.usage).length > 0;
+    const { inputTokens, outputTokens } = this.tokens;
+    return inputTokens + outputTokens > 0;
   }
 
   /** No part is larger than its whole, whatever the upstream says. */

@@ -21,19 +21,30 @@ export async function loadPrices(prices: Prices): Promise<CostOf> {
     const routed = model.includes('/') ? calcPrice(usage, model, { providerId: 'openrouter' }) : null;
     return (routed ?? calcPrice(usage, withoutVendor(model)))?.total_price;
   };
-  const own = (model: string, tokens: Tokens): number | undefined => {
-    const price = Object.entries(prices).find(([name]) => name === model || withoutVendor(name) === model)?.[1];
-    return price && costAt(price, tokens);
-  };
 
-  return (tokens, requested, reported) =>
-    own(requested, tokens) ?? own(reported, tokens) ?? listed(reported, tokens) ?? listed(requested, tokens) ?? null;
+  return (tokens, requested, reported) => {
+    const price = ownPrice(prices, [requested, reported]);
+    return price ? costAt(price, tokens) : (listed(reported, tokens) ?? listed(requested, tokens) ?? null);
+  };
 }
 
 export async function hasPrice(model: string, prices: Prices): Promise<boolean> {
   const costOf = await loadPrices(prices);
   const tokens = { inputTokens: 1, outputTokens: 1, cachedTokens: 0, cacheWriteTokens: 0 };
-  return costOf(tokens, model, withoutVendor(model)) !== null;
+  return costOf(tokens, model, model) !== null;
+}
+
+/** An exact name wins. Failing that, letter case does not matter, and either side may have a vendor that the other lacks. */
+function ownPrice(prices: Prices, models: string[]): Price | undefined {
+  const isExact = (name: string, model: string): boolean => name === model;
+  const isAlike = (name: string, model: string): boolean => {
+    const [a, b] = [name.toLowerCase(), model.toLowerCase()];
+    return a === b || withoutVendor(a) === b || a === withoutVendor(b);
+  };
+  const entries = Object.entries(prices);
+  return [isExact, isAlike]
+    .flatMap((matches) => models.flatMap((model) => entries.filter(([name]) => matches(name, model))))
+    .at(0)?.[1];
 }
 
 /** Some agents take `vendor/model`, and send the model alone. */
