@@ -17,18 +17,24 @@ export interface Turn {
   tools: ToolUse[];
 }
 
-/** Groups a round's acts by their response. Where the stream names none, a turn lasts until a tool answers. */
+/**
+ * Groups a round's acts by their response. Where the stream names none, a turn lasts until a tool answers. Only a
+ * conversation's latest turn is open, since some servers use an id again.
+ */
 export function turnsOf(acts: AgentAct[]): Turn[] {
   const turns: Turn[] = [];
-  const open = new Map<string | undefined, Turn>();
-  const unanswered = new Map<string, ToolUse>();
+  /** By subagent. */
+  const open = new Map<string | undefined, { id: string | undefined; turn: Turn }>();
+  const unanswered = new Map<string, { tool: ToolUse; subagent: string | undefined }>();
   const told: Turn['told'] = [];
 
-  const turnOf = ({ response, turn: ownId }: Origin): Turn => {
+  const turnOf = ({ response, turn: ownId, subagent }: Origin): Turn => {
     const id = response ?? ownId;
-    const turn = open.get(id) ?? { response, told: told.splice(0), texts: [], tools: [] };
-    if (!open.has(id)) turns.push(turn);
-    open.set(id, turn);
+    const latest = open.get(subagent);
+    if (latest && latest.id === id) return latest.turn;
+    const turn = { response, told: told.splice(0), texts: [], tools: [] };
+    turns.push(turn);
+    open.set(subagent, { id, turn });
     return turn;
   };
 
@@ -38,14 +44,14 @@ export function turnsOf(acts: AgentAct[]): Turn[] {
     } else if (act.type === 'tool-call') {
       const tool = { id: act.id, name: act.name, input: act.input };
       turnOf(act).tools.push(tool);
-      unanswered.set(act.id, tool);
+      unanswered.set(act.id, { tool, subagent: act.subagent });
     } else if (act.type === 'tool-result') {
-      const tool = unanswered.get(act.id);
+      const { tool, subagent } = unanswered.get(act.id) ?? {};
       if (tool) tool.result = { output: act.output, failed: act.failed, valid: act.valid };
       unanswered.delete(act.id);
-      open.delete(undefined);
+      if (open.get(subagent)?.id === undefined) open.delete(subagent);
     } else if (act.type === 'turn-end') {
-      open.clear();
+      open.delete(undefined);
     } else if (act.type === 'context') {
       told.push({ source: 'system', message: act.system }, { source: 'user', message: act.prompt });
       open.clear();

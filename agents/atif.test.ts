@@ -48,6 +48,16 @@ test('without response ids, steps get metrics only if there is one for each call
   expect(promptTokens(of(round(acts, calls(false))))).toEqual([undefined, undefined]);
 });
 
+test('an id that a server uses again is a new step, with its own metrics', () => {
+  const acts = [use('t1', 'r1'), answer('t1'), use('t2', 'r2'), answer('t2'), say('Done.', 'r1')];
+  expect(promptTokens(of(round(acts, [call('r1', 10), call('r2', 20), call('r1', 30)])))).toEqual([10, 20, 30]);
+});
+
+test("a subagent's response does not split its parent's", () => {
+  const acts = [use('t1', 'r1'), { ...say('Found it.', 'r2'), subagent: 't1' }, use('t2', 'r1')];
+  expect(promptTokens(of(round(acts, [call('r1', 10), call('r2', 20)])))).toEqual([10, 20]);
+});
+
 test('one unknown cost makes the total unknown', () => {
   const { final_metrics } = of(round([], [call('r1', 10), call('r2', 10, { cost: null })]));
   expect(final_metrics).not.toHaveProperty('total_cost_usd');

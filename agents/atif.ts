@@ -42,8 +42,10 @@ function callsBehind(turns: Turn[], calls: ModelCall[]): (ModelCall | undefined)
     const ownCalls = calls.filter(({ compaction }) => !compaction);
     return ownCalls.length === turns.length ? ownCalls : [];
   }
-  const byId = new Map(calls.map((call) => [call.id, call]));
-  return turns.map(({ response }) => (response === undefined ? undefined : byId.get(response)));
+  // Calls that share an id are taken in order.
+  const byId = new Map<string | null | undefined, ModelCall[]>(calls.map(({ id }) => [id, []]));
+  for (const call of calls) byId.get(call.id)!.push(call);
+  return turns.map(({ response }) => byId.get(response)?.shift());
 }
 
 function agentStep({ texts, tools }: Turn, call: ModelCall | undefined, uniqueId: (id: string) => string): object {
