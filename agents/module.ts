@@ -14,5 +14,11 @@ export async function loadAgentModule(path: string): Promise<Agent> {
   })) as { default?: Partial<Agent> };
   const agent = loaded.default;
   if (typeof agent?.name !== 'string' || typeof agent.launch !== 'function') throw new InputError(`${path}: ${fix}`);
+  for (const name of ['provider', 'reader'] as const) {
+    if (agent[name] !== undefined && typeof agent[name] !== 'function')
+      throw new InputError(
+        `${path}: \`${name}\` is not a function. Write it as \`${name}: () => …\`, or leave it out.`,
+      );
+  }
   return agent as Agent;
 }

@@ -24,7 +24,8 @@ export function actsOf(read: StreamReader): (chunk: Buffer) => AgentAct[] {
 
 function readLine(line: string, read: StreamReader): AgentAct[] {
   try {
-    return line.startsWith('{') ? read(JSON.parse(line)) : [];
+    // An adapter in plain JavaScript may well return nothing for a line that it skips.
+    return line.startsWith('{') ? [...read(JSON.parse(line))] : [];
   } catch {
     return []; // What an agent prints can never fail its trial.
   }
