@@ -20,11 +20,9 @@ export class Attempt {
   protected readonly start: Snapshot;
   protected readonly reproducer: string;
 
-  /** `requirements` are all those of the task. */
   constructor(
     readonly workspace: Workspace,
     name: string,
-    protected readonly requirements: readonly string[],
   ) {
     this.start = workspace.snapshot();
     this.reproducer = reproducerOf(name);

@@ -2,7 +2,7 @@ import type { GiveUpReason } from '../../dags/steps.js';
 import { isObject } from '../../sandbox/gateway/json.js';
 import type { AgentAct } from '../agent.js';
 import { callKey } from '../call-key.js';
-import { ModelCallFailed, type Message, type ModelClient, type Reply, type ToolCall } from '../model/client.js';
+import { ModelCallFailed, type Message, type ModelClient, type Reply } from '../model/client.js';
 import { jsonSchemaOf } from '../model/schema.js';
 import type { Attempt } from './attempt.js';
 import { clip, failure } from './command.js';
@@ -14,6 +14,8 @@ export interface Voice {
   emit: (act: AgentAct) => void;
 }
 
+export type Outcome = 'met' | GiveUpReason;
+
 export const MAX_TURNS = 60;
 /** Replies in a row that hold no valid call. */
 const MAX_POOR_REPLIES = 4;
@@ -22,8 +24,8 @@ const CALLS_RECALLED = 4;
 
 const OFFERED = TOOLS.map(({ name, description, input }) => ({ name, description, parameters: jsonSchemaOf(input) }));
 
-/** Runs the model until the requirement is met, which gives `null`, or until it must be given up. */
-export async function converse(voice: Voice, attempt: Attempt, opening: string): Promise<GiveUpReason | null> {
+/** Runs the model until the requirement is met, or must be given up. */
+export async function converse(voice: Voice, attempt: Attempt, opening: string): Promise<Outcome> {
   const { client, emit } = voice;
   const { system } = attempt;
   const begin = (prompt: string): Message[] => {
@@ -59,7 +61,7 @@ export async function converse(voice: Voice, attempt: Attempt, opening: string):
     }
 
     if (reply.toolCalls.length === 0 && reply.text.trim() && !reply.truncated) attempt.hearLastWord();
-    if (attempt.ending) return attempt.ending === 'met' ? null : attempt.ending;
+    if (attempt.ending) return attempt.ending;
     poorReplies = reply.toolCalls.some(({ problem }) => problem === null) ? 0 : poorReplies + 1;
     if (poorReplies === MAX_POOR_REPLIES) return faultOf(reply, messages);
     if (streak.length >= REPEATS.stop) return 'repeated';
@@ -80,11 +82,9 @@ function nullOnOverflow(error: unknown): null {
 function tell({ emit }: Voice, { id, text, toolCalls }: Reply): void {
   const response = id ?? undefined;
   if (text || toolCalls.length === 0) emit({ type: 'message', text, response });
-  for (const call of toolCalls) emit({ type: 'tool-call', id: call.id, name: call.name, input: shown(call), response });
-}
-
-function shown({ input }: ToolCall): Record<string, unknown> {
-  return isObject(input) ? input : { malformed: input };
+  for (const { id, name, input } of toolCalls) {
+    emit({ type: 'tool-call', id, name, input: isObject(input) ? input : { malformed: input }, response });
+  }
 }
 
 /** What is wrong with a reply that holds no valid call. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { parse } from '../../sandbox/gateway/json.js';
 import { ModelCallFailed, UnusableReply } from '../model/client.js';
-import { parseJson } from '../model/schema.js';
 import { PLAN_FILE, REQUIREMENTS } from '../workspace-contract.js';
 import { clip } from './command.js';
 import { PLANNER } from './prompts.js';
@@ -32,9 +32,9 @@ export async function makePlan({ workspace, requirements, prompt, client, emit }
 
 /** Prerequisites first, as far as the plan tells. Those on a cycle come last. */
 export function inPlannedOrder(workspace: Workspace, ids: readonly string[]): string[] {
-  const written = parseJson(workspace.read(PLAN_FILE) ?? '');
-  const edges = ('value' in written && Plan.safeParse(written.value).data?.edges) || [];
-  const [ordered, left] = [[] as string[], new Set(ids)];
+  const edges = Plan.safeParse(parse(workspace.read(PLAN_FILE) ?? '')).data?.edges ?? [];
+  const ordered: string[] = [];
+  const left = new Set(ids);
   for (;;) {
     const blocked = new Set(edges.filter(({ from, to }) => from !== to && left.has(from)).map(({ to }) => to));
     const ready = [...left].filter((id) => !blocked.has(id));

@@ -2,7 +2,7 @@ import { Attempt, named, reproducerOf } from './attempt.js';
 import { failure, runCommand, success, type Answer } from './command.js';
 import { withoutClaims } from './guard.js';
 import { MAX_CORRECTIONS, TEST_FIRST } from './prompts.js';
-import { isBookkeeping } from './workspace.js';
+import { isBookkeeping, type Workspace } from './workspace.js';
 
 const REPRODUCE = 'Call create_reproducer with a script that fails until the requirement is met.';
 
@@ -14,6 +14,15 @@ export class TestFirstAttempt extends Attempt {
   /** The reproducers of earlier requirements that passed before any edit. */
   private suite: string[] | undefined;
   private failedVerifications = 0;
+
+  /** `requirements` are all those of the task. */
+  constructor(
+    workspace: Workspace,
+    name: string,
+    private readonly requirements: readonly string[],
+  ) {
+    super(workspace, name);
+  }
 
   /** A second reproducer must fail without the edits too, or it could be made to fit them. */
   override async reproduce(script: string): Promise<Answer> {

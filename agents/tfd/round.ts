@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { GiveUpReason } from '../../dags/steps.js';
 import { claimFile, REQUIREMENTS } from '../workspace-contract.js';
 import { Attempt } from './attempt.js';
 import { runCommand } from './command.js';
-import { converse, type Voice } from './conversation.js';
+import { converse, type Outcome, type Voice } from './conversation.js';
 import { clearGuard } from './guard.js';
 import { inPlannedOrder, makePlan } from './plan.js';
 import { opening } from './prompts.js';
@@ -28,7 +27,7 @@ export interface Round extends Order, Voice {
 }
 
 /** These say that the model is of no use, whatever the requirement. */
-const UNUSABLE: (GiveUpReason | null)[] = ['empty', 'malformed', 'repeated'];
+const UNUSABLE: Outcome[] = ['empty', 'malformed', 'repeated'];
 const MAX_UNUSABLE_IN_A_ROW = 3;
 
 /** Takes the unclaimed requirements one at a time, each in a fresh context. */
@@ -37,10 +36,12 @@ export async function playRound(round: Round): Promise<void> {
   round.emit({ type: 'session', id: randomUUID() });
   clearGuard(workspace, requirements);
   if (role === 'planner') return makePlan(round);
-  if (unit) return void (await work(round, unit));
 
   const unclaimed = requirements.filter((id) => !workspace.isClaimed(id));
-  if (unclaimed.length === 0) return void (await work(round, null));
+  if (unit || unclaimed.length === 0) {
+    await work(round, unit || null);
+    return;
+  }
   if (unclaimed.length > 1) await makePlan(round);
   let unusable = 0;
   for (const id of inPlannedOrder(workspace, unclaimed)) {
@@ -51,26 +52,23 @@ export async function playRound(round: Round): Promise<void> {
 }
 
 /** With no requirement, the round's prompt is the whole job, and there is nothing to claim. */
-async function work(round: Round, id: string | null): Promise<GiveUpReason | null> {
-  const { workspace, requirements, prompt } = round;
-  const attempt = new (round.testFirst ? TestFirstAttempt : Attempt)(
-    workspace,
-    id ?? `round-${round.round}`,
-    requirements,
-  );
+async function work(round: Round, id: string | null): Promise<Outcome> {
+  const { workspace, requirements, prompt, testFirst } = round;
+  const name = id ?? `round-${round.round}`;
+  const attempt = testFirst ? new TestFirstAttempt(workspace, name, requirements) : new Attempt(workspace, name);
   const requirement = id && workspace.read(`${REQUIREMENTS}/${id}.yaml`);
-  const reason = await converse(round, attempt, opening(prompt, requirement)).catch((error: unknown) => {
+  const outcome = await converse(round, attempt, opening(prompt, requirement)).catch((error: unknown) => {
     attempt.abandon();
     throw error;
   });
-  if (reason) {
+  if (outcome !== 'met') {
     attempt.abandon();
-    round.emit({ type: 'gave-up', reason });
+    round.emit({ type: 'gave-up', reason: outcome });
   } else if (id) {
     workspace.write(claimFile(id), attempt.diff());
     await commit(workspace, id);
   }
-  return reason;
+  return outcome;
 }
 
 /** A commit takes a snapshot. An image may have no git, and then the agent asks for one. */

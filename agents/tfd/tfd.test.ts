@@ -132,6 +132,12 @@ describe('the protocol', () => {
     expect([claimed, requests.length]).toEqual([['b'], 3]);
   });
 
+  test('keeps a claim that is too large to read', async () => {
+    const files = { 'requirement_patches/a.diff': 'x'.repeat(9 * 2 ** 20) };
+    const { file, requests } = await play(meet('b'), { requirements: ['a', 'b'], files });
+    expect([file('requirement_patches/a.diff').length, requests.length]).toEqual([9 * 2 ** 20, 3]);
+  });
+
   test('works from the prompt where there is no requirement', async () => {
     const { file } = await play([FAILS, FIX, VERIFY], { requirements: [] });
     expect([file('code.txt'), file('agent_tests/round-1.sh')]).toEqual(['new\n', 'grep -q new code.txt']);

@@ -27,9 +27,8 @@ export class Workspace {
 
   /** `null` unless it is a plain file of a size that can be read. */
   read(path: string): string | null {
-    const file = resolve(this.root, path);
-    const stats = fs.existsSync(file) && fs.statSync(file);
-    return stats && stats.isFile() && stats.size <= MAX_TEXT_BYTES ? fs.readFileSync(file, 'utf8') : null;
+    const size = this.sizeOf(path);
+    return size !== null && size <= MAX_TEXT_BYTES ? fs.readFileSync(resolve(this.root, path), 'utf8') : null;
   }
 
   write(path: string, content: string): void {
@@ -43,7 +42,7 @@ export class Workspace {
   }
 
   isClaimed(id: string): boolean {
-    return Boolean(this.read(claimFile(id)));
+    return Boolean(this.sizeOf(claimFile(id)));
   }
 
   /** Where a path leads, from the root, with links followed. */
@@ -86,6 +85,13 @@ export class Workspace {
 
   close(): void {
     fs.rmSync(this.copies, { recursive: true, force: true });
+  }
+
+  /** `null` unless it is a plain file. */
+  private sizeOf(path: string): number | null {
+    const file = resolve(this.root, path);
+    const stats = fs.existsSync(file) && fs.statSync(file);
+    return stats && stats.isFile() ? stats.size : null;
   }
 
   private putBack(snapshot: Snapshot, paths: string[]): void {
