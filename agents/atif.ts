@@ -2,7 +2,7 @@ import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { AgentAct } from './agent.js';
 import { type Turn, turnsOf } from './atif-turns.js';
 
-export interface TrajectoryInput {
+interface TrajectoryInput {
   sessionId: string;
   agent: { name: string; version: string | null; model: string | null };
   rounds: { prompt: string; acts: AgentAct[]; calls: ModelCall[] }[];

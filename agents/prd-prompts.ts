@@ -29,7 +29,7 @@ export function judgeReport(criteria: { metric: string; score: number | null; ex
   return `## The judge's report\n\n${legend}\n\n${lines.join('\n')}`;
 }
 
-export interface DraftBrief {
+interface DraftBrief {
   isFirst: boolean;
   /** Whether a model will judge what no rule settles. */
   hasJudge: boolean;

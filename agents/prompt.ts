@@ -28,7 +28,7 @@ ${ALONE}`;
 /** What the `goal` loop holds an agent to. */
 export const GOAL = `Every requirement in ${REQUIREMENTS}/ is met, and is claimed by a diff in ${CLAIMS}/ that is not empty.`;
 
-export interface Occasion {
+interface Occasion {
   round: number;
   claimed: { has(unit: string): boolean };
   /** Whether the loop is `goal`. */

@@ -16,7 +16,7 @@ const MAX_ECHO = 2000;
 /** Local servers can leave a model's reasoning in its text. */
 const THINKING = /^\s*<think>[^]*?(<\/think>|$)/;
 
-export interface ModelClientOptions {
+interface ModelClientOptions {
   model: string;
   /** What `Gateway.env` gives. */
   env: HostEnv;

@@ -4,7 +4,7 @@ import type { GatewayOptions, Price } from './types.js';
 type Prices = GatewayOptions['prices'];
 
 /** The cost in US dollars of a call that asked for one model and was answered by another, or by the same. */
-export type CostOf = (tokens: Tokens, requested: string, reported: string) => number | null;
+type CostOf = (tokens: Tokens, requested: string, reported: string) => number | null;
 
 export async function loadPrices(prices: Prices): Promise<CostOf> {
   // The list is large, and most commands never need it. Without `updatePrices` it uses its bundled data alone.

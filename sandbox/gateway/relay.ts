@@ -11,7 +11,7 @@ import { readPieces } from './pieces.js';
 import { Rejection } from './rejection.js';
 import type { Outgoing, UpstreamClient } from './upstream-client.js';
 
-export interface RelayOptions {
+interface RelayOptions {
   format: Format;
   client: UpstreamClient;
   outgoing: Outgoing;
