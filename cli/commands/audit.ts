@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { AuditOutputs } from '../history/show-audit.js';
-import { withHistoryOptions } from './options.js';
+import { examples, recheck, withHistoryOptions } from './options.js';
 
 export function auditCommand(program: Command): Command {
   const command = program
@@ -12,12 +12,12 @@ export function auditCommand(program: Command): Command {
     .option('--all-commits', 'walk the commits that merges hide, too')
     .option('--every <n>', 'test every nth commit, and bisect each change')
     .option('--exhaustive', 'run each earlier version of the tests on every later commit')
-    .option('--recheck <n>', 'further tries that tell a flaky test from a regression (default: 2)')
+    .addOption(recheck(2))
     .option('--accept <file>', 'findings that are meant, as YAML')
     .option('--write-accept <file>', 'write such a file, with all that is open')
     .option('--markdown <file>', 'write the findings for a pull request')
     .option('--out <folder>', "the audit's folder (default: runs/, or Pawl's cache if that is in the repository)")
-    .addHelpText('after', '\nExample:\n  pawl audit . --since yesterday')
+    .addHelpText('after', examples('pawl audit . --since yesterday'))
     .action(async (path: string, flags: AuditOutputs & Record<string, unknown>) => {
       const { readAcceptFile } = await import('../history/accept-file.js');
       const { attend } = await import('../history/attend.js');

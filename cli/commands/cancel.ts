@@ -1,13 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { note } from '../terminal/print.js';
+import { examples } from './options.js';
 
 export function cancelCommand(program: Command): Command {
   return program
     .command('cancel')
     .description('end a run for good, live or dead, and score what there is')
     .argument('<run>', 'a run folder')
-    .addHelpText('after', '\nExample:\n  pawl cancel runs/2026-01-05-093000-codex')
+    .addHelpText('after', examples('pawl cancel runs/2026-01-05-093000-codex'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { attendRun } = await import('../attend-run.js');

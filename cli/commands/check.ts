@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import type { Flags } from '../run-options.js';
-import { withSandboxOptions, withSelectionOptions } from './options.js';
+import { examples, shared, withSandboxOptions, withSelectionOptions } from './options.js';
 
 export function checkCommand(program: Command): Command {
   const command = program.command('check').description('prove tasks sound, and write their lock files');
   return withSandboxOptions(withSelectionOptions(command))
-    .option('--network <mode>', 'for a solution that is a script: gateway, or open (default: gateway)')
+    .addOption(shared('network', 'for a solution that is a script: gateway, or open (default: gateway)'))
     .optionsGroup('Options:')
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
-    .option('--judge-model <model>', 'for a PRD task: the model that judges what no rule settles')
-    .addHelpText('after', '\nExample:\n  pawl check examples/tasks/calc')
+    .addOption(shared('judgeModel'))
+    .addHelpText('after', examples('pawl check my-task'))
     .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
       const { readRunOptions } = await import('../run-options.js');
       const { attendCheck } = await import('../attend-check.js');

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { examples } from './options.js';
 
 export function checkoutCommand(program: Command): Command {
   return program
@@ -6,10 +7,10 @@ export function checkoutCommand(program: Command): Command {
     .description("write a checkpoint's files into a folder")
     .argument('<run>', 'a run folder')
     .argument('<task>', "a task's id")
-    .argument('<n>', "a checkpoint's number; 0 is what the agent started from")
-    .argument('<dir>', 'a new or empty folder')
-    .option('--attempt <k>', 'which attempt at the task', '1')
-    .addHelpText('after', '\nExample:\n  pawl checkout runs/2026-01-05-093000-oracle calc 2 calc-at-2')
+    .argument('<checkpoint>', "a checkpoint's number; 0 is what the agent started from")
+    .argument('<folder>', 'a new or empty folder')
+    .option('--attempt <n>', 'which attempt at the task', '1')
+    .addHelpText('after', examples('pawl checkout runs/2026-01-05-093000-oracle calc 2 calc-at-2'))
     .action(
       async (
         path: string,

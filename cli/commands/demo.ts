@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { inPackage } from '../paths.js';
 import { note } from '../terminal/print.js';
+import { examples } from './options.js';
 
 export function demoCommand(program: Command): Command {
   return program
     .command('demo')
     .description('watch a scripted agent play the example task; it needs no key')
-    .option('--out <run>', 'the run folder (default: runs/<time>-scripted)')
-    .addHelpText('after', '\nExample:\n  pawl demo')
+    .option('--out <folder>', 'the run folder (default: runs/<time>-scripted)')
+    .addHelpText('after', examples('pawl demo'))
     .action(async ({ json, out }: { json?: boolean; out?: string }) => {
       const { shellWord } = await import('../../agents/shell.js');
       const { bubblewrap } = await import('../../sandbox/bubblewrap.js');

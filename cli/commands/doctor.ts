@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
 import { printJson } from '../terminal/print.js';
+import { examples } from './options.js';
 
 export function doctorCommand(program: Command): Command {
   return program
     .command('doctor')
     .description('say what this machine has and lacks')
-    .addHelpText('after', '\nExample:\n  pawl doctor')
+    .addHelpText('after', examples('pawl doctor'))
     .action(async ({ json }: { json?: boolean }) => {
       const { examineMachine } = await import('../examine.js');
       const { colours, table } = await import('../terminal/text.js');

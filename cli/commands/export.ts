@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ExportFlags } from '../export/export-runs.js';
+import { examples } from './options.js';
 
 export function exportCommand(program: Command): Command {
   return program
@@ -10,10 +11,7 @@ export function exportCommand(program: Command): Command {
     .option('--valid-calls', 'only conversations whose tool calls are all known to be valid')
     .option('--agreeing', 'only judgings whose score equals its label')
     .option('--out <file>', 'where to write them (default: standard output)')
-    .addHelpText(
-      'after',
-      '\nExample:\n  pawl export runs/2026-01-05-093000-tfd --resolved --valid-calls --out sft.jsonl',
-    )
+    .addHelpText('after', examples('pawl export runs/2026-01-05-093000-tfd --resolved --valid-calls --out sft.jsonl'))
     .action(async (paths: string[], flags: ExportFlags) => {
       const { exportRuns } = await import('../export/export-runs.js');
       await exportRuns(paths, flags);

@@ -1,13 +1,14 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { printJson } from '../terminal/print.js';
+import { examples, formats } from './options.js';
 
 export function graphCommand(program: Command): Command {
   return program
     .command('graph')
     .description("show a task's layers, critical path and width")
     .argument('<task>', 'a task folder, or a plan file')
-    .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'mermaid', 'dot']).default('text'))
-    .addHelpText('after', '\nExample:\n  pawl graph examples/tasks/calc --format mermaid')
+    .addOption(formats('mermaid', 'dot'))
+    .addHelpText('after', examples('pawl graph my-task --format mermaid'))
     .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
       const { loadGraph } = await import('../../tasks/plans/read.js');
       const { DRAWINGS, shapeOf } = await import('../draw-graph.js');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { collect, withSandboxOptions } from './options.js';
+import { examples, shared, testTimeout, withHostOptions, withSandboxOptions } from './options.js';
 
 export function judgeCommand(program: Command): Command {
   const command = program
@@ -7,20 +7,18 @@ export function judgeCommand(program: Command): Command {
     .description('score a project against PRD criteria')
     .argument('<project>', "the project's folder, which is only read")
     .requiredOption('--criteria <file>', "a test plan in PRDBench's format")
-    .option('--model <model>', 'judges what no rule settles (default: none, and that stays unjudged)')
+    .addOption(shared('model', 'judges what no rule settles (default: none, and that stays unjudged)'))
     .option('--repeat <n>', 'judge each criterion n times, and report the agreement (default: 1)')
     .option('--labels <file>', 'known scores, to report the alignment with')
     .option('--setup <command>', "installs the project's dependencies, once and with the network")
-    .option('--test-timeout <time>', 'the limit for one command (default: 2m)')
-    .option('--concurrency <n>', 'criteria at a time (default: one for each CPU, 4 at most)')
-    .option('--max-run-cost <dollars>', 'pause once the model has cost this much')
-    .option('--prices <file>', "the model's price, as YAML")
+    .addOption(testTimeout('2m'))
+    .addOption(shared('concurrency', 'criteria at a time (default: one for each CPU, 4 at most)'))
+    .addOption(shared('maxRunCost'))
+    .addOption(shared('prices'))
     .option('--out <folder>', "the judging's folder (default: runs/, or Pawl's cache if that is in the project)");
-  return withSandboxOptions(command)
-    .option('--mount <path>', 'show the commands a host path, read-only; repeatable', collect)
-    .option('--env <name[=value]>', 'pass the commands a variable; repeatable', collect)
+  return withHostOptions(withSandboxOptions(command), 'the commands')
     .optionsGroup('Options:')
-    .addHelpText('after', '\nExample:\n  pawl judge . --criteria evaluation/detailed_test_plan.json')
+    .addHelpText('after', examples('pawl judge . --criteria evaluation/detailed_test_plan.json'))
     .action(async (project: string, flags: { criteria: string; json?: boolean }) => {
       const { attend } = await import('../judge/attend.js');
       const { readJudgeOptions } = await import('../judge/options.js');

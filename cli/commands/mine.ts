@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
 import type { MineFlags } from '../mining/attend-mine.js';
-import { withHistoryOptions } from './options.js';
+import { examples, shared, withHistoryOptions } from './options.js';
 
 export function mineCommand(program: Command): Command {
   const command = program
     .command('mine')
     .description('make a task from a git history')
     .argument('<repo>', 'a git repository, which is only read')
-    .requiredOption('--out <task>', "the task's folder, new or empty")
-    .option('--model <model>', 'have this model write the requirements (default: the commit messages)');
+    .requiredOption('--out <folder>', "the task's folder, new or empty")
+    .addOption(shared('model', 'have this model write the requirements (default: the commit messages)'));
   return withHistoryOptions(command)
     .optionsGroup('Options:')
-    .addHelpText('after', '\nExample:\n  pawl mine . --range v1.0.0..HEAD --out ../my-task && pawl check ../my-task')
+    .addHelpText('after', examples('pawl mine . --range v1.0.0..HEAD --out ../my-task && pawl check ../my-task'))
     .action(async (repository: string, flags: MineFlags) => {
       const { attendMine } = await import('../mining/attend-mine.js');
       await attendMine(repository, flags);

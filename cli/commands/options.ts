@@ -1,16 +1,55 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 
-/** For an option that may be repeated. */
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+/** The flags that several commands have, so that each is spelt and described in one place. */
+const SHARED = {
+  agent: ['--agent <name>', 'claude-code, codex, oracle, noop and others, or the path of an adapter'],
+  agentCmd: ['--agent-cmd <command>', 'any shell command as the agent, run once a round'],
+  agentFile: ['--agent-file <file>', 'your own agent, as YAML'],
+  model: ['--model <model>', 'the model that the agent uses'],
+  judgeModel: ['--judge-model <model>', 'for a PRD task: the model that judges what no rule settles'],
+  agentTime: ['--agent-time <time>', "the agent's time in all, as 90s, 30m, 2h or 3d (default: the task's, else 2h)"],
+  maxTrialCost: ['--max-trial-cost <usd>', 'cut a trial off at this cost'],
+  maxRunCost: ['--max-run-cost <usd>', 'pause the run at this cost; it can be resumed with more'],
+  prices: ['--prices <file>', 'prices by model, as YAML, in place of the built-in ones'],
+  network: ['--network <mode>', "gateway, the agent's only way out, or open (default: gateway)"],
+  temporal: ['--temporal <address>', 'a Temporal server in place of the embedded one'],
+  metrics: ['--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464"],
+  concurrency: ['--concurrency <n>', 'trials at a time (default: 4)'],
+  config: ['--config <file>', 'the same settings as YAML, with camelCase keys; flags win'],
+} as const;
+
+/** One of those flags, with its usual description unless it means something else to this command. */
+export function shared(name: keyof typeof SHARED, description: string = SHARED[name][1]): Option {
+  return new Option(SHARED[name][0], description);
+}
+
+export function testTimeout(usually: string): Option {
+  return new Option('--test-timeout <time>', `the limit for one build or test command (default: ${usually})`);
+}
+
+export function recheck(usually: number): Option {
+  return new Option('--recheck <n>', `further tries that tell a flaky test from a regression (default: ${usually})`);
+}
+
+export function formats(...others: string[]): Option {
+  return new Option('--format <format>', 'how to print it').choices(['text', ...others]).default('text');
+}
+
+export function repeatable(flags: string, description: string): Option {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return new Option(flags, `${description}; repeatable`).argParser(collect);
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExample${lines.length > 1 ? 's' : ''}:\n  ${lines.join('\n  ')}`;
 }
 
 export function withSelectionOptions(command: Command): Command {
   return command
     .optionsGroup('Tasks:')
-    .option('--include <glob>', 'only the tasks whose ids fit; repeatable', collect)
-    .option('--exclude <glob>', 'not the tasks whose ids fit; repeatable', collect)
-    .option('--test-timeout <time>', "the limit for one build or test command (default: the task's)");
+    .addOption(repeatable('--include <glob>', 'only the tasks whose ids fit'))
+    .addOption(repeatable('--exclude <glob>', 'not the tasks whose ids fit'))
+    .addOption(testTimeout("the task's"));
 }
 
 export function withSandboxOptions(command: Command): Command {
@@ -24,6 +63,29 @@ export function withSandboxOptions(command: Command): Command {
     .option('--processes <n>', 'the processes of each container');
 }
 
+/** What of the host is let into the sandbox, for the agent or whatever else runs there. */
+export function withHostOptions(command: Command, guest: string): Command {
+  return command
+    .addOption(repeatable('--mount <path>', `show ${guest} a host path, read-only`))
+    .addOption(repeatable('--env <name[=value]>', `pass ${guest} a variable`));
+}
+
+export function withAgentOptions(command: Command): Command {
+  return command
+    .optionsGroup('Agent:')
+    .addOption(shared('agent'))
+    .addOption(shared('agentCmd'))
+    .addOption(shared('agentFile'))
+    .addOption(shared('model'));
+}
+
+export function withAgentSandboxOptions(command: Command): Command {
+  withSandboxOptions(command)
+    .addOption(shared('network'))
+    .addOption(repeatable('--allow-host <host>', 'let the agent reach a host, through a proxy'));
+  return withHostOptions(command, 'the agent');
+}
+
 /** For the commands that test a repository's commits. */
 export function withHistoryOptions(command: Command): Command {
   command
@@ -32,18 +94,16 @@ export function withHistoryOptions(command: Command): Command {
     .option('--since <time>', 'the commits since a date, or since 12h or 3d ago')
     .optionsGroup('Tests:')
     .option('--test <command>', 'the test command (default: recognised at each commit)')
-    .option('--test-files <glob>', 'the files that are tests; repeatable (default: the usual places)', collect)
+    .addOption(repeatable('--test-files <glob>', 'the files that are tests, if not in the usual places'))
     .option('--setup <command>', 'fetches dependencies, again when a manifest changes; `none` for no step')
     .option('--build <command>', 'runs before the tests; `none` for no step')
     .option('--results <format>', 'auto, junit, tap, pytest, go, cargo or exit-code (default: auto)')
-    .option('--reports <glob>', 'JUnit XML files that the tests write; repeatable', collect)
-    .option('--test-timeout <time>', 'the limit for one build or test command (default: 10m)')
-    .option('--concurrency <n>', 'commits at a time (default: one for each CPU, 8 at most)')
+    .addOption(repeatable('--reports <glob>', 'JUnit XML files that the tests write'))
+    .addOption(testTimeout('10m'))
+    .addOption(shared('concurrency', 'commits at a time (default: one for each CPU, 8 at most)'))
     .option('--no-cache', 'test again what an earlier run has tested');
-  return withSandboxOptions(command)
-    .option('--service <name=image>', 'a container beside the tests, such as db=postgres:16; repeatable', collect)
-    .option('--mount <path>', 'show the tests a host path, read-only; repeatable', collect)
-    .option('--env <name[=value]>', 'pass the tests a variable; repeatable', collect)
-    .optionsGroup('Options:')
-    .option('--config <file>', 'the same settings as YAML, with camelCase keys; flags win');
+  withSandboxOptions(command).addOption(
+    repeatable('--service <name=image>', 'a container beside the tests, such as db=postgres:16'),
+  );
+  return withHostOptions(command, 'the tests').optionsGroup('Options:').addOption(shared('config'));
 }

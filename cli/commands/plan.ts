@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { printJson, warn } from '../terminal/print.js';
+import { examples } from './options.js';
 
 export function planCommand(program: Command): Command {
   return program
@@ -8,7 +9,7 @@ export function planCommand(program: Command): Command {
     .argument('<plan>', 'a plan.json; a Task Master, beads, Ralph or Spec Kit file; a Markdown list; Mermaid or DOT')
     .requiredOption('--against <graph>', 'a task folder, or another such file')
     .option('--map <file>', 'YAML lines of the form `item: unit`, for items that do not name their unit')
-    .addHelpText('after', '\nExample:\n  pawl plan tasks.md --against examples/tasks/calc')
+    .addHelpText('after', examples('pawl plan tasks.md --against my-task'))
     .action(async (plan: string, { against, map, json }: { against: string; map?: string; json?: boolean }) => {
       const { planLines, scorePlan } = await import('../score-plan.js');
       const result = await scorePlan(plan, against, { map });

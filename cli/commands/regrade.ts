@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Flags } from '../run-options.js';
-import { withSandboxOptions } from './options.js';
+import { examples, shared, testTimeout, withSandboxOptions } from './options.js';
 
 export function regradeCommand(program: Command): Command {
   const command = program.command('regrade').description("test a run's snapshots again, without running the agent");
@@ -8,14 +8,11 @@ export function regradeCommand(program: Command): Command {
     .optionsGroup('Options:')
     .argument('<run>', 'a run folder, which is only read')
     .argument('[task...]', "the tasks to test again, matched by id (default: all, from the run's own task folders)")
-    .option('--out <run>', 'the new run folder (default: runs/<time>-regrade)')
-    .option('--concurrency <n>', 'trials at a time (default: 4)')
-    .option('--test-timeout <time>', "the limit for one build or test command (default: the task's)")
+    .option('--out <folder>', 'the new run folder (default: runs/<time>-regrade)')
+    .addOption(shared('concurrency'))
+    .addOption(testTimeout("the task's"))
     .addHelpText('after', "\nA sandbox flag that is left out keeps the run's own setting.")
-    .addHelpText(
-      'after',
-      '\nExample:\n  pawl regrade runs/2026-01-05-093000-oracle examples/tasks/calc --out runs/fixed',
-    )
+    .addHelpText('after', examples('pawl regrade runs/2026-01-05-093000-oracle my-task --out runs/fixed'))
     .action(async (path: string, tasks: string[], flags: Flags & { json?: boolean }) => {
       const { openToRead } = await import('../open-to-read.js');
       const { readFlags } = await import('../run-options.js');

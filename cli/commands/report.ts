@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../dags/input-error.js';
 import { printJson } from '../terminal/print.js';
+import { examples } from './options.js';
 
 export function reportCommand(program: Command): Command {
   return program
@@ -9,7 +10,7 @@ export function reportCommand(program: Command): Command {
     .description('write runs, audits or judgings as one page that works offline')
     .argument('<run...>', "run folders, or an experiment's")
     .option('--out <file>', 'the page (default: report.html, in the folder if there is only one)')
-    .addHelpText('after', '\nExample:\n  pawl report runs/one runs/other --out both.html')
+    .addHelpText('after', examples('pawl report runs/one runs/other --out both.html'))
     .action(async (paths: string[], { out, json }: { out?: string; json?: boolean }) => {
       const { REPORT_FILE, writeReport } = await import('../report/write.js');
       const file = out ?? join(paths.length === 1 ? paths[0]! : '.', REPORT_FILE);

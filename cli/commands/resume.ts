@@ -1,17 +1,18 @@
 import type { Command } from 'commander';
 import type { Flags } from '../run-options.js';
 import { warn } from '../terminal/print.js';
+import { examples, shared } from './options.js';
 
 export function resumeCommand(program: Command): Command {
   return program
     .command('resume')
     .description('finish an interrupted run, and try its errors again')
     .argument('<run>', "a run folder, or an experiment's")
-    .option('--concurrency <n>', "trials at a time (default: the run's)")
-    .option('--max-run-cost <usd>', 'a new limit for the whole run, what it has spent included')
+    .addOption(shared('concurrency', "trials at a time (default: the run's)"))
+    .addOption(shared('maxRunCost', 'a new limit for the whole run, what it has spent included'))
     .option('--detach', "on a fleet's run: start it again, and leave")
-    .option('--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464")
-    .addHelpText('after', '\nExample:\n  pawl resume runs/2026-01-05-093000-oracle')
+    .addOption(shared('metrics'))
+    .addHelpText('after', examples('pawl resume runs/2026-01-05-093000-oracle'))
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { readFlags } = await import('../run-options.js');

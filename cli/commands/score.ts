@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
 import { attendantOf } from '../procedures.js';
+import { examples } from './options.js';
 
 export function scoreCommand(program: Command): Command {
   return program
     .command('score')
     .description("derive a run's results again, from its traces alone")
     .argument('<run>', "a run folder, or an experiment's")
-    .addHelpText('after', '\nExample:\n  pawl score runs/2026-01-05-093000-oracle --json')
+    .addHelpText('after', examples('pawl score runs/2026-01-05-093000-oracle --json'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       if ((await import('../experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);
       const { RunFolder } = await import('../../traces/run-folder.js');

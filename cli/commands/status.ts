@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { examples } from './options.js';
 
 export function statusCommand(program: Command): Command {
   return program
@@ -6,7 +7,7 @@ export function statusCommand(program: Command): Command {
     .description('say where a run stands, whether it is live or not')
     .argument('[run]', 'a run folder (default: the newest in runs/)')
     .option('--watch', 'follow the run until it stops')
-    .addHelpText('after', '\nExample:\n  pawl status runs/2026-01-05-093000-oracle --watch')
+    .addHelpText('after', examples('pawl status runs/2026-01-05-093000-oracle --watch'))
     .action(async (path: string | undefined, flags: { watch?: boolean; json?: boolean }) => {
       const { openToRead } = await import('../open-to-read.js');
       const { newestRun } = await import('../newest-run.js');

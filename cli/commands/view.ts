@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../dags/input-error.js';
+import { examples } from './options.js';
 
 export function viewCommand(program: Command): Command {
   return program
@@ -7,7 +8,7 @@ export function viewCommand(program: Command): Command {
     .description('serve the report on this machine, live while runs go on')
     .argument('[run...]', 'run folders (default: all in runs/, as they come)')
     .option('--port <n>', 'the port on 127.0.0.1; 0 is any that is free', '0')
-    .addHelpText('after', '\nExample:\n  pawl view')
+    .addHelpText('after', examples('pawl view'))
     .action(async (paths: string[], { port, json = false }: { port: string; json?: boolean }) => {
       if (!/^\d+$/.test(port) || Number(port) > 65535)
         throw new InputError('--port: expected a whole number up to 65535.');

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import type { Flags } from '../run-options.js';
+import { examples, shared } from './options.js';
 
 export function workerCommand(program: Command): Command {
   return program
     .command('worker')
     .description("join a fleet, and play its runs' trials until Ctrl-C")
-    .option('--temporal <address>', 'the Temporal server (default: TEMPORAL_ADDRESS)')
+    .addOption(shared('temporal', 'the Temporal server (default: TEMPORAL_ADDRESS)'))
     .option('--slots <n>', 'trials at a time (default: 4)')
     .option('--work <folder>', "where workspaces go (default: Pawl's cache)")
-    .option('--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464")
-    .addHelpText('after', '\nExample:\n  pawl worker --temporal temporal.internal:7233 --slots 8')
+    .addOption(shared('metrics'))
+    .addHelpText('after', examples('pawl worker --temporal temporal.internal:7233 --slots 8'))
     .action(async (flags: Flags & { work?: string; json?: boolean }) => {
       const { readFlags } = await import('../run-options.js');
       const { serveFleet } = await import('../fleet-worker.js');
