@@ -2,8 +2,9 @@
 export { InputError } from './dags/input-error.js';
 export { loadTask, readTrace, resume, run, scorePlan, scoreRun } from './library/functions.js';
 export type { ResumeOptions, Run, RunOptions } from './library/options.js';
-export type { Agent, Sandbox } from './library/parts.js';
+export type { Sandbox } from './library/sandbox.js';
 export type { Task } from './library/task.js';
+export type { Agent } from './agents/agent.js';
 export type { TestReader } from './checks/own-reader.js';
 export type { PlanResult } from './cli/score-plan.js';
 export type { TraceEvent } from './traces/events.js';

@@ -1,11 +1,10 @@
-import { shellWord } from '../agents/shell.js';
 import { InputError } from '../dags/input-error.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import { EXIT } from './exit.js';
 import { finishRun, type Finish, type FinishOptions } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
 import { BUILT_IN } from './parts.js';
-import { shortPath } from './paths.js';
+import { resumeLine } from './paths.js';
 import { attendantOf } from './procedures.js';
 import { leaveReport } from './report/write.js';
 import { hasRunFile, readRunFile } from './run-file.js';
@@ -14,7 +13,7 @@ import { note } from './terminal/print.js';
 import { printResult } from './terminal/summary.js';
 import { oneLine } from './terminal/text.js';
 
-export { BUILT_IN };
+export { BUILT_IN, resumeLine };
 
 type PlayOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>;
 export type AttendOptions = PlayOptions & { json?: boolean };
@@ -34,14 +33,10 @@ export async function attendRun(run: RunFolder, { json, ...options }: AttendOpti
   const resume = resumeLine(run.path);
   const ending = await watchRun(run, resume, options);
   printResult(run, ending.result, json);
-  await leaveReport(run.path);
+  await leaveReport(run.path, { result: ending.result });
   const advice = file && closingNote(ending, resume, options.detach);
   if (advice) note(advice);
   if (!(options.detach && ending.open)) process.exitCode = exitCodeOf(ending, file?.failUnder ?? null);
-}
-
-export function resumeLine(folder: string): string {
-  return `pawl resume ${shellWord(shortPath(folder))}`;
 }
 
 export async function watchRun(run: RunFolder, resume: string, options: PlayOptions): Promise<Ending> {

@@ -18,7 +18,7 @@ import type { Parts } from './parts.js';
 import { planRun } from './plan-run.js';
 import type { RunOptions } from './run-options.js';
 
-export interface CheckOrder {
+interface CheckOrder {
   options: RunOptions;
   /** How often gold is tested, to find flaky tests. */
   tries: number;

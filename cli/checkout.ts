@@ -12,9 +12,9 @@ import { trialName } from './terminal/progress.js';
 import { printable } from './terminal/text.js';
 
 /** As the user typed them. */
-export type CheckoutOrder = Record<'task' | 'attempt' | 'checkpoint' | 'folder', string>;
+type CheckoutOrder = Record<'task' | 'attempt' | 'checkpoint' | 'folder', string>;
 
-export interface Checkout {
+interface Checkout {
   format: typeof FORMAT;
   task: string;
   attempt: number;

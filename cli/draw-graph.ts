@@ -6,7 +6,7 @@ import { counted, listed, table } from './terminal/text.js';
 
 const MOST_LAYERS = 40;
 
-export interface Shape {
+interface Shape {
   format: 1;
   nodes: readonly string[];
   edges: PlanEdge[];

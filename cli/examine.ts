@@ -6,9 +6,11 @@ import type { SandboxProvider } from '../sandbox/sandbox.js';
 import { cacheFolder } from '../sandbox/cache.js';
 import { findTemporal } from './temporal/install.js';
 
+/** As `engines` has it, in package.json. */
+const OLDEST_NODE = '20.19';
 const LOW_DISK_GIB = 2;
 
-export interface Check {
+interface Check {
   name: string;
   ok: boolean;
   /** Whether no run can start without it. */
@@ -16,21 +18,18 @@ export interface Check {
   detail: string;
 }
 
-export function examineMachine(): Promise<Check[]> {
-  return Promise.all(
-    [node(), git(), temporal(), ...SANDBOXES.map(sandbox), ...providers(), disk()].map((check) =>
-      Promise.resolve(check),
-    ),
-  );
+export async function examineMachine(): Promise<Check[]> {
+  const programs = await Promise.all([git(), temporal(), ...SANDBOXES.map(sandbox)]);
+  return [node(), ...programs, ...providers(), disk()];
 }
 
 function node(): Check {
-  const ok = Number(process.versions.node.split('.')[0]) >= 20;
+  const ok = process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0;
   return {
     name: 'node',
     ok,
     required: true,
-    detail: ok ? process.version : `${process.version} is too old: install Node 20`,
+    detail: ok ? process.version : `${process.version} is too old: install Node ${OLDEST_NODE} or later`,
   };
 }
 

@@ -5,11 +5,9 @@ import { missingKey } from '../sandbox/gateway/upstreams.js';
 import { GOLD, PRD_ROUNDS } from '../tasks/prd/layout.js';
 import type { Task } from '../tasks/task.js';
 import type { TrialSettings } from '../traces/settings.js';
-import { isFleet, type RunOptions } from './run-options.js';
+import { DEFAULTS, isFleet, type RunOptions } from './run-options.js';
 
 const DEFAULT_WORKERS = 4;
-/** What these options are when nobody has asked for them. */
-const USUAL = { rounds: 3, poll: 15_000, recheck: 1 };
 
 type LoopSettings = Pick<TrialSettings, 'loop' | 'workers' | 'route' | 'ratchet' | 'feedback' | 'feedbackModel'>;
 
@@ -47,9 +45,9 @@ export function prdSettings(task: Task, options: RunOptions, agent: string): Par
     '--ratchet': ratchet,
     '--feedback': feedback.length > 0,
     '--replay': replay !== undefined,
-    '--rounds': rounds === 0 || rounds > USUAL.rounds,
-    '--poll': ![0, USUAL.poll].includes(options.poll),
-    '--recheck': options.recheck > USUAL.recheck,
+    '--rounds': rounds === 0 || rounds > DEFAULTS.rounds,
+    '--poll': ![0, DEFAULTS.poll].includes(options.poll),
+    '--recheck': options.recheck > DEFAULTS.recheck,
   };
   const flag = Object.keys(misfits).find((name) => misfits[name]);
   if (flag)

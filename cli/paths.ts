@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { shellWord } from '../agents/shell.js';
 
 /** A file that ships with Pawl. This module runs from dist/cli/. */
 export function inPackage(path: string): string {
@@ -25,4 +26,9 @@ export function onPath(name: string): string | undefined {
 export function shortPath(path: string): string {
   const near = relative('.', path);
   return near.startsWith('..') ? resolve(path) : near || '.';
+}
+
+/** The command that carries on the run in this folder. */
+export function resumeLine(folder: string): string {
+  return `pawl resume ${shellWord(shortPath(folder))}`;
 }

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { noop } from '../agents/noop.js';
-import { shellWord } from '../agents/shell.js';
 import { BAD_INPUT, InputError } from '../dags/input-error.js';
 import { cacheFolder } from '../sandbox/cache.js';
 import { SANDBOXES } from '../sandbox/providers.js';
@@ -17,10 +16,10 @@ import { becomeDriver } from './driver-lock.js';
 import { EXIT, Stopped } from './exit.js';
 import { play } from './finish-run.js';
 import { untilInterrupted } from './interrupt.js';
-import { shortPath } from './paths.js';
+import { resumeLine } from './paths.js';
 import { writeRunFile } from './run-file.js';
 import { claimFolder } from './run-folder-name.js';
-import type { RunOptions } from './run-options.js';
+import { DEFAULTS, type RunOptions } from './run-options.js';
 import { taskHeader } from './task-header.js';
 import { note, warn } from './terminal/print.js';
 import { oneLine } from './terminal/text.js';
@@ -45,50 +44,35 @@ interface Procedure {
 /** A task of one unit with no requirement, for a procedure to fill in. */
 export function blankTask(folder: string, id: string): Task {
   return {
-    ...{
-      id: id.replace(/^\.+|[^\w.-]+/g, '-') || 'project',
-      folder,
-      format: 'procedure',
-      instruction: '',
-      category: null,
-      tags: [],
-    },
-    ...{
-      base: null,
-      hidden: null,
-      gold: new Map(),
-      image: null,
-      dockerfile: null,
-      services: {},
-      protect: [],
-      ignore: [],
-    },
-    ...{
-      setup: null,
-      build: null,
-      suite: null,
-      results: 'auto',
-      reports: [],
-      testTimeoutMs: 600_000,
-      agentTimeMs: null,
-    },
+    id: id.replace(/^\.+|[^\w.-]+/g, '-') || 'project',
+    folder,
+    format: 'procedure',
+    instruction: '',
+    category: null,
+    tags: [],
+    base: null,
+    hidden: null,
+    gold: new Map(),
+    image: null,
+    dockerfile: null,
+    services: {},
+    protect: [],
+    ignore: [],
+    setup: null,
+    build: null,
+    suite: null,
+    results: 'auto',
+    reports: [],
+    testTimeoutMs: 600_000,
+    agentTimeMs: null,
     units: [{ id: 'tests', requirement: null, needs: [], scope: [], tested: true, test: null, match: ['*'] }],
   };
 }
 
 /** Makes the run folder of an audit, or of mining, judging or tuning: one trial, with no agent. */
 export async function startProcedure({ name, task, header, unseen, ...given }: Procedure): Promise<RunFolder> {
-  const defaults = {
-    loop: 'single',
-    rounds: 1,
-    poll: 0,
-    recheck: 0,
-    attempts: 1,
-    concurrency: 1,
-    sandbox: 'auto',
-    network: 'gateway',
-  } as const;
-  const options = { ...defaults, ...given.options };
+  const once = { loop: 'single', rounds: 1, poll: 0, recheck: 0, concurrency: 1 } as const;
+  const options = { ...DEFAULTS, ...once, ...given.options };
   const sandbox = await new SandboxChooser(options, name, SANDBOXES, warn).choose(task);
   const settings = { ...(await sharedSettings(options, { name: noop.name })), agentTimeMs: 1, sandbox };
 
@@ -138,7 +122,7 @@ export async function playProcedure(
   const record = (await run.procedure())!;
   if (record.standing.stop === 'finished' || record.standing.stop === 'cancelled') return record;
   if (record.error?.startsWith(BAD_INPUT)) throw new InputError(record.error.slice(BAD_INPUT.length));
-  const resume = `Nothing is lost. Carry on with: pawl resume ${shellWord(shortPath(run.path))}`;
+  const resume = `Nothing is lost. Carry on with: ${resumeLine(run.path)}`;
   if (stopped) throw new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
   if (halt === 'run-cost')
     throw new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);

@@ -92,7 +92,7 @@ export const SETTINGS = { ...RUN_SETTINGS, repeat: wholeNumber(1, 1000), slots: 
 
 export type Given = Settings<typeof SETTINGS>;
 
-const DEFAULTS = {
+export const DEFAULTS = {
   loop: 'ralph',
   rounds: 3,
   poll: 15_000,

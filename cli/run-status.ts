@@ -1,4 +1,3 @@
-import { shellWord } from '../agents/shell.js';
 import type { Spending } from '../dags/spending.js';
 import type { Stop } from '../dags/steps.js';
 import { FORMAT } from '../traces/events.js';
@@ -6,10 +5,10 @@ import type { TrialRecord } from '../traces/record.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import { outcomeOf, type Outcome } from '../traces/trial-result.js';
 import { isRunning } from './liveness.js';
-import { shortPath } from './paths.js';
+import { resumeLine } from './paths.js';
 import { hasRunFile } from './run-file.js';
 
-export interface TrialStatus {
+interface TrialStatus {
   task: string;
   attempt: number;
   outcome: Outcome;
@@ -62,7 +61,7 @@ export class StatusReader {
     const any = (outcome: Outcome): boolean => trials.some((trial) => trial.outcome === outcome);
     const state = running ? 'running' : any('unfinished') ? 'interrupted' : 'finished';
     const resumable = !running && (any('unfinished') || any('error')) && hasRunFile(run);
-    const resume = resumable ? `pawl resume ${shellWord(shortPath(run.path))}` : null;
+    const resume = resumable ? resumeLine(run.path) : null;
     return { status: { format: FORMAT, run: run.path, state, resume, trials }, rows };
   }
 

@@ -1,7 +1,8 @@
+import type { Agent } from '../agents/agent.js';
 import type { TestReader } from '../checks/own-reader.js';
 import type { RunResult } from '../traces/run-result.js';
 import type { FeedbackTier, Loop } from '../traces/settings.js';
-import type { Agent, Sandbox } from './parts.js';
+import type { Sandbox } from './sandbox.js';
 
 /** Written `90s`, `30m`, `2h` or `3d`. */
 type Duration = string;

@@ -42,7 +42,7 @@ async function finish(
   { concurrency, signal, onMessage = warn }: ResumeOptions,
 ): Promise<Run> {
   const { result, halt, open } = await finishRun(run, parts, { concurrency, signal, onProgress: onMessage });
-  await leaveReport(run.path, { onWritten: () => undefined, onFailure: onMessage });
+  await leaveReport(run.path, { result, onWritten: () => undefined, onFailure: onMessage });
   const why = halt === 'run-cost' || halt === 'disk-full' ? halt : signal?.aborted ? 'signal' : null;
   return { folder: run.path, result, paused: open ? why : null };
 }

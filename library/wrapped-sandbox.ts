@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { shellWord } from '../agents/shell.js';
 import { local } from '../sandbox/local.js';
 import type { RunOptions, Sandbox as OpenSandbox, SandboxProvider, SandboxSpec } from '../sandbox/sandbox.js';
-import type { Access, Sandbox } from './parts.js';
+import type { Access, Sandbox } from './sandbox.js';
 
 const BEGUN = 'pawl: the command has begun';
 const MOST_COMPLAINT_BYTES = 2000;

@@ -1,11 +1,10 @@
-import truncate from 'cli-truncate';
-import { createLogUpdate } from 'log-update';
 import prettyMs from 'pretty-ms';
 import type { TrialRecord } from '../../traces/record.js';
 import type { TraceListener } from '../../traces/run-folder.js';
 import { narrate } from './narrate.js';
 import { note } from './print.js';
 import { progressCells, trialName } from './progress.js';
+import { frameOf, openScreen, screenRows } from './screen.js';
 import { colours, oneLine, table } from './text.js';
 
 const FRAME_MS = 120;
@@ -14,8 +13,7 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 /** Shows a run as it goes: a line for each thing that happens and, on a terminal, a row for each running trial. */
 export class LiveView {
   private readonly paint = colours(process.stderr);
-  private readonly screen =
-    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr) : null;
+  private readonly screen = openScreen();
   private readonly running = new Map<string, string[]>();
   private timer: NodeJS.Timeout | undefined;
   private startedAt = Infinity;
@@ -60,11 +58,11 @@ export class LiveView {
   private draw(): void {
     const elapsedMs = Date.now() - this.startedAt;
     const spinner = this.paint.cyan(SPINNER[Math.floor(elapsedMs / FRAME_MS) % SPINNER.length]);
-    const rows = [...this.running.values()].slice(0, Math.max(1, (process.stderr.rows || 24) - 4));
+    const rows = [...this.running.values()].slice(0, Math.max(1, screenRows() - 4));
     const ended =
       this.trials > 1 ? `${this.ended} of ${this.trials} trials ended, ${this.running.size} running · ` : '';
     const footer = `${spinner} ${this.paint.dim(ended + prettyMs(elapsedMs, { secondsDecimalDigits: 0, colonNotation: true }))}`;
-    this.screen?.(['', ...table(rows), footer].map((line) => truncate(line, process.stderr.columns || 80)).join('\n'));
+    this.screen?.(frameOf(['', ...table(rows), footer]));
   }
 }
 

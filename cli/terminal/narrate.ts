@@ -4,7 +4,7 @@ import type { TrialRecord } from '../../traces/record.js';
 import { outcomeOf } from '../../traces/trial-result.js';
 import { counted, listed, oneLine, type Colours } from './text.js';
 
-export interface Remark {
+interface Remark {
   text: string;
   /** Worth a line even when many trials share the screen. */
   notable: boolean;

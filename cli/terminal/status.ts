@@ -1,6 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import truncate from 'cli-truncate';
-import { createLogUpdate } from 'log-update';
 import prettyMs from 'pretty-ms';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -8,6 +6,7 @@ import { shortPath } from '../paths.js';
 import { StatusReader, type RunStatus, type TrialRow } from '../run-status.js';
 import { note, printJson } from './print.js';
 import { progressCells, trialName } from './progress.js';
+import { frameOf, openScreen, screenRows } from './screen.js';
 import { colours, counted, oneLine, printable, table } from './text.js';
 
 const WATCH_MS = 1000;
@@ -24,27 +23,19 @@ export async function showStatus(run: RunFolder, { watch, json }: { watch?: bool
 
 /** Draws in place on a terminal. Elsewhere it prints again whenever a trial has moved. */
 async function watchUntilStopped(reader: StatusReader): Promise<void> {
-  const { stderr } = process;
-  const screen = stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stderr) : null;
+  const screen = openScreen();
   let printed = '';
   for (let now = await reader.read(); now.status.state === 'running'; now = await reader.read()) {
     const unfinished = now.rows.filter(({ status }) => status.outcome === 'unfinished');
     const lines = linesOf(now.status, unfinished);
     const progress = JSON.stringify(unfinished.map(({ cells }) => cells));
-    if (screen) screen(fitted(lines, stderr));
+    if (screen) screen(frameOf(lines.slice(0, screenRows() - 1)));
     else if (progress !== printed) note(lines.join('\n'));
     printed = progress;
     await sleep(WATCH_MS);
   }
   screen?.clear();
   screen?.done();
-}
-
-function fitted(lines: string[], { rows, columns }: NodeJS.WriteStream): string {
-  return lines
-    .slice(0, (rows || 24) - 1)
-    .map((line) => truncate(line, columns || 80))
-    .join('\n');
 }
 
 function cellsOf(record: TrialRecord): string[] {

@@ -86,7 +86,7 @@ function unitNote({ state, doneAt, failingTests, fault, log, cause, evidence }: 
   if (evidence && 'blockedBy' in evidence) return `blocked by ${listed(evidence.blockedBy)}`;
   if (state === 'sealed' || state === 'untested') return '';
   const why =
-    failingTests.length > 0 ? `fails ${listed(failingTests, 1)}` : oneLine(fault ?? 'it has no test that ran', 200);
+    failingTests.length > 0 ? `failing: ${listed(failingTests, 1)}` : oneLine(fault ?? 'it has no test that ran', 200);
   return [`cause: ${cause}`, why, ...(log ? [place(log)] : [])].join(' · ');
 }
 

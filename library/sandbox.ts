@@ -1,16 +1,3 @@
-import type { Agent as Adapter, Launch, LaunchContext } from '../agents/agent.js';
-
-/** An agent of your own. Its functions run on the host, and the command that it gives runs in the sandbox. */
-export interface Agent extends Pick<Adapter, 'name' | 'provider' | 'program' | 'reader'> {
-  launch(context: Context): Launch;
-}
-
-/** Of the task, only what the agent may be told. */
-type Context = Pick<
-  LaunchContext,
-  'round' | 'model' | 'places' | 'tools' | 'node' | 'gatewayEnv' | 'session' | 'goal'
-> & { task: { id: string; instruction: string } };
-
 /** A sandbox of your own: a program on this machine that starts a command and confines it. */
 export interface Sandbox {
   readonly name: string;
