@@ -37,6 +37,15 @@ module.exports = {
       to: { path: '^library/' },
     },
     {
+      name: 'an-installed-package-has-no-dev-dependencies',
+      severity: 'error',
+      from: {
+        path: `^(${[...Object.keys(rooms), 'cli', 'library'].join('|')})/.*\\.ts$`,
+        pathNot: [tests, '^report/page/'],
+      },
+      to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only', 'npm'] },
+    },
+    {
       name: 'no-cycles',
       severity: 'error',
       from: {},
