@@ -1,7 +1,6 @@
 import { spend, totalSpent, type Spending } from '../dags/spending.js';
 import { isSpent } from '../dags/stop-rules.js';
 import { Gateway } from '../sandbox/gateway/gateway.js';
-import { hasPrice } from '../sandbox/gateway/prices.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { EventBody } from '../traces/events.js';
 import { haltingFailure, lastingFailure } from './failures.js';
@@ -66,9 +65,7 @@ export class Meter {
       id: call.id?.slice(0, 200) ?? null,
     });
     if (call.cost !== null || (settings.budget.cost === undefined && deps.purse.limit === null)) return;
-    void hasPrice(call.model, settings.prices).then((priced) => {
-      const message = `the price of ${call.model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`;
-      if (!priced) this.listener.cutOff(lastingFailure(message));
-    });
+    const message = `the price of ${call.model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`;
+    if (call.inputTokens + call.outputTokens > 0) this.listener.cutOff(lastingFailure(message));
   }
 }

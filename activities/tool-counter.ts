@@ -32,7 +32,7 @@ export class ToolCounter {
 
   note(act: AgentAct): void {
     if (act.type === 'context' || act.type === 'compaction') this.threads.delete(undefined);
-    else if (act.type === 'reminder') this.threadOf({}).turnId = null;
+    else if (act.type === 'reminder' || act.type === 'turn-end') this.threadOf({}).turnId = null;
     else if (act.type === 'message') this.enterTurn(act);
     else if (act.type === 'tool-call') this.noteCall(act);
     else if (act.type === 'tool-result') this.noteResult(act);

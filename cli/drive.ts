@@ -23,18 +23,17 @@ export interface Drive {
 
 /** Plays trials with a worker in this process, on an embedded Temporal server unless the run names one. */
 export async function drive({ deps, order, file, lock, metrics, signal }: Drive): Promise<RunEnding> {
-  // Loading the SDK takes about as long as starting the server, so they overlap.
   const starting = file.temporal ? undefined : startServer(await ensureTemporal());
-  const [first, { connectWorker, createWorker }, { followRun, startRun }, { Residents }, { Client }] =
-    await Promise.all([
-      starting,
-      import('./temporal/worker.js'),
-      import('./temporal/follow.js'),
-      import('../activities/residents.js'),
-      import('@temporalio/client'),
-    ]);
-  let server: EmbeddedServer | undefined = first;
+  // Loading the SDK takes about as long as starting the server, so they overlap.
+  const loading = Promise.all([
+    import('./temporal/worker.js'),
+    import('./temporal/follow.js'),
+    import('../activities/residents.js'),
+  ]);
+  loading.catch(() => undefined);
+  let server: EmbeddedServer | undefined = await starting;
   try {
+    const [{ connectWorker, createWorker }, { clientOver, followRun, startRun }, { Residents }] = await loading;
     const endpoint: Endpoint = server
       ? { namespace: server.namespace, connection: { address: server.address } }
       : await endpointAt(file.temporal);
@@ -49,7 +48,7 @@ export async function drive({ deps, order, file, lock, metrics, signal }: Drive)
       workflows: true,
       shutdownGraceTime: 0,
     });
-    const client = new Client({ connection, namespace });
+    const client = clientOver(connection, namespace);
     deps.log.info({ address, namespace }, 'Temporal is ready');
 
     const play = async (): Promise<RunEnding> => {

@@ -12,6 +12,8 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   process.exitCode = report(error as Error);
+  // A worker that failed as it started may have left a thread, which would keep the process alive.
+  setTimeout(() => process.exit(), 5000).unref();
 }
 
 function report(error: Error): number {

@@ -1,12 +1,17 @@
 import {
   WorkflowExecutionAlreadyStartedError,
   WorkflowFailedError,
-  type Client,
+  Client,
+  type ConnectionLike,
   type WorkflowHandle,
 } from '@temporalio/client';
 import type { RunEnding, RunOrder, runWorkflow } from '../../workflows/run.js';
 
 type Handle = WorkflowHandle<typeof runWorkflow>;
+
+export function clientOver(connection: ConnectionLike, namespace: string): Client {
+  return new Client({ connection, namespace });
+}
 
 /** Temporal runs one workflow of an id at a time, so if the run is going already, this joins it. */
 export async function startRun(
