@@ -6,7 +6,7 @@ import { entryAt, fileInside } from '../store/confined.js';
 import { Directory } from '../store/directory.js';
 import { namesIn, remove, removeEntry } from '../store/disk.js';
 import { fromText } from '../store/names.js';
-import { EMPTY_TREE, splitter, subtree, treeOf, underlay, type Tree } from '../store/tree.js';
+import { EMPTY_TREE, splitter, subtree, treeOf, underlay, type PathTest, type Tree } from '../store/tree.js';
 import { slugOf } from '../tasks/task.js';
 import { isOfFirstPack, SparePack } from './first-pack.js';
 import { initRepository } from './git-repository.js';
@@ -20,6 +20,10 @@ export class AgentFolders {
   private readonly home: Directory;
   private readonly spare: SparePack;
   private readonly splitBookkeeping = splitter(isBookkeeping);
+  private readonly notInSnapshots: PathTest = (path, isFolder) =>
+    isBookkeeping(path) || this.site.isIgnored(path, isFolder);
+  private readonly notInRestorePoints: PathTest = (path, isFolder) =>
+    isBookkeeping(path.split('/', 1)[0]!) ? isOfFirstPack(path) : this.site.isIgnored(path, isFolder);
 
   constructor(private readonly site: Site) {
     this.places = placesIn(site.agentSide.folder);
@@ -48,19 +52,16 @@ export class AgentFolders {
   }
 
   snapshot(): Promise<Tree> {
-    return this.workspace.scan((path, isFolder) => isBookkeeping(path) || this.site.isIgnored(path, isFolder));
+    return this.workspace.scan(this.notInSnapshots);
   }
 
   /** What a snapshot leaves out and the agent's next process needs: its repository, claims, plan and home folder. */
   async restorePoint(): Promise<Tree> {
-    const { isIgnored, store } = this.site;
-    const workspace = await this.workspace.scan((path, isFolder) =>
-      isBookkeeping(path.split('/', 1)[0]!) ? isOfFirstPack(path) : isIgnored(path, isFolder),
-    );
+    const workspace = await this.workspace.scan(this.notInRestorePoints);
     return treeOf([
       ['workspace', this.splitBookkeeping(workspace).matched],
       ['home', await this.home.scan()],
-      ['start', await store.trees.load(this.spare.tree!)],
+      ['start', await this.site.store.trees.load(this.spare.tree!)],
     ]);
   }
 

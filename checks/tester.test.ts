@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { BUSYBOX, needsDocker } from '../e2e/docker.js';
 import { needsBubblewrap } from '../e2e/needs.js';
 import { orderOf } from '../e2e/open-sandbox.js';
@@ -19,6 +19,12 @@ import { CommandBench } from './bench.js';
 import { Pace } from './pace.js';
 import { TestCommands } from './test-command.js';
 import { Tester } from './tester.js';
+
+// Threads stamp even these small folders.
+vi.mock('../store/folder-stamps.js', async (original) => {
+  const { stampFolders } = await original();
+  return { stampFolders: (listings) => stampFolders(listings, 0) };
+});
 
 const { signal } = new AbortController();
 
@@ -96,7 +102,7 @@ const LOOK = `seen=$(find . ~ /tmp /pawl -type f -printf '%p %m %Ts\\n' -exec ck
 test('the kept copies, the scan cache and running side by side give the verdicts of a fresh copy', async (context) => {
   needsBubblewrap(context);
   const ways = new Set();
-  const history = fc.array(fc.array(edit, { minLength: 1, maxLength: 5 }), { minLength: 3, maxLength: 3 });
+  const history = fc.array(fc.array(edit, { minLength: 1, maxLength: 5 }), { minLength: 5, maxLength: 5 });
   const units = fc.array(leftover, { minLength: 2, maxLength: 4 });
   await fc.assert(
     fc.asyncProperty(history, units, fc.option(edit), async (history, leftovers, build) => {
@@ -115,7 +121,7 @@ test('the kept copies, the scan cache and running side by side give the verdicts
       }
       ways.add(pace.oneByOne);
     }),
-    { seed: 11, numRuns: Number(process.env.PAWL_PROPERTY_RUNS ?? 15) },
+    { seed: 11, numRuns: Number(process.env.PAWL_PROPERTY_RUNS ?? 10) },
   );
   expect(ways).toEqual(new Set([true, false]));
 });

@@ -12,6 +12,12 @@ import { FolderStorage } from './storage.js';
 import { Store } from './store.js';
 import { changes, EMPTY_TREE, nodeAt, touched, treeOf } from './tree.js';
 
+// Threads stamp even these small folders.
+vi.mock('./folder-stamps.js', async (original) => {
+  const { stampFolders } = await original();
+  return { stampFolders: (listings) => stampFolders(listings, 0) };
+});
+
 const storeIn = (folder) => new Store(new FolderStorage(folder));
 const inside = (folder, name) => Buffer.concat([Buffer.from(folder), Buffer.from(`/${name}`, 'latin1')]);
 const pathsIn = (tree) => [...changes(EMPTY_TREE, tree)].map(({ path }) => path);
@@ -112,6 +118,47 @@ test('a saved snapshot, restored over any other folder, equals the original', as
   await fc.assert(fc.asyncProperty(roots, roots, survives), { seed: 1, numRuns: 60 });
 });
 
+test('over a history of edits, a kept folder is scanned and restored as a new one would be', async () => {
+  letFilesAge();
+  const store = storeIn(scratch());
+  const step = fc.record({ edit: fc.option(roots, { freq: 2 }), mess: fc.option(roots, { freq: 2 }) });
+  const open = (folder) => ({
+    ...folder,
+    mode: 0o755,
+    entries: folder.entries.map(([name, entry]) => [name, entry.entries ? open(entry) : entry]),
+  });
+  const keepsUp = async (first, steps) => {
+    const top = scratch();
+    const [source, copy, spare] = ['source', 'copy', 'spare'].map((name) => join(top, name));
+    const [agent, tester] = [new Directory(source, store.blobs), new Directory(copy, store.blobs)];
+    const idOf = async (directory) => store.trees.save(await directory.scan());
+    build(source, open(first));
+    for (const { edit, mess } of steps) {
+      // A folder is passed over only on the third look, so each state gets that many.
+      for (let look = 0; look < 3; look++) {
+        const tree = await agent.scan();
+        await tester.restore(tree);
+        expect(await store.trees.save(tree)).toBe(await idOf(new Directory(source, store.blobs)));
+        expect(await idOf(new Directory(copy, store.blobs))).toBe(await store.trees.save(tree));
+      }
+      await waitForTick(top);
+      if (edit) await overwrite(source, open(edit), spare);
+      if (mess) await overwrite(copy, open(mess), spare);
+    }
+  };
+  await fc.assert(fc.asyncProperty(roots, fc.array(step, { minLength: 4, maxLength: 4 }), keepsUp), {
+    seed: 2,
+    numRuns: 25,
+  });
+});
+
+/** Like `dirty`, but a folder is touched only if a name in it changes. */
+async function overwrite(path, entry, spare) {
+  if (entry.kind !== 'folder' || !fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory())
+    return dirty(path, entry, spare);
+  for (const [name, inner] of entry.entries) await overwrite(inside(path, name), inner, spare);
+}
+
 /** Returns once the file system's clock has moved on, as it would have if the files had really aged. */
 async function waitForTick(folder) {
   const stamp = () => (fs.chmodSync(folder, 0o700), fs.statSync(folder).ctimeMs);
@@ -148,6 +195,24 @@ test('an unchanged file is neither read nor copied again', async () => {
   await directory.restore(touched(before, 1e6));
   expect(reads.mock.calls.map(([file]) => file)).toEqual([join(root, 'busy/b')]);
   expect(copies.mock.calls.map(([, file]) => file)).toEqual([join(root, 'busy/b')]);
+});
+
+test('a folder that nothing has touched is not listed again, and an edit in place is still seen and undone', async () => {
+  letFilesAge();
+  const { root, directory } = workspace({ 'still/a': 'one', 'busy/a': 'one' });
+  const asked = [];
+  const leaveOut = (path) => (asked.push(path), false);
+  await directory.scan(leaveOut);
+  const before = await directory.scan(leaveOut);
+  for (let look = 0; look < 2; look++) await directory.restore(before);
+
+  await waitForTick(scratch());
+  asked.length = 0;
+  fs.writeFileSync(join(root, 'busy/a'), 'two');
+  expect([...changes(before, await directory.scan(leaveOut))]).toEqual([{ path: 'busy/a', change: 'changed' }]);
+  expect(asked).toEqual(['busy/a']);
+  await directory.restore(before);
+  expect(fs.readFileSync(join(root, 'busy/a'), 'utf8')).toBe('one');
 });
 
 test('a file too large to hold in memory comes back whole', async () => {

@@ -11,6 +11,8 @@ import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type PathTest, typ
 const MAX_FILE_BYTES = 8 * 2 ** 30;
 const MAX_PATH_BYTES = process.platform === 'linux' ? 3000 : 700;
 
+const NOTHING: PathTest = () => false;
+
 interface Scan {
   leaveOut: PathTest;
   transfers: Transfers;
@@ -22,7 +24,7 @@ interface Scan {
  */
 export class Directory {
   private readonly root: string;
-  private readonly cache = new StatCache();
+  private cache = new StatCache();
 
   constructor(
     readonly path: string,
@@ -31,7 +33,8 @@ export class Directory {
     this.root = fromText(path);
   }
 
-  async scan(leaveOut: PathTest = () => false): Promise<Tree> {
+  /** A `leaveOut` that is given again must answer as before. */
+  async scan(leaveOut: PathTest = NOTHING): Promise<Tree> {
     const stats = statOf(this.root);
     if (!stats?.isDirectory()) return EMPTY_TREE;
     return this.walk((transfers) => this.scanFolder('', stats, this.cache, { leaveOut, transfers }));
@@ -46,10 +49,11 @@ export class Directory {
 
   private async walk<Result>(work: (transfers: Transfers) => Promise<Result>): Promise<Result> {
     try {
+      await this.cache.stampAll();
       return await Transfers.during(work);
     } catch (error) {
       // The cache may know of a file whose blob never arrived.
-      this.cache.keepOnly(new Set());
+      this.cache = new StatCache();
       throw error;
     } finally {
       this.cache.forgetFresh(Date.now());
@@ -57,27 +61,52 @@ export class Directory {
   }
 
   private async scanFolder(prefix: string, stats: Stats, cache: StatCache, scan: Scan): Promise<Tree> {
-    const folder = `${this.root}/${prefix}`;
-    const entries = new Map<string, Node>();
-    await withAccess(folder, stats, 0o500, async () => {
-      const names = namesIn(folder);
-      cache.keepOnly(new Set(names));
-      for (const name of names) {
-        if (breathDue()) await breathe();
-        const entry = prefix.length + name.length <= MAX_PATH_BYTES ? statOf(folder + name) : undefined;
-        if (!entry || scan.leaveOut(toText(prefix + name), entry.isDirectory())) continue;
-        if (entry.isDirectory()) {
-          entries.set(name, await this.scanFolder(`${prefix}${name}/`, entry, cache.folder(name), scan));
-        } else if (entry.isSymbolicLink()) {
-          entries.set(name, readLink(folder + name, entry));
-        } else if (entry.isFile() && entry.size <= MAX_FILE_BYTES) {
-          entries.set(name, cache.file(name, entry) ?? (await this.readFile(folder, name, entry, cache, scan)));
-        }
-      }
-    });
-    const tree: Tree = { kind: 'folder', mode: modeOf(stats), mtime: mtimeOf(stats), entries };
+    const before = cache.untouched(scan.leaveOut);
+    const tree = await withAccess(`${this.root}/${prefix}`, stats, 0o500, () =>
+      before ? this.scanSubfolders(prefix, before, cache, scan) : this.scanEntries(prefix, stats, cache, scan),
+    );
     if (!cache.scanned || !sameFolder(cache.scanned, tree)) cache.scanned = tree;
     return cache.scanned;
+  }
+
+  private async scanSubfolders(prefix: string, before: Tree, cache: StatCache, scan: Scan): Promise<Tree> {
+    let entries: Map<string, Node> | undefined;
+    for (const [name, node] of before.entries) {
+      if (node.kind !== 'folder') continue;
+      const inner = await this.scanFolder(
+        `${prefix}${name}/`,
+        statOf(`${this.root}/${prefix}${name}`)!,
+        cache.folder(name),
+        scan,
+      );
+      if (inner !== node) (entries ??= new Map(before.entries)).set(name, inner);
+    }
+    return entries ? { ...before, entries } : before;
+  }
+
+  private async scanEntries(prefix: string, stats: Stats, cache: StatCache, scan: Scan): Promise<Tree> {
+    const folder = `${this.root}/${prefix}`;
+    const entries = new Map<string, Node>();
+    const leaves: string[] = [];
+    const names = namesIn(folder);
+    cache.keepOnly(new Set(names));
+    for (const name of names) {
+      if (breathDue()) await breathe();
+      const entry = prefix.length + name.length <= MAX_PATH_BYTES ? statOf(folder + name) : undefined;
+      if (!entry || scan.leaveOut(toText(prefix + name), entry.isDirectory())) continue;
+      if (entry.isDirectory()) {
+        entries.set(name, await this.scanFolder(`${prefix}${name}/`, entry, cache.folder(name), scan));
+        continue;
+      }
+      leaves.push(name);
+      if (entry.isSymbolicLink()) entries.set(name, readLink(folder + name, entry));
+      else if (entry.isFile() && entry.size <= MAX_FILE_BYTES)
+        entries.set(name, cache.file(name, entry) ?? (await this.readFile(folder, name, entry, cache, scan)));
+    }
+    const found: Tree = { kind: 'folder', mode: modeOf(stats), mtime: mtimeOf(stats), entries };
+    const tree = cache.scanned && sameFolder(cache.scanned, found) ? cache.scanned : found;
+    cache.lookedAt(folder.slice(0, -1), leaves, scan.leaveOut, tree);
+    return tree;
   }
 
   private async readFile(folder: string, name: string, stats: Stats, cache: StatCache, scan: Scan): Promise<FileNode> {
@@ -99,18 +128,27 @@ export class Directory {
       chmodSync(toFsPath(folder), OWNER_ALL);
     }
 
+    if (!found?.isDirectory() || !cache.untouched(tree)) await this.restoreLeaves(folder, tree, cache, transfers);
+    for (const [name, node] of tree.entries)
+      if (node.kind === 'folder') await this.restoreFolder(`${folder}/${name}`, node, cache.folder(name), transfers);
+    transfers.afterwards(() => closeFolder(folder, tree));
+  }
+
+  private async restoreLeaves(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {
+    const leaves: string[] = [];
     cache.keepOnly(tree.entries);
     for (const name of namesIn(folder)) if (!tree.entries.has(name)) await removeEntry(`${folder}/${name}`);
     for (const [name, node] of tree.entries) {
       if (breathDue()) await breathe();
+      if (node.kind === 'folder') continue;
+      leaves.push(name);
       const path = `${folder}/${name}`;
-      const stats = node.kind === 'folder' ? undefined : statOf(path);
-      if (node.kind === 'folder') await this.restoreFolder(path, node, cache.folder(name), transfers);
-      else if (node.kind === 'link') await restoreLink(path, stats, node, transfers);
+      const stats = statOf(path);
+      if (node.kind === 'link') await restoreLink(path, stats, node, transfers);
       else if (!stats?.isFile() || !sameLeaf(cache.file(name, stats), node))
         await transfers.begin(() => this.writeFile(path, name, node, cache));
     }
-    transfers.afterwards(() => closeFolder(folder, tree));
+    cache.lookedAt(folder, leaves, tree, tree);
   }
 
   private async writeFile(path: string, name: string, node: FileNode, cache: StatCache): Promise<void> {
@@ -163,6 +201,7 @@ function sameLeaf(a: Node | undefined, b: Node): boolean {
 }
 
 function sameFolder(a: Tree, b: Tree): boolean {
+  if (a === b) return true;
   if (a.mode !== b.mode || a.mtime !== b.mtime || a.entries.size !== b.entries.size) return false;
   for (const [name, node] of b.entries) if (!sameLeaf(a.entries.get(name), node)) return false;
   return true;

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
-import { modeOf, mtimeOf } from './disk.js';
+import { modeOf, mtimeOf, statOf } from './disk.js';
+import { stampFolders, type Listing, type Stamp } from './folder-stamps.js';
 import type { FileNode, Tree } from './tree.js';
 
 /** A write within one tick of the file system's clock can leave a file's times as they were. */
@@ -13,6 +14,35 @@ export class StatCache {
   private readonly files = new Map<string, { ino: number; size: number; ctimeMs: number; node: FileNode }>();
   private readonly fresh: { name: string; trustedFrom: number }[] = [];
   private readonly folders = new Map<string, StatCache>();
+  private listing?: Listing;
+  /** Taken as this walk began; absent if it cannot be trusted. */
+  private digest?: string;
+  /** For each kind of look at the folder: its digest then, and the tree that it was found to equal. */
+  private readonly looks = new WeakMap<object, { digest: string; tree: Tree }>();
+
+  /** Call when a walk begins, on the root. In a large tree, threads then find the folders that nothing has touched. */
+  async stampAll(): Promise<void> {
+    const now = Date.now();
+    const caches = this.reachable();
+    const stamps = await stampFolders(caches.map(({ listing }) => listing!));
+    const isOld = ({ newestMs }: Stamp): boolean => trustedFrom(newestMs) <= now;
+    for (const cache of caches) {
+      const stamp = stamps.get(cache.listing!);
+      cache.digest = stamp && isOld(stamp) ? stamp.digest : undefined;
+    }
+  }
+
+  /** What the last look of this kind found, if neither the folder nor a file in it has been touched since. */
+  untouched(kind: object): Tree | undefined {
+    const look = this.looks.get(kind);
+    return look && look.digest === this.digest ? look.tree : undefined;
+  }
+
+  /** `leaves` are its entries but the folders. If they are others now, or were written to, the next digest differs. */
+  lookedAt(path: string, leaves: string[], kind: object, tree: Tree): void {
+    this.listing = { path, names: leaves.join('/'), count: leaves.length };
+    if (this.digest) this.looks.set(kind, { digest: this.digest, tree });
+  }
 
   /** The change time is what is trusted: unlike the modification time, no program can set it. */
   file(name: string, stats: Stats): FileNode | undefined {
@@ -28,12 +58,12 @@ export class StatCache {
 
   remember(name: string, { ino, size, ctimeMs }: Stats, node: FileNode): void {
     this.files.set(name, { ino, size, ctimeMs, node });
-    const tickMs = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
-    this.fresh.push({ name, trustedFrom: ctimeMs + tickMs });
+    this.fresh.push({ name, trustedFrom: trustedFrom(ctimeMs) });
   }
 
   /** Call when a walk ends, before anything else may write: forgets the files whose next change might not show. */
   forgetFresh(now: number): void {
+    this.digest = undefined;
     for (const { name, trustedFrom } of this.fresh.splice(0)) if (trustedFrom > now) this.files.delete(name);
     for (const folder of this.folders.values()) folder.forgetFresh(now);
   }
@@ -48,5 +78,25 @@ export class StatCache {
     for (const known of [this.files, this.folders]) {
       for (const name of known.keys()) if (!names.has(name)) known.delete(name);
     }
+  }
+
+  /** The known folders that no link stands in the way of. */
+  private reachable(): StatCache[] {
+    const isThere = ({ listing }: StatCache): boolean => listing !== undefined && isFolder(listing.path);
+    const caches = [this as StatCache].filter(isThere);
+    for (const { folders } of caches) for (const inner of folders.values()) if (isThere(inner)) caches.push(inner);
+    return caches;
+  }
+}
+
+function trustedFrom(ctimeMs: number): number {
+  return ctimeMs + (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statOf(path)?.isDirectory() ?? false;
+  } catch {
+    return false; // The walk will let itself in.
   }
 }
