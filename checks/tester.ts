@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { placesIn, type Sandbox, type SandboxProvider, type SandboxSpec } from '../sandbox/sandbox.js';
 import type { Blobs } from '../store/blobs.js';
+import { entryAt } from '../store/confined.js';
 import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
@@ -34,6 +35,8 @@ interface Contents {
 /** Files and units in, verdicts out. It keeps its copies between snapshots, and rewrites only what differs. */
 export class Tester {
   private readonly directories = new Map<string, Directory>();
+  /** Whether all that carries its label is known to have ended. It is not at first, nor after a failure. */
+  private isQuiet = false;
 
   constructor(
     private readonly parts: TesterParts,
@@ -46,23 +49,33 @@ export class Tester {
   }
 
   async withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-    const { task, spec, provider, cores = 1 } = this.parts;
+    const { task, spec, cores = 1 } = this.parts;
     const { loopsbench, testTimeoutMs: timeoutMs } = task;
     if (loopsbench) {
       return this.withSandbox({ files }, (sandbox) =>
         work(new LoopsBenchBench(loopsbench, { sandbox, folder: spec.folder, timeoutMs, signal })),
       );
     }
-    await provider.reap(spec.label);
-    const bench = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
-    return work(bench).finally(() => bench.close());
+    return this.alone(() => {
+      const bench = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
+      return work(bench).finally(() => bench.close());
+    });
   }
 
-  async withSandbox<Result>(contents: Contents, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+  withSandbox<Result>(contents: Contents, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+    return this.alone(async () => {
+      const sandbox = await this.open(this.parts.spec.folder, contents);
+      return work(sandbox).finally(() => sandbox.close());
+    });
+  }
+
+  private async alone<Result>(work: () => Promise<Result>): Promise<Result> {
     const { provider, spec } = this.parts;
-    await provider.reap(spec.label);
-    const sandbox = await this.open(spec.folder, contents);
-    return work(sandbox).finally(() => sandbox.close());
+    if (!this.isQuiet) await provider.reap(spec.label);
+    this.isQuiet = false;
+    const result = await work();
+    this.isQuiet = true;
+    return result;
   }
 
   private async openLane(index: number, files: Tree, signal: AbortSignal): Promise<Lane> {
@@ -72,7 +85,7 @@ export class Tester {
     return {
       bench: new CommandBench(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
       fingerprint: () => fingerprint(sandbox, folder, task.reports),
-      close: () => sandbox.close(),
+      close: () => sandbox.leave?.() ?? sandbox.close(),
     };
   }
 
@@ -81,11 +94,16 @@ export class Tester {
     const { provider, spec } = this.parts;
     const { files, home = this.parts.home, layer = spec.layer } = contents;
     const places = placesIn(folder);
-    await this.directoryAt(places.workspace).restore(files);
     await this.directoryAt(places.home).restore(home);
     await remove(places.tmp);
     await remove(places.exchange);
-    return provider.open({ ...spec, folder, layer });
+    const restoring = this.directoryAt(places.workspace).restore(files);
+    // A container takes long to start, and can do so meanwhile once the folder that it mounts is there to stay.
+    if (!provider.layers || !entryAt(places.workspace)?.isDirectory()) await restoring;
+    const opening = provider.open({ ...spec, folder, layer });
+    const [restored, opened] = await Promise.allSettled([restoring, opening]);
+    if (restored.status === 'rejected' && opened.status === 'fulfilled') await opened.value.close();
+    return restoring.then(() => opening);
   }
 
   private directoryAt(path: string): Directory {

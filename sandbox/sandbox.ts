@@ -77,6 +77,8 @@ export interface Sandbox {
   /** Keeps what commands changed outside the places. Only a provider with `layers` has it. */
   keepLayer?(name: string): Promise<void>;
   close(): Promise<void>;
+  /** In place of `close`, where that is slow: once no command runs, it may leave the rest to happen by itself, or to `reap`. */
+  leave?(): Promise<void>;
 }
 
 export interface LiveSpec extends SandboxSpec {

@@ -21,7 +21,7 @@ export default async function* (folder) {
     'pawl.yaml': `instruction: Edit.\ntest: ${TEST}\nresults: exit-code\nunits: {a: {requirement: Edit.}}`,
   });
 
-  yield await oneMore(folder, 'bubblewrap', []);
+  yield await oneMore(folder, 'bubblewrap', [], copyOnHost);
   const [store, copy] = [await onDisk(join(folder, 'bubblewrap/blobs')), await onDisk(join(task, 'base'))];
   yield {
     work: `the store after ${CHECKPOINTS.bubblewrap.toLocaleString('en')} such checkpoints`,
@@ -32,10 +32,10 @@ export default async function* (folder) {
     met: store / copy <= 1.5,
   };
   const docker = await openDocker();
-  yield await oneMore(folder, 'docker', ['--image', IMAGE], docker.env).finally(docker.close);
+  yield await oneMore(folder, 'docker', ['--image', IMAGE], copyInContainer, docker.env).finally(docker.close);
 }
 
-async function oneMore(folder, sandbox, flags, env) {
+async function oneMore(folder, sandbox, flags, fullCopy, env) {
   const count = CHECKPOINTS[sandbox];
   const agent = `
     for n in $(seq ${count}); do echo $n >> src/$((n % 50))/$((n / 50 % 10))/$((n % 97)); sh "$PAWL_SNAPSHOT"; done
@@ -49,7 +49,7 @@ async function oneMore(folder, sandbox, flags, env) {
   const first = trace.find(({ trigger }) => trigger === 'commit');
   const last = trace.find(({ checkpoint }) => checkpoint === count);
   const ms = (Date.parse(last.at) - Date.parse(first.at)) / (count - 1);
-  const baseline = await fullCopy(folder);
+  const baseline = await fullCopy(folder, env);
   return {
     work: `one more checkpoint in ${FILES.toLocaleString('en')} files, ${sandbox}`,
     pawl: seconds(ms),
@@ -60,11 +60,26 @@ async function oneMore(folder, sandbox, flags, env) {
   };
 }
 
-/** On the host, so that the baseline pays for no sandbox. The first copy finds nothing to empty, and is left out. */
-async function fullCopy(cwd) {
-  const copy = () => execa('sh', ['-c', `rm -rf tester && cp -a large/base tester && cd tester && ${TEST}`], { cwd });
-  await copy();
-  return median([await copy(), await copy(), await copy()].map(({ durationMs }) => durationMs));
+const copyScript = (base) => `rm -rf tester && cp -a ${base} tester && cd tester && ${TEST}`;
+
+function copyOnHost(cwd) {
+  return medianMs(() => execa('sh', ['-c', copyScript('large/base')], { cwd }));
+}
+
+/** As in the LoopsBench harness: a container that stays up copies from a mounted snapshot into its own file system. */
+async function copyInContainer(folder, env) {
+  const docker = execa({ env });
+  const mount = `${join(folder, 'large/base')}:/snapshot:ro`;
+  const { stdout: container } = await docker`docker run --detach --network none --volume ${mount} ${IMAGE} sleep 3600`;
+  const copy = () => docker`docker exec --workdir / ${container} sh -c ${copyScript('/snapshot')}`;
+  return medianMs(copy).finally(() => docker`docker rm --force ${container}`);
+}
+
+/** The first copy finds nothing to empty, and is left out. */
+async function medianMs(copy) {
+  const tries = [];
+  while (tries.length < 6) tries.push((await copy()).durationMs);
+  return median(tries.slice(1));
 }
 
 async function onDisk(folder) {

@@ -16,6 +16,9 @@ import { hasShell } from './readiness.js';
 import { Relay } from './relay.js';
 import { Services } from './services.js';
 
+/** The images that are known to have one. */
+const withShell = new Set<string>();
+
 export async function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sandbox> {
   if (!spec.environment.image) throw new Error('the docker sandbox needs an environment from its own `prepare`');
   const image = await engine.getImage(spec.environment.image).inspect();
@@ -70,8 +73,10 @@ class DockerSandbox implements Sandbox {
 
   async start(): Promise<void> {
     const { container, image, keeper } = this.parts;
-    if (await hasShell(container)) return keeper.start();
-    throw new EnvironmentError(`the image ${image.RepoTags?.[0] ?? image.Id} has no /bin/sh to run commands in`);
+    if (!withShell.has(image.Id) && !(await hasShell(container)))
+      throw new EnvironmentError(`the image ${image.RepoTags?.[0] ?? image.Id} has no /bin/sh to run commands in`);
+    withShell.add(image.Id);
+    await keeper.start();
   }
 
   async run(command: string, options: RunOptions): Promise<number> {
@@ -121,6 +126,12 @@ class DockerSandbox implements Sandbox {
       _query: { container: this.parts.container.id, repo, tag, pause: false },
       _body: {},
     });
+  }
+
+  /** The keeper ends when Pawl hangs up, and the engine then removes its container. */
+  async leave(): Promise<void> {
+    if (this.busy || this.parts.services) await this.close();
+    else this.parts.keeper.hangUp();
   }
 
   async close(): Promise<void> {
