@@ -13,14 +13,14 @@ export function readyNodes(
   progressOf: (node: number) => Progress,
   holdsBack: (node: number) => boolean,
 ): number[] {
-  const cleared = new Set<number>();
+  const cleared = new Uint8Array(graph.needs.length);
   const ready: number[] = [];
-  for (const { units, needs } of graph.layers.flat()) {
-    if (!needs.every((need) => cleared.has(need))) continue;
+  for (const { units, needs } of graph.groups) {
+    if (!needs.every((need) => cleared[need])) continue;
     for (const node of units) {
       const progress = progressOf(node);
       if (progress === 'open') ready.push(node);
-      else if (progress === 'finished' || !holdsBack(node)) cleared.add(node);
+      else if (progress === 'finished' || !holdsBack(node)) cleared[node] = 1;
     }
   }
   return ready;

@@ -1,13 +1,15 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { frontierFromPages, pageOf } from './frontier-pages.js';
 import { Frontier } from './frontier.js';
+import { Graph } from './graph.js';
 
 const chain = (length) => Array.from({ length }, (_, unit) => (unit === 0 ? [] : [unit - 1]));
 
 /** Walks checkpoints that have a mark for each unit: `+` passes, `-` fails and `.` is untested. */
 function after(needs, ...checkpoints) {
   const tested = [...checkpoints[0]].map((mark) => mark !== '.');
-  const frontier = Frontier.sealed(needs, tested);
+  const frontier = Frontier.sealed(new Graph(needs), tested);
   for (const [checkpoint, marks] of checkpoints.entries()) frontier.advance(checkpoint, (unit) => marks[unit] === '+');
   return frontier;
 }
@@ -40,6 +42,35 @@ test('walking a copy leaves the original as it was', () => {
 
 test('one checkpoint releases a chain of 100,000 units', () => {
   expect(after(chain(100_000), '+'.repeat(100_000)).held()).toHaveLength(100_000);
+});
+
+test('going on from the changed units alone gives what a whole sweep does, in the same order', () => {
+  const SIZE = 12;
+  const unit = fc.nat(SIZE - 1);
+  const each = (item) => fc.array(item, { minLength: SIZE, maxLength: SIZE });
+  const graphs = fc
+    .tuple(each(fc.array(unit, { maxLength: 3 })), fc.boolean())
+    .map(([needs, cyclic]) => new Graph(needs.map((own, at) => own.filter((need) => cyclic || need < at))));
+  const flips = fc.array(fc.uniqueArray(unit, { maxLength: 4 }), { maxLength: 12 });
+  const agrees = (graph, tested, verdicts, checkpoints) => {
+    const [whole, partial] = [Frontier.sealed(graph, tested), Frontier.sealed(graph, tested)];
+    for (const frontier of [whole, partial]) frontier.advance(0, (unit) => verdicts[unit]);
+    for (const [index, changed] of checkpoints.entries()) {
+      for (const unit of changed) verdicts[unit] = !verdicts[unit];
+      const [all, some] = [[], []];
+      whole.advance(index + 1, (unit) => all.push(unit) && verdicts[unit]);
+      partial.advanceFrom(changed, index + 1, (unit) => some.push(unit) && verdicts[unit]);
+      expect([partial.units, some]).toEqual([whole.units, all.filter((unit) => some.includes(unit))]);
+    }
+  };
+  const mostlyTrue = each(fc.constantFrom(true, true, false));
+  fc.assert(fc.property(graphs, mostlyTrue, mostlyTrue, flips, agrees), { seed: 1, numRuns: 300 });
+});
+
+test('a change in a long chain asks only about its neighbourhood', () => {
+  const [frontier, asked] = [after(chain(1000), '+'.repeat(1000)), []];
+  frontier.advanceFrom([500], 1, (unit) => asked.push(unit) && unit !== 500);
+  expect([asked, frontier.regressed()]).toEqual([[500, 501], [500]]);
 });
 
 async function throughPages(frontier) {

@@ -1,4 +1,5 @@
-import { Graph, type Group, type Needs } from './graph.js';
+import type { Graph, Group } from './graph.js';
+import { RankQueue } from './rank-queue.js';
 
 export interface UnitStatus {
   tested: boolean;
@@ -15,9 +16,9 @@ export class Frontier {
     readonly units: readonly UnitStatus[],
   ) {}
 
-  static sealed(needs: Needs, tested: readonly boolean[]): Frontier {
+  static sealed(graph: Graph, tested: readonly boolean[]): Frontier {
     const units = tested.map((tested) => ({ tested, passing: false, releasedAt: null, doneAt: null }));
-    return new Frontier(new Graph(needs), units);
+    return new Frontier(graph, units);
   }
 
   copy(): Frontier {
@@ -34,14 +35,7 @@ export class Frontier {
   *sweep(checkpoint: number): Generator<number[]> {
     for (const layer of this.graph.layers) {
       const due: number[] = [];
-      for (const group of layer) {
-        const open = group.needs.every((need) => this.units[need]!.passing);
-        for (const unit of group.units) {
-          const status = this.units[unit]!;
-          if (open) status.releasedAt ??= checkpoint;
-          if (status.tested && status.releasedAt !== null) due.push(unit);
-        }
-      }
+      for (const group of layer) this.release(group, checkpoint, due);
       if (due.length > 0) yield due;
       for (const group of layer) this.markUntested(group, checkpoint);
     }
@@ -56,6 +50,25 @@ export class Frontier {
   /** Sweeps a checkpoint whose verdicts are already known. */
   advance(checkpoint: number, passes: (unit: number) => boolean): void {
     for (const due of this.sweep(checkpoint)) for (const unit of due) this.mark(unit, passes(unit), checkpoint);
+  }
+
+  /**
+   * The same as `advance`, in the same order, when only these units' verdicts can differ from the last checkpoint's.
+   * It visits them, and goes on only from those that start or stop passing.
+   */
+  advanceFrom(changed: Iterable<number>, checkpoint: number, passes: (unit: number) => boolean): void {
+    const { graph, units } = this;
+    const queue = new RankQueue();
+    for (const unit of changed) queue.add(graph.rankOf[unit]!);
+    for (let rank = queue.take(); rank !== undefined; rank = queue.take()) {
+      const group = graph.groups[rank]!;
+      const passed = group.units.map((unit) => units[unit]!.passing);
+      for (const unit of this.release(group, checkpoint, [])) this.mark(unit, passes(unit), checkpoint);
+      this.markUntested(group, checkpoint);
+      group.units.forEach((unit, index) => {
+        if (units[unit]!.passing !== passed[index]) for (const next of graph.neededBy(unit)) queue.add(next);
+      });
+    }
   }
 
   /** Tested units that are released and have never passed. */
@@ -81,23 +94,39 @@ export class Frontier {
 
   /** How far up the layers every tested unit passes, from 0 to 1. */
   get depth(): number {
-    if (this.resolved) return 1;
-    const blocked = this.testedUnits((unit) => !unit.passing).reduce(
-      (lowest, unit) => Math.min(lowest, this.graph.layerOf[unit]!),
-      Infinity,
-    );
-    return blocked === 0 ? 0 : (blocked - 1) / (this.graph.layers.length - 1);
+    const { layers } = this.graph;
+    const blocked = layers.findIndex((layer) => layer.some(({ units }) => !this.testedOnesPass(units)));
+    return blocked < 0 ? 1 : blocked === 0 ? 0 : (blocked - 1) / (layers.length - 1);
   }
 
   private testedUnits(wanted: (unit: UnitStatus) => boolean): number[] {
-    return this.units.flatMap((status, unit) => (status.tested && wanted(status) ? [unit] : []));
+    const found: number[] = [];
+    this.units.forEach((status, unit) => status.tested && wanted(status) && found.push(unit));
+    return found;
+  }
+
+  private allPass(units: readonly number[]): boolean {
+    return units.every((unit) => this.units[unit]!.passing);
+  }
+
+  private testedOnesPass(units: readonly number[]): boolean {
+    return units.every((unit) => !this.units[unit]!.tested || this.units[unit]!.passing);
+  }
+
+  /** Releases a group if its prerequisites pass, and adds its released, tested units to those that are due. */
+  private release({ units, needs }: Group, checkpoint: number, due: number[]): number[] {
+    if (this.units[units[0]!]!.releasedAt === null && !this.allPass(needs)) return due;
+    for (const unit of units) {
+      this.units[unit]!.releasedAt ??= checkpoint;
+      if (this.units[unit]!.tested) due.push(unit);
+    }
+    return due;
   }
 
   /** An untested unit passes whenever its prerequisites do. In a cycle those are all the cycle's. */
   private markUntested({ units, needs }: Group, checkpoint: number): void {
-    const passing =
-      needs.every((need) => this.units[need]!.passing) &&
-      units.every((unit) => !this.units[unit]!.tested || this.units[unit]!.passing);
+    if (units.every((unit) => this.units[unit]!.tested)) return;
+    const passing = this.allPass(needs) && this.testedOnesPass(units);
     for (const unit of units) if (!this.units[unit]!.tested) this.mark(unit, passing, checkpoint);
   }
 }

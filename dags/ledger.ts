@@ -1,5 +1,5 @@
 import { Frontier } from './frontier.js';
-import { needsByPosition } from './graph.js';
+import type { Graph } from './graph.js';
 import { Obligations, type Regression, type Tally } from './obligations.js';
 import type { Recheck, UnitReport } from './verdicts.js';
 
@@ -14,14 +14,24 @@ export interface LedgerUnit {
 export type UnitState = 'done' | 'flaky' | 'regressed' | 'ready' | 'sealed' | 'untested';
 
 /** What the tester saw at one checkpoint, by unit. */
-export interface Observed {
+interface Observed {
   reports: ReadonlyMap<number, UnitReport>;
   rechecks: ReadonlyMap<number, Recheck>;
+  /** Every unit that has a recheck, or another report than at the last checkpoint that was recorded. */
+  changed: Iterable<number>;
 }
 
 interface Account {
   obligations: Obligations;
   latest?: { report: UnitReport; recheck: Recheck | undefined; tally: Tally };
+  turn?: Turn;
+}
+
+/** From this checkpoint on, a unit passed or did not. */
+interface Turn {
+  at: number;
+  passes: boolean;
+  before: Turn | undefined;
 }
 
 /** A rate, or `null` where it is undefined. */
@@ -29,26 +39,53 @@ export function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
-/** Folds a line of checkpoints into releases, obligations and regressions. */
+/** Folds a line of checkpoints into releases, obligations and regressions, in time that grows with what changed. */
 export class Ledger {
-  readonly frontier: Frontier;
   readonly regressions: Regression[] = [];
   obligations = 0;
   /** The sum, over checkpoints, of the obligations that existed before each. */
   private exposure = 0;
-  private readonly accounts = new Map<number, Account>();
+  private testsPassed = 0;
+  private testsInAll = 0;
+  /** The units that the last checkpoint ran twice; `null` before the first. The next judges them anew, changed or not. */
+  private rechecked: readonly number[] | null = null;
+  private readonly accounts: (Account | undefined)[];
 
-  constructor(readonly units: readonly LedgerUnit[]) {
-    const tested = units.map((unit) => unit.tested);
-    this.frontier = Frontier.sealed(needsByPosition(units), tested);
+  private constructor(
+    readonly units: readonly LedgerUnit[],
+    readonly frontier: Frontier,
+  ) {
+    this.accounts = units.map(() => undefined);
   }
 
-  record(checkpoint: number, { reports, rechecks }: Observed): void {
-    this.exposure += this.obligations;
-    this.frontier.advance(checkpoint, (unit) => {
+  static empty(units: readonly LedgerUnit[], graph: Graph): Ledger {
+    const tested = units.map((unit) => unit.tested);
+    return new Ledger(units, Frontier.sealed(graph, tested));
+  }
+
+  copy(): Ledger {
+    const { obligations, exposure, testsPassed, testsInAll, rechecked } = this;
+    const copies = new Map(this.regressions.map((regression) => [regression, { ...regression }]));
+    const accounts = this.accounts.map(
+      (account) => account && { ...account, obligations: account.obligations.copy((broken) => copies.get(broken)!) },
+    );
+    const state = { obligations, exposure, testsPassed, testsInAll, rechecked, accounts };
+    return Object.assign(new Ledger(this.units, this.frontier.copy()), state, { regressions: [...copies.values()] });
+  }
+
+  /** Takes in a checkpoint, and returns the tested units that it may have altered. */
+  record(checkpoint: number, { reports, rechecks, changed }: Observed): number[] {
+    const visited: number[] = [];
+    const passes = (unit: number): boolean => {
+      visited.push(unit);
       const report = reports.get(unit);
       return report !== undefined && this.recordUnit(checkpoint, unit, report, rechecks.get(unit));
-    });
+    };
+    this.exposure += this.obligations;
+    if (this.rechecked) this.frontier.advanceFrom([...changed, ...this.rechecked], checkpoint, passes);
+    else this.frontier.advance(checkpoint, passes);
+    this.rechecked = [...rechecks.keys()];
+    return visited;
   }
 
   /** Whether the unit would pass with this report. Nothing is recorded. */
@@ -63,7 +100,20 @@ export class Ledger {
 
   /** The unit's tests at the last checkpoint; `null` if it is sealed or untested. */
   tally(unit: number): Tally | null {
-    return this.accounts.get(unit)?.latest?.tally ?? null;
+    return this.accounts[unit]?.latest?.tally ?? null;
+  }
+
+  /** Whether the unit passed at a checkpoint of this line; `null` if it was not tested there. */
+  passedAt(unit: number, checkpoint: number): boolean | null {
+    let turn = this.accounts[unit]?.turn;
+    while (turn && turn.at > checkpoint) turn = turn.before;
+    return turn?.passes ?? null;
+  }
+
+  /** The checkpoint since which the unit has not passed; `null` if it passes, or was never tested. */
+  failingSince(unit: number): number | null {
+    const turn = this.accounts[unit]?.turn;
+    return turn && !turn.passes ? turn.at : null;
   }
 
   state(unit: number): UnitState {
@@ -77,12 +127,7 @@ export class Ledger {
 
   /** The tests of released units at the last checkpoint. */
   get tests(): { passed: number; total: number } {
-    const sum = { passed: 0, total: 0 };
-    for (const { latest } of this.accounts.values()) {
-      sum.passed += latest?.tally.passed ?? 0;
-      sum.total += latest?.tally.total ?? 0;
-    }
-    return sum;
+    return { passed: this.testsPassed, total: this.testsInAll };
   }
 
   get regressionRate(): number | null {
@@ -91,19 +136,22 @@ export class Ledger {
 
   private recordUnit(checkpoint: number, unit: number, report: UnitReport, recheck: Recheck | undefined): boolean {
     const account = this.account(unit);
-    const { obligations, latest } = account;
-    // Most units report the same as before, and then nothing can change.
+    const { obligations, latest, turn } = account;
     if (latest?.report === report && !latest.recheck && !recheck) return latest.tally.passes;
 
     const before = obligations.size;
     for (const regression of obligations.record(checkpoint, report, recheck)) this.regressions.push(regression);
     this.obligations += obligations.size - before;
-    account.latest = { report, recheck, tally: obligations.tally(report) };
-    return account.latest.tally.passes;
+    const tally = obligations.tally(report);
+    this.testsPassed += tally.passed - (latest?.tally.passed ?? 0);
+    this.testsInAll += tally.total - (latest?.tally.total ?? 0);
+    account.latest = { report, recheck, tally };
+    if (tally.passes !== turn?.passes) account.turn = { at: checkpoint, passes: tally.passes, before: turn };
+    return tally.passes;
   }
 
   private failsOnlyByFlakes(unit: number): boolean {
-    const latest = this.accounts.get(unit)?.latest;
+    const latest = this.accounts[unit]?.latest;
     if (!latest?.recheck) return false;
     const { report, recheck, tally } = latest;
     const flaky = new Set(recheck.flaky);
@@ -111,11 +159,11 @@ export class Ledger {
   }
 
   private account(unit: number): Account {
-    let account = this.accounts.get(unit);
+    let account = this.accounts[unit];
     if (!account) {
       const { id, lockedTests } = this.units[unit]!;
-      account = { obligations: new Obligations(id, lockedTests ?? null) };
-      this.accounts.set(unit, account);
+      account = { obligations: new Obligations(id, lockedTests ?? null), latest: undefined, turn: undefined };
+      this.accounts[unit] = account;
     }
     return account;
   }

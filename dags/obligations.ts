@@ -38,6 +38,13 @@ export class Obligations {
     return heir;
   }
 
+  /** `copyOf` gives each open regression's counterpart in the copy. */
+  copy(copyOf: (regression: Regression) => Regression): Obligations {
+    const copy = new Obligations(this.unit, this.lockedTests);
+    for (const [test, broken] of this.tests) copy.tests.set(test, broken && copyOf(broken));
+    return copy;
+  }
+
   get size(): number {
     return this.tests.size;
   }
@@ -53,7 +60,9 @@ export class Obligations {
 
   /** The obligations that held until now and do not pass in this report. */
   slipping(report: UnitReport): string[] {
-    return [...this.tests].flatMap(([test, broken]) => (!broken && report.tests.get(test) !== 'passed' ? [test] : []));
+    const slipping: string[] = [];
+    for (const [test, broken] of this.tests) if (!broken && report.tests.get(test) !== 'passed') slipping.push(test);
+    return slipping;
   }
 
   /** Takes in a checkpoint, and returns the regressions that it brings. */
@@ -75,8 +84,8 @@ export class Obligations {
 
   private testsIn(report: UnitReport): readonly string[] {
     if (this.lockedTests) return this.lockedTests;
-    const tests = new Set(this.tests.keys());
-    for (const [test, verdict] of report.tests) if (verdict !== 'skipped') tests.add(test);
-    return [...tests];
+    const tests = [...this.tests.keys()];
+    for (const [test, verdict] of report.tests) if (verdict !== 'skipped' && !this.tests.has(test)) tests.push(test);
+    return tests;
   }
 }

@@ -1,5 +1,5 @@
 import { Graph } from './graph.js';
-import { scoreEdges, type EdgeScores, type NamedGraph } from './plan-scores.js';
+import { scoreCounts, type EdgeScores, type NamedGraph } from './plan-scores.js';
 import { Reach } from './reach.js';
 import { spearman } from './statistics.js';
 
@@ -27,31 +27,50 @@ export interface PlanComparison extends PlanScores {
   planHasCycle: boolean;
 }
 
+interface Edge {
+  from: number;
+  to: number;
+  /** Whether the other graph has a path for it. */
+  implied: boolean;
+  /** Whether it is in its own graph's transitive reduction. */
+  essential: boolean;
+}
+
 /** One of two graphs, over the nodes of both. */
 class Side {
   readonly graph: Graph;
   readonly reach: Reach;
-  readonly own: Set<number>;
-  readonly edges: { from: number; to: number; implied: boolean; essential: boolean }[];
-  private readonly needs: Set<number>[];
+  readonly own = new Set<number>();
+  /** In the order of the nodes that they lead to. */
+  readonly edges: Edge[] = [];
+  private readonly byEnds = new Map<number, Edge>();
 
-  constructor({ nodes, edges }: NamedGraph, positions: ReadonlyMap<string, number>) {
-    this.own = new Set([...nodes, ...edges.flat()].map((node) => positions.get(node)!));
-    this.needs = Array.from(positions, () => new Set());
-    for (const [from, to] of edges) if (from !== to) this.needs[positions.get(to)!]!.add(positions.get(from)!);
-    this.graph = new Graph(this.needs.map((needs) => [...needs]));
+  constructor(
+    { nodes, edges }: NamedGraph,
+    private readonly positions: ReadonlyMap<string, number>,
+  ) {
+    const needs = Array.from({ length: positions.size }, (): number[] => []);
+    for (const node of nodes) this.own.add(positions.get(node)!);
+    for (const ends of edges) {
+      const [from, to] = [positions.get(ends[0])!, positions.get(ends[1])!];
+      this.own.add(from).add(to);
+      if (from === to || this.edge(from, to)) continue;
+      const edge = { from, to, implied: false, essential: true };
+      this.byEnds.set(from * positions.size + to, edge);
+      this.edges.push(edge);
+      needs[to]!.push(from);
+    }
+    this.edges.sort((a, b) => a.to - b.to);
+    this.graph = new Graph(needs.map((own) => own.slice()));
     this.reach = new Reach(this.graph);
-    this.edges = this.graph.needs.flatMap((needs, to) =>
-      needs.map((from) => ({ from, to, implied: false, essential: true })),
-    );
   }
 
-  has(from: number, to: number): boolean {
-    return this.needs[to]!.has(from);
+  edge(from: number, to: number): Edge | undefined {
+    return this.byEnds.get(from * this.positions.size + to);
   }
 
   get hasCycle(): boolean {
-    return this.graph.layers.some((layer) => layer.some(({ units }) => units.length > 1));
+    return this.graph.groups.length < this.positions.size;
   }
 
   get layerWidths(): number[] {
@@ -63,8 +82,13 @@ class Side {
 
 /** Every plan metric, and how the plan's edges differ from the true ones. Nodes are compared by name. */
 export function comparePlan(plan: NamedGraph, truth: NamedGraph): PlanComparison {
-  const names = [...new Set([truth, plan].flatMap(({ nodes, edges }) => [...nodes, ...edges.flat()]))];
-  const positions = new Map(names.map((name, position) => [name, position]));
+  const positions = new Map<string, number>();
+  const place = (name: string): unknown => positions.has(name) || positions.set(name, positions.size);
+  for (const { nodes, edges } of [truth, plan]) {
+    nodes.forEach(place);
+    for (const ends of edges) ends.forEach(place);
+  }
+  const names = [...positions.keys()];
   const [a, h] = [new Side(plan, positions), new Side(truth, positions)];
 
   const pairs = { a: 0, h: 0, both: 0 };
@@ -76,39 +100,51 @@ export function comparePlan(plan: NamedGraph, truth: NamedGraph): PlanComparison
       [a, h],
       [h, a],
     ] as const) {
-      for (const edge of side.edges.filter(({ from }) => side.reach.covers(from))) {
+      for (const edge of side.edges) {
+        if (!side.reach.covers(edge.from)) continue;
         edge.implied = other.reach.hasPath(edge.from, edge.to);
         edge.essential = !side.reach.hasDetour(edge.from, edge.to);
       }
     }
   }
 
-  const named = ({ from, to }: { from: number; to: number }): PlanEdge => ({ from: names[from]!, to: names[to]! });
-  const onlyIn = (side: Side, other: Side): Side['edges'] => side.edges.filter(({ from, to }) => !other.has(from, to));
-  const reduced = ({ edges }: Side): NamedGraph => ({
-    nodes: [],
-    edges: edges.filter(({ essential }) => essential).map(({ from, to }) => [names[from]!, names[to]!]),
+  const named = ({ from, to }: Edge): PlanEdge => ({ from: names[from]!, to: names[to]! });
+  const explained = ({ from, to, implied }: Edge): PlanEdge & { implied: boolean } => ({
+    from: names[from]!,
+    to: names[to]!,
+    implied,
   });
+  const onlyIn = (side: Side, other: Side): Edge[] => side.edges.filter(({ from, to }) => !other.edge(from, to));
+  const [missing, extra] = [onlyIn(h, a), onlyIn(a, h)];
   const shared = [...a.own].filter((node) => h.own.has(node));
   const layersOf = ({ graph }: Side): number[] => shared.map((node) => graph.layerOf[node]!);
   const widest = ({ layerWidths }: Side): number => layerWidths.reduce((most, width) => Math.max(most, width), 0);
   return {
-    ...scoreEdges(plan, truth),
-    closureF1: pairs.a + pairs.h === 0 ? 1 : (2 * pairs.both) / (pairs.a + pairs.h),
-    reducedF1: a.hasCycle || h.hasCycle ? null : scoreEdges(reduced(a), reduced(h)).edgeF1,
-    chainF1: scoreEdges(chainOf(truth.nodes), truth).edgeF1,
+    ...scoreCounts(a.edges.length - extra.length, a.edges.length, h.edges.length),
+    closureF1: scoreCounts(pairs.both, pairs.a, pairs.h).edgeF1,
+    reducedF1: a.hasCycle || h.hasCycle ? null : reducedF1(a, h),
+    chainF1: chainF1(
+      [...new Set(truth.nodes)].map((node) => positions.get(node)!),
+      h,
+    ),
     layerRho: spearman(layersOf(a), layersOf(h)),
     criticalPathRatio: a.own.size === 0 ? null : a.layerWidths.length / a.own.size,
     widthRatio: a.own.size === 0 || h.own.size === 0 ? null : widest(a) / widest(h),
-    missingEdges: onlyIn(h, a).map((edge) => ({ ...named(edge), implied: edge.implied })),
-    extraEdges: onlyIn(a, h).map((edge) => ({ ...named(edge), implied: edge.implied })),
-    reversedEdges: onlyIn(a, h)
-      .filter(({ from, to }) => h.has(to, from))
-      .map(named),
+    missingEdges: missing.map(explained),
+    extraEdges: extra.map(explained),
+    reversedEdges: extra.filter(({ from, to }) => h.edge(to, from)).map(named),
     planHasCycle: a.hasCycle,
   };
 }
 
-export function chainOf(nodes: readonly string[]): { nodes: string[]; edges: [string, string][] } {
-  return { nodes: [...nodes], edges: nodes.slice(1).map((node, index) => [nodes[index]!, node]) };
+function reducedF1(plan: Side, truth: Side): number {
+  const essential = ({ edges }: Side): Edge[] => edges.filter((edge) => edge.essential);
+  const planned = essential(plan);
+  const matched = planned.filter(({ from, to }) => truth.edge(from, to)?.essential);
+  return scoreCounts(matched.length, planned.length, essential(truth).length).edgeF1;
+}
+
+function chainF1(order: readonly number[], truth: Side): number {
+  const matched = order.slice(1).filter((to, index) => truth.edge(order[index]!, to));
+  return scoreCounts(matched.length, Math.max(0, order.length - 1), truth.edges.length).edgeF1;
 }

@@ -1,5 +1,3 @@
-import { Graph as Digraph } from '@dagrejs/graphlib';
-
 /** A graph of named nodes. In an edge, the first node is the prerequisite. */
 export interface NamedGraph {
   nodes: readonly string[];
@@ -19,25 +17,26 @@ export function graphOfUnits(units: readonly { id: string; needs: readonly strin
   };
 }
 
-export function scoreEdges(plan: NamedGraph, truth: NamedGraph): EdgeScores {
-  const planned = distinctEdges(plan);
-  const actual = distinctEdges(truth);
-  const [plannedCount, actualCount] = [planned.edgeCount(), actual.edgeCount()];
-  if (plannedCount === 0 || actualCount === 0) {
-    const score = plannedCount === actualCount ? 1 : 0;
-    return { edgePrecision: score, edgeRecall: score, edgeF1: score };
-  }
-  const matched = planned.edges().filter((edge) => actual.hasEdge(edge)).length;
-  return {
-    edgePrecision: matched / plannedCount,
-    edgeRecall: matched / actualCount,
-    edgeF1: (2 * matched) / (plannedCount + actualCount),
-  };
+/** Each node's direct prerequisites. Repeated edges count once, and self-edges are dropped. */
+export function needsByName(edges: NamedGraph['edges']): Map<string, Set<string>> {
+  const needs = new Map<string, Set<string>>();
+  for (const [from, to] of edges) if (from !== to) needs.set(to, (needs.get(to) ?? new Set<string>()).add(from));
+  return needs;
 }
 
-function distinctEdges({ edges }: NamedGraph): Digraph {
-  const graph = new Digraph();
-  // graphlib keys plain objects by name, so the prefix keeps a unit named `__proto__` harmless.
-  for (const [from, to] of edges) if (from !== to) graph.setEdge(`:${from}`, `:${to}`);
-  return graph;
+export function scoreEdges(plan: NamedGraph, truth: NamedGraph): EdgeScores {
+  const [planned, actual] = [needsByName(plan.edges), needsByName(truth.edges)];
+  const count = (needs: typeof planned): number => [...needs.values()].reduce((sum, { size }) => sum + size, 0);
+  let matched = 0;
+  for (const [to, needs] of planned) for (const from of needs) if (actual.get(to)?.has(from)) matched++;
+  return scoreCounts(matched, count(planned), count(actual));
+}
+
+/** From how many edges both graphs have, the plan has, and the true graph has. */
+export function scoreCounts(matched: number, planned: number, actual: number): EdgeScores {
+  if (planned === 0 || actual === 0) {
+    const score = planned === actual ? 1 : 0;
+    return { edgePrecision: score, edgeRecall: score, edgeF1: score };
+  }
+  return { edgePrecision: matched / planned, edgeRecall: matched / actual, edgeF1: (2 * matched) / (planned + actual) };
 }

@@ -1,16 +1,29 @@
-import type { Graph } from './graph.js';
+import type { Graph, Group } from './graph.js';
 
 /** A whole closure of 53,000 units takes 350 MB, so it is worked out for a few thousand ancestors at a time. */
 const WORDS = 64;
 const BLOCK = 32 * WORDS;
 
-/** Which units of one block are ancestors of each unit of a graph. */
+/** The row of a unit that has no ancestor in the block. */
+const EMPTY = 0;
+
+/**
+ * Which units of one block are ancestors of each unit of a graph, as a row of bits. Far from the block most units have
+ * the same ancestors in it as a prerequisite does, and then they share its row.
+ */
 export class Reach {
-  private readonly bits: Uint32Array;
+  private readonly bits: Int32Array;
+  private readonly rowOf: Int32Array;
+  /** By row: how many of its bits are set. */
+  private readonly sizes: Int32Array;
+  private rows = 0;
   private first = 0;
 
   constructor(private readonly graph: Graph) {
-    this.bits = new Uint32Array(graph.needs.length * WORDS);
+    const { length } = graph.needs;
+    this.bits = new Int32Array((length + 1) * WORDS);
+    this.rowOf = new Int32Array(length);
+    this.sizes = new Int32Array(length + 1);
   }
 
   /** Moves graphs over the same units from block to block, and yields at each. */
@@ -28,7 +41,7 @@ export class Reach {
   /** `from` must be in the block. */
   hasPath(from: number, to: number): boolean {
     const bit = from - this.first;
-    return (this.bits[to * WORDS + (bit >>> 5)]! & (1 << (bit & 31))) !== 0;
+    return (this.bits[this.rowOf[to]! * WORDS + (bit >>> 5)]! & (1 << (bit & 31))) !== 0;
   }
 
   /** Whether a longer path stands for this edge, in a graph without cycles. */
@@ -39,9 +52,14 @@ export class Reach {
   /** The pairs of different units with a path between them, here and in the other graph too. */
   pairsSharedWith(other: Reach): number {
     let pairs = 0;
-    for (let word = 0; word < this.bits.length; word++) {
-      const shared = this.bits[word]! & other.bits[word]!;
-      if (shared !== 0) pairs += bitCount(shared);
+    let [ownRow, otherRow, shared] = [EMPTY, EMPTY, 0];
+    for (let unit = 0; unit < this.rowOf.length; unit++) {
+      if (this.rowOf[unit] !== ownRow || other.rowOf[unit] !== otherRow) {
+        ownRow = this.rowOf[unit]!;
+        otherRow = other.rowOf[unit]!;
+        shared = other === this ? this.sizes[ownRow]! : commonBits(this.bits, ownRow, other.bits, otherRow);
+      }
+      pairs += shared;
     }
     for (let unit = this.first; this.covers(unit) && unit < this.graph.needs.length; unit++) {
       if (this.hasPath(unit, unit) && other.hasPath(unit, unit)) pairs--;
@@ -50,19 +68,48 @@ export class Reach {
   }
 
   private moveTo(first: number): void {
-    const { bits } = this;
-    this.first = first;
-    bits.fill(0);
-    for (const { units, needs } of this.graph.layers.flat()) {
-      const row = units[0]! * WORDS;
-      for (const need of needs)
-        for (let word = 0; word < WORDS; word++) bits[row + word]! |= bits[need * WORDS + word]!;
-      for (const ancestor of units.length > 1 ? [...needs, ...units] : needs) {
-        if (this.covers(ancestor)) bits[row + ((ancestor - first) >>> 5)]! |= 1 << ((ancestor - first) & 31);
-      }
-      for (const unit of units.slice(1)) bits.copyWithin(unit * WORDS, row, row + WORDS);
+    [this.first, this.rows] = [first, 1];
+    for (const group of this.graph.groups) {
+      const row = this.inheritedRow(group) ?? this.mergedRow(group);
+      for (const unit of group.units) this.rowOf[unit] = row;
     }
   }
+
+  /** The one row that its prerequisites have, if there is no other and it adds nothing to that. */
+  private inheritedRow({ units, needs }: Group): number | null {
+    let row = EMPTY;
+    for (const need of needs) {
+      const own = this.rowOf[need]!;
+      if (this.covers(need) || (own !== row && own !== EMPTY && row !== EMPTY)) return null;
+      if (own !== EMPTY) row = own;
+    }
+    return units.length > 1 ? null : row;
+  }
+
+  private mergedRow({ units, needs }: Group): number {
+    const { bits, rowOf, sizes, first } = this;
+    const start = this.rows * WORDS;
+    bits.fill(0, start, start + WORDS);
+    for (const need of needs) {
+      const from = rowOf[need]! * WORDS;
+      for (let word = 0; word < WORDS; word++) bits[start + word]! |= bits[from + word]!;
+    }
+    for (const ancestor of units.length > 1 ? [...needs, ...units] : needs) {
+      if (this.covers(ancestor)) bits[start + ((ancestor - first) >>> 5)]! |= 1 << ((ancestor - first) & 31);
+    }
+    const size = (sizes[this.rows] = commonBits(bits, this.rows, bits, this.rows));
+    // It holds each prerequisite's row, so one of the same size is equal. All take the oldest, so that they converge.
+    let row = this.rows;
+    for (const need of needs) if (sizes[rowOf[need]!] === size) row = Math.min(row, rowOf[need]!);
+    if (row === this.rows) this.rows++;
+    return row;
+  }
+}
+
+function commonBits(a: Int32Array, aRow: number, b: Int32Array, bRow: number): number {
+  let count = 0;
+  for (let word = 0; word < WORDS; word++) count += bitCount(a[aRow * WORDS + word]! & b[bRow * WORDS + word]!);
+  return count;
 }
 
 function bitCount(word: number): number {

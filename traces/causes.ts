@@ -1,5 +1,5 @@
-import { Graph as Digraph } from '@dagrejs/graphlib';
 import { matchPlan } from '../dags/plan-match.js';
+import { needsByName } from '../dags/plan-scores.js';
 import type { Stop } from '../dags/steps.js';
 import type { TrialRecord } from './record.js';
 
@@ -21,8 +21,7 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
   const { units } = header.task;
   const plan = record.plan && matchPlan(record.plan, units).graph;
   const planned = new Set(plan?.nodes);
-  const planEdges = new Digraph();
-  for (const [from, to] of plan?.edges ?? []) planEdges.setEdge(`:${from}`, `:${to}`);
+  const plannedNeeds = needsByName(plan?.edges ?? []);
   const blockers = blockersOf(record);
 
   return (unit) => {
@@ -31,7 +30,7 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
     if (state === 'done' || state === 'untested') return null;
     if (error !== null) return { cause: 'infrastructure', evidence: { error } };
     if (state === 'regressed') {
-      const { number, round, changedFiles = null } = record.checkpoints[record.brokeAt.get(unit)!]!;
+      const { number, round, changedFiles = null } = record.checkpoints[ledger.failingSince(unit)!]!;
       return { cause: 'state', evidence: { checkpoint: number, round, files: changedFiles } };
     }
     if (state === 'sealed')
@@ -41,7 +40,7 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
     const claim = claims.get(id);
     const isLater = (need: string): boolean =>
       units[line.positionOf(need)]!.claimable !== false && (claims.get(need)?.seq ?? Infinity) > claim!.seq;
-    const skipped = claim && needs.find((need) => isLater(need) && !hasPath(planEdges, `:${need}`, `:${id}`));
+    const skipped = claim && needs.find((need) => isLater(need) && !hasPath(plannedNeeds, need, id));
     if (skipped) return { cause: 'plan', evidence: { missingEdge: { from: skipped, to: id } } };
     if (!claim && claimable) return { cause: 'loop', evidence: { stop: standing.stop } };
     return {
@@ -54,20 +53,23 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
 /** For each unit, the released, failing ancestors that hold it back. */
 function blockersOf({ line }: TrialRecord): number[][] {
   const { graph, units } = line.ledger.frontier;
-  const blockers: number[][] = [];
+  const blockers = units.map((): number[] => []);
   const through = (need: number): number[] => {
     const { passing, tested, releasedAt } = units[need]!;
     return passing ? [] : tested && releasedAt !== null ? [need] : blockers[need]!;
   };
-  for (const group of graph.layers.flat()) {
+  for (const group of graph.groups) {
     const found = [...new Set(group.needs.flatMap(through))].slice(0, MOST_BLOCKERS);
     for (const unit of group.units) blockers[unit] = found;
   }
   return blockers;
 }
 
-function hasPath(graph: Digraph, from: string, to: string): boolean {
-  const reached = new Set([from]);
-  for (const node of reached) for (const next of graph.successors(node) || []) reached.add(next);
-  return reached.has(to);
+function hasPath(needs: ReadonlyMap<string, ReadonlySet<string>>, from: string, to: string): boolean {
+  const reached = new Set([to]);
+  for (const node of reached) {
+    if (needs.get(node)?.has(from)) return true;
+    for (const need of needs.get(node) ?? []) reached.add(need);
+  }
+  return false;
 }

@@ -1,6 +1,3 @@
-import { Line } from './line.js';
-import type { TrialRecord } from './record.js';
-
 export interface Claim {
   round: number;
   /** Claims that were first seen together share the sequence number of their event. */
@@ -9,28 +6,56 @@ export interface Claim {
   snapshot: number;
 }
 
-/** The units that were released and failing at the checkpoint that shows their claim. */
-export function falseClaims({ header, line, claims, testedAt }: TrialRecord): Set<string> {
-  const due = new Map<number | undefined, string[]>();
-  for (const [unit, { snapshot }] of claims) {
-    const checkpoint = testedAt.get(snapshot);
-    (due.get(checkpoint) ?? due.set(checkpoint, []).get(checkpoint)!).push(unit);
-  }
-  const replay = new Line(header.task.units);
-  const failing = new Set<string>();
-  for (const checkpoint of due.size > 0 ? line.checkpoints : []) {
-    replay.extend(checkpoint);
-    for (const unit of due.get(checkpoint.number) ?? []) {
-      if (replay.ledger.tally(replay.positionOf(unit))?.passes === false) failing.add(unit);
-    }
-  }
-  return failing;
+/** The claims at one moment. It notes only what was claimed since, as a copy for each merge would be quadratic. */
+export interface SavedClaims {
+  size: number;
+  snapshot: number;
+  /** For each unit that was claimed since, the claim that it had. */
+  replaced: Map<string, Claim | undefined>;
 }
 
-/** What the agent was working on at a checkpoint: the units that it claimed next, in the same round. */
-export function claimedNext({ claims, testedAt, checkpoints }: TrialRecord, checkpoint: number): string[] {
-  const isNext = ({ snapshot, round }: Claim): boolean =>
-    round === checkpoints[checkpoint]!.round && (testedAt.get(snapshot) ?? Infinity) >= checkpoint;
-  const next = [...claims.values()].find(isNext);
-  return next ? [...claims].filter(([, { seq }]) => seq === next.seq).map(([unit]) => unit) : [];
+/** By unit, in the order in which they were made. */
+export class Claims extends Map<string, Claim> {
+  private snapshot = 0;
+  /** A claim comes just before the snapshot that was taken with it, if the workspace had changed. */
+  private fresh: Claim | null = null;
+  private saved: SavedClaims | null = null;
+
+  add(units: readonly string[], round: number, seq: number): void {
+    this.fresh = { round, seq, snapshot: this.snapshot };
+    for (const unit of units) {
+      if (!this.saved?.replaced.has(unit)) this.saved?.replaced.set(unit, this.get(unit));
+      this.set(unit, this.fresh);
+    }
+  }
+
+  /** Puts another agent's claims in the place of these. No checkpoint answers for them. */
+  adopt(units: readonly string[], round: number, seq: number): void {
+    this.clear();
+    for (const unit of units) this.set(unit, { round, seq, snapshot: seq });
+    this.fresh = null;
+  }
+
+  noteSnapshot(seq: number): void {
+    if (this.fresh) this.fresh.snapshot = seq;
+    [this.snapshot, this.fresh] = [seq, null];
+  }
+
+  /** The agent has run on, so the next snapshot no longer shows the newest claim. */
+  noteWork(): void {
+    this.fresh = null;
+  }
+
+  /** Only the newest save can be restored. */
+  save(): SavedClaims {
+    return (this.saved = { size: this.size, snapshot: this.snapshot, replaced: new Map() });
+  }
+
+  restore({ snapshot, replaced }: SavedClaims): void {
+    for (const [unit, claim] of replaced) {
+      if (claim) this.set(unit, claim);
+      else this.delete(unit);
+    }
+    [this.snapshot, this.fresh] = [snapshot, null];
+  }
 }

@@ -1,3 +1,4 @@
+import { Graph, needsByPosition, positionsOf } from '../dags/graph.js';
 import { Ledger, type LedgerUnit } from '../dags/ledger.js';
 import type { Recheck, UnitReport } from '../dags/verdicts.js';
 import type { ProtectedChange, UnitChange, UpstreamChange } from './events.js';
@@ -21,21 +22,24 @@ export interface Checkpoint {
 
 /** Checkpoints from the first to some head, each the parent of the next, with the ledger folded along them. */
 export class Line {
-  readonly checkpoints: Checkpoint[] = [];
-  readonly ledger: Ledger;
-  /** Each released unit's report at the head. */
-  readonly reports = new Map<number, UnitReport>();
   /** LoopsBench's verdict at the head, if the task is one of its. */
   upstream: UpstreamState | null = null;
-  private readonly positions: Map<string, number>;
+  /** The units that changed at checkpoints which the ledger has not seen. */
+  private unseen: number[] = [];
 
-  /** The ledger sees only the checkpoints that `counts` accepts. */
-  constructor(
-    units: readonly LedgerUnit[],
-    private readonly counts: (checkpoint: Checkpoint) => boolean = () => true,
-  ) {
-    this.ledger = new Ledger(units);
-    this.positions = new Map(units.map((unit, position) => [unit.id, position]));
+  private constructor(
+    private readonly positions: ReadonlyMap<string, number>,
+    readonly ledger: Ledger,
+    readonly checkpoints: Checkpoint[] = [],
+    /** Each released unit's report at the head. */
+    readonly reports = new Map<number, UnitReport>(),
+  ) {}
+
+  static empty(units: readonly LedgerUnit[]): Line {
+    const positions = positionsOf(units);
+    if (positions.size < units.length) throw new Error('the task lists a unit twice');
+    for (const { needs } of units) for (const need of needs) positionIn(positions, need);
+    return new Line(positions, Ledger.empty(units, new Graph(needsByPosition(units, positions))));
   }
 
   get head(): Checkpoint | undefined {
@@ -43,29 +47,51 @@ export class Line {
   }
 
   positionOf(unit: string): number {
-    const position = this.positions.get(unit);
-    if (position === undefined) throw new Error(`the task has no unit ${JSON.stringify(unit)}`);
-    return position;
+    return positionIn(this.positions, unit);
   }
 
-  extend(checkpoint: Checkpoint): void {
+  /** Returns the tested units whose standing may have changed. The ledger sees the checkpoint only if it `counts`. */
+  extend(checkpoint: Checkpoint, counts = true): number[] {
     const rechecks = new Map<number, Recheck>();
     for (const change of checkpoint.units) {
       const unit = this.positionOf(change.unit);
       this.reports.set(unit, applyChange(this.reports.get(unit), change));
+      this.unseen.push(unit);
       if (change.recheck) rechecks.set(unit, change.recheck);
     }
     if (checkpoint.upstream) this.upstream = applyUpstreamChange(this.upstream, checkpoint.upstream);
     this.checkpoints.push(checkpoint);
-    if (this.counts(checkpoint)) this.ledger.record(checkpoint.number, { reports: this.reports, rechecks });
+    if (!counts) return [];
+    return this.ledger.record(checkpoint.number, { reports: this.reports, rechecks, changed: this.unseen.splice(0) });
   }
 
-  /** A new line through the ancestors of any checkpoint. */
-  static to(head: Checkpoint | null, ...rules: ConstructorParameters<typeof Line>): Line {
+  /** A new line of the same task, through the ancestors of any checkpoint. */
+  to(head: Checkpoint | null, counts: (checkpoint: Checkpoint) => boolean = () => true): Line {
     const ancestors: Checkpoint[] = [];
     for (let checkpoint = head; checkpoint; checkpoint = checkpoint.parent) ancestors.push(checkpoint);
-    const line = new Line(...rules);
-    for (const checkpoint of ancestors.reverse()) line.extend(checkpoint);
+    const line = new Line(this.positions, Ledger.empty(this.ledger.units, this.ledger.frontier.graph));
+    for (const checkpoint of ancestors.reverse()) line.extend(checkpoint, counts(checkpoint));
     return line;
   }
+
+  /** A line that stands where this one does, and can go another way. */
+  copy(): Line {
+    const copy = new Line(this.positions, this.ledger.copy(), [...this.checkpoints], new Map(this.reports));
+    copy.upstream = structuredClone(this.upstream);
+    copy.unseen = [...this.unseen];
+    return copy;
+  }
+}
+
+/** Makes a function that gives the log which a checkpoint kept for a unit. */
+export function logFinder(checkpoints: readonly Checkpoint[]): (checkpoint: number, unit: string) => string | null {
+  const logs: Map<string, string | undefined>[] = [];
+  return (at, unit) =>
+    (logs[at] ??= new Map(checkpoints[at]!.units.map(({ unit, log }) => [unit, log]))).get(unit) ?? null;
+}
+
+function positionIn(positions: ReadonlyMap<string, number>, unit: string): number {
+  const position = positions.get(unit);
+  if (position === undefined) throw new Error(`the task has no unit ${JSON.stringify(unit)}`);
+  return position;
 }

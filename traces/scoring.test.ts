@@ -61,8 +61,9 @@ function eventsOf({ units, workspaces, rounds }) {
   catchUp();
   for (const [index, { moves = [], last, ms = 0, plan }] of rounds.entries()) {
     emit({ type: 'round-started', round: index + 1 });
-    for (const { trigger, workspace, testerIsFree } of moves) {
+    for (const { trigger, workspace, testerIsFree, claim } of moves) {
       emit({ type: 'ran', roundMs: ms >> 1 });
+      if (claim && !record.claims.has(claim)) emit({ type: 'claimed', units: [claim], unclaimed: 1 });
       snap(trigger, workspace);
       if (testerIsFree) catchUp();
     }
@@ -88,9 +89,11 @@ async function scored(events, folder = scratch()) {
 
 function modelCheckpoints(rounds) {
   const checkpoints = [{ number: 0, workspace: 0, round: 0, settled: true }];
+  const [claims, claimShownAt] = [new Set(), new Map()];
   let [skipped, previous, gaveWay] = [0, 0, 0];
   for (const [index, { moves, last }] of rounds.entries()) {
-    for (const { trigger, workspace, testerIsFree } of [...moves, { trigger: 'round-end', workspace: last }]) {
+    for (const { trigger, workspace, testerIsFree, claim } of [...moves, { trigger: 'round-end', workspace: last }]) {
+      if (claim) claims.add(claim);
       if (workspace !== previous) gaveWay++;
       previous = workspace;
       if (trigger === 'timed' && !testerIsFree) continue;
@@ -99,9 +102,10 @@ function modelCheckpoints(rounds) {
       if (workspace !== checkpoints.at(-1).workspace)
         checkpoints.push({ number: checkpoints.length, workspace, round: index + 1, settled: false });
       if (trigger !== 'timed') checkpoints.at(-1).settled = true;
+      for (const id of claims) if (!claimShownAt.has(id)) claimShownAt.set(id, checkpoints.at(-1));
     }
   }
-  return { checkpoints, skipped };
+  return { checkpoints, skipped, claimShownAt };
 }
 
 function modelGraph(units) {
@@ -186,7 +190,7 @@ function modelEdgeScores(plan, units) {
 
 function model(story) {
   const { units, workspaces, rounds } = story;
-  const { checkpoints, skipped } = modelCheckpoints(rounds);
+  const { checkpoints, skipped, claimShownAt } = modelCheckpoints(rounds);
   const settled = checkpoints.filter(({ settled }) => settled);
   const ledger = modelLedger(story, checkpoints);
   const tested = units.filter(({ tested }) => tested);
@@ -212,11 +216,15 @@ function model(story) {
     if (onlyFlakes && (!run.report.fault || run.report.retry.clean)) return 'flaky';
     return ledger.doneAt.has(unit) ? 'regressed' : 'ready';
   };
+  const brokeAt = (unit) => ledger.runs.get(unit).findLast(({ passes }) => passes).number + 1;
+  const isFalselyClaimed = (unit) =>
+    claimShownAt.has(unit.id) && runAt(unit, claimShownAt.get(unit.id))?.passes === false;
   const unitResult = (unit) => ({
     state: stateOf(unit),
     releasedAt: ledger.releasedAt.get(unit) ?? null,
     doneAt: ledger.doneAt.get(unit) ?? null,
     failingTests: runAt(unit, last)?.failed.toSorted() ?? [],
+    ...(stateOf(unit) === 'regressed' && { cause: 'state', evidence: { checkpoint: brokeAt(unit) } }),
   });
   const regressions = ledger.regressions.map((regression) => {
     const { unit, test, brokeAt } = regression;
@@ -251,6 +259,7 @@ function model(story) {
       settledRegressionRate: modelLedger(story, settled, ledger).regressionRate,
       regressionEvents: new Set(regressions.map(({ brokeAt }) => brokeAt)).size,
       firstRound: { resolved: first.done === tested.length, testPassRate: rate(first.passed, first.total) },
+      falseClaims: tested.filter(isFalselyClaimed).length,
       plan: plan ? modelEdgeScores(plan, units) : null,
     },
   };
@@ -281,7 +290,8 @@ const stories = fc.tuple(fc.integer({ min: 1, max: 6 }), mostly(false, true)).ch
     retry: maybe(fc.record({ passing: fc.subarray(NAMES), clean: fc.boolean() })),
   });
   const workspace = fc.nat(WORKSPACES - 1);
-  const move = fc.record({ trigger: mostly('timed', 'commit'), workspace, testerIsFree: fc.boolean() });
+  const claim = maybe(fc.constantFrom(...ids));
+  const move = fc.record({ trigger: mostly('timed', 'commit'), workspace, testerIsFree: fc.boolean(), claim });
   const plan = maybe(fc.array(exactly(2, fc.constantFrom(...ids, 'extra')), { maxLength: 5 }));
   const round = fc.record({ moves: fc.array(move, { maxLength: 5 }), last: workspace, ms: fc.nat(1000), plan });
   return fc.record({
@@ -305,10 +315,13 @@ test('a trace scores as a naive reading of the rules does', async () => {
     expect(actual.metrics).toMatchObject(expected.metrics);
     for (const { state } of Object.values(actual.units)) met.add(state);
     for (const { transient } of actual.regressions) met.add(transient ? 'transient' : 'lasting');
+    if (actual.metrics.falseClaims > 0) met.add('false claim');
   };
   await fc.assert(fc.asyncProperty(stories, agrees), { seed: 1, numRuns: 600 });
   // Agreement means little unless the stories reach every case.
-  expect(met).toEqual(new Set(['done', 'flaky', 'regressed', 'ready', 'sealed', 'untested', 'transient', 'lasting']));
+  expect(met).toEqual(
+    new Set(['done', 'flaky', 'regressed', 'ready', 'sealed', 'untested', 'transient', 'lasting', 'false claim']),
+  );
 });
 
 /** Each mark is a unit's two tests: `+` passes and `-` fails. */

@@ -1,7 +1,7 @@
 import { share } from '../dags/ledger.js';
 import type { PatchLikeness } from '../dags/patch-likeness.js';
-import { falseClaims } from './claims.js';
-import { Line } from './line.js';
+import { falseClaims } from './claim-metrics.js';
+import type { Checkpoint, Line } from './line.js';
 import type { TrialRecord } from './record.js';
 import { countEach, toolUseOf, type GaveUp, type ToolUse } from './tool-use.js';
 import { usageOf, type Usage } from './usage.js';
@@ -69,7 +69,7 @@ function measure(record: TrialRecord): TrialMetrics {
   const hasStream = record.sessions.size + record.toolCalls > 0;
   return {
     checkpoints: line.checkpoints.length,
-    skippedSnapshots: record.skippedSnapshots,
+    skippedSnapshots: record.snapshots.skipped,
     rounds: standing.rounds,
     contextRounds: standing.rounds + record.compactions,
     rollbacks: record.rollbacks,
@@ -87,15 +87,21 @@ function measure(record: TrialRecord): TrialMetrics {
     depth: first?.depth ?? null,
     obligations: ledger.obligations,
     regressionRate: ledger.regressionRate,
-    settledRegressionRate: Line.to(head ?? null, units, (checkpoint) => checkpoint.settled).ledger.regressionRate,
+    settledRegressionRate: settledLine(record).ledger.regressionRate,
     regressionEvents: new Set(ledger.regressions.map((regression) => regression.brokeAt)).size,
     firstRound: first ? { resolved: first.resolved, testPassRate: first.testPassRate } : null,
-    falseClaims: header.imported ? null : falseClaims(record).size,
+    falseClaims: header.imported ? null : falseClaims(record),
     branchSwitchRate: branchSwitches(record),
     plan: planScores(record),
     patch: patchScores(record),
     authoredTests: authoredTestScores(record),
   };
+}
+
+/** A checkpoint can become settled after it was folded, so this takes a fold of its own. */
+function settledLine({ line }: TrialRecord): Line {
+  const isSettled = ({ settled }: Checkpoint): boolean => settled;
+  return line.checkpoints.every(isSettled) ? line : line.to(line.head!, isSettled);
 }
 
 /** `null` until the sealed units have been run. */

@@ -3,8 +3,9 @@ import type { UnitState } from '../dags/ledger.js';
 import type { Regression } from '../dags/obligations.js';
 import type { Stop } from '../dags/steps.js';
 import { explainer, type Explanation } from './causes.js';
-import { claimedNext } from './claims.js';
+import { nextClaims } from './claim-metrics.js';
 import { FORMAT, type ProtectedChange } from './events.js';
+import { logFinder } from './line.js';
 import { prdResult, type PrdResult } from './prd-result.js';
 import type { TrialRecord } from './record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
@@ -154,17 +155,19 @@ function regressionResults(record: TrialRecord): RegressionResult[] {
   for (const { number, settled } of line.checkpoints.toReversed()) {
     nextSettled.set(number, (upcoming = settled ? number : upcoming));
   }
+  const claimedNext = nextClaims(record);
+  const logAt = logFinder(checkpoints);
   return line.ledger.regressions.map((regression) => {
-    const { round, units, changedFiles = null, agentMs } = checkpoints[regression.brokeAt]!;
+    const { round, changedFiles = null, agentMs } = checkpoints[regression.brokeAt]!;
     return {
       ...regression,
       round,
       transient: nextSettled.get(regression.brokeAt)! >= (regression.fixedAt ?? Infinity),
       files: changedFiles,
-      workingOn: claimedNext(record, regression.brokeAt),
+      workingOn: claimedNext(regression.brokeAt),
       repairMs:
         regression.fixedAt === null || header.imported ? null : checkpoints[regression.fixedAt]!.agentMs - agentMs,
-      log: units.find(({ unit }) => unit === regression.unit)?.log ?? null,
+      log: logAt(regression.brokeAt, regression.unit),
     };
   });
 }

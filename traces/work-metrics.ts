@@ -47,6 +47,7 @@ export function branchSwitches({ header, line, claims }: TrialRecord): number | 
 }
 
 export function planVersions({ plans, header: { task } }: TrialRecord): PlanVersion[] {
+  if (plans.length === 0) return [];
   const truth = graphOfUnits(task.units);
   return plans.map((plan) => {
     const { round, source, nodes, edges } = plan;

@@ -1,26 +1,25 @@
 import { share } from '../dags/ledger.js';
 import type { Regression } from '../dags/obligations.js';
-import { applyStep, newStanding, queueThrough } from '../dags/standing.js';
+import { applyStep, newStanding } from '../dags/standing.js';
 import type { UnitReport } from '../dags/verdicts.js';
-import type { Claim } from './claims.js';
+import { Claims, type SavedClaims } from './claims.js';
 import type { EventOf, TraceEvent } from './events.js';
 import { Line, type Checkpoint } from './line.js';
+import { Snapshots } from './snapshots.js';
 import { applyChange } from './unit-changes.js';
 
 /** The score at the last checkpoint of a round. */
-export interface RoundScore {
+interface RoundScore {
   resolved: boolean;
   testPassRate: number | null;
   depth: number;
 }
 
 /** How things stood when a round or a merge began, and would again if it were undone. */
-export interface Savepoint {
+interface Savepoint {
   head: Checkpoint;
-  claims: Map<string, Claim>;
-  brokeAt: Map<number, number>;
+  claims: SavedClaims;
   lastSnapshot: EventOf<'snapshot'> | null;
-  lastSnapshotSeq: number;
   restorePoint: string | null;
 }
 
@@ -29,15 +28,11 @@ export class WorkspaceRecord {
   readonly standing = newStanding();
   readonly checkpoints: Checkpoint[] = [];
   readonly roundScores: RoundScore[] = [];
-  /** By unit, in the order of the claims. */
-  claims = new Map<string, Claim>();
-  /** The checkpoint that stands for each snapshot. */
-  readonly testedAt = new Map<number, number>();
-  /** The newest checkpoint at which each unit stopped passing. */
-  brokeAt = new Map<number, number>();
+  readonly claims = new Claims();
+  readonly snapshots = new Snapshots();
+  readonly waiting = this.snapshots.waiting;
+  /** What was measured of the agent's own work at the newest checkpoint. */
   work: EventOf<'end-state'> | null = null;
-  /** The snapshots that wait for the tester, by sequence number. */
-  readonly waiting = new Map<number, EventOf<'snapshot'> & { agentMs: number }>();
   /** The line that scores follow: the one that ends at the newest checkpoint. */
   line: Line;
   prepared: EventOf<'prepared'> | null = null;
@@ -48,21 +43,13 @@ export class WorkspaceRecord {
   savepoint: Savepoint | null = null;
   /** The event that last set the agent's files back; 0 if none has. */
   rewoundAt = 0;
-  skippedSnapshots = 0;
   /** How often the line went back to an older checkpoint than the newest. */
   rollbacks = 0;
   /** What the sealed units reported at the newest checkpoint, once they have been run there. */
   endState: Map<number, UnitReport> | null = null;
-  private lastSnapshotSeq = 0;
-  /** A claim comes just before the snapshot that was taken with it, if the workspace had changed. */
-  private freshClaim: Claim | null = null;
 
   constructor(readonly header: EventOf<'started'>) {
-    const ids = new Set(header.task.units.map((unit) => unit.id));
-    if (ids.size < header.task.units.length) throw new Error('the task lists a unit twice');
-    const unknown = header.task.units.flatMap((unit) => unit.needs).find((need) => !ids.has(need));
-    if (unknown !== undefined) throw new Error(`the task has no unit ${JSON.stringify(unknown)}`);
-    this.line = new Line(header.task.units);
+    this.line = Line.empty(header.task.units);
     applyStep(this.standing, header);
   }
 
@@ -78,11 +65,11 @@ export class WorkspaceRecord {
         this.save();
         break;
       case 'claimed':
-        this.claim(event.units, this.standing.rounds, event.seq);
+        this.claims.add(event.units, this.standing.rounds, event.seq);
         break;
       case 'merged':
         this.save();
-        this.claim(event.units, event.round, event.seq);
+        this.claims.add(event.units, event.round, event.seq);
         break;
       case 'rolled-back':
         this.rollBack(event);
@@ -91,13 +78,11 @@ export class WorkspaceRecord {
         this.adopt(event);
         break;
       case 'ran':
-        this.freshClaim = null;
+        this.claims.noteWork();
         break;
       case 'snapshot':
         this.waiting.set(event.seq, { ...event, agentMs: this.standing.agentMs });
-        this.lastSnapshotSeq = event.seq;
-        if (this.freshClaim) this.freshClaim.snapshot = event.seq;
-        this.freshClaim = null;
+        this.claims.noteSnapshot(event.seq);
         this.lastSnapshot = event;
         this.restorePoint = event.restorePoint ?? this.restorePoint;
         break;
@@ -106,7 +91,8 @@ export class WorkspaceRecord {
         break;
       case 'unchanged':
         if (!this.line.head) throw new Error('there is no checkpoint yet');
-        if (this.take(event.snapshot, this.line.head.number).trigger !== 'timed') this.line.head.settled = true;
+        if (this.snapshots.take(this.standing, event.snapshot, this.line.head.number).trigger !== 'timed')
+          this.line.head.settled = true;
         break;
       case 'round-ended':
         this.roundScores.push(this.score());
@@ -136,15 +122,9 @@ export class WorkspaceRecord {
     return this.standing.jobs.find(({ stage }) => stage === 'merging')?.round ?? this.standing.rounds;
   }
 
-  private claim(units: readonly string[], round: number, seq: number): void {
-    this.freshClaim = { round, seq, snapshot: this.lastSnapshotSeq };
-    for (const unit of units) this.claims.set(unit, this.freshClaim);
-  }
-
   private save(): void {
-    const { line, claims, brokeAt, lastSnapshot, lastSnapshotSeq, restorePoint } = this;
-    const copies = { claims: new Map(claims), brokeAt: new Map(brokeAt) };
-    this.savepoint = line.head ? { head: line.head, ...copies, lastSnapshot, lastSnapshotSeq, restorePoint } : null;
+    const { line, claims, lastSnapshot, restorePoint } = this;
+    this.savepoint = line.head ? { head: line.head, claims: claims.save(), lastSnapshot, restorePoint } : null;
   }
 
   private rollBack({ checkpoint, restorePoint, seq }: TraceEvent & { type: 'rolled-back' }): void {
@@ -152,12 +132,8 @@ export class WorkspaceRecord {
       throw new Error(`checkpoint ${checkpoint} is not where the round began`);
     this.undone.set(this.roundInHand, this.openRegressions());
     this.rollbacks++;
-    ({
-      claims: this.claims,
-      brokeAt: this.brokeAt,
-      lastSnapshot: this.lastSnapshot,
-      lastSnapshotSeq: this.lastSnapshotSeq,
-    } = this.savepoint);
+    this.claims.restore(this.savepoint.claims);
+    this.lastSnapshot = this.savepoint.lastSnapshot;
     this.rewind(this.savepoint.head, restorePoint, seq);
   }
 
@@ -165,66 +141,29 @@ export class WorkspaceRecord {
     const adopted = this.header.replay?.turns[turn];
     if (!adopted || !this.checkpoints[0]) throw new Error(`the replayed run has no turn ${turn}`);
     this.lastSnapshot = { type: 'snapshot', trigger: 'start', tree: adopted.tree, content: adopted.content };
-    // These claims are another agent's, so no checkpoint answers for them.
-    this.claims = new Map(adopted.claims.map((unit) => [unit, { round: this.standing.rounds, seq, snapshot: seq }]));
-    this.brokeAt = new Map();
+    this.claims.adopt(adopted.claims, this.standing.rounds, seq);
     this.rewind(this.checkpoints[0], null, seq);
   }
 
   private rewind(head: Checkpoint, restorePoint: string | null, seq: number): void {
-    this.line = Line.to(head, this.header.task.units);
-    [this.restorePoint, this.rewoundAt, this.freshClaim] = [restorePoint, seq, null];
+    this.line = this.line.to(head);
+    [this.restorePoint, this.rewoundAt] = [restorePoint, seq];
   }
 
-  private addCheckpoint({
-    checkpoint: number,
-    snapshot,
-    units,
-    protectedChanges,
-    upstream,
-    changedFiles,
-    ...event
-  }: EventOf<'checkpoint'>): void {
+  private addCheckpoint(event: EventOf<'checkpoint'>): void {
+    const { checkpoint: number, units, protectedChanges, upstream, changedFiles } = event;
     const parent = event.parent === null ? null : this.checkpoints[event.parent];
     if (number !== this.checkpoints.length || parent === undefined)
       throw new Error(`checkpoint ${number} is out of order`);
-    const { tree, trigger, agentMs } = this.take(snapshot, number);
-    const round = this.roundInHand;
-    const checkpoint = {
-      number,
-      parent,
-      round,
-      tree,
-      settled: trigger !== 'timed',
-      units,
-      protectedChanges,
-      upstream,
-      agentMs,
-      changedFiles,
-    };
+    const { tree, trigger, agentMs } = this.snapshots.take(this.standing, event.snapshot, number);
+    const taken = { round: this.roundInHand, tree, settled: trigger !== 'timed', agentMs };
+    const checkpoint = { number, parent, ...taken, units, protectedChanges, upstream, changedFiles };
     this.checkpoints.push(checkpoint);
     if (parent !== (this.line.head ?? null)) {
       this.rollbacks++;
-      this.line = Line.to(parent, this.header.task.units);
+      this.line = this.line.to(parent);
     }
-    const statuses = this.line.ledger.frontier.units;
-    const passed = units.map(({ unit }) => this.line.positionOf(unit)).filter((unit) => statuses[unit]!.passing);
     this.line.extend(checkpoint);
-    for (const unit of passed) if (!statuses[unit]!.passing) this.brokeAt.set(unit, number);
     this.endState = this.work = null;
-  }
-
-  /** Takes a snapshot from the queue, and counts the ones before it that gave way. */
-  private take(seq: number, checkpoint: number): EventOf<'snapshot'> & { agentMs: number } {
-    const passed = queueThrough(this.standing, seq);
-    const taken = this.waiting.get(seq)!;
-    // One that equals the snapshot before it would have been no checkpoint anyway.
-    const edits = passed.filter(({ content }, index) => content !== (passed[index - 1] ?? this.standing.head)?.content);
-    this.skippedSnapshots += Math.max(0, edits.length - 1);
-    for (const { snapshot } of passed) {
-      this.waiting.delete(snapshot);
-      this.testedAt.set(snapshot, checkpoint);
-    }
-    return taken;
   }
 }

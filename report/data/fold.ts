@@ -23,7 +23,7 @@ export function foldUntested<Unit extends Foldable>(units: readonly Unit[], most
     [...new Set(found)].sort((a, b) => graph.layerOf[b]! - graph.layerOf[a]!).slice(0, MOST_INDIRECT);
 
   const standIns = new Array<number[]>(units.length);
-  for (const group of graph.layers.flat()) {
+  for (const group of graph.groups) {
     const inCycle = group.units.filter(isKept);
     const found = nearest(inCycle.length > 0 ? inCycle : group.needs.flatMap((need) => standIns[need]!));
     for (const unit of group.units) standIns[unit] = isKept(unit) ? [unit] : found;

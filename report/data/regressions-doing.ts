@@ -49,7 +49,7 @@ async function callsBeforeCheckpoints({ run, address, record }: TrialContext): P
     else if (type === 'tool-calls') calls += Number(count);
     else {
       // Snapshots that gave way, or changed nothing, count for a checkpoint too. The first with its tree made it.
-      const checkpoint = record.checkpoints[record.testedAt.get(Number(seq)) ?? -1];
+      const checkpoint = record.checkpoints[record.snapshots.testedAt.get(Number(seq)) ?? -1];
       const line = unbroken.slice(index, unbroken.indexOf('\n', index));
       if (checkpoint && !before.has(checkpoint.number) && line.includes(checkpoint.tree))
         before.set(checkpoint.number, calls);

@@ -1,5 +1,6 @@
 import type { Regression } from '../../dags/obligations.js';
-import { claimedNext } from '../../traces/claims.js';
+import { nextClaims } from '../../traces/claim-metrics.js';
+import { logFinder } from '../../traces/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type TrialContext } from './context.js';
 import { Differ, type Diff } from './diff.js';
@@ -60,6 +61,7 @@ export async function regressionsData(context: TrialContext): Promise<Regression
     const { parent, tree } = record.checkpoints[checkpoint]!;
     if (parent) diffs[checkpoint] ??= await differ.between(parent.tree, tree, room);
   };
+  const claimedNext = nextClaims(record);
   for (const breakage of told) {
     if (differ.isOutOfTime) break;
     const { brokeAt, round, isUndone, tests } = breakage;
@@ -68,7 +70,7 @@ export async function regressionsData(context: TrialContext): Promise<Regression
     for (const repair of repairs) if (!differ.isOutOfTime) await addDiff(repair, share / repairs.size);
     const worker = record.jobs.byRound.get(round)?.started.unit;
     breakage.detail = {
-      workingOn: worker !== undefined ? [worker] : isUndone ? [] : claimedNext(record, brokeAt),
+      workingOn: worker !== undefined ? [worker] : isUndone ? [] : claimedNext(brokeAt),
       ...(await outputOf(context, breakage, share)),
       doing: await witness.before(brokeAt, share),
     };
@@ -79,15 +81,14 @@ export async function regressionsData(context: TrialContext): Promise<Regression
 function breakagesOf({ line, undone, checkpoints, header }: TrialRecord): Breakage[] {
   const kept = line.ledger.regressions;
   const all: Regression[] = [...kept, ...[...undone.values()].flat()];
+  const logAt = logFinder(checkpoints);
   const breakages = new Map<string, Breakage>();
   for (const [index, { unit, test, brokeAt, fixedAt }] of all.entries()) {
-    const { round, units, agentMs } = checkpoints[brokeAt]!;
+    const { round, agentMs } = checkpoints[brokeAt]!;
     const isUndone = index >= kept.length;
     const key = `${isUndone} ${brokeAt} ${unit}`;
-    if (!breakages.has(key)) {
-      const log = units.find((change) => change.unit === unit)?.log ?? null;
-      breakages.set(key, { unit, brokeAt, round, isUndone, log, tests: [] });
-    }
+    if (!breakages.has(key))
+      breakages.set(key, { unit, brokeAt, round, isUndone, log: logAt(brokeAt, unit), tests: [] });
     const repairMs = fixedAt === null || header.imported ? null : checkpoints[fixedAt]!.agentMs - agentMs;
     breakages.get(key)!.tests.push({ index, test, fixedAt, repairMs });
   }

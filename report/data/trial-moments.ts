@@ -34,7 +34,8 @@ export async function eventsOf({ run, address, record }: TrialContext): Promise<
 }
 
 export function momentsOf(record: TrialRecord, events: readonly TraceEvent[]): Moments {
-  const { header, checkpoints, testedAt } = record;
+  const { header, checkpoints } = record;
+  const { testedAt } = record.snapshots;
   const clock = header.imported ? 'checkpoint' : header.regradedFrom ? 'agent' : 'elapsed';
   const start = events.find(({ type }) => type === 'round-started' || type === 'job-started') ?? events.at(-1);
   const elapsed = ({ at }: TraceEvent): number => Math.max(0, Date.parse(at) - Date.parse(start!.at)) / 1000;

@@ -1,5 +1,5 @@
 import type { UnitState } from '../../dags/ledger.js';
-import { Line, type Checkpoint } from '../../traces/line.js';
+import type { Checkpoint, Line } from '../../traces/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 
 const MOST_TESTS_NAMED = 12;
@@ -36,19 +36,20 @@ export function statesOf(record: TrialRecord): States {
   const children = record.checkpoints.map((): Checkpoint[] => []);
   for (const checkpoint of record.checkpoints) children[checkpoint.parent?.number ?? -1]?.push(checkpoint);
   const waiting = new Map<number, Branch>();
+  let count = 0;
 
   const done = record.checkpoints.map((checkpoint) => {
     const { number: at } = checkpoint;
-    const branch = waiting.get(at) ?? { line: new Line(units), logs: new Map<string, string>() };
+    const branch = waiting.get(at) ?? { line: record.line.to(null), logs: new Map<string, string>() };
     waiting.delete(at);
-    branch.line.extend(checkpoint);
+    const altered = branch.line.extend(checkpoint);
     for (const { unit, log } of checkpoint.units) if (log) branch.logs.set(unit, log);
-    let count = 0;
-    for (const unit of tested) {
+    // After a rollback, any unit may differ from the checkpoint before.
+    for (const unit of checkpoint.parent?.number === at - 1 ? altered : tested) {
       const state = branch.line.ledger.state(unit);
       const tally = branch.line.ledger.tally(unit);
       const last = changes[unit]!.at(-1) ?? { at, state: 'sealed' };
-      if (state === 'done') count++;
+      count += Number(state === 'done') - Number(last.state === 'done');
       if (state === last.state && tally === seen[unit]) continue;
       seen[unit] = tally;
       const change = { at, state, ...(state !== 'done' && troubleOf(branch, unit)) };
@@ -71,16 +72,6 @@ function troubleOf({ line, logs }: Branch, unit: number): Partial<Change> {
   };
 }
 
-/** A line that stands where this one does. Replaying its past instead would be quadratic in the rollbacks. */
 function fork({ line, logs }: Branch): Branch {
-  const copy = new Line(line.ledger.units);
-  for (const [unit, status] of line.ledger.frontier.units.entries())
-    Object.assign(copy.ledger.frontier.units[unit]!, status);
-  for (const [unit, { tests, fault }] of line.reports) {
-    // A test that is no longer reported is still owed.
-    const owed = (line.ledger.tally(unit)?.failing ?? []).map((test) => [test, 'failed'] as const);
-    copy.reports.set(unit, { tests: new Map([...tests, ...owed]), fault });
-  }
-  copy.ledger.record(line.head!.number, { reports: copy.reports, rechecks: new Map() });
-  return { line: copy, logs: new Map(logs) };
+  return { line: line.copy(), logs: new Map(logs) };
 }

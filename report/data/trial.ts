@@ -1,4 +1,3 @@
-import { Graph, needsByPosition } from '../../dags/graph.js';
 import type { Explanation } from '../../traces/causes.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { trialResult, type RegressionResult, type TrialResult } from '../../traces/trial-result.js';
@@ -53,7 +52,7 @@ function summaryOf(record: TrialRecord): Omit<TrialData, keyof Moments | 'logs'>
   const { line, checkpoints } = record;
   const all = result.unknown?.includes('units') ? [] : record.header.task.units;
   const { changes, done } = statesOf(record);
-  const ordered = new Graph(needsByPosition(all)).order().map((unit) => all[unit]!);
+  const ordered = all.length === 0 ? [] : line.ledger.frontier.graph.order().map((unit) => all[unit]!);
   const units = foldUntested(ordered).map(({ id, title, tested, needs, through }): TrialUnit => {
     const { cause, evidence } = results[id]!;
     const why = cause && ({ cause, evidence } as Explanation);
