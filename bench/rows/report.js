@@ -1,22 +1,21 @@
-// Writes large seeded traces, makes their reports, and times their opening in Chromium.
-// Usage: node scripts/bench-report.js [folder in which to keep them]
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+// Writes the reports of large seeded traces, and opens them in Chromium.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
+import { median, PAWL, seconds, seeded, Unavailable, writeFiles } from '../tools.js';
 
+const CHROMIUM = process.env.PAWL_TEST_CHROMIUM ?? '/usr/bin/chromium';
 const TRIALS = [
   { name: 'long', size: 320, testedEvery: 1, checkpoints: 6000 },
   { name: 'wide', size: 36_000, testedEvery: 120, checkpoints: 300 },
 ];
 const ROUNDS = 30;
-const OPENINGS = 5;
+const REPEATS = 3;
 const STEP_MS = 10_000;
 
-let state = 1;
-const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
+const below = seeded();
 const hash = (number) => number.toString(16).padStart(64, '0');
 
 function unitsOf({ size, testedEvery }) {
@@ -85,41 +84,40 @@ function traceOf(trial) {
   return `${lines.join('\n')}\n`;
 }
 
-async function msOf(work) {
-  const start = performance.now();
-  await work();
-  return Math.round(performance.now() - start);
+async function medianOf(measure) {
+  const times = [];
+  while (times.length < REPEATS) times.push(await measure());
+  return median(times);
 }
 
-const painted = (page) => page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
-const spread = (times) => `${times.sort((a, b) => a - b)[times.length >> 1]} ms (${times[0]} to ${times.at(-1)})`;
+/** From the start of navigation until the first frame with the charts is painted. */
+async function msToOpen(browser, report) {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+  await page.goto(pathToFileURL(report).href);
+  await page.waitForFunction('document.querySelector(".uplot canvas")');
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+  const ms = await page.evaluate('performance.now()');
+  await page.close();
+  return ms;
+}
 
-const kept = process.argv[2];
-const folder = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), 'pawl-bench-'));
-const browser = await chromium.launch({ executablePath: process.env.PAWL_TEST_CHROMIUM ?? '/usr/bin/chromium' });
-try {
-  for (const trial of TRIALS) {
-    const [run, report] = [join(folder, trial.name), join(folder, `${trial.name}.html`)];
-    mkdirSync(join(run, 'trials', trial.name, '1'), { recursive: true });
-    writeFileSync(join(run, 'trials', trial.name, '1/trace.jsonl'), traceOf(trial));
-    const pawl = fileURLToPath(new URL('../bin/pawl.js', import.meta.url));
-    const writing = await msOf(() => execa('node', [pawl, 'report', run, '--out', report]));
-    const [openings, steps] = [[], []];
-    while (openings.length < OPENINGS) {
-      const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-      await page.goto(pathToFileURL(report).href);
-      await page.waitForFunction('document.querySelector(".uplot canvas")');
-      await painted(page);
-      openings.push(Math.round(await page.evaluate('performance.now()')));
-      await page.locator('.trial-thumb').focus();
-      steps.push(await msOf(() => page.keyboard.press('PageDown').then(() => painted(page))));
-      await page.close();
+export default async function* (folder) {
+  if (!existsSync(CHROMIUM)) throw new Unavailable(`there is no ${CHROMIUM}; set PAWL_TEST_CHROMIUM`);
+  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  try {
+    for (const trial of TRIALS) {
+      const [run, report] = [join(folder, trial.name), join(folder, `${trial.name}.html`)];
+      writeFiles(run, { [`trials/${trial.name}/1/trace.jsonl`]: traceOf(trial) });
+      const writing = await medianOf(async () => (await execa`node ${PAWL} report ${run} --out ${report}`).durationMs);
+      const opening = await medianOf(() => msToOpen(browser, report));
+      const [units, checkpoints] = [trial.size, trial.checkpoints].map((count) => count.toLocaleString('en-US'));
+      yield {
+        work: `the report of ${units} units and ${checkpoints} checkpoints`,
+        pawl: `written in ${seconds(writing)}, opens in ${seconds(opening)}`,
+        result: `${(statSync(report).size / 1e6).toFixed(1)} MB`,
+      };
     }
-    const size = (statSync(report).size / 1e6).toFixed(1);
-    console.log(`${trial.size} units, ${trial.checkpoints} checkpoints: ${size} MB, written in ${writing} ms`);
-    console.log(`  opens in ${spread(openings)}; a step of the slider takes ${spread(steps)}`);
+  } finally {
+    await browser.close();
   }
-} finally {
-  await browser.close();
-  if (!kept) rmSync(folder, { recursive: true });
 }
