@@ -11,9 +11,9 @@ import { trialResult } from '../../dist/traces/trial-result.js';
 import { median, megabytes, seconds, seeded, times } from '../tools.js';
 
 const SIZES = [5300, 53_000];
-const WARM_UP_SIZE = 1000;
+const [WARM_UPS, WARM_UP_SIZE] = [5, 1000];
 const MOST_RATIO = 12;
-const REPEATS = Number(process.env.R ?? 5);
+const REPEATS = 5;
 const [ROUNDS, CHECKPOINTS_PER_ROUND] = [10, 10];
 const LAYERS = 50;
 const TESTS = ['one', 'two', 'three'];
@@ -167,16 +167,9 @@ function liveBytes() {
 if (process.argv[1] === import.meta.filename) {
   const [warmUp, file] = process.argv.slice(2);
   // Compiling is a constant cost, which would flatter the ratio.
-  await play(warmUp).then(() => {});
-  const [base, start, cpu] = [liveBytes(), performance.now(), process.cpuUsage()];
+  for (let turn = 0; turn < WARM_UPS; turn++) await play(warmUp).then(() => {});
+  const [base, start] = [liveBytes(), performance.now()];
   const played = await play(file);
   const ms = performance.now() - start;
-  const c = process.cpuUsage(cpu); //TMP
-  console.log(
-    JSON.stringify({
-      ms: process.env.CPU ? (c.user + c.system) / 1000 : ms,
-      bytes: liveBytes() - base,
-      found: played.found,
-    }),
-  );
+  console.log(JSON.stringify({ ms, bytes: liveBytes() - base, found: played.found }));
 }
