@@ -3,6 +3,7 @@ import type { UnitReport } from '../dags/verdicts.js';
 import type { EventBody, EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
 import { upstreamChange } from '../traces/upstream.js';
+import { bisectSkipped } from './bisect.js';
 import { changedFilesBetween } from './changed-files.js';
 import { measureWork } from './measure-work.js';
 import { recheck } from './recheck.js';
@@ -100,7 +101,7 @@ export class Grader {
   }
 
   /** Runs the sealed units once at the last checkpoint, which releases nothing, and measures the agent's own work. */
-  async endState(signal: AbortSignal): Promise<EventOf<'end-state'>> {
+  async endState(signal: AbortSignal, { bisect = true } = {}): Promise<EventOf<'end-state'>> {
     const { record, task } = this.site;
     const subject = await this.subjects.toTest({ ...record.lastSnapshot, tree: record.line.head!.tree }, signal);
     const logs = new TestLogs(this.site, 'end-state');
@@ -114,7 +115,13 @@ export class Grader {
       }
     };
     if (sealed.length > 0) await subject.withBench(runSealed);
-    return { type: 'end-state', units, ...(await measureWork(this.site, signal)) };
+    const bisected = bisect ? await bisectSkipped(this.site, this.subjects, signal) : [];
+    return {
+      type: 'end-state',
+      units,
+      ...(bisected.length > 0 && { bisected }),
+      ...(await measureWork(this.site, signal)),
+    };
   }
 
   private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {

@@ -39,7 +39,7 @@ export interface Activities extends JobActivities, HistoryActivities, JudgeActiv
     address: TrialAddress,
     order: CheckpointOrder,
   ): Promise<{ entries: Entry[]; flipped: number[]; broken: number }>;
-  testEndState(this: void, address: TrialAddress): Promise<Entry>;
+  testEndState(this: void, address: TrialAddress, options: { bisect: boolean }): Promise<Entry>;
   giveFeedback(this: void, address: TrialAddress): Promise<Entry[]>;
   unrecordedCalls(this: void, address: TrialAddress): Promise<Entry[]>;
   rollBack(this: void, address: TrialAddress): Promise<Entry[]>;
@@ -96,9 +96,9 @@ export function createActivities(residents: Residents): Activities {
         }),
       ),
 
-    testEndState: (address) =>
+    testEndState: (address, options) =>
       kit.atSite(address, async (tenancy) =>
-        pack(await tenancy.grading((grader, signal) => grader.endState(signal)), tenancy.site.store.blobs),
+        pack(await tenancy.grading((grader, signal) => grader.endState(signal, options)), tenancy.site.store.blobs),
       ),
 
     giveFeedback: (address) =>

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agent, LOCAL, makeTask, pawl, run, stateOf, traceOf } from './pawl.js';
@@ -142,4 +142,30 @@ test('nothing that tests leave behind reaches the next checkpoint', async () => 
 
   expect(trial).toMatchObject({ outcome: 'resolved', regressions: [], metrics: { checkpoints: 3 } });
   expect(traceOf(out).map(({ seq }) => seq)).toEqual([...traceOf(out).keys()]);
+});
+
+test('skipped snapshots are bisected to the edit that broke each test, and no score changes', async () => {
+  const signs = scratch();
+  const hold = `[ ! -e hold ] || { touch ${signs}/held; until [ -e ${signs}/go ]; do sleep 0.05; done; }`;
+  const task = makeTask({ a: [] }, { test: `${hold}; sh check.sh a` });
+  // The tester is held meanwhile, so each of these edits gets a timed snapshot that is skipped.
+  const edits = ['rm hold', 'touch x', 'rm a.one', 'touch y', 'mv a.two z', 'touch w'];
+  const snapshots = '$(grep -c timed ../../../../../../trials/task/1/trace.jsonl)';
+  const slowly = edits.map((edit) => `n=${snapshots}; ${edit}; until [ ${snapshots} -gt $n ]; do sleep 0.05; done`);
+  const begin = `build a; commit; touch hold; until [ -e ${signs}/held ]; do sleep 0.05; done`;
+  const moves = agent([begin, ...slowly, `touch ${signs}/go; claim a`].join('\n'));
+  const { trial, out } = await run(task, [...moves, ...LOCAL, '--poll', '100ms']);
+
+  expect(trial.metrics.skippedSnapshots).toBeGreaterThanOrEqual(5);
+  expect(trial.metrics.regressionEvents).toBe(1);
+  expect(trial.regressions).toMatchObject([
+    { test: 'one', firstBad: { files: ['a.one'] } },
+    { test: 'two', firstBad: { files: ['a.two', 'z'] } },
+  ]);
+  const trace = traceOf(out);
+  expect(trace[trial.regressions[0].firstBad.snapshot]).toMatchObject({ type: 'snapshot', trigger: 'timed' });
+
+  const without = trace.map((event) => `${JSON.stringify({ ...event, bisected: undefined })}\n`);
+  writeFileSync(join(out, 'trials/task/1/trace.jsonl'), without.join(''));
+  expect(JSON.parse((await pawl(['score', out, '--json'])).stdout).trials[0].metrics).toEqual(trial.metrics);
 });

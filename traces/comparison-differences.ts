@@ -4,8 +4,6 @@ import type { LoadedRun } from './comparison.js';
 import { isResolved, valuesByTask, type Measure } from './run-means.js';
 
 const SIGNIFICANCE = 0.05;
-/** With fewer tasks that differ, not even all of them going one way is significant, though a bootstrap would say so. */
-const FEWEST_DIFFERING_TASKS = 6;
 
 /** `b` less `a`, over the tasks that both have scored. */
 export interface Difference {
@@ -37,8 +35,9 @@ export function differencesOf(a: LoadedRun, b: LoadedRun): Difference[] {
   return gains.flatMap(([metric, gain]) => {
     if (!gain) return [];
     const { evidence, ...figures } = gain;
-    const withinNoise = gain.p >= SIGNIFICANCE || evidence < FEWEST_DIFFERING_TASKS;
-    return [{ a: a.name, b: b.name, metric, ...figures, withinNoise, mixed: mixOf(a, b) }];
+    // A bootstrap of a few tasks claims more than the chance that all those that differ would go one way.
+    const p = Math.min(1, Math.max(gain.p, 2 ** (1 - evidence)));
+    return [{ a: a.name, b: b.name, metric, ...figures, p, withinNoise: p >= SIGNIFICANCE, mixed: mixOf(a, b) }];
   });
 }
 

@@ -150,6 +150,18 @@ const eventBody = z.discriminatedUnion('type', [
     units: z.array(unitChange),
     /** Each claim that is a diff, beside its unit's gold patch. */
     patches: z.array(z.object({ unit: z.string(), lengthRatio: z.number(), jaccard: z.number() })).optional(),
+    /** Where regressions began, among the snapshots that were skipped before the checkpoint that showed them. */
+    bisected: z
+      .array(
+        z.object({
+          checkpoint: count,
+          tests: z.array(z.object({ unit: z.string(), test: z.string() })),
+          snapshot: count,
+          agentMs: count,
+          files: names,
+        }),
+      )
+      .optional(),
     /** Absent if the agent's tests could not be run. */
     authoredTests: z
       .array(z.object({ name: z.string(), unit: z.string().nullable(), failToPass: z.boolean().nullable() }))

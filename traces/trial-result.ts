@@ -37,6 +37,8 @@ export interface RegressionResult extends Regression {
   transient: boolean;
   /** Those that changed at the checkpoint that broke it. */
   files: string[] | null;
+  /** If snapshots were skipped just before it: the first that fails, by its event's `seq`, and the files that changed there. */
+  firstBad: { snapshot: number; agentMs: number; files: string[] } | null;
   /** The units that the agent claimed next. */
   workingOn: string[];
   /** In agent time. */
@@ -157,6 +159,11 @@ function regressionResults(record: TrialRecord): RegressionResult[] {
   }
   const claimedNext = nextClaims(record);
   const logAt = logFinder(checkpoints);
+  const firstBad = new Map(
+    record.work?.bisected?.flatMap(({ checkpoint, tests, ...found }) =>
+      tests.map(({ unit, test }) => [JSON.stringify([checkpoint, unit, test]), found] as const),
+    ),
+  );
   return line.ledger.regressions.map((regression) => {
     const { round, changedFiles = null, agentMs } = checkpoints[regression.brokeAt]!;
     return {
@@ -164,6 +171,7 @@ function regressionResults(record: TrialRecord): RegressionResult[] {
       round,
       transient: nextSettled.get(regression.brokeAt)! >= (regression.fixedAt ?? Infinity),
       files: changedFiles,
+      firstBad: firstBad.get(JSON.stringify([regression.brokeAt, regression.unit, regression.test])) ?? null,
       workingOn: claimedNext(regression.brokeAt),
       repairMs:
         regression.fixedAt === null || header.imported ? null : checkpoints[regression.fixedAt]!.agentMs - agentMs,

@@ -15,12 +15,15 @@ export interface Usage {
 export function usageOf(calls: readonly Omit<EventOf<'model-call'>, 'type'>[]): Usage {
   // A call that was cut off before it reported any tokens does not make the cost of the others unknown.
   const anyPriced = calls.some(({ cost }) => cost !== null);
-  return totalUsage(
+  const total = totalUsage(
     calls.map((call) => {
       const reportedNothing = call.inputTokens + call.outputTokens === 0;
       return { ...call, steps: 1, cost: call.cost ?? (anyPriced && reportedNothing ? 0 : null) };
     }),
   );
+  // A server that never reports usage did not work for nothing.
+  const unreported = calls.length > 0 && total.inputTokens === 0 && total.outputTokens === 0;
+  return unreported ? { ...total, inputTokens: null, outputTokens: null, cachedTokens: null } : total;
 }
 
 /** A total is unknown if any part of it is. */

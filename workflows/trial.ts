@@ -84,7 +84,7 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
   if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
   if (cancel && standing.jobs.length > 0) await dynamic(trial, { noMoreTime: true });
   const stop = cancel ? 'cancelled' : await loops[rules.loop](trial);
-  await trial.record(await activities.testEndState(address));
+  await trial.record(await activities.testEndState(address, { bisect: !cancel }));
   await trial.record({ type: 'ended', stop });
 }
 

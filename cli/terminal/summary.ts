@@ -149,13 +149,15 @@ function regressionLines(trials: TrialResult[], place: Place): string[] {
     .sort((a, b) => rank(a.regression) - rank(b.regression));
   if (all.length === 0) return [];
   const lines = all.slice(0, MOST_REGRESSIONS).flatMap(({ trial, regression }) => {
-    const { brokeAt, fixedAt, round, transient, log, files, workingOn } = regression;
+    const { brokeAt, fixedAt, round, transient, log, firstBad, workingOn } = regression;
+    const { files } = firstBad ?? regression;
+    const skipped = firstBad ? ` (snapshot ${firstBad.snapshot}, by bisection)` : '';
     const doing = workingOn.length > 0 ? `, while working on ${listed(workingOn)}` : '';
     const fate = fixedAt === null ? paint.red('never repaired') : `repaired at ${fixedAt}`;
     return [
       `  ${paint.red('✗')} ${trials.length > 1 ? `${nameOf(trial)}: ` : ''}${oneLine(testName(regression))}`,
       `    broke at checkpoint ${brokeAt} (round ${round}), ${fate}${transient ? paint.dim(', transient') : ''}`,
-      ...(files?.length ? [`    by a change to ${listed(files)}${doing}`] : []),
+      ...(files?.length ? [`    by a change to ${listed(files)}${skipped}${doing}`] : []),
       ...(log ? [paint.dim(`    ${place(log)}`)] : []),
     ];
   });
