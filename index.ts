@@ -6,7 +6,7 @@ export type { Sandbox } from './library/sandbox.js';
 export type { Task } from './library/task.js';
 export type { Agent } from './agents/agent.js';
 export type { TestReader } from './checks/own-reader.js';
-export type { PlanResult } from './cli/score-plan.js';
+export type { PlanResult } from './cli/plan/score-plan.js';
 export type { TraceEvent } from './traces/events.js';
 export type { RunResult } from './traces/run-result.js';
 export type { TrialResult } from './traces/trial-result.js';

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readHistoryOptions } from '../dist/cli/history/options.js';
+import { readRunOptions } from '../dist/cli/options/run-options.js';
 import { createProgram } from '../dist/cli/program.js';
-import { readRunOptions } from '../dist/cli/run-options.js';
 import { typeLines } from './surface-types.js';
 
 const inRepository = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));

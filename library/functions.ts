@@ -1,5 +1,5 @@
 // Each function imports its machinery when it is called, so that importing the package costs nothing.
-import type { PlanResult } from '../cli/score-plan.js';
+import type { PlanResult } from '../cli/plan/score-plan.js';
 import type { TraceEvent } from '../traces/events.js';
 import type { RunResult } from '../traces/run-result.js';
 import type { ResumeOptions, Run, RunOptions } from './options.js';
@@ -32,5 +32,5 @@ export async function readTrace(folder: string, trial: { task: string; attempt?:
 
 /** Scores a plan file against a task or another plan file, as `pawl plan` does. `map` is a YAML file of items to units. */
 export async function scorePlan(plan: string, against: string, options: { map?: string } = {}): Promise<PlanResult> {
-  return (await import('../cli/score-plan.js')).scorePlan(plan, against, options);
+  return (await import('../cli/plan/score-plan.js')).scorePlan(plan, against, options);
 }

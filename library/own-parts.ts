@@ -1,4 +1,4 @@
-import { BUILT_IN, type Parts } from '../cli/parts.js';
+import { BUILT_IN, type Parts } from '../cli/run/parts.js';
 import { InputError } from '../dags/input-error.js';
 import type { RunOptions } from './options.js';
 import { providerOf } from './wrapped-sandbox.js';

@@ -1,10 +1,10 @@
-import { createRun } from '../cli/create-run.js';
-import { finishRun } from '../cli/finish-run.js';
-import type { Parts } from '../cli/parts.js';
-import { planRun, selectForRun } from '../cli/plan-run.js';
-import { reopenRun } from '../cli/reopen-run.js';
+import { readFlags, readRunOptions, RUN_SETTINGS, type Flags } from '../cli/options/run-options.js';
 import { leaveReport } from '../cli/report/write.js';
-import { readFlags, readRunOptions, RUN_SETTINGS, type Flags } from '../cli/run-options.js';
+import { createRun } from '../cli/run/create-run.js';
+import { finishRun } from '../cli/run/finish-run.js';
+import type { Parts } from '../cli/run/parts.js';
+import { planRun, selectForRun } from '../cli/run/plan-run.js';
+import { reopenRun } from '../cli/run/reopen-run.js';
 import { warn } from '../cli/terminal/print.js';
 import { InputError } from '../dags/input-error.js';
 import { quote, suggest } from '../tasks/wording.js';

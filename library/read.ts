@@ -1,4 +1,4 @@
-import { findTrial } from '../cli/find-trial.js';
+import { findTrial } from '../cli/folders/find-trial.js';
 import { loadTask as loadWholeTask } from '../tasks/load.js';
 import type { TraceEvent } from '../traces/events.js';
 import { RunFolder } from '../traces/run-folder.js';

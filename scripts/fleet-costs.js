@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { execa } from 'execa';
-import { workflowIdOf } from '../dist/cli/run-file.js';
+import { workflowIdOf } from '../dist/cli/folders/run-file.js';
 import { ensureTemporal } from '../dist/cli/temporal/install.js';
 import { startServer } from '../dist/cli/temporal/server.js';
 

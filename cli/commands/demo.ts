@@ -12,12 +12,12 @@ export function demoCommand(program: Command): Command {
     .action(async ({ json, out }: { json?: boolean; out?: string }) => {
       const { shellWord } = await import('../../agents/shell.js');
       const { bubblewrap } = await import('../../sandbox/bubblewrap.js');
-      const { readRunOptions } = await import('../run-options.js');
-      const { selectTasks } = await import('../select-tasks.js');
-      const { planRun } = await import('../plan-run.js');
-      const { createRun } = await import('../create-run.js');
-      const { BUILT_IN } = await import('../parts.js');
-      const { attendRun } = await import('../attend-run.js');
+      const { readRunOptions } = await import('../options/run-options.js');
+      const { selectTasks } = await import('../run/select-tasks.js');
+      const { planRun } = await import('../run/plan-run.js');
+      const { createRun } = await import('../run/create-run.js');
+      const { BUILT_IN } = await import('../run/parts.js');
+      const { attendRun } = await import('../run/attend-run.js');
 
       const [task, agent] = [inPackage('examples/tasks/calc'), inPackage('examples/scripted-agent')];
       const sandbox = (await bubblewrap.probe()) ? 'local' : 'bubblewrap';

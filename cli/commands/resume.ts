@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Flags } from '../run-options.js';
+import type { Flags } from '../options/run-options.js';
 import { warn } from '../terminal/print.js';
 import { examples, shared } from './options.js';
 
@@ -15,9 +15,9 @@ export function resumeCommand(program: Command): Command {
     .addHelpText('after', examples('pawl resume runs/2026-01-05-093000-oracle'))
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
-      const { readFlags } = await import('../run-options.js');
-      const { attendRun } = await import('../attend-run.js');
-      const { reopenRun } = await import('../reopen-run.js');
+      const { readFlags } = await import('../options/run-options.js');
+      const { attendRun } = await import('../run/attend-run.js');
+      const { reopenRun } = await import('../run/reopen-run.js');
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
       const options = { json: flags.json, detach: flags.detach, concurrency, metrics };
       if ((await import('../experiment/folder.js')).isExperiment(path)) {

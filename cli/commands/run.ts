@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../dags/input-error.js';
-import type { Flags } from '../run-options.js';
+import type { Flags } from '../options/run-options.js';
 import { printJson, warn } from '../terminal/print.js';
 import {
   examples,
@@ -74,10 +74,10 @@ async function run(
   paths: string[],
   flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
 ): Promise<void> {
-  const { isFleet, readRunOrder } = await import('../run-options.js');
-  const { BUILT_IN } = await import('../parts.js');
-  const { planRun, selectForRun } = await import('../plan-run.js');
-  const { attendRun } = await import('../attend-run.js');
+  const { isFleet, readRunOrder } = await import('../options/run-options.js');
+  const { BUILT_IN } = await import('../run/parts.js');
+  const { planRun, selectForRun } = await import('../run/plan-run.js');
+  const { attendRun } = await import('../run/attend-run.js');
   const order = await readRunOrder(flags, warn);
   const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;
   const options = { ...order.options, dryRun: isDry };
@@ -90,10 +90,10 @@ async function run(
   }
   const plan = await planRun(selection, options, BUILT_IN, warn);
   if (options.dryRun) {
-    const { dryRun, dryRunLines } = await import('../dry-run.js');
+    const { dryRun, dryRunLines } = await import('../run/dry-run.js');
     const forecast = await dryRun(plan, flags.estimateFrom);
     return flags.json ? printJson(forecast) : console.log(dryRunLines(forecast, options.concurrency).join('\n'));
   }
-  const { createRun } = await import('../create-run.js');
+  const { createRun } = await import('../run/create-run.js');
   await attendRun(await createRun(plan, warn), { json: flags.json, detach: flags.detach, metrics: options.metrics });
 }

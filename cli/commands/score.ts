@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
-import { attendantOf } from '../procedures.js';
+import { attendantOf } from '../procedure/attendants.js';
 import { examples } from './options.js';
 
 export function scoreCommand(program: Command): Command {

@@ -1,7 +1,7 @@
 import type { Interval } from '../../dags/statistics.js';
 import type { ComparedRun, Comparison, Difference } from '../../traces/comparison.js';
+import { compact, dollars, percent } from '../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
-import { compact, dollars, percent } from '../terminal/text.js';
 
 export interface Table {
   title: string;

@@ -1,6 +1,7 @@
 import { FORMAT } from '../../traces/events.js';
-import { agentTime, dryRun, totalBill, totalLines, type DryRun } from '../dry-run.js';
-import { dollars, table } from '../terminal/text.js';
+import { dollars } from '../../traces/figures.js';
+import { agentTime, dryRun, totalBill, totalLines, type DryRun } from '../run/dry-run.js';
+import { table } from '../terminal/text.js';
 import type { ExperimentPlan } from './plan.js';
 
 interface ExperimentDryRun extends Pick<DryRun, 'format' | 'trials' | 'most' | 'estimate'> {

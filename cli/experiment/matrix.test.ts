@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeTask } from '../../e2e/pawl.js';
 import { scratch } from '../../e2e/scratch.js';
-import { BUILT_IN } from '../attend-run.js';
-import { readRunOrder } from '../run-options.js';
-import { selectTasks } from '../select-tasks.js';
+import { readRunOrder } from '../options/run-options.js';
+import { BUILT_IN } from '../run/parts.js';
+import { selectTasks } from '../run/select-tasks.js';
 import { experimentDryRun } from './dry-run.js';
 import { planExperiment } from './plan.js';
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import { fields, listOf, text } from '../../tasks/yaml-schema.js';
 import { feedbackLabel } from '../../traces/trial-profile.js';
-import type { Given, SETTINGS } from '../run-options.js';
+import type { Given, SETTINGS } from '../options/run-options.js';
 
 const MOST_CELLS = 64;
 const LONGEST_LABEL = 48;

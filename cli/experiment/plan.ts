@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { FORMAT } from '../../traces/events.js';
-import { createRun, foldersRead } from '../create-run.js';
-import { planRun, type Parts, type RunPlan } from '../plan-run.js';
-import { claimFolder } from '../run-folder-name.js';
-import type { RunOptions } from '../run-options.js';
-import type { Selection } from '../select-tasks.js';
+import { claimFolder } from '../folders/run-folder-name.js';
+import type { RunOptions } from '../options/run-options.js';
+import { createRun, foldersRead } from '../run/create-run.js';
+import type { Parts } from '../run/parts.js';
+import { planRun, type RunPlan } from '../run/plan-run.js';
+import type { Selection } from '../run/select-tasks.js';
 import { writeExperiment, type Experiment } from './folder.js';
 import type { Cell } from './matrix.js';
 

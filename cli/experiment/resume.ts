@@ -1,5 +1,5 @@
 import { RunFolder } from '../../traces/run-folder.js';
-import type { AttendOptions } from '../attend-run.js';
+import type { AttendOptions } from '../run/attend-run.js';
 import { attendExperiment, checkDetachable } from './attend.js';
 import { cellFolders, readExperiment, writeExperiment } from './folder.js';
 

@@ -1,6 +1,6 @@
-import { BUILT_IN } from '../attend-run.js';
-import type { RunOptions } from '../run-options.js';
-import type { Selection } from '../select-tasks.js';
+import type { RunOptions } from '../options/run-options.js';
+import { BUILT_IN } from '../run/parts.js';
+import type { Selection } from '../run/select-tasks.js';
 import { printJson, warn } from '../terminal/print.js';
 import { attendExperiment, checkDetachable } from './attend.js';
 import { experimentDryRun, experimentDryRunLines } from './dry-run.js';

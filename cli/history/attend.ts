@@ -3,7 +3,7 @@ import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT, Stopped } from '../exit.js';
 import { printMined } from '../mining/print-mined.js';
-import { playProcedure, type ProcedureOptions } from '../procedure.js';
+import { playProcedure, type ProcedureOptions } from '../procedure/procedure.js';
 import { showAudit, type AuditOutputs } from './show-audit.js';
 
 export { showAudit as show };

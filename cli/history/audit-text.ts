@@ -1,7 +1,8 @@
 import prettyMs from 'pretty-ms';
 import type { FindingKind } from '../../dags/findings.js';
 import { isOpen, type AuditFinding, type AuditResult, type Unbuilt } from '../../traces/audit-result.js';
-import { counted, inMarkdown, listed, oneLine, printable, type Colours } from '../terminal/text.js';
+import { counted } from '../../traces/figures.js';
+import { inMarkdown, listed, oneLine, printable, type Colours } from '../terminal/text.js';
 
 const MOST_TESTS = 8;
 const MOST_GROUPS = 60;

@@ -3,8 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { serviceSchema } from '../../tasks/pawl-schema.js';
 import { RESULT_FORMATS } from '../../tasks/task.js';
 import { listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
-import { SETTINGS, wholeNumber } from '../run-options.js';
-import { settingsInFile, settingsInFlags, type Settings } from '../settings.js';
+import { SETTINGS, wholeNumber } from '../options/run-options.js';
+import { settingsInFile, settingsInFlags, type Settings } from '../options/settings.js';
 
 const { testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model } =
   SETTINGS;

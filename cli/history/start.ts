@@ -4,7 +4,7 @@ import { Repository } from '../../tasks/history/repository.js';
 import type { Task } from '../../tasks/task.js';
 import type { History } from '../../traces/history-events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { blankTask, startProcedure } from '../procedure.js';
+import { blankTask, startProcedure } from '../procedure/procedure.js';
 import { readHistoryOptions, type HistoryOptions } from './options.js';
 
 /** Makes the run folder of an audit, or of mining: one trial, whose snapshots will be commits. */

@@ -4,7 +4,7 @@ import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
 import { shortPath } from '../paths.js';
-import { playProcedure, type ProcedureOptions } from '../procedure.js';
+import { playProcedure, type ProcedureOptions } from '../procedure/procedure.js';
 import { leaveReport } from '../report/write.js';
 import { note, printJson } from '../terminal/print.js';
 import { colours } from '../terminal/text.js';

@@ -1,5 +1,6 @@
+import { counted, dollars, percent } from '../../traces/figures.js';
 import type { CriterionResult, JudgeResult, Share } from '../../traces/judge-result.js';
-import { counted, dollars, oneLine, percent, table, type Colours } from '../terminal/text.js';
+import { oneLine, table, type Colours } from '../terminal/text.js';
 
 export function judgeLines(result: JudgeResult, colours: Colours): string[] {
   const { criteria, score, points, maxPoints, unjudged, agreement, alignment, modelCalls, cost } = result;

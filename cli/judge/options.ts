@@ -1,6 +1,6 @@
 import { text } from '../../tasks/yaml-schema.js';
-import { SETTINGS, wholeNumber } from '../run-options.js';
-import { settingsInFlags, type Settings } from '../settings.js';
+import { SETTINGS, wholeNumber } from '../options/run-options.js';
+import { settingsInFlags, type Settings } from '../options/settings.js';
 
 const { model, prices, maxRunCost, testTimeout, concurrency, mount, env, out } = SETTINGS;
 const { sandbox, image, platform, cpus, memory, processes } = SETTINGS;

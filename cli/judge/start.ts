@@ -7,12 +7,12 @@ import { missingKey } from '../../sandbox/gateway/upstreams.js';
 import { Directory } from '../../store/directory.js';
 import { treeOf } from '../../store/tree.js';
 import { explainFileError } from '../../tasks/file-error.js';
-import { FIXTURES } from '../../tasks/prd/criteria-input.js';
+import { EVALUATION } from '../../tasks/prd/layout.js';
 import { readCriteria } from '../../tasks/prd/criteria.js';
 import { readLabels } from '../../tasks/prd/labels.js';
 import { isGitPath } from '../../tasks/stored.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { blankTask, startProcedure } from '../procedure.js';
+import { blankTask, startProcedure } from '../procedure/procedure.js';
 import type { JudgeOptions } from './options.js';
 
 const COMMAND_TIMEOUT_MS = 120_000;
@@ -52,6 +52,6 @@ export async function startJudging(path: string, options: JudgeOptions): Promise
 async function storeFixtures(criteria: string, project: string, { store }: RunFolder): Promise<string | null> {
   const beside = dirname(resolve(criteria));
   const folder = await realpath(beside);
-  if (basename(beside) !== FIXTURES || folder === join(project, FIXTURES)) return null;
-  return store.trees.save(treeOf([[FIXTURES, await new Directory(folder, store.blobs).scan(isGitPath)]]));
+  if (basename(beside) !== EVALUATION || folder === join(project, EVALUATION)) return null;
+  return store.trees.save(treeOf([[EVALUATION, await new Directory(folder, store.blobs).scan(isGitPath)]]));
 }

@@ -6,7 +6,7 @@ import type { Task } from '../../tasks/task.js';
 import { quote } from '../../tasks/wording.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
-import { claimFolder } from '../run-folder-name.js';
+import { claimFolder } from '../folders/run-folder-name.js';
 import { errorOf } from './ending.js';
 import type { Source } from './import-header.js';
 import { TrialImport } from './import-trial.js';

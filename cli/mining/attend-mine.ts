@@ -3,7 +3,7 @@ import { requireFree } from '../../tasks/mining/out-folder.js';
 import { attend } from '../history/attend.js';
 import { readHistoryOptions } from '../history/options.js';
 import { startHistoryRun } from '../history/start.js';
-import type { Flags } from '../run-options.js';
+import type { Flags } from '../options/run-options.js';
 
 export type MineFlags = Flags & { out: string; model?: string; json?: boolean };
 

@@ -1,6 +1,6 @@
 import { shellWord } from '../../agents/shell.js';
 import { REPORT_FILE, type MiningReport } from '../../tasks/mining/report.js';
-import { counted } from '../terminal/text.js';
+import { counted } from '../../traces/figures.js';
 
 export function summaryOf({ units, edges, layers, flaky, demoted }: MiningReport, folder: string): string[] {
   const width = Math.max(...units.map(({ id }) => id.length));

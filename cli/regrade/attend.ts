@@ -1,9 +1,9 @@
 import type { RunFolder } from '../../traces/run-folder.js';
-import { BUILT_IN } from '../attend-run.js';
-import { becomeDriver } from '../driver-lock.js';
 import { EXIT } from '../exit.js';
+import { becomeDriver } from '../folders/driver-lock.js';
 import { untilInterrupted } from '../interrupt.js';
 import { writeUpstreamResults } from '../loopsbench/results.js';
+import { BUILT_IN } from '../run/parts.js';
 import { warn } from '../terminal/print.js';
 import { printResult } from '../terminal/summary.js';
 import { createRegrade } from './create.js';

@@ -6,7 +6,7 @@ import { Site } from '../../activities/site.js';
 import type { TraceEvent } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { outcomeOf, trialResult, type Outcome } from '../../traces/trial-result.js';
-import type { Parts } from '../plan-run.js';
+import type { Parts } from '../run/parts.js';
 import { warn } from '../terminal/print.js';
 import { trialName } from '../terminal/progress.js';
 import { carryBlobs, carryTrialFiles } from './carry-files.js';

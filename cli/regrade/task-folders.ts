@@ -5,7 +5,7 @@ import { InputError } from '../../dags/input-error.js';
 import { readText } from '../../tasks/text-file.js';
 import { FORMAT } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { hasRunFile, readRunFile } from '../run-file.js';
+import { hasRunFile, readRunFile } from '../folders/run-file.js';
 
 /** A regrade has this in place of run.json, without which `resume` starts no agent. */
 const NAME = 'regrade.json';

@@ -1,5 +1,5 @@
 import { InputError } from '../../dags/input-error.js';
-import type { Given } from '../run-options.js';
+import type { Given } from '../options/run-options.js';
 
 const SET_BY_THE_RECORDING = {
   loop: '--loop',

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeTask, taskFiles } from '../../e2e/pawl.js';
 import { scratch } from '../../e2e/scratch.js';
-import { BUILT_IN } from '../attend-run.js';
-import { createRun } from '../create-run.js';
-import { planRun } from '../plan-run.js';
-import { readRunOptions } from '../run-options.js';
-import { selectTasks } from '../select-tasks.js';
+import { readRunOptions } from '../options/run-options.js';
+import { createRun } from '../run/create-run.js';
+import { BUILT_IN } from '../run/parts.js';
+import { planRun } from '../run/plan-run.js';
+import { selectTasks } from '../run/select-tasks.js';
 import { selectReplay } from './plan.js';
 
 const quiet = () => undefined;

@@ -3,11 +3,11 @@ import { basename } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Task } from '../../tasks/task.js';
 import { RunFolder } from '../../traces/run-folder.js';
+import type { RunOptions } from '../options/run-options.js';
 import { shortPath } from '../paths.js';
 import { withScratchTask } from '../regrade/scratch-task.js';
 import { taskFoldersOf } from '../regrade/task-folders.js';
-import type { RunOptions } from '../run-options.js';
-import { selectTasks, type Selection } from '../select-tasks.js';
+import { selectTasks, type Selection } from '../run/select-tasks.js';
 import { listed } from '../terminal/text.js';
 import { recordedTrials, type RecordedTrial } from './recorded-run.js';
 

@@ -2,8 +2,8 @@ import { InputError } from '../../dags/input-error.js';
 import type { NamedRun, Reporter } from '../../report/data/reporter.js';
 import { serve } from '../../report/server.js';
 import { RunFolder } from '../../traces/run-folder.js';
-import { namedFolders } from '../named-folders.js';
-import { runsHere } from '../newest-run.js';
+import { namedFolders } from '../folders/named-folders.js';
+import { runsHere } from '../folders/newest-run.js';
 import { note, printJson } from '../terminal/print.js';
 import { namedRun, reporterOf } from './open.js';
 

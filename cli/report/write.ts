@@ -6,7 +6,7 @@ import type { NamedRun } from '../../report/data/reporter.js';
 import { html } from '../../report/html.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
-import { namedFolders } from '../named-folders.js';
+import { namedFolders } from '../folders/named-folders.js';
 import { shortPath } from '../paths.js';
 import { note, warn } from '../terminal/print.js';
 import { namedRun, reporterOf } from './open.js';

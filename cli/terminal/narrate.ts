@@ -1,8 +1,9 @@
 import type { Regression } from '../../dags/obligations.js';
 import type { EventOf, TraceEvent } from '../../traces/events.js';
+import { counted } from '../../traces/figures.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { outcomeOf } from '../../traces/trial-result.js';
-import { counted, listed, oneLine, type Colours } from './text.js';
+import { listed, oneLine, type Colours } from './text.js';
 
 interface Remark {
   text: string;

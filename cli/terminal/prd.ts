@@ -1,7 +1,8 @@
+import { percent } from '../../traces/figures.js';
 import type { PrdResult } from '../../traces/prd-result.js';
 import type { RunResult } from '../../traces/run-result.js';
 import { trialName } from './progress.js';
-import { listed, oneLine, percent } from './text.js';
+import { listed, oneLine } from './text.js';
 
 /** Each PRD trial's score, and all that a reader must know beside it. */
 export function prdLines({ trials }: Pick<RunResult, 'trials'>): string[] {

@@ -1,5 +1,6 @@
+import { compact, counted, dollars } from '../../traces/figures.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { compact, counted, dollars, listed, type Colours } from './text.js';
+import { listed, type Colours } from './text.js';
 
 const BAR_CELLS = 20;
 

@@ -1,6 +1,7 @@
+import { counted, percent } from '../../traces/figures.js';
 import type { RunResult } from '../../traces/run-result.js';
 import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
-import { counted, oneLine, percent } from './text.js';
+import { oneLine } from './text.js';
 
 /** What sets a run apart from the paper's protocol; nothing for a blind run of a plain loop. */
 export function protocolLines({ trials, summary }: RunResult): string[] {

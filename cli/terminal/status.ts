@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
+import { counted } from '../../traces/figures.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { StatusReader, type RunStatus, type TrialRow } from '../inspect/run-status.js';
 import { shortPath } from '../paths.js';
-import { StatusReader, type RunStatus, type TrialRow } from '../run-status.js';
 import { note, printJson } from './print.js';
 import { progressCells, trialName } from './progress.js';
 import { frameOf, openScreen, screenRows } from './screen.js';
-import { colours, counted, oneLine, printable, table } from './text.js';
+import { colours, oneLine, printable, table } from './text.js';
 
 const WATCH_MS = 1000;
 const paint = colours(process.stdout);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import prettyMs from 'pretty-ms';
 import type { UnitState } from '../../dags/ledger.js';
+import { counted, percent } from '../../traces/figures.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
 import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/trial-result.js';
@@ -8,11 +9,11 @@ import type { UpstreamResult } from '../../traces/upstream-result.js';
 import { shortPath } from '../paths.js';
 import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
+import { prdLines } from './prd.js';
 import { printJson } from './print.js';
 import { trialName } from './progress.js';
-import { prdLines } from './prd.js';
 import { protocolLines } from './protocol.js';
-import { colours, counted, listed, oneLine, percent, printable, table } from './text.js';
+import { colours, listed, oneLine, printable, table } from './text.js';
 import { toolUseLines } from './tool-use.js';
 
 const MOST_UNITS = 25;

@@ -1,6 +1,7 @@
 import type { GiveUpReason } from '../../dags/steps.js';
+import { compact, counted, percent } from '../../traces/figures.js';
 import type { RunSummary } from '../../traces/run-result.js';
-import { colours, compact, counted, percent } from './text.js';
+import { colours } from './text.js';
 
 const paint = colours(process.stdout);
 

@@ -5,7 +5,7 @@ import type { RunFolder } from '../../traces/run-folder.js';
 import { tuneResult, type TuneResult } from '../../traces/tune-result.js';
 import { EXIT } from '../exit.js';
 import { shortPath } from '../paths.js';
-import { playProcedure, type ProcedureOptions } from '../procedure.js';
+import { playProcedure, type ProcedureOptions } from '../procedure/procedure.js';
 import { note, printJson } from '../terminal/print.js';
 import { writeTarget } from './target.js';
 import { progressOf, tuneLines } from './text.js';

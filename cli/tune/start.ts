@@ -8,9 +8,9 @@ import { staticGuidance } from '../../tasks/guidance/static.js';
 import { readWorkTree } from '../../tasks/guidance/work-tree.js';
 import { text, yesOrNo } from '../../tasks/yaml-schema.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { blankTask, startProcedure } from '../procedure.js';
-import { SETTINGS, wholeNumber } from '../run-options.js';
-import { settingsInFlags } from '../settings.js';
+import { SETTINGS, wholeNumber } from '../options/run-options.js';
+import { settingsInFlags } from '../options/settings.js';
+import { blankTask, startProcedure } from '../procedure/procedure.js';
 import { checkOut, checkTarget } from './target.js';
 
 const { model, maxRunCost, prices, out } = SETTINGS;

@@ -1,7 +1,8 @@
 import { tally } from '../../tasks/guidance/conventions.js';
 import type { TraceEvent } from '../../traces/events.js';
+import { counted, dollars, percent } from '../../traces/figures.js';
 import type { TuneResult, TuneStop, VersionResult } from '../../traces/tune-result.js';
-import { counted, dollars, oneLine, percent, printable, table } from '../terminal/text.js';
+import { oneLine, printable, table } from '../terminal/text.js';
 
 const STOPS: Record<TuneStop, string> = {
   'no-model': 'This is static guidance: no model was asked, and nothing was probed. Refine it with --model.',

@@ -4,8 +4,6 @@ import { isWithin } from '../../store/paths.js';
 import { readText } from '../text-file.js';
 import { EVALUATION } from './layout.js';
 
-export const FIXTURES = EVALUATION;
-
 /** What is not found is taken for a missing file only if nobody would type it to a program. */
 const INPUT_FILE = /^(\S+\.in|(\.\/)?evaluation\/\S+|[\w.-]*inputs?[\w./-]*\.txt)$/i;
 
@@ -19,8 +17,8 @@ export interface Input {
 /** Where a plan's input files may be, the likeliest first. A plan in an `evaluation/` has its fixtures beside it. */
 export function inputFolders(plan: string, root: string): string[] {
   const beside = dirname(resolve(plan));
-  const roots = basename(beside) === FIXTURES ? [dirname(beside), root] : [root];
-  return roots.flatMap((folder) => [folder, join(folder, FIXTURES), join(folder, FIXTURES, 'inputs')]);
+  const roots = basename(beside) === EVALUATION ? [dirname(beside), root] : [root];
+  return roots.flatMap((folder) => [folder, join(folder, EVALUATION), join(folder, EVALUATION, 'inputs')]);
 }
 
 /** `test_input` is a path, or else the text itself. */
@@ -42,7 +40,7 @@ export async function readInput(written: string, folders: readonly string[]): Pr
 async function fileWithin(folder: string, path: string): Promise<string | null> {
   try {
     const file = await realpath(join(folder, path));
-    const top = folder.replace(new RegExp(`/${FIXTURES}(/inputs)?$`), '');
+    const top = folder.replace(new RegExp(`/${EVALUATION}(/inputs)?$`), '');
     return isWithin(file, await realpath(top)) && (await stat(file)).isFile() ? file : null;
   } catch {
     return null;

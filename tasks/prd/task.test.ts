@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { prdSettings } from '../../cli/loop-settings.js';
-import { readRunOptions } from '../../cli/run-options.js';
+import { readRunOptions } from '../../cli/options/run-options.js';
+import { prdSettings } from '../../cli/run/loop-settings.js';
 import { scratch } from '../../e2e/scratch.js';
 import { FolderStorage } from '../../store/storage.js';
 import { Store } from '../../store/store.js';

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../../dags/input-error.js';
+import { hasPrice } from '../../sandbox/gateway/prices.js';
+import { missingKey } from '../../sandbox/gateway/upstreams.js';
+import { readText } from '../../tasks/text-file.js';
+import { readYamlFile } from '../../tasks/yaml-file.js';
+import { fields, mapOf, text } from '../../tasks/yaml-schema.js';
+import type { TrialSettings } from '../../traces/settings.js';
+import { variableValues } from '../folders/run-file.js';
+import { isFleet, type RunOptions } from '../options/run-options.js';
+import type { ChosenAgent } from './choose-agent.js';
+import { loopSettings } from './loop-settings.js';
+
+const MAX_GUIDANCE_CHARACTERS = 100_000;
+const GATEWAY_VARIABLE =
+  /^(ANTHROPIC|OPENAI|AZURE_OPENAI|GEMINI|GOOGLE|GOOGLE_GEMINI|CLAUDE_CODE)_(API_KEY|O?AUTH_TOKEN|BASE_URL)$/;
+
+const dollars = text
+  .transform(Number)
+  .refine((price) => price >= 0 && price < Infinity, 'expected US dollars for a million tokens, such as 1.25.');
+const priceList = mapOf(
+  fields({ input: dollars, output: dollars, cached: dollars.optional(), cacheWrite: dollars.optional() }),
+);
+
+/** The settings that are the same for every task, checked against this machine. */
+export async function sharedSettings(
+  options: RunOptions,
+  agent: ChosenAgent,
+): Promise<Omit<TrialSettings, 'agentTimeMs' | 'sandbox'>> {
+  const keyFault = agent.provider && missingKey(agent.provider, process.env);
+  if (keyFault && !options.dryRun && !isFleet(options)) throw new InputError(keyFault);
+  return {
+    agent: agent.name,
+    custom: agent.custom,
+    agentModule: agent.module,
+    model: options.model ?? null,
+    ...loopSettings(options),
+    judgeModel: options.judgeModel,
+    guidance: options.guidance && (await readGuidance(options.guidance)),
+    rounds: options.rounds,
+    roundTimeMs: options.roundTime ?? null,
+    sharesTime: options.preset === 'loopsbench',
+    pollMs: options.poll,
+    recheck: options.recheck,
+    budget: { steps: options.maxTrialSteps, tokens: options.maxTrialTokens, cost: options.maxTrialCost },
+    prices: await readPrices(options),
+    image: options.image,
+    platform: options.platform,
+    resources: { cpus: options.cpus, memoryMb: options.memory, processes: options.processes },
+    network: options.network,
+    allowHosts: options.allowHost ?? [],
+    mounts: checkMounts([...(agent.mounts ?? []), ...(options.mount ?? [])]),
+    env: checkVariables(typedVariables(options, agent)),
+  };
+}
+
+export function typedVariables(options: RunOptions, agent: ChosenAgent): string[] {
+  return [...(agent.env ?? []), ...(options.env ?? [])];
+}
+
+async function readGuidance(path: string): Promise<string> {
+  const guidance = (await readText(path)).trim();
+  if (guidance === '') throw new InputError(`${path}: the file is empty. Write the guidance, or leave --guidance out.`);
+  if (guidance.length <= MAX_GUIDANCE_CHARACTERS) return guidance;
+  throw new InputError(`${path}: guidance may have ${MAX_GUIDANCE_CHARACTERS} characters at most. Shorten it.`);
+}
+
+async function readPrices({
+  prices: path,
+  model,
+  maxTrialCost,
+  maxRunCost,
+}: RunOptions): Promise<TrialSettings['prices']> {
+  const prices = path ? Object.fromEntries((await readYamlFile(path)).parse(priceList)) : {};
+  if (path && Object.keys(prices).length === 0)
+    throw new InputError(`${path}: the file has no prices. Add one, or leave --prices out.`);
+  if (model && (maxTrialCost ?? maxRunCost) !== undefined && !(await hasPrice(model, prices))) {
+    throw new InputError(
+      `--model: the price of ${model} is unknown, so a cost limit cannot be kept. Give it with --prices FILE.`,
+    );
+  }
+  return prices;
+}
+
+function checkMounts(mounts: readonly string[]): string[] {
+  const missing = mounts.find((path) => !existsSync(path));
+  if (missing !== undefined)
+    throw new InputError(`--mount: ${missing} does not exist. Name a file or a folder of this machine.`);
+  return [...new Set(mounts.map((path) => resolve(path)))];
+}
+
+function checkVariables(typed: readonly string[]): string[] {
+  const names = Object.keys(variableValues(typed));
+  const taken = names.find((name) => GATEWAY_VARIABLE.test(name));
+  if (taken)
+    throw new InputError(
+      `--env: ${taken} is the gateway's, so that no key enters a sandbox. Export it for Pawl instead.`,
+    );
+  return names;
+}
