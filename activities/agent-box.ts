@@ -1,13 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { noop } from '../agents/noop.js';
 import { oracle } from '../agents/oracle.js';
 import type { Gateway } from '../sandbox/gateway/gateway.js';
 import { placesIn, type Sandbox, type SandboxSpec } from '../sandbox/sandbox.js';
 import { AgentFolders } from './agent-folders.js';
 import { withAssets } from './assets.js';
-import { openLiveBox, type LiveBox } from './live-box.js';
+import { openLiveBox, type LiveBox } from './harbor/live-box.js';
 import { installProgram } from './program.js';
 import { install, startingSpec } from './setup.js';
 import type { Site } from './site.js';
@@ -66,7 +65,7 @@ export class AgentBox {
       ...(await this.withInstall(starting, signal)),
       network: settings.network === 'open',
       tools: await installProgram(site, starting.environment.platform),
-      onConnection: agent === oracle || agent === noop ? undefined : this.onConnection,
+      onConnection: site.hasRealAgent ? this.onConnection : undefined,
     };
   }
 

@@ -8,9 +8,9 @@ import { namesIn, remove, removeEntry } from '../store/disk.js';
 import { fromText } from '../store/names.js';
 import { EMPTY_TREE, splitter, subtree, treeOf, underlay, type PathTest, type Tree } from '../store/tree.js';
 import { slugOf } from '../tasks/task.js';
+import { isBookkeeping } from './bookkeeping.js';
 import { isOfFirstPack, SparePack } from './first-pack.js';
 import { initRepository } from './git-repository.js';
-import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
 
 /** The agent's workspace and home folder on this worker. */
@@ -20,8 +20,6 @@ export class AgentFolders {
   private readonly home: Directory;
   private readonly spare: SparePack;
   private readonly splitBookkeeping = splitter(isBookkeeping);
-  private readonly notInSnapshots: PathTest = (path, isFolder) =>
-    isBookkeeping(path) || this.site.isIgnored(path, isFolder);
   private readonly notInRestorePoints: PathTest = (path, isFolder) =>
     isBookkeeping(path.split('/', 1)[0]!) ? isOfFirstPack(path) : this.site.isIgnored(path, isFolder);
 
@@ -52,7 +50,7 @@ export class AgentFolders {
   }
 
   snapshot(): Promise<Tree> {
-    return this.workspace.scan(this.notInSnapshots);
+    return this.workspace.scan(this.site.isLeftOut);
   }
 
   /** What a snapshot leaves out and the agent's next process needs: its repository, claims, plan and home folder. */

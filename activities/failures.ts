@@ -10,6 +10,12 @@ export function lastingFailure(message: string, output = ''): ApplicationFailure
   return ApplicationFailure.nonRetryable(tail ? `${message}\n${tail}` : message);
 }
 
+export function unknownPrice(model: string): ApplicationFailure {
+  return lastingFailure(
+    `the price of ${model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`,
+  );
+}
+
 /** A fault that is the whole run's, so that no further trial should start. */
 export function haltingFailure(halt: Halt, message: string): ApplicationFailure {
   return ApplicationFailure.nonRetryable(message, halt);

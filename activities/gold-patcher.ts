@@ -4,7 +4,6 @@ import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
 import { hostGit } from './git-repository.js';
-import { isBookkeeping } from './prepare.js';
 import type { Site } from './site.js';
 
 export type Patched = { tree: Tree } | { unit: string; refusal: string };
@@ -52,9 +51,7 @@ export class GoldPatcher {
         if (refusal) return { unit, refusal };
       }
     }
-    return {
-      tree: await this.directory.scan((path, isFolder) => isBookkeeping(path) || this.site.isIgnored(path, isFolder)),
-    };
+    return { tree: await this.directory.scan(this.site.isLeftOut) };
   }
 
   private async refusalOf(units: readonly string[]): Promise<string | null> {

@@ -2,7 +2,7 @@ import { ModelCallFailed, type ModelClient } from '../agents/model/client.js';
 import { hasPrice } from '../sandbox/gateway/prices.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { EventOf } from '../traces/events.js';
-import { haltingFailure, lastingFailure } from './failures.js';
+import { haltingFailure, lastingFailure, unknownPrice } from './failures.js';
 import { withModel } from './model-calls.js';
 import type { Site } from './site.js';
 
@@ -14,10 +14,7 @@ export async function withGraderModel<Result>(
 ): Promise<{ result: Result; spent: EventOf<'grader-calls'>[] }> {
   const { hostEnv, purse, onProgress } = site.deps;
   const { prices } = site.settings;
-  if (purse.limit !== null && !(await hasPrice(model, prices)))
-    throw lastingFailure(
-      `the price of ${model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`,
-    );
+  if (purse.limit !== null && !(await hasPrice(model, prices))) throw unknownPrice(model);
 
   const onCall = (call: ModelCall): void => {
     purse.spent += call.cost ?? 0;

@@ -3,7 +3,7 @@ import { isSpent } from '../dags/stop-rules.js';
 import { Gateway } from '../sandbox/gateway/gateway.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { EventBody } from '../traces/events.js';
-import { haltingFailure, lastingFailure } from './failures.js';
+import { haltingFailure, unknownPrice } from './failures.js';
 import type { Site } from './site.js';
 
 interface MeterListener {
@@ -65,7 +65,6 @@ export class Meter {
       id: call.id?.slice(0, 200) ?? null,
     });
     if (call.cost !== null || (settings.budget.cost === undefined && deps.purse.limit === null)) return;
-    const message = `the price of ${call.model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`;
-    if (call.inputTokens + call.outputTokens > 0) this.listener.cutOff(lastingFailure(message));
+    if (call.inputTokens + call.outputTokens > 0) this.listener.cutOff(unknownPrice(call.model));
   }
 }

@@ -1,31 +1,19 @@
-import {
-  AGENT_TESTS,
-  CLAIMS,
-  PLANS,
-  requirementFile,
-  REQUIREMENTS,
-  requirementsOf,
-} from '../agents/workspace-contract.js';
+import { AGENT_TESTS, requirementFile, REQUIREMENTS, requirementsOf } from '../agents/workspace-contract.js';
 import { contentOf } from '../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../store/tree.js';
-import { isGitPath } from '../tasks/stored.js';
 import type { EventBody } from '../traces/events.js';
-import { prepareLive, rethrowLasting } from './live-plan.js';
+import { isBookkeeping } from './bookkeeping.js';
+import { prepareLive, rethrowLasting } from './harbor/live-plan.js';
 import { installProgram } from './program.js';
 import { runSetup } from './setup.js';
 import type { Site } from './site.js';
-
-/** What the agent keeps in its workspace for Pawl or for itself, rather than for the tests. */
-export function isBookkeeping(path: string): boolean {
-  return isGitPath(path) || path === PLANS || path === CLAIMS;
-}
 
 /** Makes the starting layer of both sandboxes, and the snapshot that becomes checkpoint 0. */
 export async function prepare(site: Site, signal: AbortSignal): Promise<EventBody[]> {
   if (site.task.harbor) return prepareLive(site, signal).catch(rethrowLasting);
   const { trees } = site.store;
-  const { image, platform } = await site.environment(signal);
-  await installProgram(site, platform);
+  const environment = await site.environment(signal);
+  await installProgram(site, environment.platform);
   const layer = await runSetup(site, site.tester, signal);
   // An image that holds the start state holds its own wording of the requirements too.
   const merge = site.task.container ? underlay : overlay;
@@ -34,13 +22,7 @@ export async function prepare(site: Site, signal: AbortSignal): Promise<EventBod
   const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, given);
   const snapshot = splitter(site.isIgnored)(workspace).rest;
   return [
-    {
-      type: 'prepared',
-      workspace: await trees.save(workspace),
-      home: await trees.save(layer.home),
-      image: image ?? undefined,
-      agentVersion: site.agent.program?.version ?? site.settings.custom?.version,
-    },
+    await site.preparedEvent(workspace, layer.home, environment),
     { type: 'snapshot', trigger: 'start', tree: await trees.save(snapshot), content: contentOf(snapshot) },
   ];
 }

@@ -7,7 +7,7 @@ import { AgentClock } from './agent-clock.js';
 import { AgentOutput } from './agent-output.js';
 import { lastingFailure } from './failures.js';
 import { prepareLaunch, roundFile } from './launch.js';
-import { LiveStep } from './live-step.js';
+import { LiveStep } from './harbor/live-step.js';
 import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { checkDisk } from './outages.js';

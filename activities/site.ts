@@ -4,6 +4,8 @@ import { dirname, join } from 'node:path';
 import type { Agent } from '../agents/agent.js';
 import { commandAgent } from '../agents/command.js';
 import { loadAgentModule } from '../agents/module.js';
+import { noop } from '../agents/noop.js';
+import { oracle } from '../agents/oracle.js';
 import type { Spending } from '../dags/spending.js';
 import { EnvironmentError, type Environment } from '../sandbox/environment.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
@@ -14,11 +16,12 @@ import { remove } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
 import type { Storage } from '../store/storage.js';
 import type { Store } from '../store/store.js';
-import type { PathTest } from '../store/tree.js';
+import type { PathTest, Tree } from '../store/tree.js';
 import type { StoredTask } from '../tasks/stored.js';
 import type { EventOf } from '../traces/events.js';
 import type { TrialRecord } from '../traces/record.js';
 import type { TrialSettings } from '../traces/settings.js';
+import { isBookkeeping } from './bookkeeping.js';
 import type { Deps } from './deps.js';
 import { lastingFailure } from './failures.js';
 
@@ -121,6 +124,27 @@ export class Site {
       capabilities: container.capabilities,
     };
     return { ...side, ...own, environment, resources, network: false, mounts: [], hide };
+  }
+
+  /** The oracle and noop call no model, and run only the task's own code. */
+  get hasRealAgent(): boolean {
+    return this.agent !== oracle && this.agent !== noop;
+  }
+
+  /** Whether a path is left out of snapshots. */
+  readonly isLeftOut: PathTest = (path, isFolder) => isBookkeeping(path) || this.isIgnored(path, isFolder);
+
+  /** The event that names the starting layer. */
+  async preparedEvent(workspace: Tree, home: Tree, { image }: Environment): Promise<EventOf<'prepared'>> {
+    const { trees } = this.store;
+    const agentVersion = this.agent.program?.version ?? this.settings.custom?.version;
+    return {
+      type: 'prepared',
+      workspace: await trees.save(workspace),
+      home: await trees.save(home),
+      image: image ?? undefined,
+      agentVersion,
+    };
   }
 
   takeGraderCalls(): EventOf<'grader-calls'>[] {

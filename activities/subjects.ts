@@ -1,6 +1,6 @@
 import type { Bench } from '../checks/bench.js';
 import type { ProtectedChange } from '../traces/events.js';
-import { LiveBench } from './live-bench.js';
+import { LiveBench } from './harbor/live-bench.js';
 import type { Jury } from './prd/jury.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';

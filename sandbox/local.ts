@@ -31,6 +31,8 @@ class LocalSandbox implements Sandbox {
   readonly tools: string;
   readonly node = process.execPath;
   readonly gatewayUrl: string | null;
+  /** Commands whose processes may not all be dead. */
+  private unfinished = 0;
 
   constructor(
     private readonly spec: SandboxSpec,
@@ -55,6 +57,7 @@ class LocalSandbox implements Sandbox {
       { folder, cwd: this.places.workspace, env },
       options,
     );
+    this.unfinished++;
     try {
       return await started.exitCode;
     } finally {
@@ -62,6 +65,7 @@ class LocalSandbox implements Sandbox {
       killGroup(started.child.pid);
       started.child.stdio[3]?.destroy();
       await killLabelled(label);
+      this.unfinished--;
       await started.drain();
     }
   }
@@ -70,9 +74,9 @@ class LocalSandbox implements Sandbox {
     return whileStopped(() => familyOf(labelled(this.spec.label)), work);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.gateway?.close();
-    return killLabelled(this.spec.label);
+    if (this.unfinished > 0) await killLabelled(this.spec.label);
   }
 }
 

@@ -4,8 +4,6 @@ import { InputError } from '../dags/input-error.js';
 import { isWithin } from '../store/paths.js';
 import { explainFileError } from './file-error.js';
 
-export { isWithin };
-
 type Kind = 'file' | 'folder';
 
 /** A folder of a task. It finds entries in any letter case, and follows no link out of the task. */

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { hasCode } from '../../store/disk.js';
-import { isWithin } from '../../tasks/task-folder.js';
+import { isWithin } from '../../store/paths.js';
 
 /**
  * Makes a run's folder, by default `runs/<time>-<name>`, and never inside one of the folders to avoid.

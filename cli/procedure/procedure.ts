@@ -6,7 +6,7 @@ import { BAD_INPUT, InputError } from '../../dags/input-error.js';
 import { cacheFolder } from '../../sandbox/cache.js';
 import { SANDBOXES } from '../../sandbox/providers.js';
 import { storeTask } from '../../tasks/stored.js';
-import { isWithin } from '../../tasks/task-folder.js';
+import { isWithin } from '../../store/paths.js';
 import type { Task } from '../../tasks/task.js';
 import { FORMAT, type EventOf, type TraceEvent } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { feedbackWarnings } from '../../activities/feedback/warnings.js';
 import { InputError } from '../../dags/input-error.js';
 import type { Lock } from '../../tasks/lock.js';
-import { isWithin } from '../../tasks/task-folder.js';
+import { isWithin } from '../../store/paths.js';
 import type { Task } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import type { OwnPart } from '../folders/run-file.js';

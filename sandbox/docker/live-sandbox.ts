@@ -6,34 +6,18 @@ import { MOUNTED_PLACES, MOUNTED_TOOLS, type LiveSandbox, type LiveSpec, type Sa
 import { Archives } from './archive.js';
 import { liveContainerOptions } from './container.js';
 import { tolerate } from './engine.js';
-import type { Image } from './images.js';
 import { Keeper } from './keeper.js';
 import { removeContainer } from './labels.js';
 import { runLive } from './live-command.js';
 import { startImage } from './live-start.js';
-import { NODE_PATH, nodeRuntime } from './node-runtime.js';
+import { NODE_PATH } from './node-runtime.js';
+import { openContainer, type Made } from './open-container.js';
 import { hasShell } from './readiness.js';
 import { Relay } from './relay.js';
-import { explainRefusal } from './sandbox.js';
-import { Services } from './services.js';
 
 export async function openLiveSandbox(engine: Docker, spec: LiveSpec): Promise<LiveSandbox> {
-  const image = await engine.getImage(spec.environment.image!).inspect();
-  const node = spec.onConnection || spec.tools ? await nodeRuntime(engine, image) : undefined;
-  const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec) : undefined;
-  let sandbox: DockerLiveSandbox | undefined;
-  try {
-    if (spec.network) await outsideNetwork(engine);
-    await services?.start(spec.services!);
-    const options = liveContainerOptions(spec, image.Id, { node, network: services?.membership });
-    const container = await engine.createContainer(options).catch(explainRefusal);
-    sandbox = new DockerLiveSandbox(spec, { engine, container, image, services });
-    await sandbox.start();
-    return sandbox;
-  } catch (error) {
-    await (sandbox ?? services)?.close().catch(() => undefined);
-    throw error;
-  }
+  if (spec.network) await outsideNetwork(engine);
+  return openContainer(engine, spec, liveContainerOptions, (made) => new DockerLiveSandbox(spec, { ...made, engine }));
 }
 
 async function outsideNetwork(engine: Docker): Promise<Docker.Network> {
@@ -42,11 +26,8 @@ async function outsideNetwork(engine: Docker): Promise<Docker.Network> {
   throw new EnvironmentError('the task needs the network, and this Docker engine has no `bridge` network to give it');
 }
 
-interface Parts {
+interface Parts extends Made {
   engine: Docker;
-  container: Docker.Container;
-  image: Image;
-  services: Services | undefined;
 }
 
 class DockerLiveSandbox implements LiveSandbox {

@@ -63,8 +63,14 @@ export function nodeFromImage(engine: Docker, name: string, platform: string): P
   });
 }
 
+let hostNodeIsPortable: boolean | undefined;
+
 async function hostNodeFits(image: Image): Promise<boolean> {
   if (process.platform !== 'linux' || process.arch !== platformOf(image).arch) return false;
+  return (hostNodeIsPortable ??= await hasUsualLibraries());
+}
+
+async function hasUsualLibraries(): Promise<boolean> {
   const { stdout } = await execa(process.execPath, ['-e', ''], {
     env: { LD_TRACE_LOADED_OBJECTS: '1' },
     extendEnv: false,

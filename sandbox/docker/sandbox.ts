@@ -7,51 +7,27 @@ import { RELAY_URL } from '../relay/listener.js';
 import { makePlaces, type Places, MOUNTED_TOOLS, type RunOptions, type Sandbox, type SandboxSpec } from '../sandbox.js';
 import { startCommand, type Command } from './command.js';
 import { containerOptions, layerTag, placesOf } from './container.js';
-import { reasonOf, statusOf } from './engine.js';
-import type { Image } from './images.js';
 import { Keeper } from './keeper.js';
 import { removeContainer } from './labels.js';
-import { NODE_PATH, nodeRuntime } from './node-runtime.js';
+import { NODE_PATH } from './node-runtime.js';
+import { openContainer, type Made } from './open-container.js';
 import { hasShell } from './readiness.js';
 import { Relay } from './relay.js';
-import { Services } from './services.js';
 
 /** The images that are known to have one. */
 const withShell = new Set<string>();
 
-export async function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sandbox> {
-  if (!spec.environment.image) throw new Error('the docker sandbox needs an environment from its own `prepare`');
-  const image = await engine.getImage(spec.environment.image).inspect();
-  const node = spec.onConnection || spec.tools ? await nodeRuntime(engine, image) : undefined;
-  const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec) : undefined;
-  let sandbox: DockerSandbox | undefined;
-  try {
-    await services?.start(spec.services!);
-    const options = containerOptions(spec, image.Id, { node, network: services?.membership });
-    const container = await engine.createContainer(options).catch(explainRefusal);
-    sandbox = new DockerSandbox(spec, { container, image, keeper: new Keeper(container), services });
-    await sandbox.start();
-    return sandbox;
-  } catch (error) {
-    await (sandbox ?? services)?.close().catch(() => undefined);
-    throw error;
-  }
+export function openSandbox(engine: Docker, spec: SandboxSpec): Promise<Sandbox> {
+  return openContainer(
+    engine,
+    spec,
+    containerOptions,
+    (made) => new DockerSandbox(spec, { ...made, keeper: new Keeper(made.container) }),
+  );
 }
 
-export function explainRefusal(error: unknown): never {
-  if (statusOf(error) !== 400) throw error;
-  const reason = reasonOf(error);
-  const advice = reason.includes('bind source')
-    ? ". The engine must see this machine's files: share that folder with it"
-    : '';
-  throw new EnvironmentError(`Docker refuses the sandbox: ${reason}${advice}`);
-}
-
-interface Parts {
-  container: Docker.Container;
-  image: Image;
+interface Parts extends Made {
   keeper: Keeper;
-  services: Services | undefined;
 }
 
 class DockerSandbox implements Sandbox {

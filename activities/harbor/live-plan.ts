@@ -1,18 +1,17 @@
-import { noop } from '../agents/noop.js';
-import { oracle } from '../agents/oracle.js';
-import { InputError } from '../dags/input-error.js';
-import { EnvironmentError } from '../sandbox/environment.js';
-import { TooLarge } from '../sandbox/sandbox.js';
-import { contentOf } from '../store/manifests.js';
-import { EMPTY_TREE } from '../store/tree.js';
-import type { Step } from '../tasks/harbor/spec.js';
-import { fillVariables } from '../tasks/harbor/variables.js';
-import type { EventBody } from '../traces/events.js';
-import { lastingFailure } from './failures.js';
+import { oracle } from '../../agents/oracle.js';
+import { InputError } from '../../dags/input-error.js';
+import { EnvironmentError } from '../../sandbox/environment.js';
+import { TooLarge } from '../../sandbox/sandbox.js';
+import { contentOf } from '../../store/manifests.js';
+import { EMPTY_TREE } from '../../store/tree.js';
+import type { Step } from '../../tasks/harbor/spec.js';
+import { fillVariables } from '../../tasks/harbor/variables.js';
+import type { EventBody } from '../../traces/events.js';
+import { lastingFailure } from '../failures.js';
 import { LiveContainer } from './live-container.js';
 import { verifierImage } from './live-verifier.js';
-import { installProgram } from './program.js';
-import type { Site } from './site.js';
+import { installProgram } from '../program.js';
+import type { Site } from '../site.js';
 
 /** Finds what would end a Harbor trial as an error before an agent is paid, and takes the first snapshot. */
 export async function prepareLive(site: Site, signal: AbortSignal): Promise<EventBody[]> {
@@ -26,23 +25,16 @@ export async function prepareLive(site: Site, signal: AbortSignal): Promise<Even
   const idle = { ...startup, entrypoint: [], command: undefined, ready: 'true', healthCheck: null };
   const container = await LiveContainer.open(site, { ...bare, network }, idle, signal);
   const snapshot = await container.snapshot().finally(() => container.sandbox.close());
-  const { trees } = site.store;
-  const tree = await trees.save(snapshot);
+  const tree = await site.store.trees.save(snapshot);
   return [
-    {
-      type: 'prepared',
-      workspace: tree,
-      home: await trees.save(EMPTY_TREE),
-      image: bare.environment.image ?? undefined,
-      agentVersion: site.agent.program?.version ?? site.settings.custom?.version,
-    },
+    await site.preparedEvent(snapshot, EMPTY_TREE, bare.environment),
     { type: 'snapshot', trigger: 'start', tree, content: contentOf(snapshot) },
   ];
 }
 
 /** A solution is the task's own code, so it has the task's network. A real agent needs the user's word too. */
-export function isAgentOnline({ agent, settings }: Site, step: Step): boolean {
-  return step.agent.online && (settings.network === 'open' || agent === oracle || agent === noop);
+export function isAgentOnline({ hasRealAgent, settings }: Site, step: Step): boolean {
+  return step.agent.online && (settings.network === 'open' || !hasRealAgent);
 }
 
 /** A step's part of the trial's agent time, which the run's options may have changed. */

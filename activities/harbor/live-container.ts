@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { shellWord } from '../agents/shell.js';
-import { capture, type Captured } from '../sandbox/capture.js';
-import { TooLarge, type LiveSandbox, type SandboxSpec } from '../sandbox/sandbox.js';
-import { EMPTY_TREE, nodeAt, overlay, splitter, type Node, type Tree } from '../store/tree.js';
-import type { HealthCheck, Startup } from '../tasks/harbor/spec.js';
-import { fillVariables } from '../tasks/harbor/variables.js';
-import { isGitPath } from '../tasks/stored.js';
-import { lastingFailure } from './failures.js';
-import type { Site } from './site.js';
+import { shellWord } from '../../agents/shell.js';
+import { capture, type Captured } from '../../sandbox/capture.js';
+import { TooLarge, type LiveSandbox, type SandboxSpec } from '../../sandbox/sandbox.js';
+import { EMPTY_TREE, nodeAt, overlay, splitter, type Node, type Tree } from '../../store/tree.js';
+import type { HealthCheck, Startup } from '../../tasks/harbor/spec.js';
+import { fillVariables } from '../../tasks/harbor/variables.js';
+import { isGitPath } from '../../tasks/stored.js';
+import { lastingFailure } from '../failures.js';
+import type { Site } from '../site.js';
 
 export const MAX_COPY_BYTES = 2 ** 30;
 const ERRAND_MS = 2 * 60 * 60 * 1000;

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import { shellWord } from '../agents/shell.js';
-import { EnvironmentError, type Environment } from '../sandbox/environment.js';
-import { sha256 } from '../store/blobs.js';
-import { Directory } from '../store/directory.js';
-import { contentOf } from '../store/manifests.js';
-import { splitter, treeOf, type Node, type Tree } from '../store/tree.js';
-import type { SeparateVerifier, Verifier } from '../tasks/harbor/spec.js';
+import { shellWord } from '../../agents/shell.js';
+import { EnvironmentError, type Environment } from '../../sandbox/environment.js';
+import { sha256 } from '../../store/blobs.js';
+import { Directory } from '../../store/directory.js';
+import { contentOf } from '../../store/manifests.js';
+import { splitter, treeOf, type Node, type Tree } from '../../store/tree.js';
+import type { SeparateVerifier, Verifier } from '../../tasks/harbor/spec.js';
 import { LiveContainer, MAX_COPY_BYTES, taskFiles } from './live-container.js';
-import type { Site } from './site.js';
+import type { Site } from '../site.js';
 
 /** Pulls or builds a separate verifier's image, unless that is done. */
 export async function verifierImage(

@@ -1,10 +1,8 @@
-import { noop } from '../agents/noop.js';
-import { oracle } from '../agents/oracle.js';
-import { MOUNTED_PLACES, type SandboxSpec } from '../sandbox/sandbox.js';
+import { MOUNTED_PLACES, type SandboxSpec } from '../../sandbox/sandbox.js';
 import { LiveContainer } from './live-container.js';
 import { LiveTests, testsInImage } from './live-tests.js';
-import { installProgram } from './program.js';
-import type { Site } from './site.js';
+import { installProgram } from '../program.js';
+import type { Site } from '../site.js';
 
 /** The agent's container for a Harbor task. It is the state that is tested, so it lasts through every step. */
 export interface LiveBox {
@@ -17,7 +15,7 @@ export async function openLiveBox(
   onConnection: SandboxSpec['onConnection'],
   signal: AbortSignal,
 ): Promise<LiveBox> {
-  const { task, settings, agent, deps } = site;
+  const { task, settings, deps } = site;
   const { startup, steps } = task.harbor!;
   const bare = await site.bareSpec(site.agentSide, signal);
   const spec = {
@@ -26,7 +24,7 @@ export async function openLiveBox(
     services: task.services,
     mounts: settings.mounts,
     tools: await installProgram(site, bare.environment.platform),
-    onConnection: agent === oracle || agent === noop ? undefined : onConnection,
+    onConnection: site.hasRealAgent ? onConnection : undefined,
   };
   const container = await LiveContainer.open(site, spec, startup, signal);
   try {

@@ -1,7 +1,7 @@
-import type { UnitRun } from '../checks/bench.js';
-import { reportOf, type Grade } from '../checks/harbor/grade.js';
-import type { Unit } from '../tasks/task.js';
-import type { Site } from './site.js';
+import type { UnitRun } from '../../checks/bench.js';
+import { reportOf, type Grade } from '../../checks/harbor/grade.js';
+import type { Unit } from '../../tasks/task.js';
+import type { Site } from '../site.js';
 
 const NOT_BEGUN = 'its step has not begun';
 

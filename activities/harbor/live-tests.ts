@@ -1,13 +1,13 @@
-import { readCtrf } from '../checks/harbor/ctrf.js';
-import { lackedNetwork, type Grade } from '../checks/harbor/grade.js';
-import { readReward, RewardError, type Reward } from '../checks/harbor/reward.js';
-import { overlay, type Tree } from '../store/tree.js';
-import type { Verifier } from '../tasks/harbor/spec.js';
-import { fillVariables } from '../tasks/harbor/variables.js';
-import { lastingFailure } from './failures.js';
+import { readCtrf } from '../../checks/harbor/ctrf.js';
+import { lackedNetwork, type Grade } from '../../checks/harbor/grade.js';
+import { readReward, RewardError, type Reward } from '../../checks/harbor/reward.js';
+import { overlay, type Tree } from '../../store/tree.js';
+import type { Verifier } from '../../tasks/harbor/spec.js';
+import { fillVariables } from '../../tasks/harbor/variables.js';
+import { lastingFailure } from '../failures.js';
 import { asTree, inBash, MAX_COPY_BYTES, taskFiles, type LiveContainer } from './live-container.js';
 import { openVerifier } from './live-verifier.js';
-import type { Site } from './site.js';
+import type { Site } from '../site.js';
 
 const [TESTS, RESULTS] = ['/tests', '/logs/verifier'];
 const MAX_RESULT_BYTES = 64 * 2 ** 20;
