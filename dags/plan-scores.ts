@@ -18,7 +18,7 @@ export function graphOfUnits(units: readonly { id: string; needs: readonly strin
 }
 
 /** Each node's direct prerequisites. Repeated edges count once, and self-edges are dropped. */
-export function needsByName(edges: NamedGraph['edges']): Map<string, Set<string>> {
+function needsByName(edges: NamedGraph['edges']): Map<string, Set<string>> {
   const needs = new Map<string, Set<string>>();
   for (const [from, to] of edges) if (from !== to) needs.set(to, (needs.get(to) ?? new Set<string>()).add(from));
   return needs;

@@ -14,3 +14,6 @@ export interface Recheck {
   /** Whether one of the later tries ran without a fault. */
   clean: boolean;
 }
+
+/** The fault of a PRD criterion that has no score begins with this. */
+export const UNJUDGED = 'unjudged: ';

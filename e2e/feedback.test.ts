@@ -48,7 +48,15 @@ function shop() {
 async function tell(out, feedback, { unit, model, purse = { spent: 0, limit: null }, heard = [] } = {}) {
   const folder = await RunFolder.open(out);
   const listeners = { log: { warn: (_, text) => heard.push(text) }, onProgress: (text) => heard.push(text) };
-  const deps = { run: folder, agents: [], sandboxes: SANDBOXES, env: {}, taskFolders: [], hostEnv: model?.env, purse };
+  const deps = {
+    run: folder,
+    agents: [],
+    sandboxes: SANDBOXES,
+    env: {},
+    taskFolders: [],
+    hostEnv: model?.env ?? {},
+    purse,
+  };
   const site = await Site.open({ ...deps, ...listeners }, folder.trials()[0]);
   Object.assign(site.settings, { feedback, feedbackModel: 'claude-sonnet-4-5' });
   // Only a LoopsBench task, which needs Docker, has a unit without a requirement.

@@ -49,6 +49,7 @@ test('a PRD task is developed, debugged from the report, and regraded', async ()
   expect(stderr).toContain('no rule can pass 1 of its 5 criteria');
   expect(trial).toMatchObject({ protocol: 'assisted', outcome: 'unresolved', metrics: { checkpoints: 3 } });
   expect(trial.prd).toMatchObject({ scores: [0.6, 0.5], gain: -0.1, newlyBroken: ['3 Files'], unjudged: 2 });
+  expect(Object.values(trial.units).filter(({ cause }) => cause === 'unjudged')).toHaveLength(2);
   expect(trial.regressions).toMatchObject([{ unit: '3-files', test: 'second point', round: 2 }]);
   expect(roundFile(out, 2, 'prompt.md')).toContain('{"metric":"2 Two","score":0');
   expect(readFileSync(join(out, trial.prd.criteria[1].evidence), 'utf8')).toContain('Score 2 of 2');

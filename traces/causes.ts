@@ -1,6 +1,7 @@
+import { Graph as Digraph } from '@dagrejs/graphlib';
 import { matchPlan } from '../dags/plan-match.js';
-import { needsByName } from '../dags/plan-scores.js';
 import type { Stop } from '../dags/steps.js';
+import { UNJUDGED } from '../dags/verdicts.js';
 import type { TrialRecord } from './record.js';
 
 const MOST_BLOCKERS = 20;
@@ -8,6 +9,7 @@ const MOST_BLOCKERS = 20;
 /** Why a tested unit is not done. These are rules over the trace, not proof. */
 export type Explanation =
   | { cause: 'infrastructure'; evidence: { error: string } }
+  | { cause: 'unjudged'; evidence: { reason: string } }
   | { cause: 'state'; evidence: { checkpoint: number; round: number; files: string[] | null } }
   | { cause: 'blocked'; evidence: { blockedBy: string[] } }
   | { cause: 'plan'; evidence: { missingNode: string } | { missingEdge: { from: string; to: string } } }
@@ -20,8 +22,9 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
   const { ledger } = line;
   const { units } = header.task;
   const plan = record.plan && matchPlan(record.plan, units).graph;
-  const planned = new Set(plan?.nodes);
-  const plannedNeeds = needsByName(plan?.edges ?? []);
+  const planned = new Digraph();
+  for (const node of plan?.nodes ?? []) planned.setNode(nodeOf(node));
+  for (const [from, to] of plan?.edges ?? []) planned.setEdge(nodeOf(from), nodeOf(to));
   const blockers = blockersOf(record);
 
   return (unit) => {
@@ -29,23 +32,26 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
     const state = ledger.state(unit);
     if (state === 'done' || state === 'untested') return null;
     if (error !== null) return { cause: 'infrastructure', evidence: { error } };
+    const fault = line.reports.get(unit)?.fault ?? null;
+    if (header.task.format === 'prd' && fault?.startsWith(UNJUDGED))
+      return { cause: 'unjudged', evidence: { reason: fault.slice(UNJUDGED.length) } };
     if (state === 'regressed') {
       const { number, round, changedFiles = null } = record.checkpoints[ledger.failingSince(unit)!]!;
       return { cause: 'state', evidence: { checkpoint: number, round, files: changedFiles } };
     }
     if (state === 'sealed')
       return { cause: 'blocked', evidence: { blockedBy: blockers[unit]!.map((other) => units[other]!.id) } };
-    if (plan && claimable && !planned.has(id)) return { cause: 'plan', evidence: { missingNode: id } };
+    if (plan && claimable && !planned.hasNode(nodeOf(id))) return { cause: 'plan', evidence: { missingNode: id } };
 
     const claim = claims.get(id);
     const isLater = (need: string): boolean =>
       units[line.positionOf(need)]!.claimable !== false && (claims.get(need)?.seq ?? Infinity) > claim!.seq;
-    const skipped = claim && needs.find((need) => isLater(need) && !hasPath(plannedNeeds, need, id));
+    const skipped = claim && needs.find((need) => isLater(need) && !hasPath(planned, nodeOf(need), nodeOf(id)));
     if (skipped) return { cause: 'plan', evidence: { missingEdge: { from: skipped, to: id } } };
     if (!claim && claimable) return { cause: 'loop', evidence: { stop: standing.stop } };
     return {
       cause: 'implementation',
-      evidence: { tests: ledger.tally(unit)?.failing ?? [], fault: line.reports.get(unit)?.fault ?? null },
+      evidence: { tests: ledger.tally(unit)?.failing ?? [], fault },
     };
   };
 }
@@ -65,11 +71,16 @@ function blockersOf({ line }: TrialRecord): number[][] {
   return blockers;
 }
 
-function hasPath(needs: ReadonlyMap<string, ReadonlySet<string>>, from: string, to: string): boolean {
+/** graphlib keys plain objects by name, so the prefix keeps a unit named `__proto__` harmless. */
+function nodeOf(unit: string): string {
+  return `:${unit}`;
+}
+
+function hasPath(graph: Digraph, from: string, to: string): boolean {
   const reached = new Set([to]);
   for (const node of reached) {
-    if (needs.get(node)?.has(from)) return true;
-    for (const need of needs.get(node) ?? []) reached.add(need);
+    if (graph.hasEdge(from, node)) return true;
+    for (const need of graph.predecessors(node) || []) reached.add(need);
   }
   return false;
 }

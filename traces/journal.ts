@@ -1,7 +1,7 @@
 import {
   closeSync,
   createReadStream,
-  fdatasyncSync,
+  fdatasync,
   ftruncateSync,
   mkdirSync,
   openSync,
@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 
 /** The lines of one trace, wherever they are kept. */
 export interface Journal {
@@ -52,17 +53,17 @@ export class FileJournal implements Journal {
     this.lineOpen = true;
   }
 
-  append(lines: readonly string[]): Promise<boolean> {
+  async append(lines: readonly string[]): Promise<boolean> {
     mkdirSync(dirname(this.name), { recursive: true });
     const file = openSync(this.name, 'a');
     try {
       ftruncateSync(file, this.offset);
       writeFileSync(file, `${this.lineOpen ? '\n' : ''}${lines.join('\n')}\n`);
-      fdatasyncSync(file);
+      await promisify(fdatasync)(file);
     } finally {
       closeSync(file);
     }
-    return Promise.resolve(true);
+    return true;
   }
 }
 

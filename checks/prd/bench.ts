@@ -1,4 +1,4 @@
-import type { UnitReport, Verdict } from '../../dags/verdicts.js';
+import { UNJUDGED, type UnitReport, type Verdict } from '../../dags/verdicts.js';
 import { POINTS } from '../../tasks/prd/points.js';
 import type { Unit } from '../../tasks/task.js';
 import type { UnitRun } from '../bench.js';
@@ -12,7 +12,7 @@ export function unitRunOf(unit: Unit, judgment: Judgment): UnitRun {
 }
 
 function reportOf({ score, explanation }: Judgment): UnitReport {
-  if (score === null) return { tests: new Map(), fault: `unjudged: ${explanation}` };
+  if (score === null) return { tests: new Map(), fault: UNJUDGED + explanation };
   const verdicts = POINTS.map((point, index): [string, Verdict] => [point, score > index ? 'passed' : 'failed']);
   return { tests: new Map(verdicts), fault: null };
 }

@@ -75,7 +75,7 @@ function rowOf(trial: TrialResult): TrialRow {
     units: tested.length,
     unitPassRate: metrics.unitPassRate,
     testPassRate: metrics.testPassRate,
-    regressions: metrics.regressionEvents,
+    regressions: metrics.regressionEvents === null ? null : trial.regressions.length,
     rounds: metrics.rounds,
     agentTimeMs: metrics.agentTimeMs,
     tokens: tokensOf(metrics.usage),

@@ -15,6 +15,8 @@ export interface Route {
   item?: string;
 }
 
+export type TrialRoute = Route & { run: string; trial: string };
+
 const CHANGED = 'hashchange';
 
 function subscribe(listener: () => void): () => void {

@@ -2,9 +2,10 @@ import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
 import { compact } from '../../../traces/figures.js';
 import type { Entry } from '../../data/transcript-entries.js';
 import { fileUrl, isLive } from '../source.js';
+import { asShown } from '../ui/as-shown.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
-import { asShown, TOOL_NAME } from './search.js';
+import { TOOL_NAME } from './search.js';
 
 /** On each side of the current match. One letter can match a long log many thousands of times. */
 const MOST_MARKS = 500;

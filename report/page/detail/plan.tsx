@@ -1,7 +1,7 @@
 import { useMemo, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { EdgeKind, JudgedEdge, Overlay, PlanNode } from '../../data/plan.js';
-import { go, type Route } from '../route.js';
+import { go, type Route, type TrialRoute } from '../route.js';
 import { GraphDrawing, type GraphNode } from '../ui/graph.js';
 import { Badge, type Tone } from '../ui/marks.js';
 import { Part } from '../ui/part.js';
@@ -24,7 +24,7 @@ const ABSENT = {
   unknown: 'This trial was imported, and its files do not tell the agent’s plan.',
 };
 
-export function PlanView({ route }: { route: Route & { run: string; trial: string } }): ReactElement {
+export function PlanView({ route }: { route: TrialRoute }): ReactElement {
   return (
     <Part name="plan" run={route.run} trial={route.trial}>
       {(plan) =>

@@ -1,13 +1,11 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { Breakage, RegressionsData } from '../../data/regressions.js';
-import { Link, type Route } from '../route.js';
+import { Link, type TrialRoute } from '../route.js';
 import { Part } from '../ui/part.js';
 import './detail.css';
 import { Fate, RegressionStory } from './regression-story.js';
 import { VirtualList } from './virtual-list.js';
-
-type TrialRoute = Route & { run: string; trial: string };
 
 export function RegressionsView({ route }: { route: TrialRoute }): ReactElement {
   return (

@@ -1,7 +1,5 @@
 import type { Round } from '../../data/transcript.js';
-
-// eslint-disable-next-line no-control-regex
-const COLOUR_CODE = /\x1b\[[\d;]*[A-Za-z]/g;
+import { asShown } from '../ui/as-shown.js';
 
 /** One text that holds matches. Its tool's name is an entry's text number -1. */
 export interface Hit {
@@ -19,10 +17,6 @@ export interface Found {
 }
 
 export const TOOL_NAME = -1;
-
-export function asShown(text: string): string {
-  return text.replace(COLOUR_CODE, '');
-}
 
 /** The query as it is typed, in any case. */
 export function patternOf(query: string): RegExp | null {

@@ -1,15 +1,13 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { Round } from '../../data/transcript.js';
-import { go, Link, type Route } from '../route.js';
+import { go, Link, type Route, type TrialRoute } from '../route.js';
 import { Badge } from '../ui/marks.js';
 import { Part } from '../ui/part.js';
 import './detail.css';
 import { EntryView } from './entry.js';
 import { hitOf, patternOf, search, type Found } from './search.js';
 import { VirtualList } from './virtual-list.js';
-
-type TrialRoute = Route & { run: string; trial: string };
 
 export function TranscriptView({ route }: { route: TrialRoute }): ReactElement {
   return (

@@ -5,6 +5,7 @@ import { Share } from './interval.js';
 
 const MEANINGS: Record<Cause, string> = {
   infrastructure: 'the trial ended in an error',
+  unjudged: 'the judge could give it no score',
   state: 'it was done, and then broke',
   blocked: 'a unit that it needs fails',
   plan: 'the plan missed it, or what it needs',

@@ -1,10 +1,10 @@
 import type { Change } from '../../data/trial-states.js';
 import type { TrialData, TrialUnit } from '../../data/trial.js';
-import type { Route } from '../route.js';
+import type { Route, TrialRoute } from '../route.js';
 
 export interface TrialProps {
   data: TrialData;
-  route: Route & { run: string; trial: string };
+  route: TrialRoute;
 }
 
 /** `at` is the checkpoint on show; -1 if there is none yet. */

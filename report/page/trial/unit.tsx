@@ -9,7 +9,7 @@ import { causeInWords } from './words.js';
 
 const MOST_LISTED = 30;
 /** What is broken comes before what merely waits for it. */
-const URGENCY = ['state', 'implementation', 'plan', 'loop', 'infrastructure', 'blocked'];
+const URGENCY = ['state', 'implementation', 'plan', 'loop', 'unjudged', 'infrastructure', 'blocked'];
 
 export function UnitPanel(props: MomentProps): ReactElement {
   const unit = props.data.units.find(({ id }) => id === props.route.unit);

@@ -31,6 +31,8 @@ export function causeInWords({ cause, evidence }: Explanation): string {
   switch (cause) {
     case 'infrastructure':
       return 'The trial ended in an error.';
+    case 'unjudged':
+      return `The judge gave it no score. ${evidence.reason}`;
     case 'state':
       return `It passed, then broke at checkpoint ${evidence.checkpoint}, in round ${evidence.round}.`;
     case 'blocked':

@@ -2,11 +2,10 @@ import { useState, type ReactElement } from 'react';
 import { compact } from '../../../traces/figures.js';
 import type { Excerpt } from '../../data/context.js';
 import { fileUrl, isLive, loadFile } from '../source.js';
+import { asShown } from './as-shown.js';
 
 /** Beyond this, a browser shows a file better on its own. */
 const MOST_IN_PAGE = 5_000_000;
-// eslint-disable-next-line no-control-regex
-const COLOUR_CODE = /\x1b\[[\d;]*[A-Za-z]/g;
 
 export function Log({ run, excerpt, label }: { run: string; excerpt: Excerpt; label: string }): ReactElement {
   const { text, leftOut, path } = excerpt;
@@ -34,7 +33,7 @@ export function Log({ run, excerpt, label }: { run: string; excerpt: Excerpt; la
   return (
     <>
       <pre className="log" tabIndex={0} role="region" aria-label={label}>
-        {(isWhole ? whole.text : text).replace(COLOUR_CODE, '')}
+        {asShown(isWhole ? whole.text : text)}
       </pre>
       {leftOut > 0 && !isWhole && (
         <p className="muted small">
