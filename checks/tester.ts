@@ -98,12 +98,17 @@ export class Tester {
     await remove(places.tmp);
     await remove(places.exchange);
     const restoring = this.directoryAt(places.workspace).restore(files);
-    // A container takes long to start, and can do so meanwhile once the folder that it mounts is there to stay.
-    if (!provider.layers || !entryAt(places.workspace)?.isDirectory()) await restoring;
+    if (!this.canStartMeanwhile || !entryAt(places.workspace)?.isDirectory()) await restoring;
     const opening = provider.open({ ...spec, folder, layer });
     const [restored, opened] = await Promise.allSettled([restoring, opening]);
     if (restored.status === 'rejected' && opened.status === 'fulfilled') await opened.value.close();
     return restoring.then(() => opening);
+  }
+
+  /** A container is slow to start, and may do so during a restore, unless that could remove one of its mount points. */
+  private get canStartMeanwhile(): boolean {
+    const { environment, workdir, binds = [], mounts } = this.parts.spec;
+    return environment.image !== null && !environment.hasVolumes && !workdir && binds.length + mounts.length === 0;
   }
 
   private directoryAt(path: string): Directory {

@@ -46,6 +46,7 @@ export interface Environment {
   platform: Platform;
   /** The image's own working folder, unless that is `/`. */
   workdir?: string;
+  hasVolumes?: boolean;
 }
 
 export const HOST_ENVIRONMENT: Environment = { image: null, platform: { os: process.platform, arch: process.arch } };

@@ -215,6 +215,19 @@ test('a folder that nothing has touched is not listed again, and an edit in plac
   expect(fs.readFileSync(join(root, 'busy/a'), 'utf8')).toBe('one');
 });
 
+test('a file that a scan leaves out is still put back by a restore', async () => {
+  letFilesAge();
+  const { root, directory } = workspace({ 'folder/kept': 'one', 'folder/left.log': 'one' });
+  const tree = await directory.scan();
+  await directory.scan(globTest(['*.log']));
+  await directory.restore(tree);
+  await directory.scan(globTest(['*.log']));
+  await waitForTick(scratch());
+  fs.writeFileSync(join(root, 'folder/left.log'), 'two');
+  await directory.restore(tree);
+  expect(fs.readFileSync(join(root, 'folder/left.log'), 'utf8')).toBe('one');
+});
+
 test('a file too large to hold in memory comes back whole', async () => {
   const bytes = Buffer.alloc(3 * 2 ** 20 + 1, 'pattern');
   const { store, directory } = workspace({ large: bytes });

@@ -38,10 +38,12 @@ export class StatCache {
     return look && look.digest === this.digest ? look.tree : undefined;
   }
 
-  /** `leaves` are its entries but the folders. If they are others now, or were written to, the next digest differs. */
+  /** `leaves` are its entries but the folders. If this walk wrote to any, the next digest differs. */
   lookedAt(path: string, leaves: string[], kind: object, tree: Tree): void {
-    this.listing = { path, names: leaves.join('/'), count: leaves.length };
-    if (this.digest) this.looks.set(kind, { digest: this.digest, tree });
+    const names = leaves.join('/');
+    // A digest vouches only for the files that it was taken of, and another kind of look may have listed fewer.
+    if (this.digest && this.listing?.names === names) this.looks.set(kind, { digest: this.digest, tree });
+    this.listing = { path, names, count: leaves.length };
   }
 
   /** The change time is what is trusted: unlike the modification time, no program can set it. */

@@ -18,7 +18,7 @@ export class Backend {
     const image = await this.imageFor(order);
     for (const service of Object.values(order.services)) await pulled(this.engine, service.image, null, order);
     const workdir = image.Config.WorkingDir?.replace(/\/+$/, '') || undefined;
-    return { image: image.Id, platform: platformOf(image), workdir };
+    return { image: image.Id, platform: platformOf(image), workdir, ...(image.Config.Volumes && { hasVolumes: true }) };
   }
 
   open(spec: SandboxSpec): Promise<Sandbox> {
