@@ -80,7 +80,8 @@ async function contentsOf(location: string) {
 }
 
 test('with one worker killed and another frozen and thawed, a run on S3 ends as an unbroken one does', async (context) => {
-  const [store, expected] = await Promise.all([s3Location(context), unbrokenResult()]);
+  // In turn, since a skip would kill the unbroken run that the next test needs.
+  const [store, expected] = [await s3Location(context), await unbrokenResult()];
   expect(expected.trials.map(({ regressions }) => regressions.length)).toEqual([2, 2, 2]);
 
   const killed = startWorker({ slots: 1, stallIn: 2 });
