@@ -56,6 +56,7 @@ export interface RunOptions extends Omit<ResumeOptions, 'agent' | 'sandbox'> {
   maxTrialTokens?: number;
   maxTrialSteps?: number;
   maxTrialCost?: number;
+  maxWait?: Duration;
   prices?: string;
 
   sandbox?: string | Sandbox;

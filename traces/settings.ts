@@ -9,6 +9,7 @@ export const ROUTES = ['plan', 'dag'] as const;
 export const FEEDBACK_TIERS = ['status', 'compile', 'lint', 'tests-partial', 'tests', 'novice', 'expert'] as const;
 export type FeedbackTier = (typeof FEEDBACK_TIERS)[number];
 
+export const DEFAULT_MAX_WAIT_MS = 6 * 60 * 60_000;
 export const NETWORKS = ['gateway', 'open'] as const;
 
 /** How one trial is run, with every default filled in. */
@@ -44,6 +45,10 @@ export const trialSettings = z.object({
   sharesTime: z.boolean().optional(),
   pollMs: z.number().nonnegative(),
   recheck: z.int().nonnegative(),
+  /** Whether gold is tested before the agent is blamed for a failing unit. Traces of 0.1.0 do not say, and had no control. */
+  control: z.boolean().optional(),
+  /** How long a model call may be held for its provider. `DEFAULT_MAX_WAIT_MS` if absent. */
+  maxWaitMs: z.number().positive().optional(),
   budget: z.object({ steps: z.number(), tokens: z.number(), cost: z.number() }).partial().default({}),
   /** US dollars for a million tokens, by model. */
   prices: z

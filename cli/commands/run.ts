@@ -38,6 +38,7 @@ export function runCommand(program: Command): Command {
     .option('--max-trial-steps <n>', 'cut a trial off after this many model calls')
     .addOption(shared('maxTrialCost'))
     .addOption(shared('maxRunCost'))
+    .option('--max-wait <time>', 'suspend the run when a provider keeps a call waiting this long (default: 6h)')
     .addOption(shared('prices'));
   return withAgentSandboxOptions(withSelectionOptions(command))
     .optionsGroup('Fleet:')

@@ -43,6 +43,8 @@ export async function sharedSettings(
     sharesTime: options.preset === 'loopsbench',
     pollMs: options.poll,
     recheck: options.recheck,
+    control: options.control ?? true,
+    maxWaitMs: options.maxWait,
     budget: { steps: options.maxTrialSteps, tokens: options.maxTrialTokens, cost: options.maxTrialCost },
     prices: await readPrices(options),
     image: options.image,
