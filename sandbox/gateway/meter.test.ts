@@ -62,7 +62,7 @@ describe.each(Object.entries({ anthropic, responses, chat, gemini }))('%s', (nam
         const text = JSON.stringify(whole).replace(/(?<=":)\d+/g, () => JSON.stringify(values.next().value));
         const { tokens } = (await read(format, text)).meter;
         expect(Object.values(tokens).every((count) => Number.isInteger(count) && count >= 0)).toBe(true);
-        expect(costOf(tokens, 'claude-sonnet-4-5', '')).toBeGreaterThanOrEqual(0);
+        expect(costOf(tokens, 'sonnet', 'claude-sonnet-4-5')).toBeGreaterThanOrEqual(0);
       }),
       RUNS,
     ));

@@ -1,6 +1,11 @@
-import type { Format, Tokens } from './formats/format.js';
+import type { Format, Part, Tokens } from './formats/format.js';
 import { object, string, type Json } from './json.js';
 import type { Piece } from './pieces.js';
+import { reportedCost } from './reported-cost.js';
+
+export interface MeteredPart extends Omit<Part, 'usage'> {
+  tokens: Tokens;
+}
 
 /** Follows one answer, and keeps what it has said of itself so far. */
 export class Meter {
@@ -18,7 +23,8 @@ export class Meter {
     for (const event of events) {
       const reading = this.format.read(event);
       this.id ||= string(reading.id);
-      this.model ||= string(reading.model);
+      // A provider can hand the call to another model after the answer has begun.
+      this.model = string(reading.model) || this.model;
       this.finished ||= Boolean(reading.finished);
       this.ended ||= Boolean(reading.last);
       // Figures are totals so far, and a later event may leave out, null or zero one that has not changed.
@@ -36,12 +42,38 @@ export class Meter {
     return inputTokens + outputTokens > 0;
   }
 
-  /** No part is larger than its whole, whatever the upstream says. */
   get tokens(): Required<Tokens> {
-    const tokens = this.format.tokens(this.usage);
-    const cachedTokens = Math.min(tokens.cachedTokens, tokens.inputTokens);
-    const cacheWriteTokens = Math.min(tokens.cacheWriteTokens, tokens.inputTokens - cachedTokens);
-    const hourCacheWriteTokens = Math.min(tokens.hourCacheWriteTokens ?? 0, cacheWriteTokens);
-    return { ...tokens, cachedTokens, cacheWriteTokens, hourCacheWriteTokens };
+    return totalTokens(this.parts.map(({ tokens }) => tokens));
   }
+
+  /** The call as one part, unless the provider lists several. */
+  get parts(): MeteredPart[] {
+    const listed = this.format.parts?.(this.usage) ?? [];
+    const parts = listed.length > 0 ? listed : [{ model: '', answers: true, usage: this.usage }];
+    return parts.map(({ usage, ...part }) => ({ ...part, tokens: consistent(this.format.tokens(usage)) }));
+  }
+
+  /** In US dollars, if the provider says what it charged. */
+  get reportedCost(): number | null {
+    return reportedCost(this.usage);
+  }
+}
+
+export function totalTokens(all: readonly Tokens[]): Required<Tokens> {
+  const sum = (field: keyof Tokens): number => all.reduce((total, tokens) => total + (tokens[field] ?? 0), 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cachedTokens: sum('cachedTokens'),
+    cacheWriteTokens: sum('cacheWriteTokens'),
+    hourCacheWriteTokens: sum('hourCacheWriteTokens'),
+  };
+}
+
+/** No share of the prompt is larger than its whole, whatever the upstream says. */
+function consistent(tokens: Tokens): Tokens {
+  const cachedTokens = Math.min(tokens.cachedTokens, tokens.inputTokens);
+  const cacheWriteTokens = Math.min(tokens.cacheWriteTokens, tokens.inputTokens - cachedTokens);
+  const hourCacheWriteTokens = Math.min(tokens.hourCacheWriteTokens ?? 0, cacheWriteTokens);
+  return { ...tokens, cachedTokens, cacheWriteTokens, hourCacheWriteTokens };
 }

@@ -1,4 +1,4 @@
-import { count, object, objects, overwrite, remove, string, type Json } from '../json.js';
+import { count, object, objects, overwrite, remove, string } from '../json.js';
 import { keepTools, REMOVED_URL, type Format } from './format.js';
 import { removeSearchOptions } from './search-options.js';
 
@@ -20,20 +20,23 @@ export const anthropic: Format = {
     return { id, model, usage, finished: last, last };
   },
 
+  parts(usage) {
+    return objects(usage.iterations).map((iteration) => ({
+      model: string(iteration.model),
+      answers: iteration.type === 'message' || iteration.type === 'fallback_message',
+      usage: iteration,
+    }));
+  },
+
   tokens(usage) {
-    // The totals leave out a compaction by the provider. Where there are iterations, they hold everything.
-    const iterations = objects(usage.iterations);
-    const parts = iterations.length > 0 ? iterations : [usage];
-    const sum = (field: (part: Json) => unknown): number =>
-      parts.reduce((total, part) => total + count(field(part)), 0);
-    const cachedTokens = sum((part) => part.cache_read_input_tokens);
-    const cacheWriteTokens = sum((part) => part.cache_creation_input_tokens);
+    const cachedTokens = count(usage.cache_read_input_tokens);
+    const cacheWriteTokens = count(usage.cache_creation_input_tokens);
     return {
-      inputTokens: sum((part) => part.input_tokens) + cachedTokens + cacheWriteTokens,
-      outputTokens: sum((part) => part.output_tokens),
+      inputTokens: count(usage.input_tokens) + cachedTokens + cacheWriteTokens,
+      outputTokens: count(usage.output_tokens),
       cachedTokens,
       cacheWriteTokens,
-      hourCacheWriteTokens: sum((part) => object(part.cache_creation).ephemeral_1h_input_tokens),
+      hourCacheWriteTokens: count(object(usage.cache_creation).ephemeral_1h_input_tokens),
     };
   },
 };

@@ -6,6 +6,16 @@ export interface Tokens extends Pick<ModelCall, 'inputTokens' | 'outputTokens' |
   hourCacheWriteTokens?: number;
 }
 
+/** A part of a call that has a context of its own, and may have a model of its own. */
+export interface Part {
+  /** Empty where the provider names none. */
+  model: string;
+  /** Whether the part wrote the answer, rather than advice or a summary on the way to it. */
+  answers: boolean;
+  /** In the provider's own terms. */
+  usage: Json;
+}
+
 /** What one event of a stream, or one whole answer, says about its call. */
 export interface Reading {
   id?: unknown;
@@ -26,6 +36,8 @@ export interface Format {
   /** Removes every way to make the provider search or fetch. */
   removeWebAccess(request: Json): void;
   read(event: Json): Reading;
+  /** The parts that a call's usage lists, in order. Where there are any, they hold all of it. */
+  parts?(usage: Json): Part[];
   tokens(usage: Json): Tokens;
 }
 
