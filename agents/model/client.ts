@@ -3,6 +3,7 @@ import { ModelCallFailed, UnusableReply } from './errors.js';
 import { findJson } from './find-json.js';
 import { toPrompt } from './prompt.js';
 import { connect, type Generate } from './providers.js';
+import { readReasoning } from './reasoning.js';
 import { jsonSchemaOf } from './schema.js';
 import { describeTool, readToolCall } from './tools.js';
 import type { Checked, JsonRequest, Message, Reply, ReplyRequest, TextRequest } from './types.js';
@@ -49,6 +50,7 @@ export class ModelClient {
       id: response?.id ?? null,
       text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
       toolCalls: content.filter((part) => part.type === 'tool-call').map((call) => readToolCall(call, tools)),
+      reasoning: readReasoning(content, response?.body),
       truncated: finishReason.unified === 'length',
     };
   }
@@ -79,7 +81,12 @@ export class ModelClient {
       if (badReplies.length === MAX_CALLS) {
         throw new UnusableReply(text ? 'malformed' : 'empty', reply.text, checked.problem);
       }
-      messages.push({ role: 'assistant', text: clip(text) }, { role: 'user', text: `${checked.problem}\n${advice}` });
+      // A reply that is cut down is no longer the one that the reasoning led to.
+      const reasoning = reply.truncated || text.length > MAX_ECHO ? undefined : reply.reasoning;
+      messages.push(
+        { role: 'assistant', text: clip(text), reasoning },
+        { role: 'user', text: `${checked.problem}\n${advice}` },
+      );
     }
   }
 }

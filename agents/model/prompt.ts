@@ -1,6 +1,8 @@
 import type { LanguageModelV3Message, LanguageModelV3ToolCallPart } from '@ai-sdk/provider';
 import { isObject } from '../../sandbox/gateway/json.js';
-import type { Message, ToolCall } from './types.js';
+import type { Message, Reasoning, ToolCall } from './types.js';
+
+type AssistantTurn = Extract<LanguageModelV3Message, { role: 'assistant' }>;
 
 /** Providers refuse empty text, and some chat templates refuse a conversation that skips a turn. */
 const NOTHING = '(empty)';
@@ -19,8 +21,7 @@ export function toPrompt(system: string, messages: readonly Message[]): Language
     } else if (message.role === 'assistant') {
       const calls = (message.toolCalls ?? []).map(toCallPart);
       for (const { toolCallId, toolName } of calls) toolNames.set(toolCallId, toolName);
-      const onlyCalls = calls.length > 0 && !message.text.trim();
-      prompt.push({ role: 'assistant', content: onlyCalls ? calls : [{ type: 'text', text }, ...calls] });
+      prompt.push(assistantTurn(message.text, calls, message.reasoning));
     } else {
       const toolName = toolNames.get(message.callId);
       if (toolName === undefined) throw new Error(`the tool result for ${message.callId} follows no such call`);
@@ -33,6 +34,19 @@ export function toPrompt(system: string, messages: readonly Message[]): Language
     }
   }
   return prompt;
+}
+
+function assistantTurn(text: string, calls: LanguageModelV3ToolCallPart[], reasoning?: Reasoning): AssistantTurn {
+  const content: AssistantTurn['content'] = [];
+  const unplaced = [...calls];
+  for (const part of reasoning && 'parts' in reasoning ? reasoning.parts : [{ type: 'text', text } as const]) {
+    if (part.type === 'tool-call') content.push(...unplaced.splice(0, 1).map((call) => ({ ...call, ...part })));
+    else if (part.type === 'reasoning' || part.text.trim()) content.push(part);
+  }
+  content.push(...unplaced);
+  if (content.every(({ type }) => type === 'reasoning')) content.push({ type: 'text', text: NOTHING });
+  const providerOptions = reasoning && 'fields' in reasoning ? { openaiCompatible: reasoning.fields } : undefined;
+  return { role: 'assistant', content, providerOptions };
 }
 
 /** Providers check the calls in a conversation's past too, so a bad one goes back in a shape that they accept. */

@@ -2,6 +2,7 @@ import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provid
 import type { RequestInit as UndiciInit } from 'undici';
 import type { HostEnv } from '../../sandbox/gateway/types.js';
 import { apiOf, type ModelApi } from '../model-api.js';
+import { CACHE_CONTROL, cacheKey, isWorthCaching, withCacheMarks } from './caching.js';
 
 interface Settings {
   baseURL: string;
@@ -14,7 +15,7 @@ interface Wire {
   keyVariable: string;
   /** What the SDK expects in a base URL, and the variable leaves out. */
   version: string;
-  adapt?: (options: LanguageModelV3CallOptions) => Partial<LanguageModelV3CallOptions>;
+  adapt?: (options: LanguageModelV3CallOptions, model: string) => Partial<LanguageModelV3CallOptions>;
   load: (model: string, settings: Settings) => Promise<LanguageModelV3>;
 }
 
@@ -26,15 +27,18 @@ const WIRES: Record<ModelApi, Wire> = {
     urlVariable: 'ANTHROPIC_BASE_URL',
     keyVariable: 'ANTHROPIC_API_KEY',
     version: '/v1',
-    // The SDK's default is the model's maximum, which takes longer than Anthropic allows a call that is not streamed.
-    adapt: ({ maxOutputTokens = 16_000 }) => ({ maxOutputTokens }),
+    adapt: (options) => ({
+      // The SDK's default is the model's maximum, which takes longer than Anthropic allows a call that is not streamed.
+      maxOutputTokens: options.maxOutputTokens ?? 16_000,
+      prompt: isWorthCaching(options) ? withCacheMarks(options.prompt) : options.prompt,
+    }),
     load: async (model, settings) => (await import('@ai-sdk/anthropic')).createAnthropic(settings)(model),
   },
   responses: {
     ...OPENAI,
-    adapt: ({ tools }) => ({
+    adapt: ({ tools, prompt }) => ({
       // Every call carries the whole conversation, so the provider need keep none of it.
-      providerOptions: { openai: { store: false } },
+      providerOptions: { openai: { store: false, promptCacheKey: cacheKey(prompt) } },
       // Strict mode, the default here, has no optional arguments.
       tools: tools?.map((tool) => ({ ...tool, strict: false })),
     }),
@@ -42,6 +46,11 @@ const WIRES: Record<ModelApi, Wire> = {
   },
   chat: {
     ...OPENAI,
+    // OpenRouter caches for Anthropic's models only when it is asked to.
+    adapt: (options, model) =>
+      model.includes('anthropic/') && isWorthCaching(options)
+        ? { providerOptions: { chat: { cache_control: CACHE_CONTROL } } }
+        : {},
     load: async (model, settings) =>
       (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ name: 'chat', ...settings })(model),
   },
@@ -70,7 +79,7 @@ export function connect(model: string, env: HostEnv): Generate {
   let loading: Promise<LanguageModelV3> | undefined;
   return async (options) => {
     loading ??= patientFetch().then((fetch) => load(model, { baseURL, apiKey, fetch }));
-    return (await loading).doGenerate({ ...options, ...adapt?.(options) });
+    return (await loading).doGenerate({ ...options, ...adapt?.(options, model) });
   };
 }
 

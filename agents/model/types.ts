@@ -1,3 +1,4 @@
+import type { JSONObject, SharedV3ProviderOptions } from '@ai-sdk/provider';
 import type { z } from 'zod';
 
 export interface Image {
@@ -24,9 +25,21 @@ export interface ToolCall {
   signature?: string;
 }
 
+/** A piece of a reply, with what its provider signed or encrypted. */
+export type ReplyPart = { providerOptions?: SharedV3ProviderOptions } & (
+  { type: 'text' | 'reasoning'; text: string } | { type: 'tool-call' }
+);
+
+/** A model's reasoning, which its provider wants back unchanged. It is plain JSON, so a stored conversation keeps it. */
+export type Reasoning =
+  /** The whole reply in order, since reasoning belongs to what follows it. Its calls stand for those of the message. */
+  | { parts: ReplyPart[] }
+  /** Under Chat Completions, reasoning is in fields of the message. */
+  | { fields: JSONObject };
+
 export type Message =
   | { role: 'user'; text: string; images?: readonly Image[] }
-  | { role: 'assistant'; text: string; toolCalls?: readonly ToolCall[] }
+  | { role: 'assistant'; text: string; toolCalls?: readonly ToolCall[]; reasoning?: Reasoning }
   | { role: 'tool'; callId: string; text: string; isError?: boolean };
 
 /** One turn of the assistant. `{ role: 'assistant', ...reply }` is a message. */
@@ -35,6 +48,7 @@ export interface Reply {
   id: string | null;
   text: string;
   toolCalls: ToolCall[];
+  reasoning?: Reasoning;
   /** The model ran out of tokens before it had finished. */
   truncated: boolean;
 }

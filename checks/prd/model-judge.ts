@@ -66,8 +66,9 @@ export class ModelJudge {
       if (left === 1) messages.push({ role: 'user', text: 'This is your last reply. Call `verdict` now.' });
       const request = { system: SYSTEM, messages, tools: TOOLS, maxTokens: MAX_TOKENS, signal: venue.signal };
       const reply = await client.reply(request);
-      messages.push({ role: 'assistant', text: clip(reply.text, 4000), toolCalls: reply.toolCalls });
-      const outcome = reply.toolCalls.length > 0 ? await this.answerCalls(reply) : this.answerText(reply);
+      const { text, toolCalls, reasoning } = reply;
+      messages.push({ role: 'assistant', text: clip(text, 4000), toolCalls, reasoning });
+      const outcome = toolCalls.length > 0 ? await this.answerCalls(reply) : this.answerText(reply);
       if (typeof outcome === 'string') wasted.push(outcome);
       else if (outcome) return outcome;
       if (wasted.length === MAX_WASTED_REPLIES) {

@@ -1,11 +1,11 @@
 import { providerOf } from '../../agents/model-api.js';
 import { InputError } from '../../dags/input-error.js';
-import { hasPrice } from '../../sandbox/gateway/prices.js';
 import { missingKey } from '../../sandbox/gateway/upstreams.js';
 import { GOLD, PRD_ROUNDS } from '../../tasks/prd/layout.js';
 import type { Task } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import { DEFAULTS, isFleet, type RunOptions } from '../options/run-options.js';
+import { requirePrice } from './require-price.js';
 
 const DEFAULT_WORKERS = 4;
 
@@ -31,10 +31,8 @@ export async function checkJudgeModel(options: RunOptions, prices: TrialSettings
   if (judgeModel === undefined) return;
   const keyFault = !dryRun && !isFleet(options) && missingKey(providerOf(judgeModel), process.env);
   if (keyFault) throw new InputError(`--judge-model: ${keyFault}`);
-  if (maxRunCost !== undefined && !(await hasPrice(judgeModel, prices)))
-    throw new InputError(
-      `--judge-model: the price of ${judgeModel} is unknown, so a cost limit cannot be kept. Give it with --prices FILE.`,
-    );
+  if (maxRunCost !== undefined)
+    await requirePrice({ flag: '--judge-model', model: judgeModel, provider: providerOf(judgeModel) }, prices, options);
 }
 
 /** A PRD task has a protocol of its own. Its rounds share the time, so that developing leaves some for debugging. */

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
-import { hasPrice } from '../../sandbox/gateway/prices.js';
 import { missingKey } from '../../sandbox/gateway/upstreams.js';
 import { readText } from '../../tasks/text-file.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
@@ -11,6 +10,7 @@ import { variableValues } from '../folders/run-file.js';
 import { isFleet, type RunOptions } from '../options/run-options.js';
 import type { ChosenAgent } from './choose-agent.js';
 import { loopSettings } from './loop-settings.js';
+import { requirePrice } from './require-price.js';
 
 const MAX_GUIDANCE_CHARACTERS = 100_000;
 const GATEWAY_VARIABLE =
@@ -46,7 +46,7 @@ export async function sharedSettings(
     control: options.control ?? true,
     maxWaitMs: options.maxWait,
     budget: { steps: options.maxTrialSteps, tokens: options.maxTrialTokens, cost: options.maxTrialCost },
-    prices: await readPrices(options),
+    prices: await readPrices(options, agent),
     image: options.image,
     platform: options.platform,
     resources: { cpus: options.cpus, memoryMb: options.memory, processes: options.processes },
@@ -68,20 +68,13 @@ async function readGuidance(path: string): Promise<string> {
   throw new InputError(`${path}: guidance may have ${MAX_GUIDANCE_CHARACTERS} characters at most. Shorten it.`);
 }
 
-async function readPrices({
-  prices: path,
-  model,
-  maxTrialCost,
-  maxRunCost,
-}: RunOptions): Promise<TrialSettings['prices']> {
+async function readPrices(options: RunOptions, { provider }: ChosenAgent): Promise<TrialSettings['prices']> {
+  const { prices: path, model, maxTrialCost, maxRunCost } = options;
   const prices = path ? Object.fromEntries((await readYamlFile(path)).parse(priceList)) : {};
   if (path && Object.keys(prices).length === 0)
     throw new InputError(`${path}: the file has no prices. Add one, or leave --prices out.`);
-  if (model && (maxTrialCost ?? maxRunCost) !== undefined && !(await hasPrice(model, prices))) {
-    throw new InputError(
-      `--model: the price of ${model} is unknown, so a cost limit cannot be kept. Give it with --prices FILE.`,
-    );
-  }
+  if (model && (maxTrialCost ?? maxRunCost) !== undefined)
+    await requirePrice({ flag: '--model', model, provider }, prices, options);
   return prices;
 }
 
