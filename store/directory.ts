@@ -2,6 +2,7 @@ import { chmodSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync, type Stat
 import { dirname } from 'node:path';
 import type { Blobs } from './blobs.js';
 import { breathDue, breathe, modeOf, mtimeOf, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
+import { Mappings } from './mappings.js';
 import { fromText, toFsPath, toText } from './names.js';
 import { StatCache } from './stat-cache.js';
 import { Transfers } from './transfers.js';
@@ -15,6 +16,7 @@ const NOTHING: PathTest = () => false;
 
 interface Scan {
   leaveOut: PathTest;
+  mappings: Mappings;
   transfers: Transfers;
 }
 
@@ -37,7 +39,10 @@ export class Directory {
   async scan(leaveOut: PathTest = NOTHING): Promise<Tree> {
     const stats = statOf(this.root);
     if (!stats?.isDirectory()) return EMPTY_TREE;
-    return this.walk((transfers) => this.scanFolder('', stats, this.cache, { leaveOut, transfers }));
+    const mappings = await Mappings.read();
+    // On tmpfs, even the first write through a mapping may leave the times alone.
+    this.cache.distrustInodes(mappings.inodes);
+    return this.walk((transfers) => this.scanFolder('', stats, this.cache, { leaveOut, mappings, transfers }));
   }
 
   async restore(tree: Tree): Promise<void> {
@@ -115,7 +120,8 @@ export class Directory {
       this.blobs.putFile(toFsPath(path), stats.size, scan.transfers),
     );
     const node: FileNode = { kind: 'file', mode: modeOf(stats), mtime: mtimeOf(stats), blob };
-    cache.remember(name, stats, node);
+    if (scan.mappings.mayHideWrites(stats)) cache.distrust(name);
+    else cache.remember(name, stats, node);
     return node;
   }
 

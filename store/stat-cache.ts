@@ -18,7 +18,7 @@ export class StatCache {
   /** Taken as this walk began; absent if it cannot be trusted. */
   private digest?: string;
   /** For each kind of look at the folder: its digest then, and the tree that it was found to equal. */
-  private readonly looks = new WeakMap<object, { digest: string; tree: Tree }>();
+  private looks = new WeakMap<object, { digest: string; tree: Tree }>();
 
   /** Call when a walk begins, on the root. In a large tree, threads then find the folders that nothing has touched. */
   async stampAll(): Promise<void> {
@@ -61,6 +61,19 @@ export class StatCache {
   remember(name: string, { ino, size, ctimeMs }: Stats, node: FileNode): void {
     this.files.set(name, { ino, size, ctimeMs, node });
     this.fresh.push({ name, trustedFrom: trustedFrom(ctimeMs) });
+  }
+
+  /** Has the file read again by the next walk, even if its times and its folder's stay as they are. */
+  distrust(name: string): void {
+    this.files.delete(name);
+    this.looks = new WeakMap();
+    this.digest = undefined;
+  }
+
+  distrustInodes(inodes: ReadonlySet<number>): void {
+    if (inodes.size === 0) return;
+    for (const [name, { ino }] of this.files) if (inodes.has(ino)) this.distrust(name);
+    for (const folder of this.folders.values()) folder.distrustInodes(inodes);
   }
 
   /** Call when a walk ends, before anything else may write: forgets the files whose next change might not show. */

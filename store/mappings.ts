@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync, type Stats } from 'node:fs';
+import { breathDue, breathe, hasCode } from './disk.js';
+
+/** Linux writes a dirty page back within 35 seconds, unless its disk is behind. */
+const WRITEBACK_MS = 60_000;
+/** A line of /proc/PID/maps for a shared mapping. One that is read-only may be made writable later. */
+const SHARED_MAPPING = /^\S+ ...s \S+ \S+ (\d+)/gm;
+
+/**
+ * The files that processes have mapped into memory. Only the first write to a mapped page moves a file's times, until
+ * the page is written back, so such a file can change and look the same. A mapping that is made later starts afresh.
+ */
+export class Mappings {
+  /** Devices are not compared, since btrfs and overlayfs give `stat` another one. A false match costs one read. */
+  readonly inodes = new Set<number>();
+  /** A container's processes may belong to another user, whose mappings cannot be read. */
+  private isIncomplete = false;
+
+  static async read(): Promise<Mappings> {
+    const mappings = new Mappings();
+    if (process.platform !== 'linux') return mappings;
+    const ownStart = statusOf('self').start;
+    for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+      if (breathDue()) await breathe();
+      mappings.add(pid, ownStart);
+    }
+    return mappings;
+  }
+
+  /** Whether the next write to this file might leave its times as they are. */
+  mayHideWrites({ ino, ctimeMs }: Stats): boolean {
+    return this.inodes.has(ino) || (this.isIncomplete && Date.now() - ctimeMs < WRITEBACK_MS);
+  }
+
+  private add(pid: string, ownStart: number): void {
+    let isPaused = false;
+    try {
+      const { state, start } = statusOf(pid);
+      // A process that is older than this one is in none of its sandboxes.
+      if (start < ownStart || Number(pid) === process.pid) return;
+      isPaused = state === 'T';
+      for (const [, inode] of readFileSync(`/proc/${pid}/maps`, 'latin1').matchAll(SHARED_MAPPING))
+        this.inodes.add(Number(inode));
+    } catch (error) {
+      // A sandbox is paused during a scan, which tells its processes from the rest of the machine's.
+      if (hasCode(error, 'EACCES', 'EPERM')) this.isIncomplete ||= isPaused;
+      else if (!hasCode(error, 'ENOENT', 'ESRCH')) throw error;
+    }
+  }
+}
+
+function statusOf(pid: string): { state: string | undefined; start: number } {
+  const line = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
+  return { state: fields[0], start: Number(fields[19]) };
+}
