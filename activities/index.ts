@@ -3,6 +3,7 @@ import type { Standing } from '../dags/standing.js';
 import { jobAddress } from '../traces/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Trace } from '../traces/trace.js';
+import { testBaselines } from './baselines/index.js';
 import { pack, unpack, type Entry } from './entries.js';
 import { feedbackFor } from './feedback/index.js';
 import type { CheckpointOrder } from './grader.js';
@@ -97,9 +98,11 @@ export function createActivities(residents: Residents): Activities {
       ),
 
     testEndState: (address, options) =>
-      kit.atSite(address, async (tenancy) =>
-        pack(await tenancy.grading((grader, signal) => grader.endState(signal, options)), tenancy.site.store.blobs),
-      ),
+      kit.atSite(address, async (tenancy) => {
+        const endState = await tenancy.grading((grader, signal) => grader.endState(signal, options));
+        const baselines = await testBaselines(tenancy.site, (work) => tenancy.inTester(work));
+        return pack({ ...endState, ...baselines }, tenancy.site.store.blobs);
+      }),
 
     giveFeedback: (address) =>
       kit.entriesOf(address, async (tenancy) => {

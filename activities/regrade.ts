@@ -1,5 +1,6 @@
 import { splitter, underlay } from '../store/tree.js';
 import type { EventBody, EventOf, TraceEvent } from '../traces/events.js';
+import { testBaselines } from './baselines/index.js';
 import { Grader } from './grader.js';
 import { runSetup } from './setup.js';
 import type { Site } from './site.js';
@@ -28,7 +29,8 @@ export class Regrade {
     await this.flush();
     const { standing } = this.site.record;
     if (ending.stop !== 'error' && standing.rounds > 0) {
-      this.add(await this.grading((grader) => grader.endState(this.signal)));
+      const endState = await this.grading((grader) => grader.endState(this.signal));
+      this.add({ ...endState, ...(await testBaselines(this.site, (work) => work(this.signal))) });
     }
     this.add(ending);
     await this.flush();

@@ -30,6 +30,11 @@ export async function testedOnce<Tested extends { entries: Entry[] }>(
   return { ...first, entries: first.entries.map((entry) => ({ ...entry, ...order })) };
 }
 
+/** For work whose answer is the same for every attempt at the task. A run has one environment. */
+export function oncePerTask<Value>(site: Site, name: string, work: () => Promise<Value>): Promise<Value> {
+  return once(site, `${name} ${site.record.header.task.stored}`, work);
+}
+
 /** A failure is not shared: those that waited for it try for themselves. */
 async function once<Value>(site: Site, key: string, work: () => Promise<Value>): Promise<Value> {
   const { run } = site.deps;

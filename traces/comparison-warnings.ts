@@ -46,6 +46,14 @@ export function mixWarnings(runs: readonly LoadedRun[]): string[] {
   ];
 }
 
+/** Each run's own warnings. Runs of the same tasks often have the same one, which is then given once. */
+export function ownWarnings(runs: readonly LoadedRun[]): string[] {
+  return [...new Set(runs.flatMap(({ summary }) => summary.warnings))].map((warning) => {
+    const names = runs.filter(({ summary }) => summary.warnings.includes(warning)).map(({ name }) => name);
+    return `${names.join(', ')}: ${warning}`;
+  });
+}
+
 export function conditionWarnings(runs: readonly LoadedRun[], pairs: (readonly [LoadedRun, LoadedRun])[]): string[] {
   const unscored = runs
     .filter(({ summary }) => summary.errors + summary.unfinished > 0)

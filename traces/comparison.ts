@@ -2,7 +2,7 @@ import { sha256 } from '../store/blobs.js';
 import { leftTestablePatch, splitOf, type Covered, type Split } from './comparison-coverage.js';
 import { differencesOf, type Difference } from './comparison-differences.js';
 import { rankCorrelations, type RankCorrelation } from './comparison-ranks.js';
-import { conditionsOf, conditionWarnings, mixWarnings } from './comparison-warnings.js';
+import { conditionsOf, conditionWarnings, mixWarnings, ownWarnings } from './comparison-warnings.js';
 import { FORMAT } from './events.js';
 import { RunFolder, trialAddress } from './run-folder.js';
 import { isResolved, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
@@ -71,7 +71,7 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
     runs: runs.map(describe),
     differences: pairs.flatMap(([a, b]) => differencesOf(a, b)),
     correlations: rankCorrelations(runs),
-    warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs)],
+    warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs), ...ownWarnings(runs)],
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
 import { GIVE_UP_REASONS, STOPS, TRIGGERS } from '../dags/steps.js';
+import { goldFailure } from './control.js';
 import { count, hash, modelCall, names } from './event-fields.js';
 import { audited, history, probed } from './history-events.js';
 import { judgeEvents, judging } from './judge-events.js';
@@ -148,6 +149,10 @@ const eventBody = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('end-state'),
     units: z.array(unitChange),
+    /** The units that checkpoint 0 did not release, run on its files. */
+    sealedAtStart: z.array(unitChange).optional(),
+    /** Absent if gold was not tested. */
+    failedOnGold: z.array(goldFailure).optional(),
     /** Each claim that is a diff, beside its unit's gold patch. */
     patches: z.array(z.object({ unit: z.string(), lengthRatio: z.number(), jaccard: z.number() })).optional(),
     /** Where regressions began, among the snapshots that were skipped before the checkpoint that showed them. */

@@ -1,4 +1,5 @@
 import type { GiveUpReason } from '../dags/steps.js';
+import { controlError } from './control.js';
 import type { EventOf, Note, TraceEvent } from './events.js';
 import { Jobs } from './jobs.js';
 import { addTallies, NO_CALLS, untallied } from './tool-use.js';
@@ -81,7 +82,7 @@ export class TrialRecord extends WorkspaceRecord {
         this.audited.push(event);
         break;
       case 'ended':
-        this.error = event.error ?? null;
+        this.error = event.error ?? controlError(this.work?.failedOnGold);
         break;
       case 'retried':
         this.error = null;

@@ -13,6 +13,7 @@ import {
   perResolvedTask,
   type Breakdown,
 } from './run-means.js';
+import { runWarnings } from './run-warnings.js';
 import { toolUseSummary, type ToolUseSummary } from './tool-use-summary.js';
 import type { TrialResult } from './trial-result.js';
 import { totalUsage, type Usage } from './usage.js';
@@ -39,9 +40,12 @@ export interface RunSummary extends ToolUseSummary {
   byCategory: Record<string, Breakdown>;
   byTag: Record<string, Breakdown>;
   unitPassRate: number | null;
+  gainRate: number | null;
   settledRegressionRate: number | null;
   /** Of all trials, errors included: it is what the run cost. */
   usage: Usage;
+  /** What a reader must know before taking these figures at face value. */
+  warnings: string[];
   /** Only if the run has LoopsBench tasks. As there, `accuracy` counts an error as unresolved. */
   upstream?: { trials: number; resolved: number; accuracy: number | null };
 }
@@ -78,8 +82,10 @@ export function runResult(trials: TrialResult[]): RunResult {
     byCategory: breakDown(trials, ({ category }) => (category ? [category] : [])),
     byTag: breakDown(trials, ({ tags }) => tags),
     unitPassRate: meanOfMetric(trials, 'unitPassRate'),
+    gainRate: meanOverTasks(trials, ({ metrics }) => metrics.gainRate),
     settledRegressionRate: meanOfMetric(trials, 'settledRegressionRate'),
     usage: totalUsage(trials.map((trial) => trial.metrics.usage)),
+    warnings: runWarnings(trials),
   };
   if (trials.some((trial) => trial.upstream)) summary.upstream = upstreamSummary(trials);
   return { format: FORMAT, summary, trials };

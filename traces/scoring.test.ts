@@ -366,7 +366,7 @@ test('before the first checkpoint every rate is null', async () => {
   const { outcome, metrics } = await scored(eventsOf(diamond).slice(0, 1));
   expect(outcome).toBe('unfinished');
   const rates = Object.entries(metrics).filter(([name]) => /Rate$|depth|firstRound|plan/.test(name));
-  expect(rates.map(([, value]) => value)).toEqual(Array(9).fill(null));
+  expect(rates.map(([, value]) => value)).toEqual(Array(10).fill(null));
 });
 
 /** The diamond after two rounds, in which a has regressed and d is sealed, and then one more checkpoint. */
@@ -402,7 +402,8 @@ const trial = (task, outcome, unitPassRate, settledRegressionRate = null) => ({
   task,
   outcome,
   tags: [],
-  metrics: { unitPassRate, settledRegressionRate, usage: { steps: 1, cost: 2 } },
+  units: {},
+  metrics: { unitPassRate, settledRegressionRate, usage: { steps: 1, cost: 2 }, usageByModel: {} },
 });
 
 test("a run's means are over attempts and then over tasks, without errors, unfinished trials and nulls", () => {

@@ -1,10 +1,11 @@
 import { share } from '../dags/ledger.js';
 import type { PatchLikeness } from '../dags/patch-likeness.js';
 import { falseClaims } from './claim-metrics.js';
+import { gainOf, type Gain } from './gain.js';
 import type { Checkpoint, Line } from './line.js';
 import type { TrialRecord } from './record.js';
 import { countEach, toolUseOf, type GaveUp, type ToolUse } from './tool-use.js';
-import { usageOf, type Usage } from './usage.js';
+import { usageByModel, usageOf, type Usage } from './usage.js';
 import {
   authoredTestScores,
   branchSwitches,
@@ -15,7 +16,7 @@ import {
 } from './work-metrics.js';
 
 /** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
-export interface TrialMetrics {
+export interface TrialMetrics extends Gain {
   checkpoints: number | null;
   skippedSnapshots: number | null;
   rounds: number | null;
@@ -23,6 +24,8 @@ export interface TrialMetrics {
   rollbacks: number;
   agentTimeMs: number | null;
   usage: Usage;
+  /** By the model that answered. */
+  usageByModel: Record<string, Usage>;
   /** Pawl's own model calls, for feedback or judging; `null` if it made none. */
   graderUsage: Usage | null;
   toolCalls: number | null;
@@ -75,6 +78,7 @@ function measure(record: TrialRecord): TrialMetrics {
     rollbacks: record.rollbacks,
     agentTimeMs: standing.agentMs,
     usage: usageOf(record.calls),
+    usageByModel: usageByModel(record.calls),
     graderUsage: record.graderCalls.length > 0 ? usageOf(record.graderCalls) : null,
     toolCalls: hasStream ? record.toolCalls : null,
     toolUse: hasStream ? toolUseOf(record.toolTally) : null,
@@ -82,6 +86,7 @@ function measure(record: TrialRecord): TrialMetrics {
     testsPassed: passed,
     tests: total,
     testPassRate: share(passed, total),
+    ...gainOf(record),
     unitPassRate: head ? share(done, testedUnits) : null,
     endStatePassRate: sealedPassing === null ? null : share(done + sealedPassing, testedUnits),
     depth: first?.depth ?? null,

@@ -30,6 +30,7 @@ export function runCommand(program: Command): Command {
     .option('--rounds <n>', 'the most rounds; 0 is no limit (default: 3)')
     .option('--poll <time>', 'the cadence of snapshots; 0 takes them only when a round ends (default: 15s)')
     .addOption(recheck(1))
+    .option('--no-control', 'blame the agent for a failing unit without testing that gold passes it here')
     .option('--preset <name>', "loopsbench: that harness's round times, and no recheck")
     .optionsGroup('Budgets:')
     .addOption(shared('agentTime'))
@@ -79,7 +80,8 @@ async function run(
   const { BUILT_IN } = await import('../run/parts.js');
   const { planRun, selectForRun } = await import('../run/plan-run.js');
   const { attendRun } = await import('../run/attend-run.js');
-  const order = await readRunOrder(flags, warn);
+  // Commander says true when --no-control is absent, which must not overrule a config file.
+  const order = await readRunOrder({ ...flags, control: flags.control === false ? false : undefined }, warn);
   const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;
   const options = { ...order.options, dryRun: isDry };
   if (flags.detach && !isFleet(options))

@@ -2,6 +2,7 @@ import type { Interval } from '../../dags/statistics.js';
 import type { ComparedRun, Comparison, Difference } from '../../traces/comparison.js';
 import { compact, dollars, percent } from '../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
+import { knownCost } from '../../traces/usage.js';
 
 export interface Table {
   title: string;
@@ -31,6 +32,7 @@ const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
     Resolved: (run) => withInterval(run.resolveRate, run.resolveInterval),
     Units: (run) => percent(run.unitPassRate),
     Tests: (run) => percent(run.testPassRate),
+    Gain: (run) => percent(run.gainRate),
     Depth: (run) => fixed(run.depth),
     MRR: (run) => fixed(run.feedback.mrr),
     Recall: (run) => percent(run.feedback.recall),
@@ -41,8 +43,9 @@ const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
   },
   Effort: {
     'Context rounds': (run) => fixed(run.contextRounds),
-    'Tokens / resolved': ({ tokensPerResolved: tokens }) => (tokens === null ? '–' : compact(tokens)),
-    'Cost / resolved': ({ costPerResolved: cost }) => (cost === null ? '–' : dollars(cost)),
+    'Tokens / resolved': ({ tokensPerResolved: tokens }) => (!tokens ? '–' : compact(tokens)),
+    'Cost / resolved': ({ costPerResolved: cost, usage }) =>
+      knownCost(usage) === null ? 'unknown' : cost === null ? '–' : dollars(cost),
     'pass@k': ({ passAtK }) =>
       Object.entries(passAtK)
         .slice(-1)

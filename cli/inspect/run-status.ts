@@ -60,7 +60,8 @@ export class StatusReader {
     const trials = rows.map((row) => row.status);
     const any = (outcome: Outcome): boolean => trials.some((trial) => trial.outcome === outcome);
     const state = running ? 'running' : any('unfinished') ? 'interrupted' : 'finished';
-    const resumable = !running && (any('unfinished') || any('error')) && hasRunFile(run);
+    const canGoOn = any('unfinished') || trials.some(({ stop }) => stop === 'error');
+    const resumable = !running && canGoOn && hasRunFile(run);
     const resume = resumable ? resumeLine(run.path) : null;
     return { status: { format: FORMAT, run: run.path, state, resume, trials }, rows };
   }

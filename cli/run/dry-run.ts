@@ -4,6 +4,7 @@ import { FORMAT } from '../../traces/events.js';
 import { counted, dollars } from '../../traces/figures.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import type { TrialResult } from '../../traces/trial-result.js';
+import { knownCost } from '../../traces/usage.js';
 import { oneLine, table } from '../terminal/text.js';
 import type { RunPlan } from './plan-run.js';
 
@@ -116,7 +117,7 @@ function meanBill(trials: TrialResult[], attempts: number): Bill {
     total === null ? null : share(attempts * total, trials.length);
   return {
     agentTimeMs: times(sum(trials.map(({ metrics }) => metrics.agentTimeMs))),
-    cost: times(sum(trials.map(({ metrics }) => metrics.usage.cost))),
+    cost: times(sum(trials.map(({ metrics }) => knownCost(metrics.usage)))),
   };
 }
 

@@ -5,10 +5,12 @@ import type { Usage } from '../../traces/usage.js';
 /** A trial's figures, each with its label. One that is unknown has no row. */
 export function figuresOf(metrics: TrialMetrics): string[][] {
   const { unitPassRate, endStatePassRate, testsPassed, tests, firstRound, settledRegressionRate, plan } = metrics;
+  const { gainRate } = metrics;
   const rows = {
     'Units done':
       unitPassRate !== null && `${percent(unitPassRate)} (${percent(endStatePassRate)} with the gate ignored)`,
     'Tests passing': tests !== null && `${testsPassed} of ${tests} released (${percent(metrics.testPassRate)})`,
+    'Gain rate': gainRate !== null && `${percent(gainRate)} of the tests that failed at the start now pass`,
     'After round 1':
       firstRound &&
       `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
@@ -22,9 +24,10 @@ export function figuresOf(metrics: TrialMetrics): string[][] {
   return Object.entries(rows).flatMap(([label, figure]) => (figure ? [[label, figure]] : []));
 }
 
-/** `null` if no model was called, or nothing is known of it. */
+/** `null` if nothing is known of it. */
 export function usageLine({ steps, inputTokens, outputTokens, cachedTokens, cost }: Usage): string | null {
-  if (steps === 0 || inputTokens === null || outputTokens === null) return null;
+  if (steps === 0) return 'no call went through the gateway, cost unknown';
+  if (inputTokens === null || outputTokens === null) return null;
   return [
     ...(steps === null ? [] : [counted(steps, 'call')]),
     `${compact(inputTokens)} tokens in${cachedTokens === null ? '' : ` (${compact(cachedTokens)} cached)`}`,

@@ -41,6 +41,7 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   const place = (key: string): string => printable(shortPath(join(run.path, key)));
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
+    result.summary.warnings.map((warning) => `${paint.yellow('!')} ${oneLine(warning, 500)}`),
     toolUseLines(result.summary),
     protocolLines(result),
     prdLines(result),
@@ -92,7 +93,7 @@ function unitNote({ state, doneAt, failingTests, fault, log, cause, evidence }: 
 }
 
 function trialTable({ trials, summary }: RunResult): string[] {
-  const heading = ['Trial', 'Outcome', 'Stop', 'Rounds', 'Units', 'Tests', 'Regressions', 'Plan F1'].map(paint.dim);
+  const heading = ['Trial', 'Outcome', 'Stop', 'Rounds', 'Units', 'Tests', 'Gain', 'Regressions', 'Plan F1'];
   const rows = trials.map((trial) => {
     const { metrics, outcome, stop, regressions } = trial;
     if (outcome === 'error') return [nameOf(trial), OUTCOMES.error];
@@ -100,6 +101,7 @@ function trialTable({ trials, summary }: RunResult): string[] {
     const scores = [
       percent(metrics.unitPassRate),
       metrics.tests === null ? '–' : `${metrics.testsPassed}/${metrics.tests}`,
+      percent(metrics.gainRate),
       trial.unknown?.includes('settledRegressionRate') ? '–' : String(settled),
     ];
     return [
@@ -119,7 +121,7 @@ function trialTable({ trials, summary }: RunResult): string[] {
   const total = `Resolve rate ${paint.bold(percent(summary.resolveRate))}${interval}: ${resolved} of ${counted(trials.length - errors - unfinished, 'scored trial')}`;
   const usage = usageLine(summary.usage);
   return [
-    ...table([heading, ...rows]),
+    ...table([heading.map(paint.dim), ...rows]),
     '',
     apart.length > 0 ? `${total}. In no rate: ${apart.join(', ')}.` : `${total}.`,
     ...(usage ? [`Model: ${usage}.`] : []),

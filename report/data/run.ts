@@ -3,7 +3,7 @@ import { isScored } from '../../traces/run-means.js';
 import type { RunSummary } from '../../traces/run-result.js';
 import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
 import type { TrialResult } from '../../traces/trial-result.js';
-import type { Usage } from '../../traces/usage.js';
+import { knownCost, type Usage } from '../../traces/usage.js';
 import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 export type Cause = Explanation['cause'];
@@ -79,7 +79,7 @@ function rowOf(trial: TrialResult): TrialRow {
     rounds: metrics.rounds,
     agentTimeMs: metrics.agentTimeMs,
     tokens: tokensOf(metrics.usage),
-    cost: metrics.usage.cost,
+    cost: knownCost(metrics.usage),
   };
 }
 

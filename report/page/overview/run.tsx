@@ -29,6 +29,11 @@ export function RunView({ route: { run } }: { route: Route & { run: string } }):
               {data.setup.join(' · ')}. {protocolMeaning(data.summary)}
             </p>
           </header>
+          {data.summary.warnings.map((warning) => (
+            <p key={warning} className="notice warn">
+              {warning}
+            </p>
+          ))}
           <Figures {...data} />
           <div className="overview-columns">
             {data.causes.length > 0 && <Causes causes={data.causes} />}
@@ -56,6 +61,7 @@ function Figures({ summary, tokens }: RunData): ReactElement {
         note={firstRoundInterval && `95% interval ${intervalText(firstRoundInterval)}`}
       />
       <Figure label="Units done" value={percent(summary.unitPassRate)} note="of those with tests" />
+      <Figure label="Gain rate" value={percent(summary.gainRate)} note="of the tests that failed at the start" />
       <Figure label="Regression rate" value={percent(summary.settledRegressionRate)} note="at settled checkpoints" />
       <Figure
         label="Trials left out of the rates"
@@ -63,7 +69,7 @@ function Figures({ summary, tokens }: RunData): ReactElement {
         note={`${counted(errors, 'error')}, ${unfinished} unfinished`}
       />
       {usage.steps === 0 ? (
-        <Figure label="Cost" value="–" note="no model call was metered" />
+        <Figure label="Cost" value="unknown" note="no model call went through the gateway" />
       ) : (
         <Figure
           label="Cost"

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { compact, counted, dollars, percent } from '../../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../../traces/trial-profile.js';
+import { knownCost } from '../../../traces/usage.js';
 import type { TrialData } from '../../data/trial.js';
 import { Link } from '../route.js';
 import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';
@@ -72,7 +73,9 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
 }
 
 function Figures({ data: { result, prd, units, done, head } }: { data: TrialData }): ReactElement {
-  const { unitPassRate, testPassRate, testsPassed, tests, rounds, checkpoints, agentTimeMs, usage } = result.metrics;
+  const { unitPassRate, testPassRate, gainRate, testsPassed, tests } = result.metrics;
+  const { rounds, checkpoints, agentTimeMs, usage } = result.metrics;
+  const cost = knownCost(usage);
   const tested = units.filter(({ tested }) => tested).length;
   const tokens = (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0);
   return (
@@ -98,6 +101,9 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
           note={`${percent(testPassRate)} of released tests`}
         />
       )}
+      {gainRate !== null && (
+        <Figure label="Gain rate" value={percent(gainRate)} note="of the tests that failed at the start" />
+      )}
       {rounds !== null && (
         <Figure
           label={result.loop === 'dynamic' ? 'Workers’ turns' : 'Rounds'}
@@ -113,7 +119,7 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
           note={usage.steps !== null && counted(usage.steps, 'model call')}
         />
       )}
-      {tokens > 0 && usage.cost !== null && <Figure label="Cost" value={dollars(usage.cost)} />}
+      <Figure label="Cost" value={cost === null ? 'unknown' : dollars(cost)} />
     </dl>
   );
 }

@@ -22,6 +22,7 @@ export function whyItStopped({ result: { stop, outcome, unknown, metrics }, unit
     const place = metrics.rounds ? `in round ${metrics.rounds}` : 'before its first round';
     return `It has not ended: it is still running, or was interrupted, ${place}.`;
   }
+  if (outcome === 'error') return `${STOPS.error}.`;
   const left = units.filter(({ why }) => why).length;
   if (outcome !== 'unresolved' || left === 0) return `${STOPS[stop]}.`;
   return `${STOPS[stop]}, ${stop === 'claimed' ? 'but' : 'and'} ${counted(left, 'unit')} ${left === 1 ? 'does' : 'do'} not pass.`;

@@ -1,0 +1,79 @@
+import { oracle } from '../../agents/oracle.js';
+import type { UnitRun } from '../../checks/bench.js';
+import { Obligations } from '../../dags/obligations.js';
+import type { GoldFailure } from '../../traces/control.js';
+import { GoldPatcher } from '../gold-patcher.js';
+import { oncePerTask } from '../shared-start.js';
+import type { Site } from '../site.js';
+import { TestLogs } from '../test-logs.js';
+import { runUnits, testedUnits, type InTester } from './run-units.js';
+
+/** A unit must fail on gold this often, so that a flaky test does not turn a score into an error. */
+const TRIES = 2;
+const MOST_UNITS = 20;
+const MOST_TESTS = 20;
+const OUTPUT_LINES = 8;
+const OUTPUT_CHARACTERS = 1000;
+
+type Failures = Map<string, { failing: string[]; run: UnitRun }>;
+
+/** The units that the agent fails and that gold fails here too; `undefined` if gold was not tested. */
+export async function runControl(site: Site, inTester: InTester): Promise<GoldFailure[] | undefined> {
+  if (!site.settings.control || site.agent === oracle) return undefined;
+  const blamed = failingUnitsWithGold(site);
+  if (blamed.length === 0) return undefined;
+  const failures = await oncePerTask(site, 'control', () => inTester((signal) => testGold(site, signal)));
+  if (!failures) return undefined;
+
+  const logs = new TestLogs(site, 'control');
+  const shared: GoldFailure[] = [];
+  for (const unit of blamed.filter((unit) => failures.has(unit)).slice(0, MOST_UNITS)) {
+    const { failing, run } = failures.get(unit)!;
+    const output = run.log.text.trimEnd().slice(-OUTPUT_CHARACTERS).split('\n').slice(-OUTPUT_LINES).join('\n');
+    const log = await logs.keep(run.log);
+    shared.push({ unit, tests: failing.slice(0, MOST_TESTS), fault: run.report.fault, output, log });
+  }
+  return shared;
+}
+
+/** Gold says nothing of a unit unless it has a patch for all the work that the unit asks for or builds on. */
+function failingUnitsWithGold({ task, record }: Site): string[] {
+  if (task.gold.length === 0) return [];
+  const { graph, units } = record.line.ledger.frontier;
+  const patched = new Set(task.gold.map(([unit]) => unit));
+  const lacksGold = new Set<number>();
+  // Another harness may keep all of its gold in one patch.
+  for (const group of task.format === 'pawl' ? graph.groups : []) {
+    const isUnpatched = (unit: number): boolean =>
+      task.units[unit]!.requirement !== null && !patched.has(task.units[unit]!.id);
+    if (group.units.some(isUnpatched) || group.needs.some((need) => lacksGold.has(need)))
+      for (const unit of group.units) lacksGold.add(unit);
+  }
+  return units.flatMap(({ tested, passing, releasedAt }, unit) =>
+    tested && releasedAt !== null && !passing && !lacksGold.has(unit) ? [task.units[unit]!.id] : [],
+  );
+}
+
+/** `null` if the patches do not apply. All units run, since one may need what an earlier one leaves. */
+async function testGold(site: Site, signal: AbortSignal): Promise<Failures | null> {
+  const { task, record, store, deps } = site;
+  const { line, header } = record;
+  const patcher = await GoldPatcher.open(site, await store.trees.load(record.checkpoints[0]!.tree));
+  const gold = await patcher.apply(line.ledger.frontier.graph.order().map((unit) => task.units[unit]!.id));
+  if ('refusal' in gold) {
+    deps.onProgress(`${task.id}: there is no control, since the gold of ${gold.unit} does not apply. Run pawl check.`);
+    return null;
+  }
+
+  let failures: Failures | null = null;
+  for (let tried = 0; tried < TRIES && failures?.size !== 0; tried++) {
+    const failedAgain: Failures = new Map();
+    for (const [unit, run] of await runUnits(site, gold.tree, testedUnits(site), signal)) {
+      const { lockedTests = null } = header.task.units[line.positionOf(unit)]!;
+      const { passes, failing } = new Obligations(unit, lockedTests).tally(run.report);
+      if (!passes && (failures?.has(unit) ?? true)) failedAgain.set(unit, { failing, run });
+    }
+    failures = failedAgain;
+  }
+  return failures;
+}
