@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { chunkListKey } from '../../store/blobs.js';
 import { fileInside } from '../../store/confined.js';
 import { FolderStorage } from '../../store/storage.js';
 import { Store } from '../../store/store.js';
@@ -84,6 +85,7 @@ export class Differ {
     if (node?.kind !== 'file') return '';
     const missing = unshown('The run’s folder does not hold its content.');
     if (!/^[0-9a-f]{64}$/.test(node.blob)) return missing;
+    if (fileInside(this.folder, chunkListKey(node.blob))) return unshown('It is too large to compare: over 1 MiB.');
     const size = fileInside(this.folder, `blobs/${node.blob.slice(0, 2)}/${node.blob.slice(2)}`)?.size;
     if (size === undefined) return missing;
     if (size > MOST.fileBytes) return unshown(`It is too large to compare: ${size.toLocaleString('en-US')} bytes.`);
