@@ -17,6 +17,24 @@ const WRITE_GOAL_MESSAGES = `
   say(fs.readFileSync(0, 'utf8'), { shouldQuery: false });
   say('/goal ' + process.argv[1]);`;
 
+/** It would replace an older model by a newer one, and turn to another after an overload or a refusal. */
+const NO_MODEL_SWAPS = {
+  CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP: '1',
+  CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
+};
+
+/** Each of these timers would end a call in which the model is silent. The gateway decides when one has stalled. */
+const NO_HANG_UPS = {
+  API_TIMEOUT_MS: String(PATIENCE_MS),
+  API_FORCE_IDLE_TIMEOUT: '0',
+  CLAUDE_ENABLE_BYTE_WATCHDOG: '0',
+  CLAUDE_ENABLE_STREAM_WATCHDOG: '0',
+  CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: String(PATIENCE_MS),
+  CLAUDE_STREAM_IDLE_TIMEOUT_MS: String(PATIENCE_MS),
+  CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS: String(PATIENCE_MS),
+};
+
 export const claudeCode: Agent = {
   name: 'claude-code',
   provider: () => 'anthropic',
@@ -46,7 +64,8 @@ export const claudeCode: Agent = {
         DISABLE_AUTOUPDATER: '1',
         // Without it, root may not skip the permission prompts.
         IS_SANDBOX: '1',
-        API_TIMEOUT_MS: String(PATIENCE_MS),
+        ...NO_MODEL_SWAPS,
+        ...NO_HANG_UPS,
       },
     };
   },

@@ -1,4 +1,5 @@
 import type { Agent } from './agent.js';
+import { pinnedModel } from './gemini-cli-model.js';
 import { geminiCliReader } from './gemini-cli-stream.js';
 import { requireBash } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
@@ -28,7 +29,8 @@ export const geminiCli: Agent = {
     ];
     // It skips a system settings file in any folder that is not root's alone, so these are the user's settings.
     const folder = shellWord(`${places.home}/.gemini`);
-    const configure = `mkdir -p ${folder} && printf %s ${shellWord(JSON.stringify(SETTINGS))} >${folder}/settings.json`;
+    const settings = JSON.stringify({ ...SETTINGS, ...pinnedModel(model) });
+    const configure = `mkdir -p ${folder} && printf %s ${shellWord(settings)} >${folder}/settings.json`;
     return {
       command: `${requireBash('Gemini CLI')}\n${configure} && exec ${words.map(shellWord).join(' ')}`,
       env: { GEMINI_CLI_HOME: places.home, GEMINI_CLI_NO_RELAUNCH: 'true' },
