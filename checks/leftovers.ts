@@ -11,7 +11,7 @@ const CACHES = {
   workspace: ['__pycache__/', '.pytest_cache/', '**/node_modules/.vite/', '**/node_modules/.vite-temp/'],
   home: ['__pycache__/', '/.npm/', '/.cache/go-build/', '/.config/go/telemetry/'],
   tmp: ['/pytest-of-*/', '/jest*/', '/node-compile-cache/', '/hsperfdata_*/'],
-  exchange: [`/${REPORT_NAME}`],
+  exchange: [`/${REPORT_NAME}`, '/runners/'],
 };
 
 /**

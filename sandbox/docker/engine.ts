@@ -5,6 +5,7 @@ import { Agent as TlsAgent } from 'node:https';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import Docker from 'dockerode';
+import { awakeTimeout } from '../awake.js';
 import type { Endpoint } from './discovery.js';
 
 const ANSWER_MS = 20_000;
@@ -17,7 +18,7 @@ export async function connect(endpoints: readonly Endpoint[]): Promise<Docker> {
       const engine = clientOf(endpoint);
       // dockerode's types leave out the options that `version` takes.
       const version = engine.version.bind(engine) as (options: object) => Promise<Docker.DockerVersion>;
-      const { Os } = await version({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
+      const { Os } = await version({ abortSignal: awakeTimeout(ANSWER_MS) });
       if (Os === 'linux') return engine;
       faults.push(`the engine at ${endpoint.address} does not run Linux containers: switch it to them`);
     } catch (error) {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type Docker from 'dockerode';
+import { afterAwake } from '../awake.js';
 import { attach, Tail, type Attachment } from './streams.js';
 
 /** The keeper answers at once, unless a command has stopped the process that takes its orders. */
@@ -57,10 +58,10 @@ export class Keeper {
     // With every process dead, nothing moves either.
     const orEmpty = (word: string): Promise<string> => this.expect([`${word} ${id}`, 'swept', 'emptied'], done.signal);
     const [stopped, paused] = [orEmpty('stopped'), orEmpty('paused')];
-    const timer = setTimeout(() => void this.sweep().catch(() => undefined), PATIENCE_MS);
+    const cancel = afterAwake(PATIENCE_MS, () => void this.sweep().catch(() => undefined));
     try {
       this.order(`pause ${id}`);
-      await stopped.finally(() => clearTimeout(timer));
+      await stopped.finally(cancel);
       await paused;
     } finally {
       done.abort();

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type Docker from 'dockerode';
+import { awakeMs, awakeTimeout } from '../awake.js';
 import { statusOf, tolerate } from './engine.js';
 import { attach } from './streams.js';
 
@@ -30,13 +31,13 @@ export async function reap(engine: Docker, label: string): Promise<void> {
 }
 
 export async function removeContainer(container: Docker.Container): Promise<void> {
-  const deadline = Date.now() + FAREWELL_MS;
+  const deadline = awakeMs() + FAREWELL_MS;
   for (;;) {
     try {
       return void (await container.remove({ force: true, v: true }).catch(tolerate(404)));
     } catch (error) {
       // The engine is removing it already, and its network is in use until that is done.
-      if (statusOf(error) !== 409 || Date.now() > deadline) throw error;
+      if (statusOf(error) !== 409 || awakeMs() > deadline) throw error;
       await setTimeout(20);
     }
   }
@@ -51,7 +52,7 @@ async function dismissKeeper(container: Docker.Container): Promise<void> {
   try {
     const { socket } = await attach(container, { onStdout: () => undefined, onStderr: () => undefined });
     socket.end();
-    await container.wait({ abortSignal: AbortSignal.timeout(FAREWELL_MS) }).finally(() => socket.destroy());
+    await container.wait({ abortSignal: awakeTimeout(FAREWELL_MS) }).finally(() => socket.destroy());
   } catch {
     // It has ended already, or will be removed by force.
   }

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type Docker from 'dockerode';
+import { awakeTimeout } from '../awake.js';
 import { EnvironmentError } from '../environment.js';
 import type { LiveSpec } from '../sandbox.js';
 import type { Image } from './images.js';
@@ -32,7 +33,7 @@ export async function startImage(container: Docker.Container, { Config }: Image,
   const check = spec.ready
     ? ['/bin/sh', '-c', spec.ready]
     : healthCommand((Config as Docker.ContainerCreateOptions).Healthcheck);
-  const deadline = AbortSignal.timeout(READY_WITHIN_S * 1000);
+  const deadline = awakeTimeout(READY_WITHIN_S * 1000);
   const overdue = new Promise<false>((resolve) => deadline.addEventListener('abort', () => resolve(false)));
   while (check && !(await Promise.race([succeeds(container, check), overdue]))) {
     if (deadline.aborted)

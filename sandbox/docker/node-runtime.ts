@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { extract } from 'tar-fs';
 import { cached } from '../cache.js';
 import { EnvironmentError } from '../environment.js';
-import { platformOf, pulled, type Image } from './images.js';
+import { containerSource, platformOf, pulled, type Image } from './images.js';
 import { labelsFor, removeContainer } from './labels.js';
 
 /** A Node.js that brings its own loader and libraries, so that it runs in any image once it is mounted here. */
@@ -46,7 +46,7 @@ export function nodeFromImage(engine: Docker, name: string, platform: string): P
   return cached(`node/${`${name}-${platform}`.replace(/\W/g, '-')}`, async (folder) => {
     const unwatched = { signal: new AbortController().signal, onProgress: () => undefined };
     const container = await engine.createContainer({
-      Image: (await pulled(engine, name, platform, unwatched)).Id,
+      ...containerSource(await pulled(engine, name, platform, unwatched)),
       Entrypoint: ['/bin/sh', '-c', GATHER, 'sh', 'node', '/runtime'],
       Labels: labelsFor(basename(folder), 'service'),
       HostConfig: { NetworkMode: 'none' },

@@ -3,7 +3,7 @@ import { EnvironmentError } from '../environment.js';
 import type { SandboxSpec } from '../sandbox.js';
 import type { containerOptions } from './container.js';
 import { reasonOf, statusOf } from './engine.js';
-import type { Image } from './images.js';
+import { containerSource, dockerPlatform, findImage, type Image } from './images.js';
 import { nodeRuntime } from './node-runtime.js';
 import { Services } from './services.js';
 
@@ -20,14 +20,16 @@ export async function openContainer<Opened extends { start(): Promise<void>; clo
   optionsOf: typeof containerOptions,
   wrap: (made: Made) => Opened,
 ): Promise<Opened> {
-  if (!spec.environment.image) throw new Error('the docker sandbox needs an environment from its own `prepare`');
-  const image = await engine.getImage(spec.environment.image).inspect();
+  const { image: id, platform } = spec.environment;
+  if (!id) throw new Error('the docker sandbox needs an environment from its own `prepare`');
+  const image = await findImage(engine, id, dockerPlatform(platform));
+  if (!image) throw new Error(`Docker no longer has the image ${id} for ${dockerPlatform(platform)}`);
   const node = spec.onConnection || spec.tools ? await nodeRuntime(engine, image) : undefined;
   const services = Object.keys(spec.services ?? {}).length > 0 ? new Services(engine, spec) : undefined;
   let sandbox: Opened | undefined;
   try {
     await services?.start(spec.services!);
-    const options = optionsOf(spec, image.Id, { node, network: services?.membership });
+    const options = { ...containerSource(image), ...optionsOf(spec, image.Id, { node, network: services?.membership }) };
     sandbox = wrap({ container: await engine.createContainer(options).catch(explainRefusal), image, services });
     await sandbox.start();
     return sandbox;

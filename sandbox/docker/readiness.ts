@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type Docker from 'dockerode';
+import { awakeTimeout } from '../awake.js';
 import { EnvironmentError, type Service } from '../environment.js';
 import { tolerate } from './engine.js';
 import { attach, execute, Tail } from './streams.js';
@@ -15,7 +16,7 @@ export async function startService(container: Docker.Container, name: string, { 
     socket.destroy();
     throw error;
   });
-  const deadline = AbortSignal.timeout(READY_WITHIN_S * 1000);
+  const deadline = awakeTimeout(READY_WITHIN_S * 1000);
   const overdue = new Promise<false>((resolve) => deadline.addEventListener('abort', () => resolve(false)));
   while (check && !(await Promise.race([succeeds(container, check), overdue]))) {
     if (deadline.aborted) throw new Error(`the service ${name} was not ready in ${READY_WITHIN_S} s${output.quoted()}`);

@@ -11,6 +11,7 @@ import { Keeper } from './keeper.js';
 import { removeContainer } from './labels.js';
 import { NODE_PATH } from './node-runtime.js';
 import { openContainer, type Made } from './open-container.js';
+import { describeChanges } from './outside-changes.js';
 import { hasShell } from './readiness.js';
 import { Relay } from './relay.js';
 
@@ -89,11 +90,8 @@ class DockerSandbox implements Sandbox {
     });
   }
 
-  async changesOutside(): Promise<string> {
-    const changes = ((await this.parts.container.changes()) ?? []) as { Kind: number; Path: string }[];
-    let inMemory = '';
-    await this.run('ls -lAR /dev/shm', { onStdout: (chunk) => (inMemory += chunk.toString()) });
-    return [...changes.map(({ Kind, Path }) => `${Kind} ${Path}`).sort(), inMemory].join('\n');
+  changesOutside(): Promise<string> {
+    return describeChanges(this, this.spec.folder, this.parts);
   }
 
   async keepLayer(name: string): Promise<void> {
