@@ -54,9 +54,9 @@ export function anyWorker({ timeoutMs }: Fleet): Pick<Activities, 'claimWorker'>
   return watched({ heartbeatTimeout: timeoutMs, retry: { initialInterval: '200ms', maximumInterval: '10s' } });
 }
 
-/** The type of the failure that an activity threw on purpose. */
+/** The type of the failure that an activity threw on purpose. After a time-out the trial starts again from its trace. */
 export function failureType(failure: unknown): string | undefined {
-  const cause = failure instanceof ActivityFailure ? failure.cause : undefined;
+  const cause = failure instanceof ActivityFailure ? failure.cause : failure;
   if (cause instanceof TimeoutFailure) return WORKER_LOST;
   return cause instanceof ApplicationFailure ? (cause.type ?? undefined) : undefined;
 }

@@ -1,4 +1,4 @@
-import { together } from './together.js';
+import { inLanes } from './lanes.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Tests commits until the plan asks for no more, and then makes a checkpoint of each, in order. */
@@ -9,11 +9,9 @@ export async function audit(trial: Trial): Promise<void> {
     probes.length > 0;
     probes = await activities.nextProbes(address)
   ) {
-    const lane = async (): Promise<void> => {
-      for (let probe = probes.shift(); probe; probe = probes.shift())
-        await trial.record(await activities.probeCommit(address, probe));
-    };
-    await together(...Array.from({ length: trial.rules.workers }, () => lane));
+    await inLanes(trial.rules.workers, probes, async (probe) =>
+      trial.record(await activities.probeCommit(address, probe)),
+    );
     if (trial.historyIsLong) throw new StartAfresh();
   }
   for (

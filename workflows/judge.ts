@@ -1,15 +1,13 @@
-import { together } from './together.js';
+import { inLanes } from './lanes.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Judges what the trace has no score for yet, several criteria at a time. */
 export async function judge(trial: Trial): Promise<void> {
   const { address, activities } = trial;
   for (let due = await activities.nextHearings(address); due.length > 0; due = await activities.nextHearings(address)) {
-    const lane = async (): Promise<void> => {
-      for (let hearing = due.shift(); hearing; hearing = due.shift())
-        await trial.record(...(await activities.hearCriterion(address, hearing)));
-    };
-    await together(...Array.from({ length: trial.rules.workers }, () => lane));
+    await inLanes(trial.rules.workers, due, async (hearing) =>
+      trial.record(...(await activities.hearCriterion(address, hearing))),
+    );
     if (trial.historyIsLong) throw new StartAfresh();
   }
 }

@@ -1,4 +1,5 @@
 import type { Entry } from '../activities/entries.js';
+import { inLanes } from './lanes.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 
 /**
@@ -10,7 +11,7 @@ export async function tune(trial: Trial): Promise<void> {
   for (let due = await activities.nextIteration(address); due; due = await activities.nextIteration(address)) {
     const { number: iteration, refines } = due;
     await step(trial, () => activities.writeProbes(address, iteration));
-    await inLanes(trial, await activities.openTries(address, iteration), async (tried) => {
+    await inLanes(trial.rules.workers, await activities.openTries(address, iteration), async (tried) => {
       await step(trial, () => activities.attemptProbe(address, tried));
       await step(trial, () => activities.gradeAttempt(address, tried));
     });
@@ -27,15 +28,4 @@ async function step(trial: Trial, activity: () => Promise<Entry[]>): Promise<voi
   if (entries.length > 0) await trial.record(...entries);
   // The cost limit cut it short. Now that its spending is on record, another try halts the run.
   if (entries.at(-1)?.type === 'grader-calls') await step(trial, activity);
-}
-
-/** When a lane fails, the others finish what they hold, so that no call that was paid for is thrown away. */
-async function inLanes<Item>(trial: Trial, queue: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  const failures: unknown[] = [];
-  const lane = async (): Promise<void> => {
-    while (queue.length > 0 && failures.length === 0)
-      await work(queue.shift()!).catch((failure) => failures.push(failure));
-  };
-  await Promise.all(Array.from({ length: trial.rules.workers }, lane));
-  if (failures.length > 0) throw failures[0];
 }
