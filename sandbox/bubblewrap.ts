@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { onPath } from '../store/paths.js';
+import { namespaceAdvice } from './apparmor.js';
 import { HOST_ENVIRONMENT } from './environment.js';
 import { hiddenBelow } from './hidden.js';
 import { startOnHost } from './host-command.js';
@@ -44,12 +45,13 @@ export const bubblewrap: SandboxProvider = {
 
   async probe() {
     if (process.platform !== 'linux') return 'it runs on Linux only';
-    if (!onPath('bwrap')) return 'bwrap is not on PATH: install the bubblewrap package';
+    const bwrap = onPath('bwrap');
+    if (!bwrap) return 'bwrap is not on PATH: install the bubblewrap package';
     // Some systems forbid user namespaces, and only running it shows that.
-    const trial = await execa('bwrap', [...ISOLATION, '--ro-bind', '/', '/', '--proc', '/proc', 'true'], {
+    const trial = await execa(bwrap, [...ISOLATION, '--ro-bind', '/', '/', '--proc', '/proc', 'true'], {
       reject: false,
     });
-    return trial.failed ? `bwrap cannot start (${trial.stderr.trim()}): allow unprivileged user namespaces` : null;
+    return trial.failed ? `bwrap cannot start (${trial.stderr.trim()}): ${await namespaceAdvice(bwrap)}` : null;
   },
 
   prepare: () => Promise.resolve(HOST_ENVIRONMENT),
