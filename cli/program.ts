@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { auditCommand } from './commands/audit.js';
 import { cancelCommand } from './commands/cancel.js';
@@ -24,7 +23,7 @@ import { statusCommand } from './commands/status.js';
 import { tuneCommand } from './commands/tune.js';
 import { viewCommand } from './commands/view.js';
 import { workerCommand } from './commands/worker.js';
-import { inPackage } from './paths.js';
+import { DESCRIPTION, VERSION } from './version.js';
 
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
 const COMMANDS = {
@@ -45,11 +44,7 @@ const COMMANDS = {
 };
 
 export function createProgram(): Command {
-  const { version, description } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as Record<
-    string,
-    string
-  >;
-  const program = new Command('pawl').description(description!).version(version!).exitOverride();
+  const program = new Command('pawl').description(DESCRIPTION).version(VERSION).exitOverride();
   program.configureHelp({ subcommandTerm: (command) => command.name() });
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);

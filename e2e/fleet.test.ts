@@ -115,7 +115,10 @@ test('with one worker killed and another frozen and thawed, a run on S3 ends as 
 test('a detached run in a shared folder is tested by any worker, and collected by resume', async () => {
   const [store, expected] = [scratch(), await unbrokenResult()];
   const { out, driver } = runOnFleet(store, '--detach', '--testers', 'any');
-  expect(await driver).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('pawl resume') });
+  expect(await driver).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/No worker of Pawl \d[^]*pawl resume/),
+  });
 
   const addresses = await Promise.all([1, 2].map(async () => `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`));
   for (const address of addresses) startWorker({ slots: 2 }, '--metrics', address);
@@ -125,7 +128,7 @@ test('a detached run in a shared folder is tested by any worker, and collected b
   // Tests came through the queue that every worker polls.
   const pages = await Promise.all(addresses.map(async (address) => (await fetch(`http://${address}/metrics`)).text()));
   expect(pages.join('\n')).toMatch(
-    /^temporal_activity_execution_latency_count\{.*"testCheckpoint".*task_queue="pawl"/m,
+    /^temporal_activity_execution_latency_count\{.*"testCheckpoint".*task_queue="pawl-\d/m,
   );
   expect(await resultOf(pawl(['score', out, '--json']))).toEqual(expected);
 });

@@ -6,8 +6,8 @@ import { workflowIdOf, type RunFile } from '../folders/run-file.js';
 import { withClient } from '../temporal/client.js';
 import { endpointAt } from '../temporal/connection.js';
 import { followRun, startRun } from '../temporal/follow.js';
+import { FLEET_QUEUE, queueWarning } from './fleet-queue.js';
 
-export const FLEET_QUEUE = 'pawl';
 const READ_EVERY_MS = 1000;
 /** Read one after another, a large fleet's traces would grow faster than they were followed. */
 const READS_AT_ONCE = 32;
@@ -19,10 +19,12 @@ export async function driveFleet(
   run: RunFolder,
   file: RunFile,
   order: RunOrder,
-  { detach, signal }: { detach?: boolean; signal?: AbortSignal },
+  { detach, signal, onProgress }: { detach?: boolean; signal?: AbortSignal; onProgress?: (text: string) => void },
 ): Promise<RunEnding | null> {
   return withClient(await endpointAt(file.temporal), async (client) => {
     const handle = await startRun(client, workflowIdOf(file), FLEET_QUEUE, order);
+    const warning = await queueWarning(client, handle);
+    if (warning) onProgress?.(warning);
     if (detach) return null;
     let ending: RunEnding | undefined;
     const following = followRun(handle, signal).then((result) => (ending = result));

@@ -12,7 +12,8 @@ import { openLog } from '../folders/run-log.js';
 import { untilInterrupted } from '../interrupt.js';
 import { endpointAt } from '../temporal/connection.js';
 import { connectWorker, createWorker } from '../temporal/worker.js';
-import { FLEET_QUEUE } from './drive-fleet.js';
+import { VERSION } from '../version.js';
+import { FLEET_QUEUE } from './fleet-queue.js';
 import { FleetRuns } from './fleet-runs.js';
 
 const SWEEP_MS = 2000;
@@ -43,7 +44,7 @@ export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerF
     workflows: true,
   });
   const own = await createWorker(connection, residents, { ...common, taskQueue: name, workflows: false });
-  log.info({ worker: name, slots }, 'the worker is ready');
+  log.info({ worker: name, slots, version: VERSION }, 'the worker is ready');
 
   const keepHouse = async (signal: AbortSignal): Promise<void> => {
     const stopped = once(signal, 'abort');
