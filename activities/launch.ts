@@ -40,7 +40,7 @@ export async function prepareLaunch(
   for (const [name, content] of files) {
     const path = join(placesIn(site.agentSide.folder).exchange, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    writeFileSync(path, content, { mode: content === SNAPSHOT_SCRIPT ? 0o755 : 0o666 });
   }
 
   if (agent === oracle && task.prd) {

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 const PREFIX = 'snapshot-request.';
 
 /** Run in the sandbox, by a git hook or by the agent: asks for a snapshot, and returns when it has been taken. */
-export const SNAPSHOT_SCRIPT = `request="\${0%/*}/${PREFIX}$$"
+export const SNAPSHOT_SCRIPT = `#!/bin/sh
+request="\${0%/*}/${PREFIX}$$"
 : >"$request" || exit 0
 while [ -e "$request" ]; do sleep 0.01 2>/dev/null || sleep 1; done
 `;
