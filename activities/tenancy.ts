@@ -72,10 +72,14 @@ export class Tenancy {
     return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.site, signal)), signal));
   }
 
-  /** A procedure's live parts. They are made once, and closed with the trial. */
+  /** A procedure's live parts. They are closed with the trial, and made again only if making them failed. */
   keep<Parts extends Closable>(make: (site: Site) => Promise<Parts>): Promise<Parts> {
     this.assertOpen();
-    return (this.kept ??= make(this.site)) as Promise<Parts>;
+    this.kept ??= make(this.site).catch((error: unknown) => {
+      this.kept = undefined;
+      throw error;
+    });
+    return this.kept as Promise<Parts>;
   }
 
   /** The result is written last, so a trial that has one has been cleared away. */
