@@ -1,4 +1,5 @@
 import { Context } from '@temporalio/activity';
+import { FailedInPause } from '../sandbox/capture.js';
 import type { EventBody } from '../traces/events.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import { pack, type Entry } from './entries.js';
@@ -6,27 +7,22 @@ import { afterOutage } from './outages.js';
 import type { Residents, TrialAddress } from './residents.js';
 import type { Tenancy } from './tenancy.js';
 
-const HEARTBEAT_MS = 1000;
+const MOST_REPEATS = 20;
 
 /** The ways in which an activity gets at its trial. */
 export class Kit {
   constructor(private readonly residents: Residents) {}
 
-  /** Temporal takes a worker that stops beating for lost. */
   async inRun<Result>(address: TrialAddress, work: (run: RunFolder) => Promise<Result>): Promise<Result> {
-    const context = Context.current();
-    const pulse = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
-    try {
-      return await work((await this.residents.setup.depsOf(address.run)).run);
-    } finally {
-      clearInterval(pulse);
-    }
+    return work((await this.residents.setup.depsOf(address.run)).run);
   }
 
+  /** Work that a pause spoilt is repeated here, so that it uses up none of the tries that are meant for faults. */
   atSite<Result>(address: TrialAddress, work: (tenancy: Tenancy) => Promise<Result>): Promise<Result> {
     const { cancellationSignal } = Context.current();
-    const minding = (tenancy: Tenancy): Promise<Result> =>
+    const minding = (tenancy: Tenancy, repeats = 0): Promise<Result> =>
       work(tenancy).catch(async (failure) => {
+        if (failure instanceof FailedInPause && repeats < MOST_REPEATS) return minding(tenancy, repeats + 1);
         throw await afterOutage(failure, tenancy.site, cancellationSignal);
       });
     return this.inRun(address, () => this.residents.visit(address, minding));

@@ -1,5 +1,6 @@
 import { ApplicationFailure } from '@temporalio/common';
 import { WORKER_LOST } from '../dags/stop-rules.js';
+import { awakeMs } from '../sandbox/awake.js';
 import type { Deps } from './deps.js';
 import { Site } from './site.js';
 import { Tenancy } from './tenancy.js';
@@ -46,7 +47,7 @@ export class Residents {
     if (this.leaving || claimed.length >= this.setup.slots) {
       throw ApplicationFailure.create({ message: `${this.setup.name} has no free slot`, category: 'BENIGN' });
     }
-    this.residents.set(keyOf(address), { address, claimedAt: standing.seq, busy: 0, usedAt: Date.now() });
+    this.residents.set(keyOf(address), { address, claimedAt: standing.seq, busy: 0, usedAt: awakeMs() });
     return this.setup.name;
   }
 
@@ -65,7 +66,7 @@ export class Residents {
       throw this.residents.get(keyOf(address)) === resident ? error : this.lost();
     } finally {
       resident.busy--;
-      resident.usedAt = Date.now();
+      resident.usedAt = awakeMs();
     }
   }
 
@@ -77,7 +78,7 @@ export class Residents {
   /** Lets go of the trials that have ended, or gone to another worker while this one was silent. */
   async sweep(): Promise<void> {
     for (const resident of [...this.residents.values()]) {
-      const idle = resident.busy === 0 && Date.now() - resident.usedAt > IDLE_MS;
+      const idle = resident.busy === 0 && awakeMs() - resident.usedAt > IDLE_MS;
       if (idle || (await this.isReplaced(resident))) await this.evict(resident.address);
     }
   }

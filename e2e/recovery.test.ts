@@ -11,6 +11,7 @@ import { modelServer } from './model/server.js';
 import { needs, needsBubblewrap } from './needs.js';
 import { agent, LOCAL, makeTask, pawl, processesWith, traceOf, until } from './pawl.js';
 import { scratch } from './scratch.js';
+import { smallDisk } from './small-disk.js';
 import { SOLVE_A, tinyAgent } from './tiny-agent.js';
 
 /** Starts a run whose agent builds `a`, and then waits until `go` is called. */
@@ -104,10 +105,7 @@ test("a sleep of the machine is not charged to the agent's time", async () => {
 });
 
 test('a full disk pauses the run, and costs the agent nothing', async (context) => {
-  const disk = scratch();
-  needs(context, 'the right to mount', 'unshare --mount true');
-  await execa`mount -t tmpfs -o size=64m tmpfs ${disk}`;
-  onTestFinished(() => execa`umount -l ${disk}`);
+  const disk = await smallDisk(context, 'size=64m');
   const { out, driver, go } = await waitingRun([], join(disk, 'run'));
   await execa({ reject: false })`dd if=/dev/zero of=${disk}/filler bs=1M`;
 

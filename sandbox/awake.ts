@@ -5,6 +5,7 @@ const SHORTEST_PAUSE_MS = 3000;
 let last = { steady: performance.now(), wall: Date.now() };
 let awake = 0;
 let pauses = 0;
+let lastPauseAt = -Infinity;
 
 setInterval(awakeMs, TICK_MS).unref();
 
@@ -12,8 +13,12 @@ setInterval(awakeMs, TICK_MS).unref();
 export function awakeMs(): number {
   const now = { steady: performance.now(), wall: Date.now() };
   // On some systems only the wall clock runs on while the machine sleeps.
-  if (Math.max(now.steady - last.steady, now.wall - last.wall) >= SHORTEST_PAUSE_MS) pauses++;
-  else awake += now.steady - last.steady;
+  if (Math.max(now.steady - last.steady, now.wall - last.wall) >= SHORTEST_PAUSE_MS) {
+    pauses++;
+    lastPauseAt = awake;
+  } else {
+    awake += now.steady - last.steady;
+  }
   last = now;
   return awake;
 }
@@ -22,6 +27,10 @@ export function awakeMs(): number {
 export function pauseCount(): number {
   awakeMs();
   return pauses;
+}
+
+export function wasPausedWithin(ms: number): boolean {
+  return awakeMs() - lastPauseAt < ms;
 }
 
 /** Like `setTimeout`, but paused time does not count, and it keeps no process alive. Returns a function that cancels it. */

@@ -1,4 +1,7 @@
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { afterAwake, pauseCount } from './awake.js';
+import { DiskWatch } from './disk-watch.js';
 import { OutputFile } from './output-file.js';
 import type { Sandbox } from './sandbox.js';
 
@@ -17,43 +20,46 @@ interface CaptureOptions {
   env?: Record<string, string>;
   timeoutMs: number;
   signal?: AbortSignal;
-  /** The host file that gets the whole output. */
+  /** The host file that gets the whole output. It is on the same disk as the sandbox's places. */
   file: string;
+  /** False where the state that the command starts from cannot be had again, so that its first result must stand. */
+  repeatable?: boolean;
 }
 
-const TICK_MS = 100;
-const LONGEST_TICK_MS = 2000;
+/** A command's own timers run on through a pause, so its failure then says nothing, and its work is to be repeated. */
+export class FailedInPause extends Error {}
 
-/** Like `setTimeout`, but time for which the machine was asleep does not count, or a laptop's lid would fail a test. */
-function afterAwake(ms: number, callback: () => void): NodeJS.Timeout {
-  let tickedAt = performance.now();
-  return setInterval(() => {
-    ms -= Math.min(performance.now() - tickedAt, LONGEST_TICK_MS);
-    tickedAt = performance.now();
-    if (ms <= 0) callback();
-  }, TICK_MS);
-}
-
-/** Runs a command to its end, or until it has used up its time or flooded its output. */
+/**
+ * Runs a command to its end, or until it has used up its time or flooded its output. It throws if the machine may have
+ * caused the result: a `DiskFull`, or a `FailedInPause`.
+ */
 export async function capture(sandbox: Sandbox, command: string, options: CaptureOptions): Promise<Captured> {
-  const output = new OutputFile(options.file, OUTPUT_LIMIT_MIB * 2 ** 20);
+  const { env, timeoutMs, signal, file, repeatable = true } = options;
+  signal?.throwIfAborted();
   const stop = new AbortController();
   const abort = (): void => stop.abort();
-  const timer = afterAwake(options.timeoutMs, abort);
+  const output = new OutputFile(file, OUTPUT_LIMIT_MIB * 2 ** 20);
+  const disk = new DiskWatch(dirname(file), abort);
+  const pauses = pauseCount();
+  const cancelTimer = afterAwake(timeoutMs, abort);
   output.full.addEventListener('abort', abort);
-  options.signal?.addEventListener('abort', abort);
+  signal?.addEventListener('abort', abort);
   let exitCode: number;
   try {
-    options.signal?.throwIfAborted();
-    exitCode = await sandbox.run(command, { env: options.env, signal: stop.signal, onStdout: output.write });
+    exitCode = await sandbox.run(command, { env, signal: stop.signal, onStdout: output.write });
   } finally {
-    clearInterval(timer);
-    options.signal?.removeEventListener('abort', abort);
+    cancelTimer();
+    disk.stop();
+    signal?.removeEventListener('abort', abort);
     output.close();
   }
-  options.signal?.throwIfAborted();
-  const cutOff = output.full.aborted ? 'output' : stop.signal.aborted ? 'time' : null;
-  return { exitCode, cutOff, excerpt: await excerptOf(output.path) };
+  signal?.throwIfAborted();
+  const excerpt = await excerptOf(file);
+  disk.check(exitCode, excerpt);
+  if (disk.wasFull) return { exitCode: exitCode || 1, cutOff: null, excerpt: `${excerpt}\n[it filled the disk]` };
+  if (repeatable && exitCode !== 0 && pauseCount() > pauses)
+    throw new FailedInPause('Pawl was paused each time that this command ran');
+  return { exitCode, cutOff: output.full.aborted ? 'output' : stop.signal.aborted ? 'time' : null, excerpt };
 }
 
 export async function excerptOf(path: string, limit = EXCERPT_BYTES): Promise<string> {

@@ -5,6 +5,7 @@ import { closeSync, constants as fs, openSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { constants as os } from 'node:os';
 import { join } from 'node:path';
+import { afterAwake } from './awake.js';
 import { killFamily } from './processes.js';
 import type { RunOptions } from './sandbox.js';
 
@@ -38,9 +39,9 @@ export function startOnHost(
       child,
       exitCode: stoppable(exited, signal, kill).then(([code, killedBy]) => code ?? 128 + os.signals[killedBy]),
       async drain() {
-        const timer = setTimeout(() => pipes.forEach(({ reader }) => reader.destroy()), DRAIN_MS);
+        const cancel = afterAwake(DRAIN_MS, () => pipes.forEach(({ reader }) => reader.destroy()));
         await Promise.all(pipes.map(({ closed }) => closed));
-        clearTimeout(timer);
+        cancel();
       },
     };
   } finally {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { awakeMs } from './awake.js';
 
 export const LABEL_VARIABLE = 'PAWL_SANDBOX';
 const PATIENCE_MS = 30_000;
@@ -38,9 +39,9 @@ export function labelled(label: string): (process: HostProcess) => boolean {
 }
 
 export async function killAll(census: Census): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = awakeMs() + PATIENCE_MS;
   for (let alive = census(); alive.length > 0; alive = census()) {
-    if (Date.now() > deadline) throw new Error(`process ${alive[0]!.pid} of a sandbox does not die`);
+    if (awakeMs() > deadline) throw new Error(`process ${alive[0]!.pid} of a sandbox does not die`);
     for (const { pid } of alive) send(pid, 'SIGKILL');
     await setTimeout(2);
   }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { shellWord } from '../../agents/shell.js';
+import { awakeMs } from '../../sandbox/awake.js';
 import { capture, type Captured } from '../../sandbox/capture.js';
 import { TooLarge, type LiveSandbox, type SandboxSpec } from '../../sandbox/sandbox.js';
 import { EMPTY_TREE, nodeAt, overlay, splitter, type Node, type Tree } from '../../store/tree.js';
@@ -53,7 +54,13 @@ export class LiveContainer {
   /** Runs a command of the task's, in the working folder. */
   run(command: string, options: CommandOptions, signal: AbortSignal): Promise<Captured> {
     const { user = null, env, timeoutMs = ERRAND_MS } = options;
-    return capture(this.sandbox.as(user), command, { env, timeoutMs, signal, file: this.outputFile });
+    return capture(this.sandbox.as(user), command, {
+      env,
+      timeoutMs,
+      signal,
+      file: this.outputFile,
+      repeatable: false,
+    });
   }
 
   /** Runs a command that must succeed. */
@@ -65,7 +72,7 @@ export class LiveContainer {
 
   /** Runs a command of Pawl's own, which needs no working folder. */
   async asRoot(command: string, signal: AbortSignal): Promise<string> {
-    const options = { timeoutMs: ERRAND_MS, signal, file: this.outputFile };
+    const options = { timeoutMs: ERRAND_MS, signal, file: this.outputFile, repeatable: false };
     const { exitCode, excerpt } = await capture(this.sandbox.as('0', '/'), command, options);
     if (exitCode !== 0) throw lastingFailure(`in the task's container, this failed: ${command}`, excerpt);
     return excerpt;
@@ -78,9 +85,9 @@ export class LiveContainer {
   }
 
   async awaitHealth(check: HealthCheck, user: string | null, signal: AbortSignal): Promise<void> {
-    const graceEnds = performance.now() + check.startPeriodMs;
+    const graceEnds = awakeMs() + check.startPeriodMs;
     for (let failures = 0; ;) {
-      const inGrace = performance.now() < graceEnds;
+      const inGrace = awakeMs() < graceEnds;
       const { exitCode, excerpt } = await this.run(inBash(check.command), { user, timeoutMs: check.timeoutMs }, signal);
       if (exitCode === 0) return;
       if (!inGrace && ++failures >= check.retries) throw lastingFailure("the task's health check failed", excerpt);

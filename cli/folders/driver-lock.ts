@@ -54,6 +54,8 @@ export async function becomeDriver(folder: string): Promise<DriverLock> {
   const unlock = await lock(path, {
     realpath: false,
     stale: 5000,
+    // A pause makes the lock look stale, which by default ends the process.
+    onCompromised: () => undefined,
     retries: { retries: 100, factor: 1, minTimeout: 100 },
   });
   try {
@@ -64,7 +66,7 @@ export async function becomeDriver(folder: string): Promise<DriverLock> {
       );
     write();
   } finally {
-    await unlock();
+    await unlock().catch(() => undefined);
   }
   const touching = setInterval(
     () => void utimes(path, new Date(), new Date()).catch(() => undefined),

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
 import getPort from 'get-port';
+import { awakeTimeout } from '../../sandbox/awake.js';
 
 const START_TRIES = 8;
 const START_PATIENCE_MS = 60_000;
@@ -75,7 +75,7 @@ async function startOn(program: string, port: number, namespace: string): Promis
     child.stdin.destroy();
     await exited;
   };
-  const late = setTimeout(START_PATIENCE_MS, undefined, { ref: false }).then(() =>
+  const late = once(awakeTimeout(START_PATIENCE_MS), 'abort').then(() =>
     Promise.reject(new Error(`the Temporal server (${program}) did not start: ${output.trim()}`)),
   );
   try {

@@ -8,6 +8,7 @@ import {
 import type { Logger } from 'pino';
 import { createActivities } from '../../activities/index.js';
 import type { Residents } from '../../activities/residents.js';
+import { withSharedTries } from '../../activities/tries.js';
 import { MAX_WORKERS } from '../../traces/settings.js';
 import { inPackage } from '../paths.js';
 import { explainConnection, type Endpoint } from './connection.js';
@@ -57,7 +58,7 @@ export function createWorker(
   return Worker.create({
     connection,
     identity: name,
-    activities: createActivities(residents),
+    activities: withSharedTries(createActivities(residents)),
     maxConcurrentActivityTaskExecutions: (ACTIVITIES_PER_TRIAL + 2 * MAX_WORKERS) * slots + 10,
     ...(workflows && {
       workflowBundle: { codePath: inPackage('dist/workflow-bundle.js') },

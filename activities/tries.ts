@@ -1,0 +1,55 @@
+import { Context } from '@temporalio/activity';
+import { afterAwake, pauseCount } from '../sandbox/awake.js';
+
+const HEARTBEAT_MS = 1000;
+/** Temporal's next try comes within seconds. */
+const KEEP_RESULT_MS = 60_000;
+
+type Activity = (...args: unknown[]) => Promise<unknown>;
+
+interface Try {
+  /** The same for all tries of one activity. */
+  id: string;
+  result: Promise<unknown>;
+  hasEnded: boolean;
+}
+
+/**
+ * Sends heartbeats for each activity. After a pause Temporal gives up on a try that is still at work, and starts
+ * another. That one gets the first one's result, so that nothing runs twice at once, or is paid for twice.
+ */
+export function withSharedTries<Activities extends object>(activities: Activities): Activities {
+  const tries = new Map<string, Try>();
+
+  const begin = (key: string, id: string, work: () => Promise<unknown>): Promise<unknown> => {
+    const pauses = pauseCount();
+    const begun: Try = { id, result: work(), hasEnded: false };
+    const forget = (): void => void (tries.get(key) === begun && tries.delete(key));
+    tries.set(key, begun);
+    begun.result.then(() => {
+      begun.hasEnded = true;
+      if (pauseCount() === pauses) forget();
+      else afterAwake(KEEP_RESULT_MS, forget);
+    }, forget);
+    return begun.result;
+  };
+
+  const shared =
+    (name: string, activity: Activity): Activity =>
+    async (...args) => {
+      const context = Context.current();
+      const id = `${context.info.workflowExecution?.runId}/${context.info.activityId}`;
+      const key = JSON.stringify([name, args]);
+      const earlier = tries.get(key);
+      const pulse = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      try {
+        if (earlier && (!earlier.hasEnded || earlier.id === id)) return await earlier.result;
+        return await begin(key, id, () => activity(...args));
+      } finally {
+        clearInterval(pulse);
+      }
+    };
+
+  const named = Object.entries(activities) as [string, Activity][];
+  return Object.fromEntries(named.map(([name, activity]) => [name, shared(name, activity)])) as Activities;
+}
