@@ -4,6 +4,7 @@ import type { EventOf } from '../traces/events.js';
 import { changedFilesBetween } from './changed-files.js';
 import type { Site } from './site.js';
 import type { Subjects } from './subjects.js';
+import type { UnitNames } from './unit-names.js';
 
 /** No further checkpoint is looked into after this long. */
 const PATIENCE_MS = 10 * 60_000;
@@ -14,7 +15,12 @@ type Located = NonNullable<EventOf<'end-state'>['bisected']>;
  * Finds where each regression began, among the snapshots that were skipped just before the checkpoint that showed it.
  * It runs when the agent has ended, so it delays no checkpoint and changes no score.
  */
-export async function bisectSkipped(site: Site, subjects: Subjects, signal: AbortSignal): Promise<Located> {
+export async function bisectSkipped(
+  site: Site,
+  subjects: Subjects,
+  names: UnitNames,
+  signal: AbortSignal,
+): Promise<Located> {
   const { line, checkpoints, snapshots } = site.record;
   if (site.task.prd) return []; // Judging costs model calls.
   const byCheckpoint = new Map<number, Regression[]>();
@@ -49,7 +55,7 @@ export async function bisectSkipped(site: Site, subjects: Subjects, signal: Abor
       }
       const middle = (from + to) >> 1;
       const subject = await subjects.toTest(edits[middle]!, signal);
-      const failing = await subject.withBench((bench) => failingOn(bench, site, tests));
+      const failing = await subject.withBench((bench) => failingOn(names.guessing(bench), site, tests));
       await search([...failing], from, middle);
       await search(
         tests.filter((test) => !failing.has(test)),

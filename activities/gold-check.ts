@@ -1,10 +1,12 @@
 import { firstFault, goldTests, type Fault } from '../dags/soundness.js';
+import { TestNames } from '../dags/test-names.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { Tree } from '../store/tree.js';
 import type { Unit } from '../tasks/task.js';
 import { GoldPatcher } from './gold-patcher.js';
 import type { Site } from './site.js';
 import { TestRig } from './test-rig.js';
+import { reportsOf } from './unit-names.js';
 
 export interface Soundness {
   faults: (Fault & { unit: string })[];
@@ -22,12 +24,20 @@ export async function checkWithPatches(site: Site, tries: number, signal: AbortS
   const order = graph.order();
   const idsOf = (units: number[]): string[] => units.map((unit) => task.units[unit]!.id);
   const tested = task.units.filter((unit) => unit.tested);
-  const reportsOn = (tree: Tree, units: Unit[]): Promise<Map<Unit, UnitReport>> =>
-    rig.withBench(rig.filesOf(tree).files, signal, async (bench) => {
-      const reports = new Map<Unit, UnitReport>();
-      for (const unit of units) reports.set(unit, (await bench.run(unit)).report);
-      return reports;
-    });
+  const names = new Map(tested.map((unit) => [unit, new TestNames()]));
+  const reportsOn = async (tree: Tree, units: Unit[]): Promise<Map<Unit, UnitReport>> => {
+    const run = (): Promise<Map<Unit, UnitReport>> =>
+      rig.withBench(rig.filesOf(tree).files, signal, (bench) => reportsOf(bench, units));
+    const reports = await run();
+    const repeats: Map<Unit, UnitReport>[] = [];
+    for (const [unit, report] of reports) {
+      const again = async (nth: number): Promise<UnitReport['tests']> =>
+        (repeats[nth] ??= await run()).get(unit)!.tests;
+      const { tests } = await names.get(unit)!.settle(report.tests, again, Date.now());
+      reports.set(unit, { ...report, tests });
+    }
+    return reports;
+  };
   const misfit = (unit: string, where: string, refusal: string): Soundness['faults'][number] => ({
     unit,
     kind: 'gold-does-not-apply',
@@ -38,9 +48,9 @@ export async function checkWithPatches(site: Site, tries: number, signal: AbortS
   // Without full gold, nothing can be said of any other unit.
   if ('refusal' in gold) return { faults: [misfit(gold.unit, 'in dependency order', gold.refusal)], tests: new Map() };
   deps.onProgress(`${task.id}: testing the base, and full gold ${tries} times`);
-  const onBase = await reportsOn(start, tested);
   const onGold: Map<Unit, UnitReport>[] = [];
   while (onGold.length < tries) onGold.push(await reportsOn(gold.tree, tested));
+  const onBase = await reportsOn(start, tested);
 
   const soundness: Soundness = { faults: [], tests: new Map() };
   for (const [position, unit] of task.units.entries()) {

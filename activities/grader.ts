@@ -1,4 +1,5 @@
 import type { Bench } from '../checks/bench.js';
+import type { Frontier } from '../dags/frontier.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { EventBody, EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../traces/events.js';
 import { alters, changeBetween } from '../traces/unit-changes.js';
@@ -8,8 +9,9 @@ import { changedFilesBetween } from './changed-files.js';
 import { measureWork } from './measure-work.js';
 import { recheck } from './recheck.js';
 import type { Site } from './site.js';
-import { Subjects } from './subjects.js';
+import { Subjects, type Subject } from './subjects.js';
 import { TestLogs } from './test-logs.js';
+import { UnitNames } from './unit-names.js';
 
 const MAX_PROTECTED_CHANGES = 200;
 
@@ -24,12 +26,27 @@ export interface Graded {
   broken: number;
 }
 
+/** What the first run of a checkpoint's units showed. */
+interface Sweep {
+  logs: TestLogs;
+  frontier: Frontier;
+  changes: Map<number, UnitChange>;
+  slipping: Map<number, string[]>;
+  /** Each unit's report, by id. */
+  now: Map<string, UnitReport>;
+  upstream: UpstreamChange | undefined;
+}
+
 /** Joins the tester, which knows no ledger, to the ledger, which says what is to be tested. */
 export class Grader {
+  private readonly names: UnitNames;
+
   private constructor(
     private readonly site: Site,
     private readonly subjects: Subjects,
-  ) {}
+  ) {
+    this.names = new UnitNames(site);
+  }
 
   static async open(site: Site, signal: AbortSignal): Promise<Grader> {
     return new Grader(site, await Subjects.open(site, signal));
@@ -38,45 +55,17 @@ export class Grader {
   /** Tests every released unit, and those that their passing releases, on one snapshot. */
   async checkpoint(order: CheckpointOrder, signal: AbortSignal): Promise<Graded> {
     const { record, task } = this.site;
-    const { ledger, reports } = record.line;
+    const { ledger } = record.line;
     const snapshot = record.waiting.get(order.snapshot)!;
     const subject = task.prd
       ? await this.subjects.toJudge(snapshot.tree, order.checkpoint, signal)
       : await this.subjects.toTest(snapshot, signal);
-    const logs = new TestLogs(this.site, `checkpoint-${order.checkpoint}`);
-    const frontier = ledger.frontier.copy();
-    const changes = new Map<number, UnitChange>();
-    const slipping = new Map<number, string[]>();
-    const open = record.openRegressions();
-    const now = new Map<string, UnitReport>();
-    let upstream: UpstreamChange | undefined;
-
-    await subject.withBench(async (bench) => {
-      for (const due of frontier.sweep(order.checkpoint)) {
-        bench.expect?.(due.map((unit) => task.units[unit]!));
-        for (const unit of due) {
-          const { report, log } = await bench.run(task.units[unit]!);
-          const passes = ledger.passes(unit, report);
-          frontier.mark(unit, passes, order.checkpoint);
-          if (open.length > 0) now.set(task.units[unit]!.id, report);
-          const slipped = ledger.slipping(unit, report);
-          const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
-          // A criterion that is now unjudged neither holds nor is known to be broken, just as a flaky test.
-          if (slipped.length > 0 && subject.jury && report.fault) change.recheck = { flaky: slipped, clean: true };
-          else if (slipped.length > 0) slipping.set(unit, slipped);
-          // A unit that goes on failing gets a fresh log at each round's end, and not at every checkpoint.
-          if (
-            alters(reports.get(unit), change) ||
-            slipped.length > 0 ||
-            (!passes && snapshot.trigger === 'round-end')
-          ) {
-            changes.set(unit, { ...change, log: await logs.keep(log) });
-          }
-        }
-      }
-      if (bench.upstream) upstream = upstreamChange(record.line.upstream, await bench.upstream());
-    });
-    for (const [unit, again] of await recheck(subject, task.units, slipping)) changes.get(unit)!.recheck = again;
+    const { logs, frontier, changes, slipping, now, upstream } = await this.names.withBench(
+      subject.withBench,
+      (bench) => this.sweep(bench, order, subject),
+    );
+    for (const [unit, again] of await recheck(subject, this.names, task.units, slipping))
+      changes.get(unit)!.recheck = again;
 
     const protectedChanges = this.notYetRecorded(subject.overruled);
     const flipped = frontier.units.flatMap(({ tested, passing }, unit) =>
@@ -90,7 +79,9 @@ export class Grader {
     const changedFiles = broke
       ? await changedFilesBetween(this.site, record.line.head!.tree, snapshot.tree)
       : undefined;
-    const stillBroken = open.filter(({ unit, test }) => now.get(unit)?.tests.get(test) !== 'passed');
+    const stillBroken = record
+      .openRegressions()
+      .filter(({ unit, test }) => now.get(unit)?.tests.get(test) !== 'passed');
     const broken = stillBroken.length + [...slipping.values()].flat().length;
     const judged = (await subject.jury?.events((log) => logs.keep(log))) ?? [];
     return {
@@ -104,24 +95,57 @@ export class Grader {
   async endState(signal: AbortSignal, { bisect = true } = {}): Promise<EventOf<'end-state'>> {
     const { record, task } = this.site;
     const subject = await this.subjects.toTest({ ...record.lastSnapshot, tree: record.line.head!.tree }, signal);
-    const logs = new TestLogs(this.site, 'end-state');
-    const units: UnitChange[] = [];
     const sealed = record.line.ledger.frontier.sealed().map((position) => task.units[position]!);
-    const runSealed = async (bench: Bench): Promise<void> => {
+    const runSealed = async (bench: Bench): Promise<UnitChange[]> => {
+      const logs = new TestLogs(this.site, 'end-state');
+      const units: UnitChange[] = [];
       bench.expect?.(sealed);
       for (const unit of sealed) {
         const { report, log } = await bench.run(unit);
         units.push({ ...changeBetween(unit.id, undefined, report), log: await logs.keep(log) });
       }
+      return units;
     };
-    if (sealed.length > 0) await subject.withBench(runSealed);
-    const bisected = bisect ? await bisectSkipped(this.site, this.subjects, signal) : [];
+    const units = sealed.length > 0 ? await this.names.withBench(subject.withBench, runSealed) : [];
+    const bisected = bisect ? await bisectSkipped(this.site, this.subjects, this.names, signal) : [];
     return {
       type: 'end-state',
       units,
       ...(bisected.length > 0 && { bisected }),
       ...(await measureWork(this.site, signal)),
     };
+  }
+
+  private async sweep(bench: Bench, order: CheckpointOrder, { jury }: Subject): Promise<Sweep> {
+    const { record, task } = this.site;
+    const { ledger, reports } = record.line;
+    const isRoundEnd = record.waiting.get(order.snapshot)!.trigger === 'round-end';
+    const logs = new TestLogs(this.site, `checkpoint-${order.checkpoint}`);
+    const frontier = ledger.frontier.copy();
+    const changes = new Map<number, UnitChange>();
+    const slipping = new Map<number, string[]>();
+    const hasRegressions = record.openRegressions().length > 0;
+    const now = new Map<string, UnitReport>();
+
+    for (const due of frontier.sweep(order.checkpoint)) {
+      bench.expect?.(due.map((unit) => task.units[unit]!));
+      for (const unit of due) {
+        const { report, log } = await bench.run(task.units[unit]!);
+        const passes = ledger.passes(unit, report);
+        frontier.mark(unit, passes, order.checkpoint);
+        if (hasRegressions) now.set(task.units[unit]!.id, report);
+        const slipped = ledger.slipping(unit, report);
+        const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
+        // A criterion that is now unjudged neither holds nor is known to be broken, just as a flaky test.
+        if (slipped.length > 0 && jury && report.fault) change.recheck = { flaky: slipped, clean: true };
+        else if (slipped.length > 0) slipping.set(unit, slipped);
+        // A unit that goes on failing gets a fresh log at each round's end, and not at every checkpoint.
+        if (alters(reports.get(unit), change) || slipped.length > 0 || (!passes && isRoundEnd))
+          changes.set(unit, { ...change, log: await logs.keep(log) });
+      }
+    }
+    const upstream = bench.upstream && upstreamChange(record.line.upstream, await bench.upstream());
+    return { logs, frontier, changes, slipping, now, upstream };
   }
 
   private notYetRecorded(overruled: ProtectedChange[]): ProtectedChange[] {

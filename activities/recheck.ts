@@ -2,10 +2,12 @@ import type { Bench } from '../checks/bench.js';
 import type { Recheck } from '../dags/verdicts.js';
 import type { Unit } from '../tasks/task.js';
 import type { Subject } from './subjects.js';
+import type { UnitNames } from './unit-names.js';
 
 /** Builds and runs units again on a fresh copy, to tell a flaky test from a regression. It leaves the regressions in `slipping`. */
 export async function recheck(
   subject: Subject,
+  names: UnitNames,
   units: readonly Unit[],
   slipping: Map<number, string[]>,
 ): Promise<Map<number, Recheck>> {
@@ -21,6 +23,7 @@ export async function recheck(
       else slipping.delete(unit);
     }
   };
-  for (let tries = 0; tries < subject.rechecks && slipping.size > 0; tries++) await subject.withBench(again);
+  for (let tries = 0; tries < subject.rechecks && slipping.size > 0; tries++)
+    await subject.withBench((bench) => again(names.guessing(bench)));
   return rechecks;
 }

@@ -45,7 +45,7 @@ export async function firstFault({ onGold, onBase, onAncestors, onAncestorsAndOw
   }
   const flaky = (report: UnitReport): Fault => ({
     kind: 'flaky',
-    message: `on the same files it passed once and failed once: ${why(report)}. Make its tests and their names repeatable.`,
+    message: `on the same files it passed once and failed once: ${why(report)}. Make its tests repeatable.`,
   });
   // A unit that comes and goes on gold would get any of the faults below by chance.
   const unsteady = onGold.find((report) => !passes(report) || !unlocked.tally(report).passes);

@@ -1,6 +1,8 @@
 import type { Shown } from '../../agents/feedback/report.js';
 import { BUILD_LOG, type Bench } from '../../checks/bench.js';
 import { isolatedFailureText } from '../../checks/failure-text.js';
+import { nameTest } from '../../checks/name-globs.js';
+import { TestNames } from '../../dags/test-names.js';
 import type { Site } from '../site.js';
 import { TestRig } from '../test-rig.js';
 import { inAgentsWords, type Released } from './released.js';
@@ -48,7 +50,16 @@ async function addOutputOf(
   }
   const failed = verdicts.flatMap(([test, verdict]) => (verdict === 'failed' ? [test] : []));
 
-  const texts = tests.slice(0, MOST_TESTS).map((test) => {
+  const { line } = site.record;
+  const isOwn = nameTest(unit.match.length > 0 ? unit.match : ['*']);
+  const known = new TestNames();
+  known.learn(line.reports.get(line.positionOf(unit.id))!.tests);
+  // The log has this run's spelling of a name that changes.
+  const { knownAs } = known.guess(new Map([...report.tests].filter(([name]) => isOwn(name))));
+  const loggedAs = new Map([...knownAs].map(([name, first]) => [first, name]));
+
+  const texts = tests.slice(0, MOST_TESTS).map((first) => {
+    const test = loggedAs.get(first) ?? first;
     const others = failed.filter((other) => other !== test);
     return failed.includes(test) ? isolatedFailureText(printed, test, others) : null;
   });

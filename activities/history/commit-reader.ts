@@ -158,7 +158,7 @@ export class CommitReader {
     return names.slice(0, MAX_FAILURE_TEXTS).map((name) => ({
       test: identities.idsOf(name)[0]!,
       testsFrom,
-      text: failureText(log, name) ?? log.slice(-1000).replace(/^.*\n/, ''),
+      text: failureText(log, seen.loggedAs?.[name] ?? name) ?? log.slice(-1000).replace(/^.*\n/, ''),
     }));
   }
 

@@ -1,3 +1,5 @@
+import pLimit from 'p-limit';
+import { TestNames, type Renamed } from '../../dags/test-names.js';
 import type { Verdict } from '../../dags/verdicts.js';
 import { globTest } from '../../store/globs.js';
 import { contentOf } from '../../store/manifests.js';
@@ -30,6 +32,9 @@ export interface Outcome {
 export class Prober {
   readonly commits: readonly Commit[];
   readonly trees: CommitTrees;
+  readonly names = new TestNames();
+  /** Two probes that met a test together would each take its name for the first. */
+  private readonly oneAtATime = pLimit(1);
   private readonly history: History;
   private readonly recipes = new Map<number, Promise<Recipe>>();
   private readonly split: (tree: Tree) => Split;
@@ -81,7 +86,23 @@ export class Prober {
   }
 
   /** Tests any files as this commit is tested. Another `attempt` runs them again. */
-  async probe(files: Tree, commit: number, signal: AbortSignal, attempt = 0): Promise<Outcome> {
+  async probe(
+    files: Tree,
+    commit: number,
+    signal: AbortSignal,
+    attempt = 0,
+  ): Promise<Omit<Outcome, 'tests'> & Renamed> {
+    const outcome = await this.test(files, commit, signal, attempt);
+    const again = async (nth: number): Promise<Outcome['tests']> =>
+      (await this.test(files, commit, signal, attempt + nth)).tests;
+    return { ...outcome, ...(await this.oneAtATime(() => this.names.settle(outcome.tests, again, Date.now()))) };
+  }
+
+  close(): Promise<void> {
+    return this.lanes.close();
+  }
+
+  private async test(files: Tree, commit: number, signal: AbortSignal, attempt: number): Promise<Outcome> {
     const recipe = await this.recipeOf(commit);
     if (recipe.suites.length === 0)
       return { tests: new Map(), gaps: [], unbuilt: null, log: 'No tests were recognised.\n' };
@@ -89,10 +110,6 @@ export class Prober {
     const hasTests = this.testFilesOf(files).entries.size > 0 || !(await this.knowsTestFiles());
     const key = [contentOf(files), recipe, this.lanes.manifestsOf(own), hasTests, attempt];
     return this.cache.once(key, () => this.lanes.test({ files, own, recipe, hasTests }, signal));
-  }
-
-  close(): Promise<void> {
-    return this.lanes.close();
   }
 
   private async readRecipe(commit: number): Promise<Recipe> {

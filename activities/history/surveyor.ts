@@ -10,6 +10,8 @@ interface StoredReading {
   tests: [string, Verdict][];
   gaps: Gap[];
   unbuilt: string | null;
+  /** What the log calls each failed test whose name changes. */
+  loggedAs?: Record<string, string>;
 }
 
 /** One attempt, read back from the store. Its log is a blob. */
@@ -50,9 +52,14 @@ export class Surveyor {
       gaps,
       unbuilt,
       log,
+      knownAs,
       cached = false,
     } = await prober.probe(files, probe.commit, signal, probe.attempt);
-    const reading = await blobs.putJson({ tests: [...tests], gaps, unbuilt } satisfies StoredReading);
+    const failed = [...knownAs].flatMap(([name, known]) =>
+      tests.get(known) === 'failed' ? [[known, name] as const] : [],
+    );
+    const loggedAs = failed.length > 0 ? Object.fromEntries(failed) : undefined;
+    const reading = await blobs.putJson({ tests: [...tests], gaps, unbuilt, loggedAs } satisfies StoredReading);
     return { type: 'probed', ...probe, reading, log: await blobs.put(log), cached };
   }
 
@@ -64,11 +71,13 @@ export class Surveyor {
     const { record, store } = this.site;
     for (const { commit, testsFrom, reading, log } of record.probes.slice(this.probesRead)) {
       if (!this.readings.has(reading)) {
-        const { tests, gaps, unbuilt } = await store.blobs.getJson<StoredReading>(reading);
+        const { tests, gaps, unbuilt, loggedAs } = await store.blobs.getJson<StoredReading>(reading);
+        this.prober.names.learn(new Map(tests));
         this.readings.set(reading, {
           tests: new Map(tests),
           gaps,
           unbuilt,
+          loggedAs,
           built: !unbuilt,
           whole: !unbuilt && gaps.length === 0,
         });

@@ -68,7 +68,7 @@ export async function mineTask(site: Site, prober: Prober, signal: AbortSignal):
     files: flatten(await prober.treeOf(commit)),
     tests: revisions.all[commit]!.tests,
   });
-  const draft = { recipe, base: await end(0), last: await end(last), units, report };
+  const draft = { recipe, base: await end(0), last: await end(last), units, report, names: prober.names };
   await writeWhole(out, (folder) => writeTaskFiles(folder, draft, site));
   return spent;
 }

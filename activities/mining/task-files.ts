@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { under } from '../../checks/readers/names.js';
+import type { TestNames } from '../../dags/test-names.js';
 import type { Blobs } from '../../store/blobs.js';
 import { Directory } from '../../store/directory.js';
 import { touched } from '../../store/tree.js';
@@ -22,6 +23,7 @@ export interface Draft {
   last: { files: Leaves; tests: TestFiles };
   units: (MinedUnit & { id: string; needs: string[]; requirement: Requirement })[];
   report: MiningReport;
+  names: TestNames;
 }
 
 /** The suite that reports a test: that of the innermost package that it is named by. */
@@ -31,7 +33,7 @@ export function suiteOf({ suites }: Recipe, test: string): Suite {
 }
 
 export async function writeTaskFiles(folder: string, draft: Draft, { task, settings, store }: Site): Promise<void> {
-  const { recipe, base, last, report } = draft;
+  const { recipe, base, last, report, names } = draft;
   // By id, so that not even the file's order is the history's.
   const units = draft.units.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const setup = setupFor(recipe, base.files, last.files);
@@ -42,7 +44,12 @@ export async function writeTaskFiles(folder: string, draft: Draft, { task, setti
   const entries = units.map(({ id, requirement, needs, tests, guards }, unit): [string, object] => {
     const prefix = under(suiteOf(recipe, tests[0]!).package);
     const test = commands[unit] === suite ? null : commands[unit];
-    const match = [...tests, ...guards].map((name) => exactly(name.slice(prefix.length)));
+    const match = [...tests, ...guards].map((name) =>
+      names
+        .constantPartsOf(name)
+        .map((part, at) => exactly(at === 0 ? part.slice(prefix.length) : part))
+        .join('*'),
+    );
     return [id, withoutBlanks({ requirement: requirement.text, needs, test, match })];
   });
   const byModel = units.filter(({ requirement }) => requirement.source === 'model').map(({ id }) => id);
