@@ -55,13 +55,18 @@ async function runAuthoredTests(site: Site, signal: AbortSignal): Promise<Work['
   if (commands.size === 0 || commands.size > MAX_TEST_FILES) return written.length === 0 ? [] : undefined;
 
   const testTimeoutMs = Math.min(task.testTimeoutMs, FILE_TIMEOUT_MS);
-  const rig = await TestRig.open(site, signal, {
-    ...task,
-    loopsbench: undefined,
-    results: 'auto',
-    reports: [],
-    testTimeoutMs,
-  });
+  const rig = await TestRig.open(
+    site,
+    signal,
+    {
+      ...task,
+      loopsbench: undefined,
+      results: 'auto',
+      reports: [],
+      testTimeoutMs,
+    },
+    { keepsOwnTests: true },
+  );
   const deadline = Date.now() + PATIENCE_MS;
   const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>
     rig.withBench(rig.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files, signal, async (bench) => {

@@ -32,14 +32,14 @@ export class Subjects {
   async toTest({ tree, grades }: { tree: string; grades?: string }, signal: AbortSignal): Promise<Subject> {
     const { site, rig } = this;
     if (!rig) return { withBench: async (work) => work(await LiveBench.of(site, grades)), rechecks: 0, overruled: [] };
-    const { files, overruled } = rig.filesOf(await site.store.trees.load(tree));
+    const { files, overruled } = await rig.guard(await site.store.trees.load(tree));
     return { withBench: (work) => rig.withBench(files, signal, work), rechecks: site.settings.recheck, overruled };
   }
 
   /** Nothing is rechecked: the better of two judgings would be a biased score. */
   async toJudge(tree: string, checkpoint: number, signal: AbortSignal): Promise<Subject> {
     const { site, rig } = this;
-    const { files, overruled } = rig!.filesOf(await site.store.trees.load(tree));
+    const { files, overruled } = await rig!.guard(await site.store.trees.load(tree));
     if (this.jury?.checkpoint !== checkpoint)
       this.jury = new (await import('./prd/jury.js')).Jury(site, rig!, files, checkpoint);
     const { jury } = this;

@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
+import { AGENT_TESTS } from '../agents/workspace-contract.js';
 import type { Bench } from '../checks/bench.js';
-import { Protection } from '../checks/protection.js';
+import { Asked } from '../checks/protection/asked.js';
+import { Protection, type Rules } from '../checks/protection/protection.js';
 import { Tester } from '../checks/tester.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { EMPTY_TREE, splitter, underlay, type Tree } from '../store/tree.js';
@@ -19,7 +21,13 @@ export class TestRig {
     private readonly ignored: Tree,
   ) {}
 
-  static async open(site: Site, signal: AbortSignal, task = site.task): Promise<TestRig> {
+  /** A PRD task's criteria may run tests that the agent was asked to write. */
+  static async open(
+    site: Site,
+    signal: AbortSignal,
+    task = site.task,
+    { keepsOwnTests = !!task.prd } = {},
+  ): Promise<TestRig> {
     const { provider, record } = site;
     const { trees, blobs } = site.store;
     const spec = await withAssets(site, await startingSpec(site, site.tester, signal), task.container?.testerAssets);
@@ -28,7 +36,7 @@ export class TestRig {
     const tester = new Tester({ task, blobs, provider, spec, home, readers: site.deps.readers, cores: coresOf(site) });
     return new TestRig(
       tester,
-      new Protection(task.protect, start.rest, await trees.load(task.hidden), await pathsOfGold(site)),
+      new Protection({ ...(await rulesOf(site, task)), start: start.rest, keepsOwnTests }, blobs),
       start.matched,
     );
   }
@@ -37,26 +45,40 @@ export class TestRig {
   static async visible(site: Site, signal: AbortSignal): Promise<TestRig> {
     const { task, store } = site;
     const container = task.container && { ...task.container, testerAssets: [] };
-    return TestRig.open(site, signal, {
-      ...task,
-      container,
-      hidden: await store.trees.save(EMPTY_TREE),
-      loopsbench: undefined,
-      results: 'auto',
-    });
+    return TestRig.open(
+      site,
+      signal,
+      {
+        ...task,
+        container,
+        hidden: await store.trees.save(EMPTY_TREE),
+        loopsbench: undefined,
+        results: 'auto',
+      },
+      { keepsOwnTests: true },
+    );
   }
 
-  filesOf(snapshot: Tree): { files: Tree; overruled: ProtectedChange[] } {
-    const { tree, overruled } = this.protection.guard(snapshot);
+  async guard(snapshot: Tree): Promise<{ files: Tree; overruled: ProtectedChange[] }> {
+    const { tree, overruled } = await this.protection.guard(snapshot);
     return { files: underlay(tree, this.ignored), overruled };
   }
 
-  withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-    return this.tester.withBench(files, signal, work);
+  /** For a caller that only hands the files to `withBench`. */
+  filesOf(snapshot: Tree): { files: Promise<Tree> } {
+    return { files: this.guard(snapshot).then(({ files }) => files) };
   }
 
-  withSandbox<Result>(files: Tree, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
-    return this.tester.withSandbox({ files }, work);
+  async withBench<Result>(
+    files: Tree | Promise<Tree>,
+    signal: AbortSignal,
+    work: (bench: Bench) => Promise<Result>,
+  ): Promise<Result> {
+    return this.tester.withBench(await files, signal, work);
+  }
+
+  withSandbox<Result>(files: Tree, signal: AbortSignal, work: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+    return this.tester.inTurn(signal, () => this.tester.withSandbox({ files }, work));
   }
 }
 
@@ -69,15 +91,18 @@ function coresOf({ deps }: Site): number {
   );
 }
 
-/** A task of another harness was not written for Pawl's protection, so its gold may change a `conftest.py`. */
-async function pathsOfGold({ task, store }: Site): Promise<Set<string>> {
-  const paths = new Set<string>();
-  for (const [, blob] of task.format === 'pawl' ? [] : task.gold) {
-    for (const [, path] of (await store.blobs.get(blob))
-      .toString()
-      .matchAll(/^(?:\+\+\+|---) [^/\s]+\/([^\t\r\n]+)/gm)) {
-      path!.split('/').forEach((_, depth, names) => paths.add(names.slice(0, depth + 1).join('/')));
-    }
-  }
-  return paths;
+async function rulesOf({ store }: Site, task: Site['task']): Promise<Omit<Rules, 'start' | 'keepsOwnTests'>> {
+  const patches = await Promise.all(task.gold.map(async ([, blob]) => (await store.blobs.get(blob)).toString()));
+  const asked = new Asked(
+    patches,
+    task.units.flatMap(({ scope }) => scope),
+  );
+  const commands = [task.build, task.suite, ...task.units.map(({ test }) => test)];
+  return {
+    hidden: await store.trees.load(task.hidden),
+    protect: task.protect,
+    asked,
+    ownTests: AGENT_TESTS,
+    commands: [...new Set(commands)].filter((command) => command !== null),
+  };
 }

@@ -13,6 +13,7 @@ import type { TestReader } from './own-reader.js';
 import { Pace } from './pace.js';
 import { SideBySide, type Lane } from './side-by-side.js';
 import { TestCommands } from './test-command.js';
+import { inTurn } from './turns.js';
 
 export interface TesterParts {
   task: TaskSpec;
@@ -58,7 +59,11 @@ export class Tester {
     }
     return this.alone(() => {
       const bench = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
-      return work(bench).finally(() => bench.close());
+      const inTurns: Bench = {
+        expect: (units) => bench.expect(units),
+        run: (unit) => this.inTurn(signal, () => bench.run(unit)),
+      };
+      return work(inTurns).finally(() => bench.close());
     });
   }
 
@@ -67,6 +72,10 @@ export class Tester {
       const sandbox = await this.open(this.parts.spec.folder, contents);
       return work(sandbox).finally(() => sandbox.close());
     });
+  }
+
+  inTurn<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    return inTurn(this.parts.provider, signal, work);
   }
 
   private async alone<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -1,7 +1,7 @@
-import { Protection } from '../../checks/protection.js';
+import { protectedSplitter } from '../../checks/protection/runner-files.js';
 import type { Blobs } from '../../store/blobs.js';
 import { toText } from '../../store/names.js';
-import { EMPTY_TREE, type FileNode, type LinkNode, type Tree } from '../../store/tree.js';
+import { leavesOf, type FileNode, type LinkNode, type Tree } from '../../store/tree.js';
 import { flatten, unflatten, type Leaves } from '../../tasks/mining/flat-tree.js';
 import { changedPaths, type Code, type Entry, type Revision, type TestFiles } from '../../tasks/mining/history.js';
 import type { Prober } from '../history/prober.js';
@@ -58,7 +58,7 @@ export class Revisions {
 
 /** A tester undoes any patch to a runner's config, so those files go with the tests. */
 function split(prober: Prober, tree: Tree): { code: Leaves; tests: Leaves } {
-  const guarded = new Set(new Protection([], EMPTY_TREE, EMPTY_TREE).guard(tree).overruled.map(({ path }) => path));
+  const guarded = new Set([...leavesOf(protectedSplitter()(tree).matched)].map(([path]) => path));
   const testFiles = flatten(prober.testFilesOf(tree));
   const [code, tests] = [new Map<string, Leaf>(), new Map<string, Leaf>()];
   for (const [path, leaf] of flatten(tree))

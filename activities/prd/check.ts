@@ -23,7 +23,7 @@ export async function checkCriteria(site: Site, { tries, allJudged }: Order, sig
   const start = await store.trees.load(record.lastSnapshot!.tree);
   const gold = overlay(start, await store.trees.load(task.assets));
   const judge = async (tree: Tree, criterion: number, model?: string): Promise<Judgment> =>
-    (await hear(site, rig, { files: rig.filesOf(tree).files, criterion, model }, signal)).result;
+    (await hear(site, rig, { files: (await rig.guard(tree)).files, criterion, model }, signal)).result;
 
   const soundness: Soundness = { faults: [], tests: new Map() };
   let unchecked = 0;

@@ -25,7 +25,7 @@ export function hear(
 ): Promise<Heard> {
   const venue = { folder: site.tester.folder, timeoutMs: site.task.testTimeoutMs, signal };
   return hearWith(site, model, signal, (client) =>
-    rig.withSandbox(files, (sandbox) =>
+    rig.withSandbox(files, signal, (sandbox) =>
       judgeCriterion(site.task.prd!.criteria[criterion]!, { ...venue, sandbox, client }),
     ),
   );

@@ -1,0 +1,80 @@
+import { blockEnd, spliced, withoutLiterals, type Splice } from './code-text.js';
+import type { Versions } from './ecosystem.js';
+
+const LITERALS = /\/\/.*|\/\*[^]*?\*\/|\b[bc]?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.[^'\n]*|[^'\\])'/gu;
+const ITEM =
+  /((?:#\[(?:[^[\]]|\[[^\]]*\])*\]\s*)+)(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?(?:fn\s+(\w+)|mod\s+(\w+)\s*\{)/g;
+const TEST_ATTRIBUTE = /#\[\s*(\w+::)*(test|rstest|test_case|quickcheck)\b/;
+const DOCTEST = /^([ \t]*\/\/[/!] *)(```+|~~~+)(.*)\r?\n((?:[ \t]*\/\/[/!].*\r?\n)*?)[ \t]*\/\/[/!] *\2[ \t]*\r?\n/gm;
+const RUST_FENCE = /^(rust|ignore|should_panic|no_run|compile_fail|edition\d+|E\d+|[\s,])*$/;
+const DECLARATION =
+  /^[ \t]*(?:\w+(?:\([^)]*\))? +)*?((?:fn|struct|enum|trait|mod|type|static|impl|macro_rules!) +\w+)/gm;
+
+interface Item extends Splice {
+  name: string;
+}
+
+/** Gives a source file the test modules and test functions that it started with, and those that gold asks for. */
+export function overruleInlineTests(versions: Versions): string {
+  const [own, start, gold] = [testItems(versions.own), testItems(versions.start), testItems(versions.gold)];
+  const named = (items: Item[], name: string): Item | undefined => items.find((item) => item.name === name);
+  const isAsked = ({ name }: Item): boolean => named(gold, name)?.text !== named(start, name)?.text;
+  const askedNames = new Set(testItems(versions.gold, { withModules: false }).map(({ name }) => name));
+  const withAskedTests = (text: string): string =>
+    spliced(
+      text,
+      testItems(text, { withModules: false }).flatMap((test) =>
+        askedNames.has(test.name) ? [] : { ...test, text: '' },
+      ),
+    );
+  const kept = own.map((item) => ({
+    ...item,
+    text: isAsked(item) ? withAskedTests(item.text) : (named(start, item.name)?.text ?? ''),
+  }));
+  const removed = start.filter((item) => !named(own, item.name) && !isAsked(item));
+  return spliced(versions.own, kept) + removed.map(({ text }) => `\n${text}\n`).join('');
+}
+
+/** The `#[cfg(test)]` modules that hold tests, and the test functions outside them. A repeated name is numbered. */
+function testItems(text: string, { withModules = true } = {}): Item[] {
+  const code = withoutLiterals(text, LITERALS);
+  const items: Item[] = [];
+  for (const { index: from, 1: attributes = '', 2: test, 3: module } of code.matchAll(ITEM)) {
+    const isWanted = module ? withModules && /cfg\((all\()?test\b/.test(attributes) : TEST_ATTRIBUTE.test(attributes);
+    if (!isWanted || from < (items.at(-1)?.to ?? 0)) continue;
+    const to = blockEnd(code, from + attributes.length);
+    let name = module ? `mod ${module}` : `fn ${test}`;
+    while (items.some((item) => item.name === name)) name += '+';
+    if (TEST_ATTRIBUTE.test(code.slice(from, to))) items.push({ name, from, to, text: text.slice(from, to) });
+  }
+  return items;
+}
+
+/** Takes out the agent's examples in doc comments, and puts back those that it changed or removed. */
+export function overruleDoctests(versions: Versions): string {
+  const [own, start, gold] = [doctests(versions.own), doctests(versions.start), doctests(versions.gold)];
+  const isIn = (items: Item[], { text }: Item): boolean => items.some((item) => item.text.trim() === text.trim());
+  const asked = new Set(gold.filter((test) => !isIn(start, test)).map(({ name }) => name));
+  const added = own.filter((test) => !isIn(start, test) && !asked.has(test.name));
+  const splices = added.map((test) => ({ ...test, text: '' }));
+  for (const { name, text } of start.filter((test) => !isIn(own, test) && isIn(gold, test))) {
+    const replaced = splices.find((test) => test.name === name && test.text === '');
+    const from = name ? [...versions.own.matchAll(DECLARATION)].find((match) => match[1] === name)?.index : 0;
+    if (replaced) replaced.text = text;
+    else if (from !== undefined) splices.push({ name, from, to: from, text });
+  }
+  return spliced(versions.own, splices);
+}
+
+/** Each is named after the item that it documents. One of the module itself has an empty name. */
+function doctests(text: string): Item[] {
+  const declarations = [...text.matchAll(DECLARATION)];
+  return [...text.matchAll(DOCTEST)]
+    .filter(([, , , language = '']) => RUST_FENCE.test(language))
+    .map(({ index: from, 0: example, 1: lead = '' }) => ({
+      name: lead.includes('//!') ? '' : (declarations.find(({ index }) => index > from)?.[1] ?? ''),
+      from,
+      to: from + example.length,
+      text: example,
+    }));
+}
