@@ -13,7 +13,10 @@ import type { TaskSpec } from '../tasks/task.js';
 import { readWithOwn, type TestReader } from './own-reader.js';
 import { READER_ENV, readJUnit, readOutput } from './readers/index.js';
 import type { OnFailure } from './readers/junit.js';
+import { withoutMarks } from './readers/marks.js';
 import type { Reading } from './readers/reader.js';
+import { askForReports, runnerReport, RUNNERS_FOLDER } from './runners/index.js';
+import { reportGlobs } from './runners/maven.js';
 
 export const REPORT_NAME = 'report.xml';
 const MAX_LOGGED_FAILURES = 200;
@@ -53,13 +56,16 @@ export class TestCommands {
     const { workspace, exchange } = makePlaces(this.folder);
     // A report that the agent or an earlier unit left is not this command's.
     await remove(join(exchange, REPORT_NAME));
-    for (const path of await this.reportFiles()) await removeInside(workspace, path);
+    await remove(join(exchange, RUNNERS_FOLDER));
+    const globs = reportGlobs(command, this.task);
+    for (const path of await this.reportFiles(globs)) await removeInside(workspace, path);
 
     const env = { ...READER_ENV, PAWL_UNIT: unit, PAWL_REPORT: `${this.sandbox.places.exchange}/${REPORT_NAME}` };
-    const captured = await this.capture(command, env);
-    const run = describeRun(command, captured, this.task.testTimeoutMs);
+    const asking = askForReports(command, this.task, { onHost: exchange, inSandbox: this.sandbox.places.exchange });
+    const captured = await this.capture(asking, env);
+    const run = describeRun(command, { ...captured, excerpt: withoutMarks(captured.excerpt) }, this.task.testTimeoutMs);
     const failures: string[] = [];
-    const reading = await this.read(captured, (test, details) => failures.push(`[failed] ${test}\n${details}\n`));
+    const reading = await this.read(captured, globs, (test, details) => failures.push(`[failed] ${test}\n${details}\n`));
     return { ...run, log: run.log + failures.slice(0, MAX_LOGGED_FAILURES).join(''), reading };
   }
 
@@ -73,7 +79,7 @@ export class TestCommands {
     });
   }
 
-  private async read({ exitCode, cutOff }: Captured, onFailure: OnFailure): Promise<Reading | null> {
+  private async read({ exitCode, cutOff }: Captured, globs: string[], onFailure: OnFailure): Promise<Reading | null> {
     const { results } = this.task;
     if (results === 'exit-code') {
       return { tests: new Map([[EXIT_CODE_TEST, exitCode === 0 && !cutOff ? 'passed' : 'failed']]), gaps: [] };
@@ -81,25 +87,25 @@ export class TestCommands {
     const { workspace, tmp, home } = this.sandbox.places;
     const roots = [workspace, tmp, home];
     if (results === 'auto' || results === 'junit') {
-      const reports = await this.reports();
+      const reports = await this.reports(globs);
       if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots, onFailure);
     }
     const output = (): AsyncGenerator<Buffer> =>
       bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity);
-    const own = results === 'auto' && this.readers.length > 0 ? readWithOwn(this.readers, await text(output())) : null;
-    return own ?? readOutput(results, output(), roots);
+    const hasOwnReaders = results === 'auto' && this.readers.length > 0;
+    const own = hasOwnReaders ? readWithOwn(this.readers, withoutMarks(await text(output()))) : null;
+    return own ?? readOutput(results, output(), roots, (id) => runnerReport(placesIn(this.folder).exchange, id));
   }
 
-  private async reports(): Promise<{ name: string; content: AsyncIterable<Buffer> }[]> {
+  private async reports(globs: string[]): Promise<{ name: string; content: AsyncIterable<Buffer> }[]> {
     const { workspace, exchange } = placesIn(this.folder);
-    const files = (await this.reportFiles()).map((name) => ({ name, path: join(workspace, name) }));
+    const files = (await this.reportFiles(globs)).map((name) => ({ name, path: join(workspace, name) }));
     if (fileInside(exchange, REPORT_NAME)?.size) files.push({ name: '', path: join(exchange, REPORT_NAME) });
     return files.map(({ name, path }) => ({ name, content: bytesOf(path, OUTPUT_LIMIT_MIB * 2 ** 20) }));
   }
 
-  private async reportFiles(): Promise<string[]> {
-    const { reports } = this.task;
-    return reports.length > 0 ? findInside(placesIn(this.folder).workspace, globTest(reports)) : [];
+  private async reportFiles(globs: string[]): Promise<string[]> {
+    return globs.length > 0 ? findInside(placesIn(this.folder).workspace, globTest(globs)) : [];
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Verdict } from '../../dags/verdicts.js';
-import { nameCleaner, Numbering } from './names.js';
+import { nameCleaner, Numbering, UNNAMED } from './names.js';
 import type { Reading } from './reader.js';
 
 /** In characters: room for some 250,000 tests. */
@@ -38,7 +38,7 @@ export class Findings {
 
   /** Each call is one more test: a name that was used before gets a number. */
   test(name: string, verdict: Verdict): void {
-    this.tests.set(this.numbering.next(copy(this.clean(name).trim()) || '(unnamed)'), verdict);
+    this.tests.set(this.numbering.next(copy(this.clean(name).trim()) || UNNAMED), verdict);
   }
 
   /** The first reason for a scope is the one that stays. */

@@ -10,6 +10,8 @@ export interface Case {
   classname: string;
   name: string;
   status: string;
+  /** GoogleTest says here that a test which started was skipped. */
+  result: string;
   /** The message of its `<failure>` or `<error>`. */
   failure: string | null;
   /** The start of all that those say. */
@@ -39,6 +41,7 @@ type Attributes = Record<string, string | undefined>;
 
 /** Faults in the text that tests printed, which leave the structure sound. */
 const HARMLESS = /malformed character entity|"\]\]>" is disallowed/;
+const FAILED_STATUS = /^(?:fail|error|broken|crash|abort|cancel|interrupt|timed?[ _-]?out)/;
 const MAX_DEPTH = 100;
 const MAX_MESSAGE = 60;
 const MAX_DETAILS = 1500;
@@ -94,7 +97,7 @@ class ReportBuilder {
     this.suites.push({ path, claimsFailure, failuresBefore: this.failures });
   }
 
-  private openCase({ classname = '', name = '', status = '' }: Attributes): void {
+  private openCase({ classname = '', name = '', status = '', result = '' }: Attributes): void {
     if (this.current) throw new Error('one test case is inside another');
     this.report.recognised = true;
     this.current = {
@@ -102,12 +105,13 @@ class ReportBuilder {
       classname: copy(restoreEscapes(classname)),
       name: copy(restoreEscapes(name)),
       status: copy(status.slice(0, MAX_MESSAGE).toLowerCase()),
+      result: copy(result.slice(0, MAX_MESSAGE).toLowerCase()),
       failure: null,
       details: '',
       skip: null,
     };
     this.findings.keep(classname + name);
-    if (this.current.status.startsWith('fail') || this.current.status === 'error') this.fail('');
+    if (FAILED_STATUS.test(this.current.status) || FAILED_STATUS.test(this.current.result)) this.fail('');
   }
 
   private closeCase(): void {

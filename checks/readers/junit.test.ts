@@ -85,3 +85,35 @@ test('property: a report reads as written, and has a gap wherever it is cut', as
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
 });
+
+async function verdictsIn(suite: string, cases: string) {
+  const content = Readable.from([Buffer.from(`<testsuite name="${suite}">${cases}</testsuite>`)]);
+  const { tests, gaps } = await readJUnit([{ name: '', content }], []);
+  return { tests: Object.fromEntries(tests), gaps: gaps.map(({ within }) => within) };
+}
+
+test.each([
+  ['status="run" result="completed"', 'passed'],
+  ['status="run" result="skipped"', 'skipped'],
+  ['result="suppressed"', 'skipped'],
+  ['status="Ignored"', 'skipped'],
+  ['status="pending"', 'skipped'],
+  ['status="FAILURE"', 'failed'],
+  ['status="errored"', 'failed'],
+  ['status="timeout"', 'failed'],
+  ['status="run" result="interrupted"', 'failed'],
+])('a case with %s is %s', async (attributes, verdict) => {
+  expect((await verdictsIn('s', `<testcase name="a" ${attributes}/>`)).tests).toEqual({ 's > a': verdict });
+});
+
+test('a case with no classname is a test, unless pytest could not collect it', async () => {
+  const cases = `<testcase name="a"/><testcase name="b"><failure/></testcase>
+    <testcase classname="" name="test_c"><error message="collection failure"/></testcase>`;
+  expect(await verdictsIn('pytest', cases)).toEqual({ tests: { a: 'passed', b: 'failed' }, gaps: ['test_c'] });
+});
+
+test('a case with no name is a test if it passed, and a gap if it failed', async () => {
+  const cases = '<testcase classname="A"/><testcase classname="A"/><testcase classname="B"><error/></testcase>';
+  const tests = { 's > A > (unnamed)': 'passed', 's > A > (unnamed) #2': 'passed' };
+  expect(await verdictsIn('s', cases)).toEqual({ tests, gaps: ['s > B > '] });
+});

@@ -2,13 +2,16 @@ import { posix } from 'node:path';
 import type { Verdict } from '../../dags/verdicts.js';
 import { Findings } from './findings.js';
 import { type Case, parseReport, type Report } from './junit-xml.js';
-import { isScriptPath, joinNames, SEPARATOR, under } from './names.js';
+import { isScriptPath, joinNames, SEPARATOR, under, UNNAMED } from './names.js';
 import { type Reading, worse } from './reader.js';
 
 const BUILD_TOOL_FOLDER = /(?:^|\/)(?:target\/surefire-reports|build\/test-results\/test)$/;
 const TOP_REPORT_FOLDER = /^(?:\.|build|out|target|reports?|test-reports|test-results)$/;
 /** A date, a time stamp, a hash or a UUID. */
 const CHANGING_NAME = /\d{4}-\d\d-\d\d|\d{6}|(?=[a-f]{0,7}\d)[\da-f]{8}/i;
+const SKIPPED_STATUS = /^(?:skip|disabled|not[ _-]?(?:run|executed)|ignored|pending|suppressed|filtered|todo|untested)/;
+/** What pytest says of a file that it could not collect, or skipped whole. */
+const COLLECTION = /collection (?:failure|skipped)/;
 
 /** The heading that keeps one package's tests apart from another's. File names are often random, so play no part. */
 function packageOf(reportPath: string): string {
@@ -39,11 +42,11 @@ function headingsOf(test: Case): string[] {
 }
 
 function verdictOf(test: Case): Verdict {
-  const { failure, skip, status } = test;
+  const { failure, skip, status, result } = test;
   if (failure !== null) return skip?.startsWith('todo') ? 'skipped' : 'failed';
   // CTest also writes <skipped> for a test whose program or fixture is missing.
   if (isCTest(test) && status === 'notrun' && skip !== null && !skip.startsWith('SKIP_')) return 'failed';
-  return skip !== null || ['disabled', 'notrun', 'skipped'].includes(status) ? 'skipped' : 'passed';
+  return skip !== null || SKIPPED_STATUS.test(status) || SKIPPED_STATUS.test(result) ? 'skipped' : 'passed';
 }
 
 /** What a case stands for when it is not a test. */
@@ -63,8 +66,14 @@ function standInFinder(cases: Case[]): (test: Case) => StandIn | null {
     const { suites, classname, name } = test;
     const failed = verdictOf(test) === 'failed';
     const file = suitesAreFiles ? under(...suites) : '';
-    if (name === '') return { within: under(...headingsOf(test)), failed: test.skip === null };
-    if (isPytest(test) && classname === '') return { within: name, failed };
+    // Surefire gives a class's hook no name. When pytest is interrupted, it leaves a case with no attributes.
+    if (name === '' && (verdictOf(test) !== 'passed' || (isPytest(test) && classname === ''))) {
+      return { within: under(...headingsOf(test)), failed: verdictOf(test) !== 'skipped' };
+    }
+    if (isPytest(test) && classname === '' && COLLECTION.test(test.failure ?? test.skip ?? '')) {
+      return { within: name, failed };
+    }
+    if (isPytest(test) && name === 'internal' && classname === 'pytest') return { within: '', failed };
     if (classname === 'Test suite failed to run') return { within: file, failed: true };
     if (name.includes('Test execution failure: could be caused by test hooks')) return { within: file, failed: true };
     if (isScriptPath(name) && !isCTest(test) && (suites[0] ?? name) === name) return { within: file, failed };
@@ -88,11 +97,11 @@ function record({ cases, failedSuites }: Report, heading: string, findings: Find
   const tests = new Map<Case | string, { name: string; verdict: Verdict }>();
   for (const test of cases) {
     const standIn = standInFor(test);
-    const name = joinNames(heading, ...headingsOf(test), test.name);
+    const name = joinNames(heading, ...headingsOf(test), standIn ? test.name : test.name || UNNAMED);
     if (standIn?.failed) findings.gap(under(heading) + standIn.within, `${name || 'the run'} failed outside its tests`);
     if (test.details.trim() !== '') onFailure?.(name, test.details.trim());
     if (standIn) continue;
-    const key = isPytest(test) ? `${test.classname}::${test.name}` : test;
+    const key = isPytest(test) && test.classname !== '' && test.name !== '' ? `${test.classname}::${test.name}` : test;
     tests.set(key, { name, verdict: worse(tests.get(key)?.verdict, verdictOf(test)) });
   }
   for (const { name, verdict } of tests.values()) findings.test(name, verdict);

@@ -1,6 +1,7 @@
 import { stripColour } from './lines.js';
 
 export const SEPARATOR = ' > ';
+export const UNNAMED = '(unnamed)';
 const MAX_NAME = 500;
 /** Cleaning shortens a name, so it starts from more than it may keep. */
 const MAX_RAW_NAME = 4 * MAX_NAME;

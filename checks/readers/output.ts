@@ -3,6 +3,7 @@ import { CargoReader } from './cargo.js';
 import { Findings } from './findings.js';
 import { GoReader } from './go.js';
 import { eachLine } from './lines.js';
+import { withReports } from './marks.js';
 import { NodeSpecReader } from './node-spec.js';
 import { PytestReader } from './pytest.js';
 import { type Reading, type TestReader, worse } from './reader.js';
@@ -36,14 +37,16 @@ export async function readOutput(
   format: keyof typeof READERS,
   output: AsyncIterable<Buffer>,
   roots: string[],
+  reportOf: (id: string) => string = () => '',
 ): Promise<Reading | null> {
   const readers = READERS[format].map((Reader) => {
     const findings = new Findings(roots);
     return { findings, reader: new Reader(findings) };
   });
-  await eachLine(output, (line) => {
+  const visit = (line: string): void => {
     for (const { findings, reader } of readers) if (!findings.full) reader.line(line);
-  });
+  };
+  await eachLine(output, withReports(reportOf, visit));
 
   const found = readers
     .map(({ findings, reader }) => {

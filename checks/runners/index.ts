@@ -1,0 +1,63 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { OUTPUT_LIMIT_MIB } from '../../sandbox/capture.js';
+import { fileInside } from '../../store/confined.js';
+import type { TaskSpec } from '../../tasks/task.js';
+import { cargo } from './cargo.js';
+import { go } from './go.js';
+import { jest } from './jest.js';
+import { mocha } from './mocha.js';
+import { node } from './node.js';
+import { pytest } from './pytest.js';
+import { WRAPPER_START, type Runner } from './runner.js';
+import { vitest } from './vitest.js';
+
+/** The folder in the exchange folder that holds the runners' scripts and reports. */
+export const RUNNERS_FOLDER = 'runners';
+
+const RUNNERS: Runner[] = [pytest, node, jest, vitest, mocha, go, cargo];
+/** GOFLAGS, PATH and Cargo's settings have no way to quote a path. */
+const PLAIN_PATH = /^[\p{L}\p{N}_./@+-]+$/u;
+
+/**
+ * Writes the runners' scripts to the exchange folder, which the sandbox shows at `inSandbox`. Gives the command with
+ * the setup that makes them write reports. A task that has a report of its own gets its command back unchanged.
+ */
+export function askForReports(
+  command: string,
+  { results, reports }: Pick<TaskSpec, 'results' | 'reports'>,
+  exchange: { onHost: string; inSandbox: string },
+): string {
+  const runners = RUNNERS.filter(({ format }) => results === 'auto' || results === format);
+  const hasOwnReport = results === 'auto' && (reports.length > 0 || command.includes('PAWL_REPORT'));
+  if (runners.length === 0 || hasOwnReport || !PLAIN_PATH.test(exchange.inSandbox)) return command;
+
+  const folder = join(exchange.onHost, RUNNERS_FOLDER);
+  const write = (path: string, text: string): void => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text, { mode: 0o755 });
+  };
+  const setup: string[] = [];
+  for (const runner of runners) {
+    for (const [path, text] of Object.entries(runner.files)) write(path, text);
+    for (const [program, script] of Object.entries(runner.wrappers)) {
+      write(`bin/${program}/${program}`, WRAPPER_START + script);
+      setup.push(`if command -v ${program} >/dev/null; then PATH=$PAWL_RUNNERS/bin/${program}:$PATH; fi`);
+    }
+    setup.push(runner.setup?.(command) ?? '');
+  }
+  write('setup', setup.join('\n'));
+  mkdirSync(join(folder, 'reports'));
+
+  // On a file system that runs no programs, the setup is passed over and the output is read.
+  const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;
+  return `if [ -x ${path}/setup ]; then export PAWL_RUNNERS=${path}; . ${path}/setup; fi; ${command}`;
+}
+
+/** The report that a mark in the output names; empty if the runner wrote none. */
+export function runnerReport(exchange: string, id: string): string {
+  const path = `${RUNNERS_FOLDER}/reports/${id}`;
+  const file = fileInside(exchange, path);
+  const isReadable = file && file.mode & 0o400 && file.size <= OUTPUT_LIMIT_MIB * 2 ** 20;
+  return isReadable ? readFileSync(join(exchange, path), 'utf8') : '';
+}
