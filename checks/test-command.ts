@@ -65,7 +65,9 @@ export class TestCommands {
     const captured = await this.capture(asking, env);
     const run = describeRun(command, { ...captured, excerpt: withoutMarks(captured.excerpt) }, this.task.testTimeoutMs);
     const failures: string[] = [];
-    const reading = await this.read(captured, globs, (test, details) => failures.push(`[failed] ${test}\n${details}\n`));
+    const reading = await this.read(captured, globs, (test, details) =>
+      failures.push(`[failed] ${test}\n${details}\n`),
+    );
     return { ...run, log: run.log + failures.slice(0, MAX_LOGGED_FAILURES).join(''), reading };
   }
 

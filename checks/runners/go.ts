@@ -22,8 +22,7 @@ run() {
 reported run "$@"
 `;
 
-const ADD_FLAG =
-  'case $GOFLAGS in *-exec*) ;; *) export GOFLAGS="$GOFLAGS -exec=$PAWL_RUNNERS/go-test-binary" ;; esac';
+const ADD_FLAG = 'case $GOFLAGS in *-exec*) ;; *) export GOFLAGS="$GOFLAGS -exec=$PAWL_RUNNERS/go-test-binary" ;; esac';
 
 /** It serves a command that sets GOFLAGS itself, or turns `-v` off. */
 const WRAPPER = `

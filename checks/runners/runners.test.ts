@@ -1,11 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { needs } from '../../e2e/needs.js';
+import { needsDocker, TOOLBOX } from '../../e2e/docker.js';
+import { needs, needsBubblewrap } from '../../e2e/needs.js';
+import { openSandbox } from '../../e2e/open-sandbox.js';
 import { scratch } from '../../e2e/scratch.js';
+import { bubblewrap } from '../../sandbox/bubblewrap.js';
+import { docker } from '../../sandbox/docker/index.js';
+import { local } from '../../sandbox/local.js';
 import { makePlaces } from '../../sandbox/sandbox.js';
 import { failureText } from '../failure-text.js';
 import { READER_ENV, readOutput } from '../readers/index.js';
@@ -19,6 +24,8 @@ const NOISE = JSON.stringify(
     ...['FAIL\tm\t0.1s', 'test good ... FAILED', 'test result: ok. 9 passed; 0 failed;', 'noise'],
   ].join('\n'),
 );
+
+const TASK = { results: 'auto', reports: [], testTimeoutMs: 120_000 };
 
 const summary = (reading) => ({
   tests: Object.fromEntries(reading?.tests ?? []),
@@ -36,8 +43,7 @@ function workspaceWith(files: Record<string, string>) {
     onStdout(stdout);
     return status;
   };
-  const task = { results: 'auto', reports: [], testTimeoutMs: 120_000 };
-  const commands = new TestCommands(task, { places, run }, folder, new AbortController().signal);
+  const commands = new TestCommands(TASK, { places, run }, folder, new AbortController().signal);
   return {
     async test(command: string) {
       const { reading, log, exitCode } = await commands.test(command, 'unit');
@@ -93,7 +99,11 @@ def test_outer():
   ])('%s', async (command, context) => {
     needs(context, 'pytest');
     if (command.includes('-n 2')) needs(context, 'pytest-xdist', 'python3 -c "import xdist"');
-    expect(await workspaceWith(files(NOISE)).test(`${command} test_a.py`)).toMatchObject({ tests, gaps: [], exitCode: 1 });
+    expect(await workspaceWith(files(NOISE)).test(`${command} test_a.py`)).toMatchObject({
+      tests,
+      gaps: [],
+      exitCode: 1,
+    });
   });
 
   test.for([
@@ -130,7 +140,13 @@ describe('node:test', () => {
     'exits.js': `const test = require('node:test'); test('a', () => {}); test('b', () => process.exit(0));`,
     'package.json': '{ "scripts": { "test": "node --test --test-reporter=dot a.test.js" } }',
   });
-  const tests = { good: 'passed', bad: 'failed', 's # 1 > a': 'passed', 's # 1 > a #2': 'passed', 's # 1 > off': 'skipped' };
+  const tests = {
+    good: 'passed',
+    bad: 'failed',
+    's # 1 > a': 'passed',
+    's # 1 > a #2': 'passed',
+    's # 1 > off': 'skipped',
+  };
 
   test.each([
     'node --test a.test.js',
@@ -156,12 +172,25 @@ describe('node:test', () => {
     expect({ tests, gaps }, log).toEqual(await workspace.fromText(command));
   });
 
+  test.for([local, bubblewrap, docker])('in the $name sandbox', async (provider, context) => {
+    if (provider === bubblewrap) needsBubblewrap(context);
+    if (provider === docker) needsDocker(context, [TOOLBOX]);
+    const { sandbox, spec, onHost } = await openSandbox(provider, { image: provider === docker ? TOOLBOX : null });
+    writeFileSync(onHost('a.test.js'), files(NOISE)['a.test.js']);
+    const commands = new TestCommands(TASK, sandbox, spec.folder, new AbortController().signal);
+    const { reading, log } = await commands.test('node --test-reporter=dot a.test.js', 'unit');
+    expect(summary(reading), log).toEqual({ tests, gaps: [] });
+  });
+
   test('a test that exits is no pass', async () => {
     expect((await workspaceWith(files('""')).test('node exits.js')).tests.b).toBeUndefined();
   });
 
   test("the task's own report is left whole", async () => {
-    const workspace = workspaceWith({ ...files('""'), run: 'node --test --test-reporter=junit a.test.js >$PAWL_REPORT' });
+    const workspace = workspaceWith({
+      ...files('""'),
+      run: 'node --test --test-reporter=junit a.test.js >$PAWL_REPORT',
+    });
     expect(await workspace.test('sh run')).toMatchObject({ tests, gaps: [] });
   });
 });
@@ -220,11 +249,14 @@ describe('go test', () => {
   });
   const tests = { 'm > TestGood/x_y': 'passed', 'm > TestGood/off': 'skipped', 'm > TestBad': 'failed' };
 
-  test.for(['go test', 'go test -v', 'go test -json', 'GOFLAGS=-mod=mod go test -v=false'])('%s', async (command, context) => {
-    needs(context, 'go');
-    const run = await workspaceWith(files(NOISE)).test(`${command} -vet=off .`);
-    expect({ tests: run.tests, gaps: run.gaps, exitCode: run.exitCode }).toEqual({ tests, gaps: [], exitCode: 1 });
-  });
+  test.for(['go test', 'go test -v', 'go test -json', 'GOFLAGS=-mod=mod go test -v=false'])(
+    '%s',
+    async (command, context) => {
+      needs(context, 'go');
+      const run = await workspaceWith(files(NOISE)).test(`${command} -vet=off .`);
+      expect({ tests: run.tests, gaps: run.gaps, exitCode: run.exitCode }).toEqual({ tests, gaps: [], exitCode: 1 });
+    },
+  );
 
   test('a process that a test leaves behind does not hold up the command', async (context) => {
     needs(context, 'go');
