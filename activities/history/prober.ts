@@ -66,7 +66,12 @@ export class Prober {
 
   /** What was recognised at this commit, and what the user gave in its place. */
   recipeOf(commit: number): Promise<Recipe> {
-    if (!this.recipes.has(commit)) this.recipes.set(commit, this.readRecipe(commit));
+    if (!this.recipes.has(commit)) {
+      const recipe = this.readRecipe(commit);
+      this.recipes.set(commit, recipe);
+      // A retry must not meet the last try's failure.
+      recipe.catch(() => this.recipes.delete(commit));
+    }
     return this.recipes.get(commit)!;
   }
 
