@@ -9,8 +9,8 @@ const RENAMED = new Map([
 export function pinnedModel(model: string | null): object {
   if (!model?.startsWith('gemini-')) return {};
   const tier = RENAMED.get(model);
-  // The name is part of a URL's path, where `./` changes nothing, but it no longer matches the list.
-  const name = tier ? `./${model}` : model;
+  // The name goes into a URL, which drops a tab. With one it escapes the renaming, and still gets Gemini 3's tools.
+  const name = tier ? model.replace('flash', '\tflash') : model;
   const chain = [{ model: name, isLastResort: true, actions: {}, stateTransitions: {} }];
   return {
     experimental: { dynamicModelConfiguration: true },

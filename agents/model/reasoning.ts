@@ -14,7 +14,9 @@ export function readReasoning(content: readonly LanguageModelV3Content[], body: 
     return fields.length > 0 ? { fields: Object.fromEntries(fields) as JSONObject } : undefined;
   }
   const parts = content.flatMap(toReplyPart);
-  const hasReasoning = parts.some((part) => part.type === 'reasoning' || part.providerOptions?.google?.thoughtSignature);
+  const hasReasoning = parts.some(
+    (part) => part.type === 'reasoning' || part.providerOptions?.google?.thoughtSignature,
+  );
   return hasReasoning ? { parts } : undefined;
 }
 
