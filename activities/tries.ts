@@ -2,8 +2,8 @@ import { Context } from '@temporalio/activity';
 import { afterAwake, pauseCount } from '../sandbox/awake.js';
 
 const HEARTBEAT_MS = 1000;
-/** Temporal's next try comes within seconds. */
-const KEEP_RESULT_MS = 60_000;
+/** Temporal's next try comes once it has missed the heartbeats. */
+const KEEP_RESULT_MS = 5 * 60_000;
 
 type Activity = (...args: unknown[]) => Promise<unknown>;
 

@@ -47,6 +47,7 @@ export async function drive({ deps, order, file, lock, metrics, signal }: Drive)
       taskQueue,
       workflows: true,
       shutdownGraceTime: 0,
+      maxHeartbeatThrottleInterval: '5 seconds',
     });
     const client = clientOver(connection, namespace);
     deps.log.info({ address, namespace }, 'Temporal is ready');

@@ -8,7 +8,8 @@ const TIGHT_BYTES = 256 * MIB;
 const RESERVE_BYTES = 64 * MIB;
 /** No disk fills faster, so the next look always comes in time. */
 const FASTEST_BYTES_PER_MS = 8 * MIB;
-const COMPLAINT = /no space left on device|not enough space|disk (is )?full|\bENOSPC\b/i;
+const COMPLAINT =
+  /no space left on device|not enough space|disk (is )?full|\b(ENOSPC|StorageFull|(errno|os error) 28)\b/i;
 
 export class DiskFull extends Error {
   readonly code = 'ENOSPC';

@@ -33,7 +33,8 @@ export function embeddedActivities(): Activities {
     startToCloseTimeout: '5 minutes',
     retry,
   });
-  return replacing(watched({ heartbeatTimeout: '2 minutes' }), { loadTrial, loadFrontier, append });
+  // After a pause the worker drops results that it thinks too late, and only this time-out has them asked for again.
+  return replacing(watched({ heartbeatTimeout: '20 seconds' }), { loadTrial, loadFrontier, append });
 }
 
 /** A trial sticks to the worker that holds its files, through a task queue that only that worker polls. */
