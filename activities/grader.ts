@@ -60,9 +60,8 @@ export class Grader {
     const subject = task.prd
       ? await this.subjects.toJudge(snapshot.tree, order.checkpoint, signal)
       : await this.subjects.toTest(snapshot, signal);
-    const { logs, frontier, changes, slipping, now, upstream } = await this.names.withBench(
-      subject.withBench,
-      (bench) => this.sweep(bench, order, subject),
+    const { logs, frontier, changes, slipping, now, upstream } = await this.names.withBench(subject, (bench) =>
+      this.sweep(bench, order, subject),
     );
     for (const [unit, again] of await recheck(subject, this.names, task.units, slipping))
       changes.get(unit)!.recheck = again;
@@ -106,7 +105,7 @@ export class Grader {
       }
       return units;
     };
-    const units = sealed.length > 0 ? await this.names.withBench(subject.withBench, runSealed) : [];
+    const units = sealed.length > 0 ? await this.names.withBench(subject, runSealed) : [];
     const bisected = bisect ? await bisectSkipped(this.site, this.subjects, this.names, signal) : [];
     return {
       type: 'end-state',

@@ -6,8 +6,6 @@ import { applyChange } from '../traces/unit-changes.js';
 import type { Site } from './site.js';
 import type { Subject } from './subjects.js';
 
-type WithBench = Subject['withBench'];
-
 /** Gives a trial's tests the names that its lock and its trace have for them, before anything else sees a report. */
 export class UnitNames {
   private readonly byUnit = new Map<string, TestNames>();
@@ -31,9 +29,9 @@ export class UnitNames {
   }
 
   /** Does the work on a bench that renames. It is done afresh if a new name proves to be another test's. */
-  async withBench<Result>(withBench: WithBench, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+  async withBench<Result>(subject: Subject, work: (bench: Bench) => Promise<Result>): Promise<Result> {
     const doubted = new Map<Unit, { reported: UnitReport; guess: Renamed }>();
-    const result = await withBench((bench) =>
+    const result = await subject.withBench((bench) =>
       work(
         this.guessing(bench, (unit, reported, guess) => {
           if (this.of(unit.id).doubts(guess, Date.now())) doubted.set(unit, { reported, guess });
@@ -47,12 +45,12 @@ export class UnitNames {
     let wasWrong = false;
     for (const [unit, { reported, guess }] of doubted) {
       const again = async (nth: number): Promise<UnitReport['tests']> =>
-        (repeats[nth] ??= await withBench((bench) => reportsOf(bench, [...doubted.keys()]))).get(unit)!.tests;
+        (repeats[nth] ??= await subject.withBench((bench) => reportsOf(bench, [...doubted.keys()]))).get(unit)!.tests;
       const { knownAs } = await this.of(unit.id).settle(reported.tests, again, Date.now());
       wasWrong ||= knownAs.size < guess.knownAs.size;
       doubted.delete(unit);
     }
-    return wasWrong ? this.withBench(withBench, work) : result;
+    return wasWrong ? this.withBench(subject, work) : result;
   }
 
   of(unit: string): TestNames {
