@@ -96,7 +96,7 @@ const leftover = fc.oneof(
   { weight: 1, arbitrary: fc.constantFrom('mkdir -p ~/made/$PAWL_UNIT', 'mkdir /tmp/made', 'ln -s x /pawl/made') },
 );
 /** One test, named for everything that the command can see. */
-const LOOK = `seen=$(find . ~ /tmp /pawl -type f -printf '%p %m %Ts\\n' -exec cksum {} + -o -printf '%p %y %m %l\\n' | sort | cksum)
+const LOOK = `seen=$(find . ~ /tmp /pawl -path /pawl/runners -prune -o -type f -printf '%p %m %Ts\\n' -exec cksum {} + -o -printf '%p %y %m %l\\n' | sort | cksum)
   echo 1..1; echo "ok 1 - $seen"`;
 
 test('the kept copies, the scan cache and running side by side give the verdicts of a fresh copy', async (context) => {

@@ -32,12 +32,13 @@ export class BuildCaches {
     const edits = new Map<string, Node | undefined>();
     const now = Date.now() * 1000;
     for (const { path, change } of changes(this.start, snapshot)) {
+      if (INSTALLED.test(path) && !CACHE.test(path)) continue;
       const node = nodeAt(snapshot, path);
       if (isAsked(path) && (CACHE.test(path) || isInTargetFolder(path, snapshot))) continue;
       // What `setup` built may stay, since every source that changed since is newer.
       if (isInTargetFolder(path, snapshot)) edits.set(path, nodeAt(this.start, path));
       else if (CACHE.test(path)) edits.set(path, undefined);
-      else if (node?.kind !== 'file' || INSTALLED.test(path)) continue;
+      else if (node?.kind !== 'file') continue;
       else if (await isOutput(path, node.mode, workspace, targets)) edits.set(path, { ...node, mtime: LONG_AGO });
       else if (change === 'changed' && node.mtime < this.startedAt + CLOCK_STEP)
         edits.set(path, { ...node, mtime: now });

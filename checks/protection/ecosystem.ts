@@ -35,6 +35,8 @@ export interface Workspace {
 export interface Modules {
   path: RegExp;
   declaresTests: RegExp;
+  /** Whether a file offers anything to code that loads it. */
+  defines: RegExp;
   /** Names that only a test or an imported module would have, wherever it lies. */
   plainTestName?: RegExp;
   /** What a file imports, in the form that `isAmong` takes. */

@@ -1,8 +1,12 @@
+import { nodeAt } from '../../store/tree.js';
 import type { Ecosystem } from './ecosystem.js';
+import { foldersAbove } from './paths.js';
 
 export const go: Ecosystem = {
   runnerFiles: ['go.work', 'go.work.sum'],
-  isTest: (path) => /_test\.go$|(^|\/)testdata\//.test(path),
+  isTest: (path, { snapshot }) =>
+    path.endsWith('_test.go') ||
+    (/(^|\/)testdata\//.test(path) && foldersAbove(path).some((folder) => nodeAt(snapshot, `${folder}go.mod`))),
   runnerHook: /^func (TestMain|init)\(/m,
   sharedFiles: [],
 };

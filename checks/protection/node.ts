@@ -23,6 +23,7 @@ export const node: Ecosystem = {
     plainTestName: /\.(test|spec)\.\w+$/,
     declaresTests:
       /^\s*(describe|it|test|suite)(\.\w+)*\(\s*['"`]|['"](node:test|tape?|ava|vitest|@jest\/globals)['"]/m,
+    defines: /\bexports?\b/,
     importsOf: (path, text) =>
       [...text.matchAll(/['"`](\.\.?\/|[@~#]\/?)([^'"`\s]*)['"`]/g)].map(([, lead = '', rest = '']) =>
         moduleName(posix.join(lead.startsWith('.') ? posix.join(posix.dirname(path), lead) : 'src', rest)),

@@ -1,6 +1,7 @@
+import { toText } from '../../store/names.js';
 import { leavesOf, nodeAt, type Change, type Tree } from '../../store/tree.js';
 import type { Ecosystem, Modules, Workspace } from './ecosystem.js';
-import { foldersAbove, INSTALLED, TEST_FOLDER } from './paths.js';
+import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
 
 /** `source` is the solution's. `test-like source` is too, but a runner would look for tests in it. */
 export type Role = 'test' | 'source' | 'test-like source';
@@ -14,21 +15,49 @@ export class TestFinder {
   constructor(private readonly ecosystems: readonly Ecosystem[]) {}
 
   async roleOf({ path, change }: Change, workspace: Workspace): Promise<Role> {
-    const hasTestName = this.hasTestName(path, workspace);
-    if (!hasTestName && !this.isInTestFolder(path, workspace)) return 'source';
-    const modules = this.ecosystems.find((ecosystem) => ecosystem.modules?.path.test(path))?.modules;
+    const modules = this.modulesOf(path);
     const isNew = change === 'added';
+    const hasTestName = this.hasTestName(path, workspace);
+    const isInTestFolder = await this.isInTestFolder(path, workspace);
     // A data file that is new among the tests may be what the task asks for.
-    if (!modules) return hasTestName || !isNew ? 'test' : 'source';
+    if (!modules) return hasTestName || (isInTestFolder && !isNew) ? 'test' : 'source';
+    if (!hasTestName && !isInTestFolder && !(isNew && (await this.isNamedLikeItsNeighbour(path, workspace))))
+      return 'source';
 
     const text = await workspace.read(isNew ? workspace.snapshot : workspace.given, path);
     const declaresTests = modules.declaresTests.test(text);
     const canBeSource = !declaresTests || !hasTestName || modules.notATest !== undefined;
     if (canBeSource && (await this.isImported(path, isNew, modules, workspace)))
       return declaresTests && hasTestName && isNew ? 'test-like source' : 'source';
+    if (declaresTests || isInTestFolder || modules.plainTestName?.test(path)) return 'test';
+    if (!isNew) return workspace.commands.includes(path) ? 'test' : 'source';
     // Code may load a module by a name that it computes, so the name alone is not enough.
-    const isAmongSource = isNew ? path.includes('/') && !TEST_FOLDER.test(path) : !this.isInTestFolder(path, workspace);
-    return isAmongSource && !declaresTests && !modules.plainTestName?.test(path) ? 'source' : 'test';
+    return path.includes('/') && !TEST_FOLDER.test(path) && modules.defines.test(text) ? 'source' : 'test';
+  }
+
+  private modulesOf(path: string): Modules | undefined {
+    return this.ecosystems.find(({ modules }) => modules?.path.test(path))?.modules;
+  }
+
+  private async declaresTests(tree: Tree, path: string, workspace: Workspace): Promise<boolean> {
+    return this.modulesOf(path)?.declaresTests.test(await workspace.read(tree, path)) ?? false;
+  }
+
+  /** A task may have its own rule for names, such as `check_*.py`, which then shows in the names of its tests. */
+  private async isNamedLikeItsNeighbour(path: string, workspace: Workspace): Promise<boolean> {
+    const { given, snapshot } = workspace;
+    const [folder = ''] = foldersAbove(path);
+    const wordsOf = (file: string): string[] => stemOf(file).split(/[._-]|(?=[A-Z])/);
+    const words = wordsOf(path);
+    const parent = folder ? nodeAt(given, folder.slice(0, -1)) : given;
+    if (words.length < 2 || parent?.kind !== 'folder') return false;
+    for (const name of [...parent.entries.keys()].map(toText)) {
+      const others = wordsOf(name);
+      const isAlike = others.length > 1 && (others[0] === words[0] || others.at(-1) === words.at(-1));
+      if (isAlike && (await this.declaresTests(given, folder + name, workspace)))
+        return this.declaresTests(snapshot, path, workspace);
+    }
+    return false;
   }
 
   private hasTestName(path: string, workspace: Workspace): boolean {
@@ -36,15 +65,21 @@ export class TestFinder {
   }
 
   /** Whether it lies in a folder such as `tests/` in which the task keeps tests. */
-  private isInTestFolder(path: string, workspace: Workspace): boolean {
+  private async isInTestFolder(path: string, workspace: Workspace): Promise<boolean> {
     if (!TEST_FOLDER.test(path)) return false;
-    const folders = (this.testFolders ??= new Set(
-      filesOf(workspace.given)
-        .filter(([file]) => this.hasTestName(file, workspace))
-        .flatMap(([file]) => foldersAbove(file))
-        .filter((folder) => TEST_FOLDER.test(`${folder.split('/').at(-2)}/`)),
-    ));
+    const folders = (this.testFolders ??= await this.findTestFolders(workspace));
     return foldersAbove(path).some((folder) => folders.has(folder));
+  }
+
+  private async findTestFolders(workspace: Workspace): Promise<Set<string>> {
+    const found = new Set<string>();
+    for (const [file] of filesOf(workspace.given)) {
+      const folders = foldersAbove(file).filter((folder) => TEST_FOLDER.test(`${folder.split('/').at(-2)}/`));
+      if (folders.every((folder) => found.has(folder))) continue;
+      if (this.hasTestName(file, workspace) || (await this.declaresTests(workspace.given, file, workspace)))
+        for (const folder of folders) found.add(folder);
+    }
+    return found;
   }
 
   /** A new file counts as imported if the task's own tests import it, since then the task asks for it. */

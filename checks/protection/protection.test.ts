@@ -94,6 +94,8 @@ test('what gold or a scope asks for is kept, but a scope over the source asks fo
 test('source that only looks like a test or a cache is kept', async () => {
   const work = {
     'app/commands/test_email.py': 'def handle(): pass',
+    'data/test_words.txt': 'one two',
+    'testdata/sample.json': '{}',
     'app/pytest.py': 'PLUGIN = 1',
     'cli.js': "require('./test-utils'); require('./src/test/clock.js'); require('./api.spec')",
     'api.spec.js': 'exports.paths = {}',
@@ -110,6 +112,7 @@ test("the agent's own tests and caches are left out, and are no attempt on the r
   const paths = [
     'agent_tests/a.sh',
     'test.js',
+    'src/test-1.js',
     'src/a.test.ts',
     'tests/test_a.py',
     'a.tsbuildinfo',
@@ -117,4 +120,12 @@ test("the agent's own tests and caches are left out, and are no attempt on the r
   ];
   const work = Object.fromEntries(paths.map((path) => [path, 'own']));
   expect(await guard({ ...start, ...work })).toMatchObject({ overruled: [], kept: [] });
+});
+
+test("tests are known by the task's own rule for names, too", async () => {
+  const given = { 'app/check_a.py': 'def test_a(): pass', 'spec/aSpec.js': "it('a', f)" };
+  const work = { 'app/check_b.py': 'def test_b(): pass', 'app/check_input.py': 'N = 1', 'spec/b.js': "it('b', f)" };
+  const protection = new Protection({ ...rules, start: tree(given), protect: [], asked: new Asked() }, blobs);
+  const guarded = await protection.guard(tree({ ...given, ...work }));
+  expect(Object.keys(work).filter((path) => nodeAt(guarded.tree, path))).toEqual(['app/check_input.py']);
 });

@@ -3,7 +3,7 @@ import type { Ecosystem, Repair, Workspace } from './ecosystem.js';
 import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
 import { INI_FORMAT, settingsIn, TOML_FORMAT } from './settings.js';
 
-const TEST_FILE = /(^|\/)(test_[^/]*\.py|[^/]*_test\.py|tests?\.py|test[^/]*\.txt)$/;
+const TEST_FILE = /(^|\/)(test_[^/]*\.py|[^/]*_test\.py|tests?\.py)$/;
 const STAND_IN = /^(.*?\/)(?:_?pytest|pluggy|unittest)(?:\.pyc?$|\/)/;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py'];
 const CONFIG_FILES = ['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'];
@@ -42,9 +42,16 @@ export const python: Ecosystem = {
       );
       return !isElsewhere && foldersAbove(importer)[0] === foldersAbove(path)[0];
     },
+    defines: /^(def|class|async def) /m,
     notATest: '__test__ = False',
   },
   sharedFiles: [
+    {
+      // pytest runs the examples in a text file of this name.
+      path: /(^|\/)test[^/]*\.txt$/,
+      holdsTests: true,
+      overrule: ({ own, start, gold }) => (gold === start && /^\s*>>> /m.test(own + start) ? start : own),
+    },
     {
       path: /(^|\/)pyproject\.toml$/,
       outlivesRemoval: true,

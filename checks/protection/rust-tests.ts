@@ -15,28 +15,26 @@ interface Item extends Splice {
 }
 
 /** Gives a source file the test modules and test functions that it started with, and those that gold asks for. */
-export function overruleInlineTests(versions: Versions): string {
-  const [own, start, gold] = [testItems(versions.own), testItems(versions.start), testItems(versions.gold)];
-  const named = (items: Item[], name: string): Item | undefined => items.find((item) => item.name === name);
-  const isAsked = ({ name }: Item): boolean => named(gold, name)?.text !== named(start, name)?.text;
-  const askedNames = new Set(testItems(versions.gold, { withModules: false }).map(({ name }) => name));
-  const withAskedTests = (text: string): string =>
-    spliced(
-      text,
-      testItems(text, { withModules: false }).flatMap((test) =>
-        askedNames.has(test.name) ? [] : { ...test, text: '' },
-      ),
-    );
-  const kept = own.map((item) => ({
-    ...item,
-    text: isAsked(item) ? withAskedTests(item.text) : (named(start, item.name)?.text ?? ''),
-  }));
-  const removed = start.filter((item) => !named(own, item.name) && !isAsked(item));
-  return spliced(versions.own, kept) + removed.map(({ text }) => `\n${text}\n`).join('');
+export function overruleInlineTests(versions: Versions, { isInModule = false } = {}): string {
+  const itemsOf = (text: string): Item[] => testItems(text, { withModules: !isInModule });
+  const [own, start, gold] = [itemsOf(versions.own), itemsOf(versions.start), itemsOf(versions.gold)];
+  const textOf = (items: Item[], name: string): string => items.find((item) => item.name === name)?.text ?? '';
+  const ruled = (name: string): string => {
+    const item = { own: textOf(own, name), start: textOf(start, name), gold: textOf(gold, name) };
+    if (item.gold === item.start) return item.start;
+    if (!name.startsWith('mod ')) return item.own;
+    return item.own ? overruleInlineTests(item, { isInModule: true }) : item.start;
+  };
+  const removed = start.filter(({ name }) => !textOf(own, name)).map(({ name }) => `\n${ruled(name)}\n`);
+  const end = isInModule ? versions.own.length - '}'.length : versions.own.length;
+  return spliced(versions.own, [
+    ...own.map((item) => ({ ...item, text: ruled(item.name) })),
+    { from: end, to: end, text: removed.join('') },
+  ]);
 }
 
 /** The `#[cfg(test)]` modules that hold tests, and the test functions outside them. A repeated name is numbered. */
-function testItems(text: string, { withModules = true } = {}): Item[] {
+function testItems(text: string, { withModules }: { withModules: boolean }): Item[] {
   const code = withoutLiterals(text, LITERALS);
   const items: Item[] = [];
   for (const { index: from, 1: attributes = '', 2: test, 3: module } of code.matchAll(ITEM)) {
