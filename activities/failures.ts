@@ -20,3 +20,7 @@ export function unknownPrice(model: string): ApplicationFailure {
 export function haltingFailure(halt: Halt, message: string): ApplicationFailure {
   return ApplicationFailure.nonRetryable(message, halt);
 }
+
+export function waitedTooLong(reason: string): ApplicationFailure {
+  return haltingFailure('max-wait', `the provider was not back within --max-wait: ${reason}`);
+}

@@ -13,7 +13,7 @@ export async function withGraderModel<Result>(
   work: (client: ModelClient) => Promise<Result>,
 ): Promise<{ result: Result; spent: EventOf<'grader-calls'>[] }> {
   const { hostEnv, purse, onProgress } = site.deps;
-  const { prices } = site.settings;
+  const { prices, maxWaitMs } = site.settings;
   if (purse.limit !== null && !(await hasPrice(model, prices))) throw unknownPrice(model);
 
   const onCall = (call: ModelCall): void => {
@@ -26,7 +26,7 @@ export async function withGraderModel<Result>(
     if (reason !== null) onProgress(`${site.task.id}: waiting for ${model}: ${reason}`);
   };
   try {
-    const result = await withModel({ model, hostEnv, prices, onCall, admit, onHold }, work);
+    const result = await withModel({ model, hostEnv, prices, onCall, admit, onHold, maxWaitMs }, work);
     return { result, spent: site.takeGraderCalls() };
   } catch (error) {
     if (!(error instanceof ModelCallFailed)) throw error;

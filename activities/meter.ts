@@ -1,12 +1,13 @@
 import { spend, totalSpent, type Spending } from '../dags/spending.js';
 import { isSpent } from '../dags/stop-rules.js';
 import { Gateway } from '../sandbox/gateway/gateway.js';
-import type { ModelCall } from '../sandbox/gateway/types.js';
+import type { CallFailure, GatewayOptions, ModelCall } from '../sandbox/gateway/types.js';
 import type { EventBody } from '../traces/events.js';
-import { haltingFailure, unknownPrice } from './failures.js';
+import { haltingFailure, lastingFailure, unknownPrice, waitedTooLong } from './failures.js';
+import { providerLimits } from './provider-limits.js';
 import type { Site } from './site.js';
 
-interface MeterListener {
+interface MeterListener extends Pick<GatewayOptions, 'onProgress' | 'onStall'> {
   post: (event: EventBody) => void;
   /** The agent's clock stands still while the provider keeps it waiting. */
   hold: (held: boolean) => void;
@@ -17,6 +18,8 @@ interface MeterListener {
 /** Holds a round's model calls to the trial's and the run's budgets. */
 export class Meter {
   readonly spent: Spending;
+  private wasAnswered = false;
+  private lastFailure: CallFailure | null = null;
 
   constructor(
     private readonly site: Site,
@@ -27,7 +30,7 @@ export class Meter {
 
   openGateway(): Gateway {
     const { settings, deps } = this.site;
-    const { post, hold, cutOff } = this.listener;
+    const { post, hold, cutOff, onProgress, onStall } = this.listener;
     return new Gateway({
       hostEnv: deps.hostEnv,
       prices: settings.prices,
@@ -40,7 +43,29 @@ export class Meter {
         post({ type: 'provider-wait', reason });
       },
       onRefusal: (message) => cutOff(haltingFailure('key-refused', message)),
+      ...providerLimits(deps.hostEnv, settings.maxWaitMs),
+      onOverdue: (reason) => cutOff(waitedTooLong(reason)),
+      onProgress,
+      onStall,
+      onEnd: (failure) => {
+        this.wasAnswered ||= failure === null;
+        this.lastFailure = failure ?? this.lastFailure;
+      },
     });
+  }
+
+  /** Why the round cannot be scored, if it called a model and none ever worked on the task, or the model is gone. */
+  unanswered(round: number): Error | undefined {
+    const { lastFailure } = this;
+    if (this.wasAnswered || !lastFailure || (this.wasAnsweredBefore(round) && !lastFailure.notFound)) return undefined;
+    return lastingFailure(`every model call of round ${round} failed. The last: ${lastFailure.message}`);
+  }
+
+  /** A stream that fails at its start is on record too, with one token of output at most. */
+  private wasAnsweredBefore(round: number): boolean {
+    const { record, within } = this.site;
+    if (within && (within.site.record.calls.length > 0 || within.spent().tokens > 0)) return true;
+    return record.calls.some((call) => call.round < round || call.outputTokens > 1);
   }
 
   /** The call that crosses a limit is answered, so the agent can act on what was paid for. The next one is not sent. */

@@ -5,10 +5,11 @@ import { ModelClient } from '../agents/model/client.js';
 import { Gateway } from '../sandbox/gateway/gateway.js';
 import type { GatewayOptions } from '../sandbox/gateway/types.js';
 import { findUpstream } from '../sandbox/gateway/upstreams.js';
-import { haltingFailure } from './failures.js';
+import { haltingFailure, waitedTooLong } from './failures.js';
+import { providerLimits } from './provider-limits.js';
 
 export interface ModelOptions
-  extends Pick<GatewayOptions, 'hostEnv' | 'prices' | 'onCall'>, Partial<Pick<GatewayOptions, 'admit' | 'onHold'>> {
+  extends Pick<GatewayOptions, 'hostEnv' | 'prices' | 'onCall'>, Partial<Pick<GatewayOptions, 'admit' | 'onHold' | 'maxWaitMs'>> {
   model: string;
 }
 
@@ -20,7 +21,7 @@ export async function withModel<T>(options: ModelOptions, work: (client: ModelCl
   if (typeof upstream === 'string') throw haltingFailure('key-refused', upstream);
 
   let refusal: Error | undefined;
-  const gateway = new Gateway({
+  const gateway: Gateway = new Gateway({
     hostEnv,
     prices,
     allowHosts: [],
@@ -29,6 +30,11 @@ export async function withModel<T>(options: ModelOptions, work: (client: ModelCl
     onCall,
     onHold,
     onRefusal: (message) => (refusal = haltingFailure('key-refused', message)),
+    ...providerLimits(hostEnv, options.maxWaitMs),
+    onOverdue(reason) {
+      refusal ??= waitedTooLong(reason);
+      void gateway.close();
+    },
   });
   const server = createServer((connection) => gateway.accept(connection));
   try {

@@ -5,13 +5,14 @@ import type { EventBody } from '../traces/events.js';
 import type { AgentBox } from './agent-box.js';
 import { AgentClock } from './agent-clock.js';
 import { AgentOutput } from './agent-output.js';
-import { lastingFailure } from './failures.js';
+import { lastingFailure, waitedTooLong } from './failures.js';
 import { prepareLaunch, roundFile } from './launch.js';
 import { LiveStep } from './harbor/live-step.js';
 import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { checkDisk } from './outages.js';
 import { Outbox } from './outbox.js';
+import { providerLimits } from './provider-limits.js';
 import { watchAgent } from './round-watch.js';
 import type { Site } from './site.js';
 
@@ -55,6 +56,12 @@ export class Round {
     this.meter = new Meter(site, {
       post: (event) => this.post([event]),
       hold: (held) => this.clock.hold('provider', held),
+      onProgress: (isWaiting) => {
+        this.clock.endSilence(isWaiting, this.allowanceMs);
+        // An answer that comes after the agent's time is up must not be acted on.
+        if (this.clock.read() >= this.allowanceMs) this.stopper.abort();
+      },
+      onStall: () => this.clock.forgiveSilence(),
       cutOff: (failure) => {
         this.failure ??= failure;
         this.stopper.abort();
@@ -76,6 +83,10 @@ export class Round {
     return this.finished;
   }
 
+  private get allowanceMs(): number {
+    return this.order.allowanceMs && (this.step ?? this.order).allowanceMs;
+  }
+
   private async play(): Promise<void> {
     const { site, order, observer, output, step, interruption } = this;
     const exitCode = await this.runToItsEnd().finally(() => {
@@ -84,6 +95,8 @@ export class Round {
     });
     if (this.failure) throw this.failure;
     if (exitCode === null && interruption.signal.aborted) return;
+    const unanswered = this.meter.unanswered(order.round);
+    if (unanswered) throw unanswered;
 
     checkDisk(site.deps.run.path);
     const events = await (step?.end(exitCode, interruption.signal) ?? observer.look('round-end'));
@@ -98,15 +111,25 @@ export class Round {
 
   /** Starts the agent again, in the same round, for as long as it ends through no fault of its own. */
   private async runToItsEnd(): Promise<number | null> {
-    const { output, meter, stopper } = this;
+    const { site, output, meter, clock, stopper } = this;
+    const { maxWaitMs } = providerLimits(site.deps.hostEnv, site.settings.maxWaitMs);
+    let lostMs = 0;
     for (let waitMs = 1000; ; waitMs = Math.min(2 * waitMs, LONGEST_RESTART_WAIT_MS)) {
       const [resumed, steps] = [output.session !== null, meter.spent.steps];
+      const [startedAt, ranBeforeMs] = [performance.now(), clock.read()];
       const { exitCode, starved } = await this.runAgent();
       if (exitCode === null) return null;
       if (starved) {
+        // Work makes up for time lost, so that outages far apart do not add up to the limit.
+        const ranMs = clock.read() - ranBeforeMs;
+        const heldMs = performance.now() - startedAt - ranMs;
+        lostMs = Math.max(0, lostMs - (meter.spent.steps > steps ? ranMs : 0)) + heldMs;
+        if (lostMs >= maxWaitMs) throw waitedTooLong('the agent keeps giving up on it');
         this.post([{ type: 'provider-wait', reason: 'the agent gave up on the provider, and will be started again' }]);
-        await setTimeout(waitMs, undefined, { signal: stopper.signal }).catch(() => undefined);
+        const pauseMs = Math.min(waitMs, maxWaitMs - lostMs);
+        await setTimeout(pauseMs, undefined, { signal: stopper.signal }).catch(() => undefined);
         if (stopper.signal.aborted) return null;
+        lostMs += pauseMs;
       } else if (resumed && exitCode !== 0 && meter.spent.steps === steps) {
         output.session = null; // The session did not survive.
       } else {
@@ -132,7 +155,7 @@ export class Round {
         launched,
         observer,
         clock,
-        allowanceMs: order.allowanceMs && (step ?? order).allowanceMs,
+        allowanceMs: this.allowanceMs,
         signal,
         report,
         recorded: () => this.outbox.recorded(signal),
@@ -146,7 +169,10 @@ export class Round {
         });
       await Promise.allSettled([watching, exit]);
       await watching;
-      return { exitCode: await exit, starved: gateway.starved };
+      const exitCode = await exit;
+      // Closing settles the calls that the agent left open.
+      await gateway.close();
+      return { exitCode, starved: gateway.starved };
     } finally {
       await gateway.close();
       clock.hold('provider', false);

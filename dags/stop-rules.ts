@@ -15,8 +15,8 @@ export interface Limits {
   neverStalls?: boolean;
 }
 
-/** Why a run starts no more trials: the provider refuses the key, `--max-run-cost` is spent, or the disk is full. */
-export const HALTS = ['key-refused', 'run-cost', 'disk-full'] as const;
+/** Why a run starts no more trials: a provider refuses, `--max-run-cost` is spent, the disk is full, or `--max-wait` is over. */
+export const HALTS = ['key-refused', 'run-cost', 'disk-full', 'max-wait'] as const;
 export type Halt = (typeof HALTS)[number];
 
 /** The type of failure after which a trial goes on, on another worker. */

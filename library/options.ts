@@ -78,5 +78,5 @@ export interface Run {
   folder: string;
   result: RunResult;
   /** Why trials were left unfinished, for `resume` to carry on; `null` if none was. */
-  paused: 'signal' | 'run-cost' | 'disk-full' | null;
+  paused: 'signal' | 'run-cost' | 'disk-full' | 'max-wait' | null;
 }

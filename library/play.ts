@@ -43,7 +43,7 @@ async function finish(
 ): Promise<Run> {
   const { result, halt, open } = await finishRun(run, parts, { concurrency, signal, onProgress: onMessage });
   await leaveReport(run.path, { result, onWritten: () => undefined, onFailure: onMessage });
-  const why = halt === 'run-cost' || halt === 'disk-full' ? halt : signal?.aborted ? 'signal' : null;
+  const why = halt !== null && halt !== 'key-refused' ? halt : signal?.aborted ? 'signal' : null;
   return { folder: run.path, result, paused: open ? why : null };
 }
 

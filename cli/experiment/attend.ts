@@ -52,7 +52,7 @@ export async function attendExperiment(experiment: Experiment, { json, ...option
     if (ending.stopped && index < cells.length - 1) ending.interrupted = true;
     endings.push(ending);
     codes.push(options.detach && ending.open ? EXIT.ok : exitCodeOf(ending, file.failUnder));
-    if (ending.interrupted || ending.halt === 'run-cost' || ending.halt === 'disk-full') break;
+    if (ending.interrupted || (ending.halt !== null && ending.halt !== 'key-refused')) break;
   }
 
   const comparison = await compareFolders(folders);

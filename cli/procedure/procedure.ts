@@ -126,5 +126,6 @@ export async function playProcedure(
   if (stopped) throw new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
   if (halt === 'run-cost')
     throw new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);
+  if (halt === 'max-wait') throw new Error(`paused, since the provider has been down for too long.\n${resume}`);
   throw new Error(`${record.error ?? faults[0] ?? 'the disk is full.'}\n${resume}`);
 }

@@ -69,6 +69,8 @@ export function closingNote(
   if (interrupted) return `Interrupted. Carry on with: ${resume}`;
   if (halt === 'run-cost') return `Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`;
   if (halt === 'disk-full') return `The disk is full, so the run is paused. Make room, and carry on with: ${resume}`;
+  if (halt === 'max-wait')
+    return `The provider was not back within --max-wait, so the run is paused. Once it is, carry on with: ${resume}`;
   return result.summary.errors > 0 ? `Once the cause is mended, try the errors again with: ${resume}` : null;
 }
 

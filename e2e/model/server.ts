@@ -22,6 +22,8 @@ export type Move =
   | { todos: string[] }
   | { say: string }
   | { calls: Call[] }
+  /** Sends the first event of an answer, and then nothing. */
+  | { stall: true }
   | { fail: number; body?: object; headers?: Record<string, string> };
 
 export interface Conversation {
@@ -65,6 +67,10 @@ export async function modelServer(protocols: Protocol[], script: (conversation: 
     const conversation = protocol.read(body);
     const move = await script(conversation);
     if ('fail' in move) return json(move.fail, move.body ?? { error: { message: 'scripted failure' } }, move.headers);
+    if ('stall' in move) {
+      const usage = { input: 1000, output: 1, cached: 0 };
+      return protocol.write(firstEventOnly(response), { move: { say: 'Well' }, usage, id: 'stalled', body, url });
+    }
     const usage = {
       input: 1000 + 37 * sent.calls,
       output: 20 + sent.calls,
@@ -93,4 +99,10 @@ export function sendEvents(response: ServerResponse, events: (object | string)[]
     response.write(`${named ? `event: ${event.type}\n` : ''}data: ${data}\n\n`);
   }
   response.end();
+}
+
+function firstEventOnly(response: ServerResponse): ServerResponse {
+  let written = 0;
+  const write = response.write.bind(response);
+  return Object.assign(response, { write: (text) => written++ > 0 || write(text), end: () => response });
 }

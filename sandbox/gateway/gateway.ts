@@ -93,7 +93,10 @@ export class Gateway {
     const url = new URL(address);
     if (!isDirect && !this.ownHosts.has(url.host)) return this.proxy.forward(request, url, response);
 
-    if (!this.hasToken(request, url)) throw new Rejection(401, "use the key in this sandbox's environment.");
+    if (!this.hasToken(request, url)) {
+      if (request.method === 'POST') this.health.rejected("the agent did not use the key in its sandbox's environment.");
+      throw new Rejection(401, "use the key in this sandbox's environment.");
+    }
     const served = this.serveModel(request, url, response);
     this.modelRequests.add(served);
     await served.finally(() => this.modelRequests.delete(served));

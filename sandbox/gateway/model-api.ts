@@ -8,7 +8,7 @@ import { Rejection } from './rejection.js';
 import { Relay } from './relay.js';
 import { readJson } from './request-body.js';
 import { findRoute, type Route } from './routes.js';
-import type { GatewayOptions } from './types.js';
+import { DEFAULT_STALL_MS, type GatewayOptions } from './types.js';
 import { UpstreamClient, type Outgoing } from './upstream-client.js';
 import { findUpstream } from './upstreams.js';
 
@@ -42,7 +42,10 @@ export class ModelApi {
     const { health, closing } = this;
     // The body is written anew, so that the provider cannot read it otherwise than the gateway did.
     const call = { ...outgoing, body: JSON.stringify(body) };
-    await new Relay({ format, client, outgoing: call, response, health, closing, isUnasked, report }).run();
+    const { stallMs = DEFAULT_STALL_MS } = this.options;
+    const isStream = body.stream === true || url.searchParams.get('alt') === 'sse';
+    const relay = { format, client, outgoing: call, response, isStream, stallMs, health, closing, isUnasked, report };
+    await new Relay(relay).run();
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,8 @@ import type { ServerResponse } from 'node:http';
 
 /** The gateway's own answer to a request that it will not forward. */
 export class Rejection extends Error {
+  readonly headers = { 'content-type': 'application/json', 'x-should-retry': 'false' };
+
   constructor(
     readonly status: number,
     message: string,
@@ -17,8 +19,7 @@ export class Rejection extends Error {
 
   send(response: ServerResponse): void {
     if (response.headersSent) response.destroy();
-    else
-      response.writeHead(this.status, { 'content-type': 'application/json', 'x-should-retry': 'false' }).end(this.body);
+    else response.writeHead(this.status, this.headers).end(this.body);
   }
 
   static from(error: unknown): Rejection {

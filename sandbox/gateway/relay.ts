@@ -1,14 +1,17 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
+import { AgentResponse } from './agent-response.js';
+import { isAnswer, isKeepAlive } from './answers.js';
 import { retryDelay } from './backoff.js';
-import { connectionFault, eventFault, statusFault, type Fault } from './faults.js';
+import { connectionFault, eventFault, needsUser, statusFault, type Fault } from './faults.js';
 import type { Format } from './formats/format.js';
 import type { Health } from './health.js';
 import type { Json } from './json.js';
 import { Meter } from './meter.js';
-import { readPieces } from './pieces.js';
+import { readPieces, type Piece } from './pieces.js';
 import { Rejection } from './rejection.js';
+import { Silence } from './silence.js';
 import type { Outgoing, UpstreamClient } from './upstream-client.js';
 
 interface RelayOptions {
@@ -16,6 +19,9 @@ interface RelayOptions {
   client: UpstreamClient;
   outgoing: Outgoing;
   response: ServerResponse;
+  /** Whether the agent asked for server-sent events. */
+  isStream: boolean;
+  stallMs: number;
   health: Health;
   /** Aborts when the gateway closes. */
   closing: AbortSignal;
@@ -32,93 +38,138 @@ interface Setback {
 }
 
 const CUT_SHORT: Fault = { cause: 'outage', detail: 'the answer ended early' };
+const STALLED: Fault = { cause: 'outage', detail: 'the answer stalled (a slow model needs a longer PAWL_STALL_TIMEOUT)' };
+const HUNG_UP: Fault = { cause: 'outage', detail: 'it was silent until the agent hung up' };
+
+const KEEP_ALIVE_MS = 60_000;
+/** An agent that hangs up after this much silence gave up on the provider. One that does so sooner changed its mind. */
+const GAVE_UP_MS = 30_000;
+/** A model whose tool call does not parse may do better on another sample. */
+const MOST_SAMPLES = 3;
 
 /** Carries one model call to its provider and the answer back, and sits out the provider's faults. */
 export class Relay {
   private readonly abandoned = new AbortController();
   private readonly meter: Meter;
+  private readonly toAgent: AgentResponse;
   private reportedFault: Fault | null = null;
+  private badSamples = 0;
   private state: 'unanswered' | 'answered' | 'settled' = 'unanswered';
 
   constructor(private readonly options: RelayOptions) {
     this.meter = new Meter(options.format);
+    this.toAgent = new AgentResponse(options.response);
   }
 
   async run(): Promise<void> {
-    const { response, closing, health, client } = this.options;
+    const { response, closing, health, client, isStream, stallMs } = this.options;
     const { signal } = this.abandoned;
     const abandon = (): void => this.abandoned.abort();
     closing.addEventListener('abort', abandon);
     // Once the model has finished, its usage is worth waiting for even if the agent is gone.
     response.once('close', () => this.meter.finished || abandon());
+    if (isStream) this.toAgent.keepStreamAlive(client.provider, Math.min(KEEP_ALIVE_MS, stallMs / 3));
     let setback: Setback | null = null;
     try {
       for (let failures = 1; !signal.aborted; failures++) {
         setback = await this.attempt();
         if (!setback) return;
-        health.hold(this, client.explain(setback.fault));
-        await sleep(retryDelay(failures, setback.headers), undefined, { signal });
+        if (setback.fault.cause === 'outage') health.hold(this, client.explain(setback.fault));
+        await sleep(retryDelay(failures, setback.headers, setback.fault.retryMs), undefined, { signal });
       }
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
       closing.removeEventListener('abort', abandon);
-      if (setback && !response.headersSent) health.ended(setback.fault);
+      if (this.toAgent.begun) this.settle(this.reportedFault);
+      else if (setback) this.settle(setback.fault);
       health.release(this);
-      this.report();
     }
   }
 
   private async attempt(): Promise<Setback | null> {
-    const { client, outgoing, response } = this.options;
+    const { client, outgoing, health, stallMs } = this.options;
+    const silence = new Silence(health, stallMs);
     try {
-      const answer = await client.send(outgoing, this.abandoned.signal);
-      return await (answer.statusCode < 300 ? this.passAnswer(answer) : this.passError(answer));
+      const answer = await client.send(outgoing, AbortSignal.any([this.abandoned.signal, silence.stalled]));
+      return await (answer.statusCode < 300 ? this.passAnswer(answer, silence) : this.passError(answer));
     } catch (error) {
-      this.abandoned.signal.throwIfAborted();
-      const fault = connectionFault(error);
-      if (!response.headersSent) return fault.cause === 'outage' ? { fault, headers: {} } : this.reject(fault);
-      this.settle(this.streamFault);
-      if (this.meter.finished) response.end();
-      else response.destroy();
-      return null;
+      const isAbandoned = this.abandoned.signal.aborted;
+      if (isAbandoned && silence.ms < GAVE_UP_MS) throw error;
+      const stall = isAbandoned ? HUNG_UP : silence.stalled.aborted ? STALLED : null;
+      if (stall && !this.meter.finished) health.stalled();
+      return this.breakOff(stall, error);
+    } finally {
+      silence.end();
     }
+  }
+
+  private breakOff(stall: Fault | null, error: unknown): Setback | null {
+    const { response } = this.options;
+    const fault = stall ?? connectionFault(error);
+    if (!this.toAgent.begun) return fault.cause === 'outage' ? { fault, headers: {} } : this.reject(fault);
+    if (!this.meter.finished) this.reportedFault ??= stall;
+    this.settle(this.streamFault);
+    if (this.meter.finished) response.end();
+    else response.destroy();
+    return null;
   }
 
   private async passError({ statusCode, headers, body }: Dispatcher.ResponseData): Promise<Setback | null> {
-    const { client, health, response } = this.options;
+    const { client, health } = this.options;
     const text = await body.text();
-    const fault = statusFault(statusCode, text, health.hasAnswered(client.provider));
-    if (fault.cause === 'outage') return { fault, headers };
+    const fault = statusFault(statusCode, headers, text, health.hasAnswered(client.provider));
+    if (this.triesAgain(fault)) return { fault, headers };
     if (fault.cause === 'setup') return this.reject(fault);
+    health.release(this);
     this.settle(fault);
-    response.writeHead(statusCode, client.cleanHeaders(headers)).end(client.cleanError(text));
+    this.toAgent.fail(statusCode, client.cleanHeaders(headers), client.cleanError(text));
     return null;
   }
 
-  private async passAnswer({ statusCode, headers, body }: Dispatcher.ResponseData): Promise<Setback | null> {
-    const { client, health, response, isUnasked } = this.options;
+  private async passAnswer(answer: Dispatcher.ResponseData, silence: Silence): Promise<Setback | null> {
+    const { client, health, response } = this.options;
+    const { statusCode, headers, body } = answer;
+    // Pieces wait here until one shows that a model is answering.
+    const unsent: Piece[] = [];
     for await (const piece of readPieces(body)) {
-      const fault = piece.events.map(eventFault).find(Boolean) ?? null;
-      if (!response.headersSent) {
-        if (fault?.cause === 'outage') return { fault, headers };
+      if (!isKeepAlive(piece)) silence.break();
+      unsent.push(piece);
+      if (!this.toAgent.begun) {
+        const fault = faultIn(piece);
+        if (fault && this.triesAgain(fault)) return { fault, headers };
+        if (!fault && !isAnswer(piece)) continue;
         health.release(this);
-        response.writeHead(statusCode, client.cleanHeaders(headers));
+        this.toAgent.begin(statusCode, client.cleanHeaders(headers));
       }
-      if (!fault && piece.events.length > 0) this.begin();
-      this.meter.read(piece);
-      this.reportedFault ??= fault;
-      // A client may hang up at an error, though the usage can still follow it.
-      if (this.meter.ended) this.settle(this.streamFault);
-      else if (fault) this.judge(fault);
-      if (!piece.last && isUnasked && piece.events.some(isUnasked)) continue;
-      // An answer is small enough to queue, so a slow reader holds up neither the provider nor the meter.
-      response.write(fault ? client.cleanError(piece.text) : client.cleanAnswer(piece.text));
+      for (const next of unsent.splice(0)) this.pass(next);
+      // An agent that has its whole answer is at work, however long the usage takes.
+      if (this.meter.finished) silence.stopWaiting();
     }
-    if (!response.headersSent) return { fault: CUT_SHORT, headers };
+    if (!this.toAgent.begun) {
+      const detail = `${statusCode} without a model's answer: ${unsent.map(({ text }) => text).join('')}`;
+      return { fault: { cause: 'outage', detail: detail.replace(/: $/, '') }, headers };
+    }
     this.settle(this.streamFault);
     response.end();
     return null;
+  }
+
+  private pass(piece: Piece): void {
+    const { client, isUnasked } = this.options;
+    const fault = faultIn(piece);
+    if (!fault && isAnswer(piece)) this.begin();
+    this.meter.read(piece);
+    this.reportedFault ??= fault;
+    // A client may hang up at an error, though the usage can still follow it.
+    if (this.meter.ended) this.settle(this.streamFault);
+    else if (fault) this.judge(fault);
+    if (!piece.last && isUnasked && piece.events.some(isUnasked)) return;
+    this.toAgent.write(fault ? client.cleanError(piece.text) : client.cleanAnswer(piece.text));
+  }
+
+  private triesAgain({ cause }: Fault): boolean {
+    return cause === 'outage' || (cause === 'output' && ++this.badSamples < MOST_SAMPLES);
   }
 
   /** What is wrong with the answer, if it ends here. */
@@ -133,7 +184,8 @@ export class Relay {
 
   private reject(fault: Fault): null {
     this.settle(fault);
-    new Rejection(502, this.options.client.explain(fault)).send(this.options.response);
+    const { status, headers, body } = new Rejection(502, this.options.client.explain(fault));
+    this.toAgent.fail(status, headers, body);
     return null;
   }
 
@@ -146,10 +198,9 @@ export class Relay {
 
   private judge(fault: Fault | null): void {
     const { health, client } = this.options;
-    health.ended(fault);
-    if (fault && fault.cause !== 'outage' && fault.cause !== 'request') {
-      health.refuse(client.provider, client.explain(fault));
-    }
+    if (!fault) return health.ended(null);
+    health.ended(fault.cause, client.explain(fault));
+    if (needsUser(fault)) health.refuse(client.provider, client.explain(fault));
   }
 
   private report(): void {
@@ -157,4 +208,8 @@ export class Relay {
     this.state = 'settled';
     if (isDue) this.options.report(this.meter);
   }
+}
+
+function faultIn({ events }: Piece): Fault | null {
+  return events.map(eventFault).find(Boolean) ?? null;
 }

@@ -29,6 +29,19 @@ export interface Price {
   cacheWrite?: number;
 }
 
+/** Longer than a model thinks in silence. */
+export const DEFAULT_STALL_MS = 20 * 60_000;
+
+/** Node fires a longer timer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface CallFailure {
+  /** One line for the user. */
+  message: string;
+  /** The provider does not know the model, or the route. */
+  notFound: boolean;
+}
+
 export interface GatewayOptions {
   /** Where the providers' usual variables are read: the real keys and upstream addresses. */
   hostEnv: HostEnv;
@@ -43,8 +56,19 @@ export interface GatewayOptions {
   onCall: (call: ModelCall) => void;
   /** Told why when calls begin to be held for a rate limit or an outage, and `null` when none is held any more. */
   onHold: (reason: string | null) => void;
-  /** The provider refuses the key, or its credit is spent. The message says what to do. */
+  /** The provider refuses the key, or has a limit that no wait lifts. The message says what to do. */
   onRefusal: (message: string) => void;
+  /** How long a provider may say nothing on a call before that is an outage. `DEFAULT_STALL_MS` if absent. */
+  stallMs?: number;
+  /** How long an outage may last before `onOverdue` is told of it. Without it there is no limit. */
+  maxWaitMs?: number;
+  onOverdue?: (reason: string) => void;
+  /** A call was sent, got more of its answer, or ended. `waiting`: some call still waits for its provider. */
+  onProgress?: (waiting: boolean) => void;
+  /** The time since the last progress was lost to a provider that stalled. */
+  onStall?: () => void;
+  /** Told how each call ended: with an answer (`null`), or without one. */
+  onEnd?: (failure: CallFailure | null) => void;
   /** Finds the addresses of an allowed host. The system's resolver by default. */
   resolve?: (hostname: string) => Promise<string[]>;
 }

@@ -77,7 +77,13 @@ export class UpstreamClient {
           ? `${name} refuses the key: ${said}. Check ${key}.`
           : `${name} wants a key, and none is set: ${said}.`;
       case 'credit':
-        return `${name} has no credit left: ${said}. Add credit, or use another key.`;
+        return `${name} has no credit or quota left: ${said}. Add credit, raise the limit, or use another key.`;
+      case 'no-retry':
+        return `${name} says not to try again: ${said}. Check the account's limits and the provider's status.`;
+      case 'template':
+        return `${name} has no chat template for the call: ${said}. Give the model one (llama.cpp needs --jinja).`;
+      case 'model':
+        return `${name}: ${said}. Check the name of the model, and the base URL.`;
       case 'setup':
         return `${name} cannot be used: ${said}. Check its base URL, its certificate and any proxy.`;
       default:
