@@ -1,11 +1,10 @@
-/** A running round reads its clock several times a second, so a longer gap means that the machine was asleep. */
-const LONGEST_GAP_MS = 10_000;
+import { awakeMs } from '../sandbox/awake.js';
 
 export type Standstill = 'not running' | 'snapshot' | 'provider';
 
 /** The time for which the agent has really run in this round. */
 export class AgentClock {
-  private readAt = performance.now();
+  private readAt = awakeMs();
   private readonly standstills = new Set<Standstill>(['not running']);
   private isWaiting = false;
   /** The time for which a model has been silent. It is the agent's only if the model turns out to have been thinking. */
@@ -14,8 +13,8 @@ export class AgentClock {
   constructor(private elapsedMs: number) {}
 
   read(): number {
-    const now = performance.now();
-    if (this.standstills.size === 0 && now - this.readAt < LONGEST_GAP_MS) {
+    const now = awakeMs();
+    if (this.standstills.size === 0) {
       if (this.isWaiting) this.silentMs += now - this.readAt;
       else this.elapsedMs += now - this.readAt;
     }

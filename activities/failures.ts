@@ -1,5 +1,6 @@
 import { ApplicationFailure } from '@temporalio/common';
 import type { Halt } from '../dags/stop-rules.js';
+import { explainUnknownPrice } from '../sandbox/gateway/prices.js';
 
 const TAIL_LINES = 12;
 const TAIL_CHARACTERS = 2000;
@@ -10,10 +11,8 @@ export function lastingFailure(message: string, output = ''): ApplicationFailure
   return ApplicationFailure.nonRetryable(tail ? `${message}\n${tail}` : message);
 }
 
-export function unknownPrice(model: string): ApplicationFailure {
-  return lastingFailure(
-    `the price of ${model} is unknown, so a cost limit cannot be kept. Start a run with --prices FILE`,
-  );
+export function unknownPrice(...models: string[]): ApplicationFailure {
+  return lastingFailure(explainUnknownPrice(...models));
 }
 
 /** A fault that is the whole run's, so that no further trial should start. */

@@ -1,4 +1,6 @@
+import { providerOf } from '../agents/model-api.js';
 import { ModelCallFailed, type ModelClient } from '../agents/model/client.js';
+import { isLocalServer } from '../sandbox/gateway/local-server.js';
 import { hasPrice } from '../sandbox/gateway/prices.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { EventOf } from '../traces/events.js';
@@ -14,22 +16,27 @@ export async function withGraderModel<Result>(
 ): Promise<{ result: Result; spent: EventOf<'grader-calls'>[] }> {
   const { hostEnv, purse, onProgress } = site.deps;
   const { prices, maxWaitMs } = site.settings;
-  if (purse.limit !== null && !(await hasPrice(model, prices))) throw unknownPrice(model);
+  const isLocal = isLocalServer(providerOf(model), hostEnv);
+  if (purse.limit !== null && !(await hasPrice(model, prices, isLocal))) throw unknownPrice(model);
 
+  let unpriced: Error | undefined;
   const onCall = (call: ModelCall): void => {
     purse.spent += call.cost ?? 0;
+    if (purse.limit !== null && call.cost === null && call.inputTokens + call.outputTokens > 0) unpriced = unknownPrice(call.model);
     site.graderCalls.push({ ...call, model: call.model.slice(0, 200), id: call.id?.slice(0, 200) ?? null });
   };
   const canPay = (): boolean => purse.spent < (purse.limit ?? Infinity);
-  const admit = (): Promise<boolean> => site.fence().then(canPay);
+  const admit = (): Promise<boolean> => site.fence().then(() => !unpriced && canPay());
   const onHold = (reason: string | null): void => {
     if (reason !== null) onProgress(`${site.task.id}: waiting for ${model}: ${reason}`);
   };
   try {
     const result = await withModel({ model, hostEnv, prices, onCall, admit, onHold, maxWaitMs }, work);
+    if (unpriced) throw unpriced;
     return { result, spent: site.takeGraderCalls() };
   } catch (error) {
     if (!(error instanceof ModelCallFailed)) throw error;
+    if (unpriced) throw unpriced;
     if (!canPay()) throw haltingFailure('run-cost', `the run has spent its $${purse.limit}`);
     await site.fence();
     throw lastingFailure(`${model} could not answer: ${error.message}`);

@@ -88,8 +88,10 @@ export class Meter {
       ...call,
       model: call.model.slice(0, 200),
       id: call.id?.slice(0, 200) ?? null,
+      ...(call.parts && { parts: call.parts.map((part) => ({ ...part, model: part.model.slice(0, 200) })) }),
     });
     if (call.cost !== null || (settings.budget.cost === undefined && deps.purse.limit === null)) return;
-    if (call.inputTokens + call.outputTokens > 0) this.listener.cutOff(unknownPrice(call.model));
+    const unpriced = (call.parts ?? [call]).filter(({ cost }) => cost === null).map(({ model }) => model);
+    if (call.inputTokens + call.outputTokens > 0) this.listener.cutOff(unknownPrice(...unpriced));
   }
 }

@@ -68,3 +68,9 @@ it('closes the gateway afterwards', async () => {
   await expect(ask(client)).rejects.toMatchObject({ name: 'ModelCallFailed', status: null });
   expect(requests).toHaveLength(1);
 });
+
+it('halts when an outage outlasts the longest wait', async () => {
+  const { env } = await scriptedModel({ fail: 503, headers: { 'retry-after': '200' } });
+  const options = { ...optionsFor('gemini-2.5-pro', env), maxWaitMs: 100 };
+  await expect(withModel(options, ask)).rejects.toMatchObject({ type: 'max-wait' });
+});

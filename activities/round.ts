@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { awakeMs } from '../sandbox/awake.js';
 import { excerptOf } from '../sandbox/capture.js';
 import type { EventBody } from '../traces/events.js';
 import type { AgentBox } from './agent-box.js';
@@ -116,13 +117,13 @@ export class Round {
     let lostMs = 0;
     for (let waitMs = 1000; ; waitMs = Math.min(2 * waitMs, LONGEST_RESTART_WAIT_MS)) {
       const [resumed, steps] = [output.session !== null, meter.spent.steps];
-      const [startedAt, ranBeforeMs] = [performance.now(), clock.read()];
+      const [startedAt, ranBeforeMs] = [awakeMs(), clock.read()];
       const { exitCode, starved } = await this.runAgent();
       if (exitCode === null) return null;
       if (starved) {
         // Work makes up for time lost, so that outages far apart do not add up to the limit.
         const ranMs = clock.read() - ranBeforeMs;
-        const heldMs = performance.now() - startedAt - ranMs;
+        const heldMs = awakeMs() - startedAt - ranMs;
         lostMs = Math.max(0, lostMs - (meter.spent.steps > steps ? ranMs : 0)) + heldMs;
         if (lostMs >= maxWaitMs) throw waitedTooLong('the agent keeps giving up on it');
         this.post([{ type: 'provider-wait', reason: 'the agent gave up on the provider, and will be started again' }]);

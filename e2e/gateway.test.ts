@@ -81,6 +81,29 @@ test.each([
   expect(traceOf(out).find(({ type }) => type === 'provider-wait').reason).toContain('429');
 });
 
+test.each([
+  ['waits', []],
+  ['keeps giving up', ['--env', 'PATIENCE_MS=1000']],
+])('--max-wait suspends a run whose agent %s, and it resumes', async (_, flags) => {
+  let isDown = true;
+  const model = await modelServer([chat], (conversation) => (isDown ? { fail: 503 } : inTurn(SOLVE_A)(conversation)));
+  const options = { env: model.env };
+  const all = [...tinyAgent(), ...LOCAL, '--max-wait', '3s', ...flags];
+  const { trial, out, stderr } = await run(makeTask({ a: [] }), all, options);
+
+  expect([trial.outcome, stderr]).toEqual(['unfinished', expect.stringMatching(/--max-wait.*pawl resume/)]);
+  isDown = false;
+  expect(JSON.parse((await pawl(['resume', out, '--json'], options)).stdout).summary.resolveRate).toBe(1);
+});
+
+test('a dynamic loop whose every call fails is an error', async () => {
+  const model = await modelServer([chat], () => ({ fail: 400 }));
+  const flags = [...tinyAgent(), ...LOCAL, '--loop', 'dynamic', '--route', 'dag'];
+  const { trial } = await run(makeTask({ a: [], b: [] }), flags, { env: model.env });
+
+  expect(trial).toMatchObject({ outcome: 'error', error: expect.stringContaining('every model call') });
+});
+
 test('a refused key is an error, never a score of 0, and no further trial starts', async () => {
   const model = await modelServer([chat], inTurn(SOLVE_A));
   const flags = [...tinyAgent(), ...LOCAL, '--attempts', '3', '--concurrency', '1'];

@@ -49,6 +49,8 @@ export interface RunOptions extends Omit<ResumeOptions, 'agent' | 'sandbox'> {
   rounds?: number;
   poll?: Duration;
   recheck?: number;
+  /** `false` is `--no-control`. */
+  control?: boolean;
   preset?: 'loopsbench';
 
   agentTime?: Duration;

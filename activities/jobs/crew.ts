@@ -39,6 +39,7 @@ export class Crew {
         round,
         opening.then((own) => this.moveIn(this.sites.set(round, own).get(round)!)),
       );
+      this.tenancies.get(round)!.catch(() => this.tenancies.delete(round));
     }
     return this.tenancies.get(round)!;
   }
@@ -54,7 +55,7 @@ export class Crew {
 
   async stop(): Promise<void> {
     this.stopped = true;
-    await Promise.all([...this.tenancies.values()].map(async (tenancy) => (await tenancy).stopAll()));
+    await Promise.all([...this.tenancies.values()].map(async (tenancy) => (await tenancy.catch(() => undefined))?.stopAll()));
   }
 
   private spentBeside(round: number): Spending {

@@ -7,6 +7,11 @@ export function isAnswer({ text, events }: Piece): boolean {
   return events.length > 0 ? events.some(isFromModel) : /^[\s[{,]*"candidates"\s*:/m.test(text);
 }
 
+/** A whole answer in a shape that Pawl does not know, but that a server's own client may. An excuse has a message. */
+export function isUnknownDocument({ events, last }: Piece): boolean {
+  return last && events.some((event) => !['message', 'msg', 'detail', 'errors'].some((key) => key in event));
+}
+
 /** A proxy can send these for ever on behalf of a model that is gone, so they show no progress. */
 export function isKeepAlive({ text, events }: Piece): boolean {
   return text.startsWith(':') || events.some(({ type }) => type === 'ping' || type === 'keepalive');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { retryDelay } from './backoff.js';
-import { connectionFault } from './faults.js';
+import { connectionFault, statusFault } from './faults.js';
 import { everyProvider, json, KEY, openStream, rig, SAMPLES, sse, stream, TOKENS, upstream } from './rig.js';
 
 const { anthropic, chat, responses } = SAMPLES;
@@ -16,6 +16,12 @@ describe('an outage', () => {
     ['a dropped connection', (response) => response.destroy()],
     ['an overload as the first event', stream([overloaded])],
     ['an empty stream', stream([])],
+    ['a web page', (response) => response.end('<html>Sign in</html>')],
+    ['an empty body', (response) => response.end()],
+    ['a 200 that is only an error', json(200, { error: { message: 'upstream failed' } })],
+    ["a 200 that is only an error, in Gemini's list", (response) => response.end('[{\n"error": {"code": 503}\n}]')],
+    ['a 200 that is only an excuse', json(200, { detail: 'Try later' })],
+    ['a 409 that asks for it', fail(409, {}, { 'x-should-retry': 'true' })],
   ])('is held and retried: %s', async (_name, fault) => {
     const { send, holds, calls, refusals, gateway } = await rig([fault, answer]);
     expect(await send(anthropic.path, ASK)).toMatchObject({ status: 200, text: sse(anthropic.events) });
@@ -78,6 +84,16 @@ describe('a refusal', () => {
     [400, { code: 400, message: 'API key not valid.', details: [{ reason: 'API_KEY_INVALID' }] }, 'refuses the key'],
     [402, { message: 'Insufficient Balance' }, 'Add credit'],
     [429, noQuota, 'Add credit'],
+    [429, { code: 'credit_balance_exhausted' }, 'Add credit'],
+    [429, { code: 'organization_usage_limit_exceeded' }, 'raise the limit'],
+    [429, { code: 'api_key_spend_limit_exceeded' }, 'raise the limit'],
+    [429, { details: { error_code: 'enforced_spend_limit_reached' } }, 'raise the limit'],
+    [429, { type: 'exceeded_current_quota_error' }, 'Add credit'],
+    [429, 'Your team 1f has either used all available credits or reached its monthly spending limit.', 'Add credit'],
+    [429, { message: 'Your prepayment credits are depleted.' }, 'Add credit'],
+    [429, { message: 'Quota exceeded for metric: requests, limit: 0, model: m' }, 'quota'],
+    [429, { details: [{ violations: [{ quotaValue: '0' }] }] }, 'quota'],
+    [500, { message: 'tools param requires --jinja flag' }, 'chat template'],
     [400, { type: 'invalid_request_error', message: 'Your credit balance is too low to access the API' }, 'Add credit'],
   ])('is raised at once, and once, for %i %j', async (status, error, advice) => {
     const { send, refusals, holds, gateway } = await rig([fail(status, error)]);
@@ -88,6 +104,7 @@ describe('a refusal', () => {
 
   test.each([
     ['a key that is revoked later', fail(403, { message: 'OAuth token has been revoked' })],
+    ['a provider that forbids a retry', fail(429, {}, { 'x-should-retry': 'false' })],
     ['credit that runs out in a stream', stream([responses.events[0], { type: 'error', error: noQuota }])],
   ])('is raised for %s', async (_name, reply) => {
     const { send, refusals } = await rig([stream(responses.events), reply]);
@@ -152,5 +169,33 @@ describe('a refusal', () => {
     ['ENOTFOUND', 'outage'],
   ])('%s is a matter of %s', (code, cause) => {
     expect(connectionFault(Object.assign(new Error(), { code }))).toEqual({ cause, detail: code });
+  });
+});
+
+test("Gemini's RetryInfo sets the wait", () => {
+  const body = JSON.stringify({ error: { message: 'limit: 10', details: [{ retryDelay: '33.5s' }] } });
+  const { cause, retryMs } = statusFault(429, {}, body, true);
+  expect([cause, retryDelay(1, {}, retryMs)]).toEqual(['outage', 33_500]);
+});
+
+test('a tool call that does not parse is sampled three times, and then left to the agent', async () => {
+  const { send, requests, holds, gateway } = await rig([fail(500, { message: 'error parsing tool call: raw=' })]);
+  expect((await send(chat.path, ASK)).status).toBe(500);
+  expect([requests.length, holds, gateway.starved]).toEqual([3, [], false]);
+});
+
+describe('a stall', () => {
+  test('is retried behind keep-alives while the agent has seen nothing', async () => {
+    const { send } = await rig([() => {}, stream(chat.events)], { stallMs: 1500 });
+    const { text } = await send(chat.path, { ...ASK, stream: true });
+    expect(text).toMatch(/^: keep-alive\n[^]*\[DONE\]/);
+  });
+
+  test('breaks a stream that has begun, and starves the agent', async () => {
+    let stalls = 0;
+    const options = { stallMs: 1500, onStall: () => stalls++ };
+    const { send, gateway } = await rig([openStream(SAMPLES.gemini.events.slice(0, 1))], options);
+    await expect(send(SAMPLES.gemini.path, ASK)).rejects.toThrow();
+    expect([stalls > 0, gateway.starved]).toEqual([true, true]);
   });
 });

@@ -1,5 +1,6 @@
+import { afterAwake, awakeMs } from '../awake.js';
 import type { Cause } from './faults.js';
-import { LONGEST_TIMER_MS, PROVIDERS, type GatewayOptions, type Provider } from './types.js';
+import { PROVIDERS, type GatewayOptions, type Provider } from './types.js';
 import { missingKey } from './upstreams.js';
 
 /** How the providers have treated one agent's calls, and what of that the trial should hear. */
@@ -10,7 +11,7 @@ export class Health {
   /** An outage lasts until a call ends in another way. */
   private outageSince: number | null = null;
   private lastCallStarved = false;
-  private holdTimer: NodeJS.Timeout | undefined;
+  private cancelHoldTimer: (() => void) | undefined;
   private refused = false;
 
   constructor(private readonly options: GatewayOptions) {}
@@ -43,14 +44,14 @@ export class Health {
     this.held.add(call);
     if (isFirst) this.options.onHold(reason);
     const leftMs = this.noteOutage(reason);
-    clearTimeout(this.holdTimer);
-    if (leftMs > 0 && leftMs < LONGEST_TIMER_MS)
-      this.holdTimer = setTimeout(() => this.options.onOverdue?.(reason), leftMs);
+    this.cancelHoldTimer?.();
+    if (leftMs > 0 && leftMs < Infinity)
+      this.cancelHoldTimer = afterAwake(leftMs, () => this.options.onOverdue?.(reason));
   }
 
   release(call: object): void {
     if (!this.held.delete(call) || this.held.size > 0) return;
-    clearTimeout(this.holdTimer);
+    this.cancelHoldTimer?.();
     this.options.onHold(null);
   }
 
@@ -69,8 +70,8 @@ export class Health {
 
   /** Returns how much longer the outage may last. */
   private noteOutage(reason: string): number {
-    this.outageSince ??= performance.now();
-    const leftMs = this.outageSince + (this.options.maxWaitMs ?? Infinity) - performance.now();
+    this.outageSince ??= awakeMs();
+    const leftMs = this.outageSince + (this.options.maxWaitMs ?? Infinity) - awakeMs();
     if (leftMs <= 0) this.options.onOverdue?.(reason);
     return leftMs;
   }

@@ -1,7 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { callUsage } from './call-usage.js';
 import { connectionFault } from './faults.js';
 import type { Health } from './health.js';
 import { object, parse, string, type Json } from './json.js';
+import { isLocalServer } from './local-server.js';
 import type { Meter } from './meter.js';
 import { loadPrices } from './prices.js';
 import { Rejection } from './rejection.js';
@@ -70,16 +72,14 @@ export class ModelApi {
     body: Json,
     client: UpstreamClient,
   ): Promise<(meter: Meter) => void> {
-    const costOf = await loadPrices(this.options.prices);
+    const costOf = await loadPrices(this.options.prices, isLocalServer(client.provider, this.options.hostEnv));
     const requested = route.model ?? string(body.model);
     const metadata = request.headers[CODEX_METADATA] ?? object(body.client_metadata)[CODEX_METADATA];
     const compaction = route.kind === 'compact' || object(parse(string(metadata))).request_kind === 'compaction';
     return (meter) => {
-      const { hourCacheWriteTokens, ...tokens } = meter.tokens;
-      const model = client.cleanAnswer(meter.model) || requested;
+      const usage = callUsage(meter, requested, costOf, (name) => client.cleanAnswer(name));
       const id = client.cleanAnswer(meter.id) || null;
-      const cost = meter.hasUsage ? costOf(meter.tokens, requested, model) : null;
-      this.options.onCall({ provider: client.provider, model, id, ...tokens, cost, compaction });
+      this.options.onCall({ provider: client.provider, id, ...usage, compaction });
     };
   }
 

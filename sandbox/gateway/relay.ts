@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { AgentResponse } from './agent-response.js';
-import { isAnswer, isKeepAlive } from './answers.js';
+import { isAnswer, isKeepAlive, isUnknownDocument } from './answers.js';
 import { retryDelay } from './backoff.js';
 import { connectionFault, eventFault, needsUser, statusFault, type Fault } from './faults.js';
 import type { Format } from './formats/format.js';
@@ -38,6 +38,7 @@ interface Setback {
 }
 
 const CUT_SHORT: Fault = { cause: 'outage', detail: 'the answer ended early' };
+const NO_ANSWER: Fault = { cause: 'outage', detail: "what it sent is not a model's answer" };
 const STALLED: Fault = { cause: 'outage', detail: 'the answer stalled (a slow model needs a longer PAWL_STALL_TIMEOUT)' };
 const HUNG_UP: Fault = { cause: 'outage', detail: 'it was silent until the agent hung up' };
 
@@ -95,7 +96,7 @@ export class Relay {
       return await (answer.statusCode < 300 ? this.passAnswer(answer, silence) : this.passError(answer));
     } catch (error) {
       const isAbandoned = this.abandoned.signal.aborted;
-      if (isAbandoned && silence.ms < GAVE_UP_MS) throw error;
+      if (isAbandoned && silence.ms < GAVE_UP_MS && !silence.spansPause) throw error;
       const stall = isAbandoned ? HUNG_UP : silence.stalled.aborted ? STALLED : null;
       if (stall && !this.meter.finished) health.stalled();
       return this.breakOff(stall, error);
@@ -138,7 +139,10 @@ export class Relay {
       if (!this.toAgent.begun) {
         const fault = faultIn(piece);
         if (fault && this.triesAgain(fault)) return { fault, headers };
-        if (!fault && !isAnswer(piece)) continue;
+        if (!fault && !isAnswer(piece)) {
+          if (!isUnknownDocument(piece)) continue;
+          this.reportedFault = NO_ANSWER;
+        }
         health.release(this);
         this.toAgent.begin(statusCode, client.cleanHeaders(headers));
       }
@@ -147,8 +151,8 @@ export class Relay {
       if (this.meter.finished) silence.stopWaiting();
     }
     if (!this.toAgent.begun) {
-      const detail = `${statusCode} without a model's answer: ${unsent.map(({ text }) => text).join('')}`;
-      return { fault: { cause: 'outage', detail: detail.replace(/: $/, '') }, headers };
+      const detail = `${NO_ANSWER.detail}. ${unsent.map(({ text }) => text).join('')}`;
+      return { fault: { ...NO_ANSWER, detail }, headers };
     }
     this.settle(this.streamFault);
     response.end();
@@ -158,7 +162,7 @@ export class Relay {
   private pass(piece: Piece): void {
     const { client, isUnasked } = this.options;
     const fault = faultIn(piece);
-    if (!fault && isAnswer(piece)) this.begin();
+    if (!fault && piece.events.length > 0 && !isKeepAlive(piece)) this.begin();
     this.meter.read(piece);
     this.reportedFault ??= fault;
     // A client may hang up at an error, though the usage can still follow it.

@@ -1,17 +1,18 @@
+import { afterAwake, awakeMs, pauseCount } from '../awake.js';
 import type { Health } from './health.js';
-import { LONGEST_TIMER_MS } from './types.js';
 
 /** Times how long a provider has said nothing on one attempt at a call. */
 export class Silence {
   private readonly stall = new AbortController();
-  private readonly timer: NodeJS.Timeout;
-  private since = performance.now();
+  private readonly pausesBefore = pauseCount();
+  private since = awakeMs();
+  private cancelTimer: () => void;
 
   constructor(
     private readonly health: Health,
-    limitMs: number,
+    private readonly limitMs: number,
   ) {
-    this.timer = setTimeout(() => this.stall.abort(), Math.min(limitMs, LONGEST_TIMER_MS));
+    this.cancelTimer = afterAwake(limitMs, () => this.stall.abort());
     health.progressed(this, true);
   }
 
@@ -21,12 +22,18 @@ export class Silence {
   }
 
   get ms(): number {
-    return performance.now() - this.since;
+    return awakeMs() - this.since;
+  }
+
+  /** While Pawl was paused, the agent heard nothing either. */
+  get spansPause(): boolean {
+    return pauseCount() !== this.pausesBefore;
   }
 
   break(): void {
-    this.since = performance.now();
-    this.timer.refresh();
+    this.since = awakeMs();
+    this.cancelTimer();
+    this.cancelTimer = afterAwake(this.limitMs, () => this.stall.abort());
     this.health.progressed(this, true);
   }
 
@@ -35,7 +42,7 @@ export class Silence {
   }
 
   end(): void {
-    clearTimeout(this.timer);
+    this.cancelTimer();
     this.stopWaiting();
   }
 }

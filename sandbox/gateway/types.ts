@@ -19,6 +19,8 @@ export interface ModelCall {
   cost: number | null;
   /** Whether the request says that it compacts the agent's context. */
   compaction: boolean;
+  /** Present when several models worked on the call. The parts add up to the call. */
+  parts?: Omit<ModelCall, 'provider' | 'id' | 'compaction' | 'parts'>[];
 }
 
 /** US dollars for a million tokens. */
@@ -31,9 +33,6 @@ export interface Price {
 
 /** Longer than a model thinks in silence. */
 export const DEFAULT_STALL_MS = 20 * 60_000;
-
-/** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface CallFailure {
   /** One line for the user. */
