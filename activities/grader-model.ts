@@ -22,7 +22,8 @@ export async function withGraderModel<Result>(
   let unpriced: Error | undefined;
   const onCall = (call: ModelCall): void => {
     purse.spent += call.cost ?? 0;
-    if (purse.limit !== null && call.cost === null && call.inputTokens + call.outputTokens > 0) unpriced = unknownPrice(call.model);
+    if (purse.limit !== null && call.cost === null && call.inputTokens + call.outputTokens > 0)
+      unpriced = unknownPrice(call.model);
     site.graderCalls.push({ ...call, model: call.model.slice(0, 200), id: call.id?.slice(0, 200) ?? null });
   };
   const canPay = (): boolean => purse.spent < (purse.limit ?? Infinity);

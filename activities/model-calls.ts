@@ -9,7 +9,9 @@ import { haltingFailure, waitedTooLong } from './failures.js';
 import { providerLimits } from './provider-limits.js';
 
 export interface ModelOptions
-  extends Pick<GatewayOptions, 'hostEnv' | 'prices' | 'onCall'>, Partial<Pick<GatewayOptions, 'admit' | 'onHold' | 'maxWaitMs'>> {
+  extends
+    Pick<GatewayOptions, 'hostEnv' | 'prices' | 'onCall'>,
+    Partial<Pick<GatewayOptions, 'admit' | 'onHold' | 'maxWaitMs'>> {
   model: string;
 }
 

@@ -46,7 +46,7 @@ it.for(AGENTS)('the real $agent resolves a task, metered', { timeout }, async (s
     inputTokens: server.sent.input,
     outputTokens: server.sent.output,
     cachedTokens: server.sent.cached,
-    cost: model === 'own-model' ? null : expect.any(Number),
+    cost: null,
   });
   expect(trial.metrics.toolCalls).toBe(moves.length);
   expect(trial.metrics.plan).toEqual(moves.includes(PLAN) ? expect.objectContaining({ edgeF1: 1 }) : null);

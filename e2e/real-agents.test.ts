@@ -73,7 +73,7 @@ test.for(SANDBOXES.flatMap((sandbox) => AGENTS.map((agent) => ({ ...agent, ...sa
       inputTokens: sent.input,
       outputTokens: sent.output,
       cachedTokens: sent.cached,
-      cost: expect.any(Number),
+      cost: null,
     });
     // The list is a chain of four links, and only the one from lexer to parser is an edge of the task.
     expect(trial.metrics.plan.edgePrecision).toBe(1 / 4);

@@ -55,7 +55,9 @@ export class Crew {
 
   async stop(): Promise<void> {
     this.stopped = true;
-    await Promise.all([...this.tenancies.values()].map(async (tenancy) => (await tenancy.catch(() => undefined))?.stopAll()));
+    await Promise.all(
+      [...this.tenancies.values()].map(async (tenancy) => (await tenancy.catch(() => undefined))?.stopAll()),
+    );
   }
 
   private spentBeside(round: number): Spending {

@@ -68,7 +68,8 @@ export function closingNote(
   if (detach && open) return `The fleet goes on. Watch it with \`pawl status\`, and get its result with: ${resume}`;
   if (interrupted) return `Interrupted. Carry on with: ${resume}`;
   if (halt === 'run-cost') return `Paused at --max-run-cost. Carry on with: ${resume} --max-run-cost MORE`;
-  if (halt === 'disk-full') return `The disk is full, so the run is paused. Make room, and carry on with: ${resume}\nIf no amount of room is enough, the code under test is at fault: resume with PAWL_SCORE_FULL_DISK=1.`;
+  if (halt === 'disk-full')
+    return `The disk is full, so the run is paused. Make room, and carry on with: ${resume}\nIf no amount of room is enough, the code under test is at fault: resume with PAWL_SCORE_FULL_DISK=1.`;
   if (halt === 'max-wait')
     return `The provider was not back within --max-wait, so the run is paused. Once it is, carry on with: ${resume}`;
   // A trial whose control failed is an error too, but another try would not mend it.

@@ -39,7 +39,8 @@ const BAD_SETUP = /CERT|^ERR_SSL_WRONG_VERSION|^ERR_TLS_|^UNABLE_TO_|^UND_ERR_IN
 
 // Local servers answer 500 for these, though no wait helps.
 const NO_TEMPLATE = /requires --jinja|\b(no|missing) (chat )?template|template (is )?(missing|not (found|set))/i;
-const BAD_OUTPUT = /(pars(e|ing)|invalid|malformed) (the )?tool.?call|^Failed to parse input at|does not match the expected/i;
+const BAD_OUTPUT =
+  /(pars(e|ing)|invalid|malformed) (the )?tool.?call|^Failed to parse input at|does not match the expected/i;
 const BAD_PROMPT = /\b(template|jinja)|context (size|length|window)|prompt is too long/i;
 
 /** The status that each kind of error would have had, had it not come in a successful response. */
@@ -102,7 +103,9 @@ function retryMsOf(error: Json): number {
 /** Gemini answers as it does for any rate limit when the key's tier does not include the model. */
 function hasNoQuota(error: Json): boolean {
   const violations = objects(error.details).flatMap((detail) => objects(detail.violations));
-  return violations.some(({ quotaValue }) => String(quotaValue) === '0') || /\blimit: 0(?!\.?\d)/.test(string(error.message));
+  return (
+    violations.some(({ quotaValue }) => String(quotaValue) === '0') || /\blimit: 0(?!\.?\d)/.test(string(error.message))
+  );
 }
 
 function causeOf(status: number, error: Json, keyHasWorked: boolean): Cause {

@@ -94,7 +94,8 @@ export class Gateway {
     if (!isDirect && !this.ownHosts.has(url.host)) return this.proxy.forward(request, url, response);
 
     if (!this.hasToken(request, url)) {
-      if (request.method === 'POST') this.health.rejected("the agent did not use the key in its sandbox's environment.");
+      if (request.method === 'POST')
+        this.health.rejected("the agent did not use the key in its sandbox's environment.");
       throw new Rejection(401, "use the key in this sandbox's environment.");
     }
     const served = this.serveModel(request, url, response);

@@ -39,7 +39,10 @@ interface Setback {
 
 const CUT_SHORT: Fault = { cause: 'outage', detail: 'the answer ended early' };
 const NO_ANSWER: Fault = { cause: 'outage', detail: "what it sent is not a model's answer" };
-const STALLED: Fault = { cause: 'outage', detail: 'the answer stalled (a slow model needs a longer PAWL_STALL_TIMEOUT)' };
+const STALLED: Fault = {
+  cause: 'outage',
+  detail: 'the answer stalled (a slow model needs a longer PAWL_STALL_TIMEOUT)',
+};
 const HUNG_UP: Fault = { cause: 'outage', detail: 'it was silent until the agent hung up' };
 
 const KEEP_ALIVE_MS = 60_000;
