@@ -4,6 +4,7 @@ import { breathDue, breathe, hasCode, namesIn, statOf } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
 import { fromText, toText } from '../store/names.js';
 import type { PathTest } from '../store/tree.js';
+import { RUNNERS_FOLDER } from './runners/index.js';
 import { REPORT_NAME } from './test-command.js';
 
 /** What test runners keep for themselves, which changes their speed and not their verdicts. */
@@ -11,7 +12,7 @@ const CACHES = {
   workspace: ['__pycache__/', '.pytest_cache/', '**/node_modules/.vite/', '**/node_modules/.vite-temp/'],
   home: ['__pycache__/', '/.npm/', '/.cache/go-build/', '/.config/go/telemetry/'],
   tmp: ['/pytest-of-*/', '/jest*/', '/node-compile-cache/', '/hsperfdata_*/'],
-  exchange: [`/${REPORT_NAME}`, '/runners/'],
+  exchange: [`/${REPORT_NAME}`, `/${RUNNERS_FOLDER}/`],
 };
 
 /**

@@ -23,10 +23,10 @@ const putFile = (blobs, file) => Transfers.during((transfers) => blobs.putFile(f
 
 /** Runs of noise, zeros and one repeated letter, with sizes around those at which the rules change. */
 const contents = fc
-  .array(
-    fc.tuple(fc.nat(2), fc.constantFrom(1, 4096, 16_384, 65_536, MIB / 2, MIB), fc.integer({ min: -1, max: 1 })),
-    { maxLength: 12, size: 'max' },
-  )
+  .array(fc.tuple(fc.nat(2), fc.constantFrom(1, 4096, 16_384, 65_536, MIB / 2, MIB), fc.integer({ min: -1, max: 1 })), {
+    maxLength: 12,
+    size: 'max',
+  })
   .map((runs) => runs.map(([kind, size, off], n) => (kind > 1 ? noise(size + off, n) : Buffer.alloc(size + off, kind))))
   .map((runs) => Buffer.concat(runs));
 

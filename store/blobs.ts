@@ -128,7 +128,7 @@ export class Blobs {
       await handle.truncate(sizeOf(chunks));
       await this.readChunks(chunks, async (chunk, position) => {
         // A disk that is filling up takes a part of a write, and fails only the next one.
-        for (let done = 0; done < chunk.length; )
+        for (let done = 0; done < chunk.length;)
           done += (await handle.write(chunk, done, chunk.length - done, position + done)).bytesWritten;
       });
     } catch (error) {

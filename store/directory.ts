@@ -39,22 +39,26 @@ export class Directory {
   async scan(leaveOut: PathTest = NOTHING): Promise<Tree> {
     const stats = statOf(this.root);
     if (!stats?.isDirectory()) return EMPTY_TREE;
-    const mappings = await Mappings.read();
-    // On tmpfs, even the first write through a mapping may leave the times alone.
-    this.cache.distrustInodes(mappings.inodes);
-    return this.walk((transfers) => this.scanFolder('', stats, this.cache, { leaveOut, mappings, transfers }));
+    return this.walk(async (transfers) => {
+      const [, mappings] = await Promise.all([this.cache.stampAll(), Mappings.read()]);
+      // On tmpfs, even the first write through a mapping may leave the times alone.
+      this.cache.distrustInodes(mappings.inodes);
+      return this.scanFolder('', stats, this.cache, { leaveOut, mappings, transfers });
+    });
   }
 
   async restore(tree: Tree): Promise<void> {
     mkdirSync(dirname(this.path), { recursive: true });
     // The owner must be able to enter the root, whatever was done to it.
     const root = { ...tree, mode: tree.mode | OWNER_ALL };
-    await this.walk((transfers) => this.restoreFolder(this.root, root, this.cache, transfers));
+    await this.walk(async (transfers) => {
+      await this.cache.stampAll();
+      await this.restoreFolder(this.root, root, this.cache, transfers);
+    });
   }
 
   private async walk<Result>(work: (transfers: Transfers) => Promise<Result>): Promise<Result> {
     try {
-      await this.cache.stampAll();
       return await Transfers.during(work);
     } catch (error) {
       // The cache may know of a file whose blob never arrived.

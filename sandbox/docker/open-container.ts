@@ -29,7 +29,10 @@ export async function openContainer<Opened extends { start(): Promise<void>; clo
   let sandbox: Opened | undefined;
   try {
     await services?.start(spec.services!);
-    const options = { ...containerSource(image), ...optionsOf(spec, image.Id, { node, network: services?.membership }) };
+    const options = {
+      ...containerSource(image),
+      ...optionsOf(spec, image.Id, { node, network: services?.membership }),
+    };
     sandbox = wrap({ container: await engine.createContainer(options).catch(explainRefusal), image, services });
     await sandbox.start();
     return sandbox;
