@@ -30,6 +30,7 @@ test.for([
   ['two failed imports hid one test', 'one.py- two.py-', 'a+', 1],
   ['a crash hides no failure', 'a- b- c- d-', 'a+ !', 0.25],
   ['a crash after the last test costs something', 'a-', 'a+ !', 0.5],
+  ['a name that changes is no new test', 'at(0x7f3a10)+ b-', 'at(0x7f9c44)+ b-', 0],
   ['nothing failed at the start', 'a+', 'a-', null],
 ])('%s', ([, start, end, rate]) => {
   expect(gainBetween(start, end).gainRate).toBe(rate);

@@ -1,5 +1,6 @@
 import { share } from '../dags/ledger.js';
 import { Obligations } from '../dags/obligations.js';
+import { TestNames } from '../dags/test-names.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { TrialRecord } from './record.js';
 import { applyChange } from './unit-changes.js';
@@ -24,8 +25,10 @@ export function gainOf(record: TrialRecord): Gain {
   let [gained, failedAtStart] = [0, 0];
   for (const [unit, { id, tested, lockedTests = null }] of header.task.units.entries()) {
     if (!tested) continue;
-    const first = atStart.get(unit) ?? NO_REPORT;
     const last = line.reports.get(unit) ?? endState?.get(unit) ?? NO_REPORT;
+    const { tests, fault } = atStart.get(unit) ?? NO_REPORT;
+    // A test whose name changes from run to run had another name at the start.
+    const first = { tests: new TestNames(lockedTests ?? last.tests.keys()).guess(tests).tests, fault };
     const obligations = new Obligations(id, lockedTests);
     const [before, after] = [obligations.tally(first), obligations.tally(last)];
     passingAtStart.units += Number(before.passes);

@@ -4,8 +4,8 @@ import { gunzipSync } from 'node:zlib';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
 
-// A fleet's workers are upgraded while runs are in flight, so today's workflows must replay yesterday's histories.
-// scripts/record-histories.js records them.
+// Workers of one version share a fleet's queue, so the workflows must replay that version's histories.
+// scripts/record-histories.js records them anew, which after a release needs a new version.
 
 Runtime.install({
   logger: new DefaultLogger('ERROR'),

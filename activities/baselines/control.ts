@@ -1,6 +1,7 @@
 import { oracle } from '../../agents/oracle.js';
 import type { UnitRun } from '../../checks/bench.js';
 import { Obligations } from '../../dags/obligations.js';
+import { TestNames } from '../../dags/test-names.js';
 import type { GoldFailure } from '../../traces/control.js';
 import { GoldPatcher } from '../gold-patcher.js';
 import { oncePerTask } from '../shared-start.js';
@@ -70,7 +71,8 @@ async function testGold(site: Site, signal: AbortSignal): Promise<Failures | nul
     const failedAgain: Failures = new Map();
     for (const [unit, run] of await runUnits(site, gold.tree, testedUnits(site), signal)) {
       const { lockedTests = null } = header.task.units[line.positionOf(unit)]!;
-      const { passes, failing } = new Obligations(unit, lockedTests).tally(run.report);
+      const { tests } = new TestNames(lockedTests ?? []).guess(run.report.tests);
+      const { passes, failing } = new Obligations(unit, lockedTests).tally({ ...run.report, tests });
       if (!passes && (failures?.has(unit) ?? true)) failedAgain.set(unit, { failing, run });
     }
     failures = failedAgain;
