@@ -42,5 +42,5 @@ export const go: Runner = {
   format: 'go',
   wrappers: { go: WRAPPER },
   files: { 'go-test-binary': RUN_BINARY },
-  setup: () => ADD_FLAG,
+  prepare: (command) => `[ -z "$PAWL_RUNNERS" ] || ${ADD_FLAG}; ${command}`,
 };

@@ -44,14 +44,14 @@ export function askForReports(
       write(`bin/${program}/${program}`, WRAPPER_START + script);
       setup.push(`if command -v ${program} >/dev/null; then PATH=$PAWL_RUNNERS/bin/${program}:$PATH; fi`);
     }
-    setup.push(runner.setup?.(command) ?? '');
   }
   write('setup', setup.join('\n'));
   mkdirSync(join(folder, 'reports'));
 
   // On a file system that runs no programs, the setup is passed over and the output is read.
   const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;
-  return `if [ -x ${path}/setup ]; then export PAWL_RUNNERS=${path}; . ${path}/setup; fi; ${command}`;
+  const prepared = runners.reduce((text, runner) => runner.prepare?.(text) ?? text, command);
+  return `if [ -x ${path}/setup ]; then export PAWL_RUNNERS=${path}; . ${path}/setup; fi; ${prepared}`;
 }
 
 /** The report that a mark in the output names; empty if the runner wrote none. */

@@ -100,6 +100,17 @@ case "$program $*" in *pytest* | py.test*) ${ADD_PLUGIN} ;; esac
 exec "$program" "$@"
 `;
 
+/** An assignment whose value is one quoted text, or one word. */
+const OWN_PATH = /\bPYTHONPATH=(?:"[^"\\]+"|'[^']+'|(?:\$\(pwd\)|[^\s;&|()<>"'`\\])+)(?=[\s;&])/g;
+
+/** Reaches a pytest that no wrapper stands in for, such as one in a virtual environment. */
+function prepare(command: string): string {
+  if (!command.includes('pytest')) return command;
+  // `PYTHONPATH=src:$PYTHONPATH` adds the current folder only while the variable is empty, so it is not set first.
+  if (command.includes('PYTHONPATH')) return command.replace(OWN_PATH, (path) => `${path}:$PAWL_RUNNERS/python`);
+  return `${ADD_PLUGIN}; ${command}`;
+}
+
 /** The plugin is an installed package on PYTHONPATH, so a pytest that cannot see it still runs. */
 export const pytest: Runner = {
   format: 'pytest',
@@ -109,6 +120,5 @@ export const pytest: Runner = {
     'python/pawl_report-1.dist-info/METADATA': 'Metadata-Version: 2.1\nName: pawl-report\nVersion: 1\n',
     'python/pawl_report-1.dist-info/entry_points.txt': '[pytest11]\npawl_report = pawl_report\n',
   },
-  // This reaches a pytest in a virtual environment. `PYTHONPATH=src:$PYTHONPATH` means more while the variable is empty.
-  setup: (command) => (command.includes('pytest') && !command.includes('PYTHONPATH') ? ADD_PLUGIN : ''),
+  prepare,
 };

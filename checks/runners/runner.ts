@@ -9,8 +9,8 @@ export interface Runner {
   wrappers: Record<string, string>;
   /** Other files that it needs, by their path in `$PAWL_RUNNERS`. */
   files: Record<string, string>;
-  /** Shell code to run before this test command. */
-  setup?(command: string): string;
+  /** Gives the test command with whatever else the runner needs. It must also run while `PAWL_RUNNERS` is unset. */
+  prepare?(command: string): string;
 }
 
 /** Starts every script. While `PAWL_RUNNERS` is unset, as it is inside a test, no runner writes a report. */

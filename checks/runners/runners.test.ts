@@ -95,6 +95,7 @@ def test_outer():
     'pytest -p no:terminal',
     'PYTHONPATH=sub PYTEST_ADDOPTS=-q python3 -m pytest -s',
     'PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest -qq -s',
+    'PYTHONPATH="sub" $(python3 -c "import sys; print(sys.executable)") -m pytest -qq -s',
     'python3 -m pytest -qq -n 2',
   ])('%s', async (command, context) => {
     needs(context, 'pytest');
@@ -240,6 +241,9 @@ describe('go test', () => {
     'a_test.go': `package a
       import ("fmt"; "testing")
       func TestGood(t *testing.T) { fmt.Print(${noise}); t.Run("x y", func(t *testing.T) { t.Parallel() }); t.Run("off", func(t *testing.T) { t.Skip() }) }
+      func Example() { fmt.Println("a")
+        // Output: a
+      }
       func TestBad(t *testing.T) { fmt.Println(${noise}); t.Error("the reason") }`,
     'exits/a_test.go': 'package a\nimport ("syscall"; "testing")\nfunc TestA(t *testing.T) { syscall.Exit(0) }',
     'leaks/a_test.go': `package a
@@ -247,7 +251,12 @@ describe('go test', () => {
       func TestA(t *testing.T) { c := exec.Command("sh", "-c", "test -z $WAIT || while echo; do sleep 0.1; done"); c.Stdout = os.Stdout; c.Start() }`,
     'panics/a_test.go': 'package a\nimport "testing"\nfunc TestA(t *testing.T) { panic(1) }',
   });
-  const tests = { 'm > TestGood/x_y': 'passed', 'm > TestGood/off': 'skipped', 'm > TestBad': 'failed' };
+  const tests = {
+    'm > TestGood/x_y': 'passed',
+    'm > TestGood/off': 'skipped',
+    'm > TestBad': 'failed',
+    'm > Example': 'passed',
+  };
 
   test.for(['go test', 'go test -v', 'go test -json', 'GOFLAGS=-mod=mod go test -v=false'])(
     '%s',
@@ -255,6 +264,16 @@ describe('go test', () => {
       needs(context, 'go');
       const run = await workspaceWith(files(NOISE)).test(`${command} -vet=off .`);
       expect({ tests: run.tests, gaps: run.gaps, exitCode: run.exitCode }).toEqual({ tests, gaps: [], exitCode: 1 });
+    },
+  );
+
+  test.for(['-cover -count=2 .', '-run Nothing .', '-run Good -bench . .'])(
+    'the report agrees with the text: %s',
+    async (flags, context) => {
+      needs(context, 'go');
+      const workspace = workspaceWith(files('""'));
+      const { tests, gaps, log } = await workspace.test(`go test -vet=off ${flags}`);
+      expect({ tests, gaps }, log).toEqual(await workspace.fromText(`go test -vet=off ${flags}`));
     },
   );
 
