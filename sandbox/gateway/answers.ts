@@ -18,7 +18,7 @@ export function isKeepAlive({ text, events }: Piece): boolean {
 }
 
 function isFromModel(event: Json): boolean {
-  if ('choices' in event) return objects(event.choices).length > 0;
+  if ('choices' in event) return objects(event.choices).length > 0 || Boolean(event.id);
   return (
     /^(message|content_block|response\b)/.test(string(event.type ?? event.object)) ||
     [event.content, event.output, event.candidates].some(Array.isArray) ||
