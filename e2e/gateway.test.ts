@@ -83,17 +83,18 @@ test.each([
 
 test.each([
   ['waits', []],
-  ['keeps giving up', ['--env', 'PATIENCE_MS=1000']],
+  ['keeps giving up', ['--env', 'PATIENCE_MS']],
 ])('--max-wait suspends a run whose agent %s, and it resumes', async (_, flags) => {
   let isDown = true;
   const model = await modelServer([chat], (conversation) => (isDown ? { fail: 503 } : inTurn(SOLVE_A)(conversation)));
-  const options = { env: model.env };
-  const all = [...tinyAgent(), ...LOCAL, '--max-wait', '3s', ...flags];
-  const { trial, out, stderr } = await run(makeTask({ a: [] }), all, options);
+  const patientFor = (ms) => ({ env: { ...model.env, PATIENCE_MS: String(ms) } });
+  const all = [...tinyAgent(), ...LOCAL, '--max-wait', '5s', ...flags];
+  const { trial, out, stderr } = await run(makeTask({ a: [] }), all, patientFor(3000));
 
   expect([trial.outcome, stderr]).toEqual(['unfinished', expect.stringMatching(/--max-wait.*pawl resume/)]);
   isDown = false;
-  expect(JSON.parse((await pawl(['resume', out, '--json'], options)).stdout).summary.resolveRate).toBe(1);
+  const { trials } = JSON.parse((await pawl(['resume', out, '--json'], patientFor(600_000))).stdout);
+  expect(trials).toMatchObject([{ outcome: 'resolved', metrics: { rounds: 1 } }]);
 });
 
 test('a dynamic loop whose every call fails is an error', async () => {
