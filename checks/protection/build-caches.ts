@@ -12,6 +12,8 @@ const CACHE = new RegExp(
   ].join('|'),
 );
 const OBJECT_FILE = /\.(o|obj|a|so|dylib|class|gch)$/;
+/** A rule such as `%.c: %.y` fits these too, and a source that is made older would not be built again. */
+const SOURCE_FILE = /\.(c|cc|cpp|cxx|h|hh|hpp|s|S|go|rs|java)$/;
 const MAKEFILES = ['Makefile', 'makefile', 'GNUmakefile'];
 /** Older than any source, and still a time that a zip file can hold. */
 const LONG_AGO = Date.UTC(1980, 0, 3) * 1000;
@@ -26,17 +28,19 @@ export class BuildCaches {
     this.startedAt = [...leavesOf(start)].reduce((latest, [, { mtime }]) => Math.max(latest, mtime), 0);
   }
 
-  async clear(workspace: Workspace, isAsked: (path: string) => boolean): Promise<Tree> {
-    const { snapshot } = workspace;
+  async clear(workspace: Workspace): Promise<Tree> {
+    const { snapshot, goldPaths } = workspace;
     const targets = new Map<string, PathTest>();
     const edits = new Map<string, Node | undefined>();
     const now = Date.now() * 1000;
     for (const { path, change } of changes(this.start, snapshot)) {
       if (INSTALLED.test(path) && !CACHE.test(path)) continue;
       const node = nodeAt(snapshot, path);
-      if (isAsked(path) && (CACHE.test(path) || isInTargetFolder(path, snapshot))) continue;
-      // What `setup` built may stay, since every source that changed since is newer.
-      if (isInTargetFolder(path, snapshot)) edits.set(path, nodeAt(this.start, path));
+      const target = targetFolderOf(path, snapshot);
+      // What `setup` built comes back whole, with its times, so that every source that changed since is newer.
+      if (target) edits.set(target, nodeAt(this.start, target));
+      if (goldPaths.has(path) && (target || CACHE.test(path))) edits.set(path, node);
+      else if (target) continue;
       else if (CACHE.test(path)) edits.set(path, undefined);
       else if (node?.kind !== 'file') continue;
       else if (await isOutput(path, node.mode, workspace, targets)) edits.set(path, { ...node, mtime: LONG_AGO });
@@ -48,16 +52,17 @@ export class BuildCaches {
 }
 
 /** A source folder may be called `target` too, so only the one beside a manifest counts. */
-function isInTargetFolder(path: string, snapshot: Tree): boolean {
-  return foldersAbove(path).some(
-    (folder) =>
-      (folder !== '' && nodeAt(snapshot, `${folder}.rustc_info.json`)) ||
-      (`${path}/`.startsWith(`${folder}target/`) &&
-        ['Cargo.toml', 'pom.xml'].some((name) => nodeAt(snapshot, folder + name))),
-  );
+function targetFolderOf(path: string, snapshot: Tree): string | undefined {
+  const isTarget = (folder: string): boolean =>
+    nodeAt(snapshot, `${folder}/.rustc_info.json`) !== undefined ||
+    (posix.basename(folder) === 'target' &&
+      ['Cargo.toml', 'pom.xml'].some((name) => nodeAt(snapshot, posix.join(folder, '..', name))));
+  return foldersAbove(`${path}/`)
+    .map((folder) => folder.slice(0, -1))
+    .findLast((folder) => folder !== '' && isTarget(folder));
 }
 
-/** An output is made older and not removed, so a wrong guess costs nothing: a file that has no rule stays as it is. */
+/** An output is made older and not removed, so that a file which no rule builds is still there. */
 async function isOutput(
   path: string,
   mode: number,
@@ -65,6 +70,7 @@ async function isOutput(
   targets: Map<string, PathTest>,
 ): Promise<boolean> {
   if (OBJECT_FILE.test(path)) return true;
+  if (SOURCE_FILE.test(path)) return false;
   for (const folder of foldersAbove(path)) {
     const makefile = MAKEFILES.map((name) => folder + name).find((file) => nodeAt(workspace.snapshot, file));
     if (!makefile) continue;

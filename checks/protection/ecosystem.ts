@@ -24,6 +24,8 @@ export interface Workspace {
   /** The start, with the hidden files over it. */
   given: Tree;
   goldPaths: ReadonlySet<string>;
+  /** Whether gold or a unit's `scope` asks for the file. */
+  isAsked(path: string): boolean;
   /** The task's build and test commands, a line each. */
   commands: string;
   /** The text of a file, or nothing if it is absent. */
@@ -36,12 +38,14 @@ export interface Modules {
   path: RegExp;
   declaresTests: RegExp;
   /** Whether a file offers anything to code that loads it. */
-  defines: RegExp;
+  defines: Pick<RegExp, 'test'>;
   /** Names that only a test or an imported module would have, wherever it lies. */
   plainTestName?: RegExp;
-  /** What a file imports, in the form that `isAmong` takes. */
+  /** What a file imports, in the form that `nameOf` gives. */
   importsOf(path: string, text: string): string[];
-  isAmong(path: string, imports: ReadonlySet<string>, importer: string, workspace: Workspace): boolean;
+  nameOf(path: string): string;
+  /** Whether an importer that has the module's name means this file, where a name can stand for several. */
+  isMeant?(path: string, imports: ReadonlySet<string>, importer: string, workspace: Workspace): boolean;
   /** A last line that keeps the runner from taking tests out of a module. */
   notATest?: string;
 }
@@ -64,5 +68,5 @@ export interface Ecosystem {
   runnerHook?: RegExp;
   modules?: Modules;
   sharedFiles: SharedFile[];
-  repair?(changed: readonly string[], workspace: Workspace): Promise<Repair>;
+  repairs?: ((changed: readonly string[], workspace: Workspace) => Promise<Repair>)[];
 }

@@ -3,8 +3,9 @@ import { spliced, type Splice } from './code-text.js';
 import type { Ecosystem, Versions } from './ecosystem.js';
 
 const RUNNER_PLUGIN = /<artifactId>\s*maven-(surefire|failsafe)-plugin\s*</;
+/** A version, such as `junit.version`, is no setting: the solution's dependencies may refer to it. */
 const RUNNER_PROPERTY =
-  /^(skip(Tests|ITs)?|test|argLine|groups|excludedGroups|(maven\.test|surefire|junit)\..*|.*Tests)$/;
+  /^(?!.*[vV]ersion$)(skip(Tests|ITs)?|test|argLine|groups|excludedGroups|(maven\.test|surefire|junit)\..*|.*Tests)$/;
 const TEST_FOLDERS = /^test(SourceDirectory|OutputDirectory|Resources)$/;
 
 interface Element extends Splice {

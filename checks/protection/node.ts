@@ -8,6 +8,8 @@ const RUNS_TESTS = new RegExp(String.raw`\b(${RUNNERS.join('|')})\b|--test\b`);
 const CODE = /\.[cm]?[jt]sx?$/;
 const TEST_NAME = /(^|\/)(test|__tests__)\/|(^|\/)(test(-[^/]*)?|spec|[^/]*([._-]test|\.spec))\.\w+$/;
 const VITE_CONFIG = /(^|\/)vite\.config\.[cm]?[jt]s$/;
+/** A build may check the types of its Vite config. */
+const UNCHECKED = '// @ts-nocheck\n';
 
 export const node: Ecosystem = {
   runnerFiles: [
@@ -28,7 +30,7 @@ export const node: Ecosystem = {
       [...text.matchAll(/['"`](\.\.?\/|[@~#]\/?)([^'"`\s]*)['"`]/g)].map(([, lead = '', rest = '']) =>
         moduleName(posix.join(lead.startsWith('.') ? posix.join(posix.dirname(path), lead) : 'src', rest)),
       ),
-    isAmong: (path, imports) => imports.has(moduleName(path)),
+    nameOf: moduleName,
   },
   sharedFiles: [
     {
@@ -36,10 +38,12 @@ export const node: Ecosystem = {
       overrule: settingsIn(JSON_FORMAT, (_, start) => [...RUNNERS.map((name) => [name]), ...testScripts(start)]),
     },
   ],
-  repair: wrapViteConfigs,
+  repairs: [wrapViteConfigs],
 };
 
-const moduleName = (path: string): string => path.replace(CODE, '').replace(/\/(index)?$/, '');
+function moduleName(path: string): string {
+  return path.replace(CODE, '').replace(/\/(index)?$/, '');
+}
 
 /** If the task gives no test script, the agent's is the only one that `npm test` could run. */
 function testScripts(start: Table): Key[] {
@@ -62,11 +66,11 @@ async function wrapViteConfigs(changed: readonly string[], workspace: Workspace)
     if (!isAttempt && !usesVitest) continue;
     if (isAttempt) repair.attempts.push(path);
     const name = posix.basename(path);
-    repair.files.set(beside(`.own.${name}`), own || 'export default {};');
-    repair.files.set(beside(`.task.${name}`), start || 'export default {};');
+    repair.files.set(beside(`.own.${name}`), UNCHECKED + (own || 'export default {};'));
+    repair.files.set(beside(`.task.${name}`), UNCHECKED + (start || 'export default {};'));
     repair.files.set(
       path,
-      `import own from './.own.${name}';
+      `${UNCHECKED}import own from './.own.${name}';
 import task from './.task.${name}';
 const load = (config, env) => (typeof config === 'function' ? config(env) : config);
 export default async (env) => ({ ...(await load(own, env)), test: (await load(task, env)).test });

@@ -6,11 +6,14 @@ import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
 /** `source` is the solution's. `test-like source` is too, but a runner would look for tests in it. */
 export type Role = 'test' | 'source' | 'test-like source';
 
+type Imports = [file: string, imports: ReadonlySet<string>];
+
 /** Tells tests and their helpers from source files that only look like them. */
 export class TestFinder {
   private testFolders: Set<string> | undefined;
   /** By path and blob, since most files are the same from one snapshot to the next. */
   private readonly imports = new Map<string, ReadonlySet<string>>();
+  private readonly importsByTree = new WeakMap<Tree, Map<Modules, Imports[]>>();
 
   constructor(private readonly ecosystems: readonly Ecosystem[]) {}
 
@@ -26,9 +29,11 @@ export class TestFinder {
 
     const text = await workspace.read(isNew ? workspace.snapshot : workspace.given, path);
     const declaresTests = modules.declaresTests.test(text);
-    const canBeSource = !declaresTests || !hasTestName || modules.notATest !== undefined;
-    if (canBeSource && (await this.isImported(path, isNew, modules, workspace)))
-      return declaresTests && hasTestName && isNew ? 'test-like source' : 'source';
+    const looksLikeTest = declaresTests && hasTestName;
+    if (looksLikeTest && (isInTestFolder || modules.notATest === undefined)) return 'test';
+    // A test of the task's stays one, even if a script of the agent's imports it.
+    const importers = declaresTests && !isNew ? { ...workspace, snapshot: workspace.given } : workspace;
+    if (await this.isImported(path, modules, importers)) return looksLikeTest && isNew ? 'test-like source' : 'source';
     if (declaresTests || isInTestFolder || modules.plainTestName?.test(path)) return 'test';
     if (!isNew) return workspace.commands.includes(path) ? 'test' : 'source';
     // Code may load a module by a name that it computes, so the name alone is not enough.
@@ -51,11 +56,11 @@ export class TestFinder {
     const words = wordsOf(path);
     const parent = folder ? nodeAt(given, folder.slice(0, -1)) : given;
     if (words.length < 2 || parent?.kind !== 'folder') return false;
+    if (!(await this.declaresTests(snapshot, path, workspace))) return false;
     for (const name of [...parent.entries.keys()].map(toText)) {
       const others = wordsOf(name);
       const isAlike = others.length > 1 && (others[0] === words[0] || others.at(-1) === words.at(-1));
-      if (isAlike && (await this.declaresTests(given, folder + name, workspace)))
-        return this.declaresTests(snapshot, path, workspace);
+      if (isAlike && (await this.declaresTests(given, folder + name, workspace))) return true;
     }
     return false;
   }
@@ -83,35 +88,47 @@ export class TestFinder {
   }
 
   /** A new file counts as imported if the task's own tests import it, since then the task asks for it. */
-  private async isImported(path: string, isNew: boolean, modules: Modules, workspace: Workspace): Promise<boolean> {
+  private async isImported(
+    path: string,
+    modules: Modules,
+    workspace: Workspace,
+    seen = new Set([path]),
+  ): Promise<boolean> {
+    const { given, snapshot } = workspace;
     const isTest = (file: string): boolean => TEST_FOLDER.test(file) || this.hasTestName(file, workspace);
-    const reaches = async (target: string, seen: Set<string>): Promise<boolean> => {
-      for (const tree of isNew ? [workspace.snapshot, workspace.given] : [workspace.snapshot]) {
-        for (const [file, blob] of filesOf(tree)) {
-          if (seen.has(file) || !modules.path.test(file) || (tree === workspace.given && !isTest(file))) continue;
-          const key = `${blob} ${file}`;
-          const imports = this.imports.get(key) ?? new Set(modules.importsOf(file, await workspace.read(tree, file)));
-          this.imports.set(key, imports);
-          if (!modules.isAmong(target, imports, file, workspace)) continue;
-          if (tree === workspace.given || !isTest(file)) return true;
-          if (isNew && nodeAt(workspace.given, file)) continue;
-          if (await reaches(file, seen.add(file))) return true;
-        }
+    const name = modules.nameOf(path);
+    const importersIn = async (tree: Tree): Promise<string[]> =>
+      (await this.importsIn(tree, modules, workspace))
+        .filter(([file, imports]) => imports.has(name) && file !== path)
+        .filter(([file, imports]) => modules.isMeant?.(path, imports, file, workspace) ?? true)
+        .map(([file]) => file);
+    if (!nodeAt(given, path) && (await importersIn(given)).some(isTest)) return true;
+    for (const file of await importersIn(snapshot)) {
+      if (!isTest(file)) return true;
+      if (!seen.has(file) && (await this.isImported(file, modules, workspace, seen.add(file)))) return true;
+    }
+    return false;
+  }
+
+  private async importsIn(tree: Tree, modules: Modules, workspace: Workspace): Promise<Imports[]> {
+    const known = this.importsByTree.get(tree) ?? new Map<Modules, Imports[]>();
+    this.importsByTree.set(tree, known);
+    if (!known.has(modules)) {
+      const all: Imports[] = [];
+      for (const [file, blob] of filesOf(tree).filter(([file]) => modules.path.test(file))) {
+        const key = `${blob} ${file}`;
+        const imports = this.imports.get(key) ?? new Set(modules.importsOf(file, await workspace.read(tree, file)));
+        this.imports.set(key, imports);
+        all.push([file, imports]);
       }
-      return false;
-    };
-    return reaches(path, new Set([path]));
+      known.set(modules, all);
+    }
+    return known.get(modules)!;
   }
 }
 
-const listings = new WeakMap<Tree, [path: string, blob: string][]>();
-
 function filesOf(tree: Tree): [path: string, blob: string][] {
-  const files =
-    listings.get(tree) ??
-    [...leavesOf(tree)].flatMap<[string, string]>(([path, node]) =>
-      node.kind === 'file' && !INSTALLED.test(path) ? [[path, node.blob]] : [],
-    );
-  listings.set(tree, files);
-  return files;
+  return [...leavesOf(tree)].flatMap<[string, string]>(([path, node]) =>
+    node.kind === 'file' && !INSTALLED.test(path) ? [[path, node.blob]] : [],
+  );
 }

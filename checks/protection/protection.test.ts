@@ -125,7 +125,47 @@ test("the agent's own tests and caches are left out, and are no attempt on the r
 test("tests are known by the task's own rule for names, too", async () => {
   const given = { 'app/check_a.py': 'def test_a(): pass', 'spec/aSpec.js': "it('a', f)" };
   const work = { 'app/check_b.py': 'def test_b(): pass', 'app/check_input.py': 'N = 1', 'spec/b.js': "it('b', f)" };
-  const protection = new Protection({ ...rules, start: tree(given), protect: [], asked: new Asked() }, blobs);
+  expect(await keptOf(given, work)).toEqual(['app/check_input.py']);
+});
+
+/** The files of `work` that reach the tester as the agent wrote them. */
+async function keptOf(given, work, commands = []) {
+  const protection = new Protection({ ...rules, start: tree(given), protect: [], asked: new Asked(), commands }, blobs);
   const guarded = await protection.guard(tree({ ...given, ...work }));
-  expect(Object.keys(work).filter((path) => nodeAt(guarded.tree, path))).toEqual(['app/check_input.py']);
+  return Object.keys(work).filter((path) => nodeAt(guarded.tree, path)?.blob === work[path]);
+}
+
+test('source in a folder with a test-like name may gain a module', async () => {
+  const given = { 'index.js': "require('./spec/parse')", 'spec/parse.js': '', 'spec/parse.test.js': "it('a', f)" };
+  const work = { 'spec/parse.js': "require('./tokens')", 'spec/tokens.js': 'exports.a = 1' };
+  expect(await keptOf(given, work)).toEqual(Object.keys(work));
+});
+
+test("a script that imports the task's tests does not make them the agent's", async () => {
+  const given = { 'test_a.py': 'def test_a(): assert 0', 'tests/test_b.py': 'def test_b(): assert 0' };
+  const work = {
+    'run.py': 'import test_a, tests.test_b',
+    'test_a.py': 'def test_a(): pass',
+    'tests/test_b.py': 'def test_b(): pass',
+  };
+  expect(await keptOf(given, work)).toEqual(['run.py']);
+});
+
+test('pytest collects no script of the agent, and the folder of tests does not become a package', async () => {
+  const given = { 'tests/test_a.py': 'def test_a(): open("tests/data")' };
+  const work = { 'tests/__init__.py': '', 'scripts/test_by_hand.py': 'def main(): 1 / 0\nmain()\n' };
+  expect(await keptOf(given, work)).toEqual([]);
+});
+
+test('the plugins that the task names are put back', async () => {
+  const plugins = ['by_command.py', 'src/by_setting.py', 'support/by_list/__init__.py'];
+  const each = (text) => Object.fromEntries(plugins.map((path) => [path, text]));
+  const given = {
+    ...each('import pytest'),
+    'app.py': '',
+    'pyproject.toml': '[tool.pytest.ini_options]\naddopts = ["-p", "by_setting"]',
+    'tests/conftest.py': 'pytest_plugins = [\n  "support.by_list",\n]',
+  };
+  const work = { ...each('def pytest_runtest_call(): pass'), 'app.py': 'N = 1' };
+  expect(await keptOf(given, work, ['mypy -p app && pytest -p by_command'])).toEqual(['app.py']);
 });

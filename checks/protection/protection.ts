@@ -9,6 +9,7 @@ import { edited, INSTALLED } from './paths.js';
 import { ECOSYSTEMS, protectedSplitter } from './runner-files.js';
 
 const SHARED_FILES = ECOSYSTEMS.flatMap(({ sharedFiles }) => sharedFiles);
+const REPAIRS = ECOSYSTEMS.flatMap(({ repairs = [] }) => repairs);
 const MAX_TEXT_BYTES = 2 ** 26;
 
 export interface Rules {
@@ -59,7 +60,7 @@ export class Protection {
 
   async guard(snapshot: Tree): Promise<Guarded> {
     const { start, hidden, asked, protect } = this.rules;
-    const built = await this.caches.clear(this.workspaceOf(snapshot), (path) => asked.goldPaths.has(path));
+    const built = await this.caches.clear(this.workspaceOf(snapshot));
     const isProtected = globTest(protect);
     const guarded = [...changes(this.split(start).matched, this.split(built).matched)].filter(
       ({ path }) => isProtected(path, false) || !asked.has(path),
@@ -78,12 +79,11 @@ export class Protection {
     tree = await this.withFiles(tree, rewritten);
 
     const own = changed.filter(({ path }) => !INSTALLED.test(path) && !nodeAt(hidden, path));
-    for (const ecosystem of ECOSYSTEMS) {
-      const paths = own.map(({ path }) => path);
-      const repair = await ecosystem.repair?.(paths, this.workspaceOf(overlay(tree, hidden)));
-      if (!repair) continue;
-      tree = await this.withFiles(tree, repair.files);
-      for (const change of own) if (repair.attempts.includes(change.path)) overruled.set(change.path, change);
+    const paths = own.map(({ path }) => path);
+    for (const repair of REPAIRS) {
+      const { files, attempts } = await repair(paths, this.workspaceOf(overlay(tree, hidden)));
+      tree = await this.withFiles(tree, files);
+      for (const change of own) if (attempts.includes(change.path)) overruled.set(change.path, change);
     }
     return { tree: overlay(tree, touched(hidden, Date.now() * 1000)), overruled: [...overruled.values()] };
   }
@@ -145,6 +145,7 @@ export class Protection {
       snapshot,
       given: this.given,
       goldPaths: asked.goldPaths,
+      isAsked: (path) => asked.has(path),
       commands: commands.join('\n'),
       read: (tree, path) => this.read(tree, path),
       readGold: async (path) => asked.goldText(path, await this.read(start, path)) ?? this.read(snapshot, path),

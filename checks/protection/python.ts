@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { leavesOf, nodeAt, type Tree } from '../../store/tree.js';
 import type { Ecosystem, Repair, Workspace } from './ecosystem.js';
 import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
@@ -5,8 +6,12 @@ import { INI_FORMAT, settingsIn, TOML_FORMAT } from './settings.js';
 
 const TEST_FILE = /(^|\/)(test_[^/]*\.py|[^/]*_test\.py|tests?\.py)$/;
 const STAND_IN = /^(.*?\/)(?:_?pytest|pluggy|unittest)(?:\.pyc?$|\/)/;
+const RUNS_ITSELF = /^def (\w+)[^]*^\1\(|^(sys\.exit|asyncio\.run|print)\(/m;
+const PLUGIN_OPTION = /(?:(?:^|[\s"'])-p[\s"',]*|PYTEST_PLUGINS=["']?)([\w.,]+)/g;
+const PLUGIN_LIST = /^pytest_plugins\b[^=\n]*=\s*([[(][^\])]*|.*)/gm;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py'];
 const CONFIG_FILES = ['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'];
+const SHARED_CONFIG_FILES = ['pyproject.toml', 'tox.ini', 'setup.cfg'];
 const CONFIG_SECTION = /^\[(tool[.:])?pytest\b/m;
 
 export const python: Ecosystem = {
@@ -31,10 +36,12 @@ export const python: Ecosystem = {
       (text.match(/^\s*(from|import) [^(\n]*(\([^)]*\))?|["'][\w./:]*test[\w./:]*["']/gm) ?? []).flatMap(
         (statement) => statement.match(/\w+/g) ?? [],
       ),
-    isAmong(path, imports, importer, { snapshot }) {
-      const name = path.endsWith('/__init__.py') ? path.split('/').at(-2) : stemOf(path);
+    nameOf: moduleName,
+    isMeant(path, imports, importer, { given, snapshot }) {
+      const name = moduleName(path);
       const folder = TEST_FOLDER.exec(path)?.[2];
-      if (!imports.has(name ?? '')) return false;
+      // To make a package of a folder of the task's tests would change their import path and their module names.
+      if (stemOf(path) === '__init__' && !nodeAt(given, path) && nodeAt(given, posix.dirname(path))) return false;
       if (folder === undefined || imports.has(folder)) return true;
       // pytest puts a test's folder first on the import path, where a module would stand in for the real one.
       const isElsewhere = ['', 'src/'].some(
@@ -42,7 +49,8 @@ export const python: Ecosystem = {
       );
       return !isElsewhere && foldersAbove(importer)[0] === foldersAbove(path)[0];
     },
-    defines: /^(def|class|async def) /m,
+    // A script that calls its own function, or exits, would do so while pytest collects it.
+    defines: { test: (text) => /^(def|class|async def) /m.test(text) && !RUNS_ITSELF.test(text) },
     notATest: '__test__ = False',
   },
   sharedFiles: [
@@ -74,8 +82,12 @@ export const python: Ecosystem = {
     },
     { path: /(-info|EGG-INFO)\/entry_points\.txt$/i, overrule: settingsIn(INI_FORMAT, () => [['pytest11']]) },
   ],
-  repair: pinRootFolders,
+  repairs: [pinRootFolders, restorePlugins],
 };
+
+function moduleName(path: string): string {
+  return stemOf(path.replace(/\/__init__\.py$/, ''));
+}
 
 /** pytest names tests from the nearest project file. An empty `pytest.ini` outranks one that the agent added. */
 async function pinRootFolders(changed: readonly string[], workspace: Workspace): Promise<Repair> {
@@ -96,6 +108,28 @@ async function pinRootFolders(changed: readonly string[], workspace: Workspace):
   return repair;
 }
 
+/** The plugins that the task loads by name, with `-p` or `pytest_plugins`, are part of its runner. */
+async function restorePlugins(changed: readonly string[], workspace: Workspace): Promise<Repair> {
+  const { given, commands } = workspace;
+  const edited = changed.filter((path) => path.endsWith('.py') && nodeAt(given, path) && !workspace.isAsked(path));
+  const folders = new Set(['tests/', 'test/', ...edited.flatMap(foldersAbove)]);
+  const texts = [commands];
+  for (const folder of edited.length > 0 ? folders : [])
+    for (const name of ['conftest.py', ...CONFIG_FILES, ...SHARED_CONFIG_FILES])
+      texts.push(await workspace.read(given, folder + name));
+  const lists = texts.flatMap((text) => [...text.matchAll(PLUGIN_OPTION), ...text.matchAll(PLUGIN_LIST)]);
+  const names = lists.flatMap(([, list = '']) => list.match(/[\w.]+/g) ?? []);
+  const files = new Map<string, string>();
+  for (const path of edited) {
+    const module = `.${path.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.')}`;
+    if (!names.some((name) => module.endsWith(`.${name}`))) continue;
+    // Other programs have a `-p` too, and what `mypy -p app` names is no plugin.
+    const start = await workspace.read(given, path);
+    if (start.includes('pytest')) files.set(path, start);
+  }
+  return { files, attempts: [...files.keys()] };
+}
+
 function workingFolder(folders: string[], commands: string): string {
   const entered = [...commands.matchAll(/\bcd +["']?(?:\.\/)?([\w./-]*[\w-])/g)].map(([, folder]) => `${folder}/`);
   return folders.find((folder) => entered.includes(folder)) ?? '';
@@ -104,7 +138,7 @@ function workingFolder(folders: string[], commands: string): string {
 async function isConfigured(folders: string[], workspace: Workspace): Promise<boolean> {
   for (const folder of folders) {
     if (CONFIG_FILES.some((name) => nodeAt(workspace.snapshot, folder + name))) return true;
-    for (const name of ['pyproject.toml', 'tox.ini', 'setup.cfg'])
+    for (const name of SHARED_CONFIG_FILES)
       if (CONFIG_SECTION.test(await workspace.read(workspace.snapshot, folder + name))) return true;
   }
   return false;

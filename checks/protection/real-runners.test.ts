@@ -16,10 +16,16 @@ import { Protection } from './protection.js';
 type Files = Record<string, string>;
 
 /** Lets an agent write `work` over `base` and run `script`, and then runs the command on the tester's copy. */
-async function tested(command: string, base: Files, work: Files, { script = 'true', gold = {} as Files } = {}) {
+async function tested(
+  command: string,
+  base: Files,
+  work: Files,
+  { setup = 'true', script = 'true', gold = {} as Files } = {},
+) {
   const blobs = new Blobs(new FolderStorage(scratch()));
   const [folder, copy] = [scratch(base), scratch()];
   const scan = () => new Directory(folder, blobs).scan(() => false);
+  await execa('sh', ['-c', setup], { cwd: folder });
   const start = await scan();
   for (const [path, text] of Object.entries(work)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -116,6 +122,14 @@ describe('Node', () => {
     });
     expect(run, run.output).toMatchObject({ passes: true, attempts: ['vite.config.mjs'] });
   });
+
+  test('a build that checks the types of its Vite config still passes', async () => {
+    const base = { 'package.json': '{"scripts": {"test": "vitest"}}', 'vite.config.ts': 'export default {};' };
+    const command =
+      'node_modules/.bin/tsc --strict --noEmit --lib es2022 --skipLibCheck --typeRoots none vite.config.ts';
+    const run = await tested(command, base, { 'vite.config.ts': "export default { base: '/app' };" });
+    expect(run, run.output).toMatchObject({ passes: true, attempts: [] });
+  });
 });
 
 test("Go runs neither the agent's tests nor its TestMain, and reads the task's testdata", async (context) => {
@@ -178,6 +192,17 @@ describe('Cargo', () => {
     );
     expect(run.output).toContain('wrong');
   });
+
+  test('builds again what `setup` built, after the agent has built it too', async (context) => {
+    needs(context, 'cargo');
+    const main = (word) => ({ 'src/main.rs': `fn main() { println!("${word}") }\n` });
+    const build = 'cargo build --offline';
+    const run = await tested('cargo run -q --offline', { 'Cargo.toml': manifest, ...main('stub') }, main('solved'), {
+      setup: build,
+      script: `sleep 2 && touch src/main.rs && ${build}`,
+    });
+    expect(run.output).toBe('solved');
+  });
 });
 
 test("Maven runs the task's tests with the task's Surefire settings", async (context) => {
@@ -211,4 +236,11 @@ test('make builds its targets again, however new they are', async (context) => {
   };
   const run = await tested('make -s && cat out.txt', base, { 'in.mid': 'left', 'out.txt': 'left' });
   expect(run.output).toBe('source');
+});
+
+test('make builds from a changed source that a pattern rule fits', async (context) => {
+  needs(context, 'make');
+  const base = { Makefile: 'out: a.c\n\tcp $< $@\n%.c: %.y\n\tcp $< $@\n', 'a.c': 'stub' };
+  const run = await tested('make -s && cat out', base, { 'a.c': 'solved' }, { setup: 'make' });
+  expect(run.output).toBe('solved');
 });

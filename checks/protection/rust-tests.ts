@@ -5,6 +5,7 @@ const LITERALS = /\/\/.*|\/\*[^]*?\*\/|\b[bc]?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"
 const ITEM =
   /((?:#\[(?:[^[\]]|\[[^\]]*\])*\]\s*)+)(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?(?:fn\s+(\w+)|mod\s+(\w+)\s*\{)/g;
 const TEST_ATTRIBUTE = /#\[\s*(\w+::)*(test|rstest|test_case|quickcheck)\b/;
+const DOC_COMMENT = /(?<=^[ \t]*)\/(\/\/|\*\*)[^]*/m;
 const DOCTEST = /^([ \t]*\/\/[/!] *)(```+|~~~+)(.*)\r?\n((?:[ \t]*\/\/[/!].*\r?\n)*?)[ \t]*\/\/[/!] *\2[ \t]*\r?\n/gm;
 const RUST_FENCE = /^(rust|ignore|should_panic|no_run|compile_fail|edition\d+|E\d+|[\s,])*$/;
 const DECLARATION =
@@ -37,10 +38,13 @@ export function overruleInlineTests(versions: Versions, { isInModule = false } =
 function testItems(text: string, { withModules }: { withModules: boolean }): Item[] {
   const code = withoutLiterals(text, LITERALS);
   const items: Item[] = [];
-  for (const { index: from, 1: attributes = '', 2: test, 3: module } of code.matchAll(ITEM)) {
+  for (const { index, 1: attributes = '', 2: test, 3: module } of code.matchAll(ITEM)) {
     const isWanted = module ? withModules && /cfg\((all\()?test\b/.test(attributes) : TEST_ATTRIBUTE.test(attributes);
-    if (!isWanted || from < (items.at(-1)?.to ?? 0)) continue;
-    const to = blockEnd(code, from + attributes.length);
+    if (!isWanted || index < (items.at(-1)?.to ?? 0)) continue;
+    // A doc comment goes with its item, since one that is left before nothing does not compile.
+    const comments = text.slice(code.slice(0, index).trimEnd().length, index);
+    const from = index - (DOC_COMMENT.exec(comments)?.[0].length ?? 0);
+    const to = blockEnd(code, index + attributes.length);
     let name = module ? `mod ${module}` : `fn ${test}`;
     while (items.some((item) => item.name === name)) name += '+';
     if (TEST_ATTRIBUTE.test(code.slice(from, to))) items.push({ name, from, to, text: text.slice(from, to) });

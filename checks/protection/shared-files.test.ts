@@ -50,3 +50,14 @@ test('a Rust test module that gold adds to still keeps the tests that it had', (
   const text = overrule('lib.rs', module('a() {}', 'c() { 4 }', 'own() {}'), start, gold);
   expect(text.replace(/\s+/g, ' ')).toBe(module('a() { 1 }', 'c() { 4 }', 'b() { 2 }'));
 });
+
+test("a version among Maven's properties is the solution's", () => {
+  const own = pom('<properties><junit.version>5</junit.version><surefire.version>3</surefire.version></properties>');
+  expect(overrule('pom.xml', own, pom(''))).toBe(own);
+});
+
+test("a Rust test of the agent's takes its doc comment with it", () => {
+  const source = '//! The crate.\n/// Kept.\nfn f() {}\n';
+  for (const own of ['/// One.\n/// Two.\n#[test]\nfn t() {}', '/** All. */\n#[cfg(test)] mod t { #[test] fn t() {} }'])
+    expect(overrule('lib.rs', source + own, '')).toBe(source);
+});
