@@ -88,15 +88,18 @@ export class TestCommands {
     }
     const { workspace, tmp, home } = this.sandbox.places;
     const roots = [workspace, tmp, home];
-    if (results === 'auto' || results === 'junit') {
-      const reports = await this.reports(globs);
-      if (reports.length > 0 || results === 'junit') return readJUnit(reports, roots, onFailure);
-    }
+    const reports = results === 'auto' || results === 'junit' ? await this.reports(globs) : [];
+    const hasOwnReport = reports.some(({ name }) => name === '' || this.task.reports.length > 0);
+    if (hasOwnReport || results === 'junit') return readJUnit(reports, roots, onFailure);
+
     const output = (): AsyncGenerator<Buffer> =>
       bytesOf(this.outputFile, cutOff === 'output' ? FLOOD_READ_BYTES : Infinity);
     const hasOwnReaders = results === 'auto' && this.readers.length > 0;
     const own = hasOwnReaders ? readWithOwn(this.readers, withoutMarks(await text(output()))) : null;
-    return own ?? readOutput(results, output(), roots, (id) => runnerReport(placesIn(this.folder).exchange, id));
+    if (own) return own;
+    // Reports that the task did not name come after its readers, whose names a lock may hold.
+    if (reports.length > 0) return readJUnit(reports, roots, onFailure);
+    return readOutput(results, output(), roots, (id) => runnerReport(placesIn(this.folder).exchange, id));
   }
 
   private async reports(globs: string[]): Promise<{ name: string; content: AsyncIterable<Buffer> }[]> {

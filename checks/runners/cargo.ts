@@ -33,8 +33,8 @@ reported run "$@"
 `;
 
 const WRAPPER = `
-case " $* " in *' test '* | *' t '*) ;; *) exec cargo "$@" ;; esac
-case " $* " in *' run '* | *' nextest '* | *' miri '*) exec cargo "$@" ;; esac
+case " $* " in *' test '* | *' t '*) ;; *) exec "$real" "$@" ;; esac
+case " $* " in *' run '* | *' nextest '* | *' miri '*) exec "$real" "$@" ;; esac
 
 # A quiet Cargo names neither its binaries nor its doc tests.
 export CARGO_TERM_QUIET=false
@@ -55,7 +55,7 @@ if [ -n "$host" ] && ! { env; echo "$*"; cat .cargo/config* ../.cargo/config* "\
   grep -qE '^CARGO_TARGET_.*_RUNNER=|runner *='; then
   export "CARGO_TARGET_\${host}_RUNNER=$runners/cargo-test-binary"
 fi
-exec cargo "$@"
+exec "$real" "$@"
 `;
 
 /** Has Cargo start each test binary through a script. Doc tests are read from rustdoc's output. */

@@ -27,14 +27,14 @@ const ADD_FLAG = 'case $GOFLAGS in *-exec*) ;; *) export GOFLAGS="$GOFLAGS -exec
 /** It serves a command that sets GOFLAGS itself, or turns `-v` off. */
 const WRAPPER = `
 if [ "$1" = test ]; then
-  export GOFLAGS="-test.v=true -count=1 \${GOFLAGS:-$(go env GOFLAGS)}"
+  export GOFLAGS="-test.v=true -count=1 \${GOFLAGS:-$("$real" env GOFLAGS)}"
   ${ADD_FLAG}
   for word; do
     shift
     [ "$word" = -v=false ] || set -- "$@" "$word"
   done
 fi
-exec go "$@"
+exec "$real" "$@"
 `;
 
 /** Has `go test` start each test binary through a script. `go test -json` keeps output apart by itself. */

@@ -9,7 +9,7 @@ import { jest } from './jest.js';
 import { mocha } from './mocha.js';
 import { node } from './node.js';
 import { pytest } from './pytest.js';
-import { WRAPPER_START, type Runner } from './runner.js';
+import { wrapperStart, type Runner } from './runner.js';
 import { vitest } from './vitest.js';
 
 /** The folder in the exchange folder that holds the runners' scripts and reports. */
@@ -18,6 +18,12 @@ export const RUNNERS_FOLDER = 'runners';
 const RUNNERS: Runner[] = [pytest, node, jest, vitest, mocha, go, cargo];
 /** GOFLAGS, PATH and Cargo's settings have no way to quote a path. */
 const PLAIN_PATH = /^[\p{L}\p{N}_./@+-]+$/u;
+
+/** Such a command, as in `$(dirname $(which node))/npm`, would find the wrapper's folder and not the program's. */
+function looksBeside(command: string, program: string): boolean {
+  const lookup = new RegExp(`\\b(?:which|command -v|type -[pP]) +${program}\\b`);
+  return lookup.test(command) && /\b(?:dirname|readlink|realpath)\b/.test(command);
+}
 
 /**
  * Writes the runners' scripts to the exchange folder, which the sandbox shows at `inSandbox`. Gives the command with
@@ -33,23 +39,25 @@ export function askForReports(
   if (runners.length === 0 || hasOwnReport || !PLAIN_PATH.test(exchange.inSandbox)) return command;
 
   const folder = join(exchange.onHost, RUNNERS_FOLDER);
-  const write = (path: string, text: string): void => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text, { mode: 0o755 });
+  const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;
+  const write = (name: string, text: string): void => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text, { mode: 0o755 });
   };
   const setup: string[] = [];
   for (const runner of runners) {
-    for (const [path, text] of Object.entries(runner.files)) write(path, text);
+    for (const [name, text] of Object.entries(runner.files)) write(name, text);
     for (const [program, script] of Object.entries(runner.wrappers)) {
-      write(`bin/${program}/${program}`, WRAPPER_START + script);
-      setup.push(`if command -v ${program} >/dev/null; then PATH=$PAWL_RUNNERS/bin/${program}:$PATH; fi`);
+      if (looksBeside(command, program)) continue;
+      const bin = `${path}/bin/${program}`;
+      write(`bin/${program}/${program}`, wrapperStart(program, bin) + script);
+      setup.push(`if command -v ${program} 2>/dev/null >${bin}.path; then PATH=${bin}:$PATH; fi`);
     }
   }
   write('setup', setup.join('\n'));
   mkdirSync(join(folder, 'reports'));
 
   // On a file system that runs no programs, the setup is passed over and the output is read.
-  const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;
   const prepared = runners.reduce((text, runner) => runner.prepare?.(text) ?? text, command);
   return `if [ -x ${path}/setup ]; then export PAWL_RUNNERS=${path}; . ${path}/setup; fi; ${prepared}`;
 }

@@ -21,18 +21,18 @@ process.stdout.write(tap(files));
 `;
 
 const START = `
-case " $* " in *' --json'* | *' --outputFile'* | *' --watch'* | *' --listTests'* | *' --showConfig'* | *' --clearCache'* | *' --version'* | *' --help'*) exec node "$@" ;; esac
+case " $* " in *' --json'* | *' --outputFile'* | *' --watch'* | *' --listTests'* | *' --showConfig'* | *' --clearCache'* | *' --version'* | *' --help'*) exec "$real" "$@" ;; esac
 # A TAP reporter has names of its own, which a lock may hold.
-{ echo "$*"; cat package.json jest.config.*; } 2>/dev/null | grep -qE 'jest-tap|tap-reporter' && exec node "$@"
-new_report || exec node "$@"
+{ echo "$*"; cat package.json jest.config.*; } 2>/dev/null | grep -qE 'jest-tap|tap-reporter' && exec "$real" "$@"
+new_report || exec "$real" "$@"
 
 script=$1
 shift
 run() {
   echo 'TAP version 13' >"$report"
-  node "$script" --json --outputFile="$report.json" "$@"
+  "$real" "$script" --json --outputFile="$report.json" "$@"
   status=$?
-  [ ! -e "$report.json" ] || node "$runners/jest-to-tap.cjs" "$report.json" >>"$report"
+  [ ! -e "$report.json" ] || "$real" "$runners/jest-to-tap.cjs" "$report.json" >>"$report"
   return "$status"
 }
 reported run "$@"

@@ -24,11 +24,11 @@ if (process.env.MOCHA_WORKER_ID === undefined) {
 `;
 
 const START = `
-[ "$2" != init ] && new_report || exec node "$@"
+[ "$2" != init ] && new_report || exec "$real" "$@"
 script=$1
 shift
 export PAWL_NODE_REPORT="$report"
-reported node "$script" --require="$runners/mocha-listener.cjs" "$@"
+reported "$real" "$script" --require="$runners/mocha-listener.cjs" "$@"
 `;
 
 /** Mocha takes only one reporter, so this listens to its runner. The names are those of its own TAP reporter. */

@@ -4,8 +4,10 @@ const REPORTER = String.raw`
 import { openSync, writeSync } from 'node:fs';
 import { tap } from 'node:test/reporters';
 
-const file = openSync(process.env.PAWL_NODE_REPORT, 'a');
-const shown = process.env.PAWL_NODE_REPORTER;
+const { PAWL_NODE_REPORT: path = '/dev/null', PAWL_NODE_REPORTER: shown } = process.env;
+const file = openSync(path, 'a');
+// A process that a test forks inherits this reporter, and must not add to the report.
+delete process.env.PAWL_NODE_REPORT;
 
 async function* withoutOutput(events) {
   for await (const { type, data } of events) {
@@ -39,7 +41,6 @@ module.exports = (results) => lines(results).join('\n') + '\n';
 const WRAPPER = `
 # A package manager's scripts need this wrapper too. A version manager may call it again with the same arguments.
 case \${1##*/} in npm | npx | npm-cli.js | yarn | yarn.js | pnpm | pnpm.cjs)
-  real=$(command -v node)
   [ "$PAWL_NODE_ARGUMENTS" = "$*" ] || export PAWL_NODE_ARGUMENTS="$*" PATH="$wrapped_path"
   exec "$real" "$@" ;;
 esac
@@ -67,12 +68,12 @@ for word in $NODE_OPTIONS "$@"; do
   esac
   previous=$word
 done
-[ -n "$tests" ] || { [ -f "$script" ] && grep -qs "node:test['\\"]" "$script"; } || exec node "$@"
+[ -n "$tests" ] || { [ -f "$script" ] && grep -qs "node:test['\\"]" "$script"; } || exec "$real" "$@"
 case $destination$NODE_OPTIONS in yes*--test-reporter*) unclear=yes ;; esac
 # Another reporter's output may be going to a file, in which Pawl's marks would be out of place.
 case $shown in '' | tap | spec | dot) ;; *) [ /dev/stdout -ef /dev/stderr ] || unclear=yes ;; esac
-version=$(node --version) version=\${version#v} version=\${version%%.*}
-[ -z "$unclear" ] && [ "$version" -ge 20 ] && new_report || exec node "$@"
+version=$("$real" --version) version=\${version#v} version=\${version%%.*}
+[ -z "$unclear" ] && [ "$version" -ge 20 ] && new_report || exec "$real" "$@"
 
 if [ -z "$shown" ]; then
   [ "$version" -ge 23 ] && shown=spec || shown=tap
@@ -80,7 +81,7 @@ if [ -z "$shown" ]; then
 fi
 [ -n "$destination" ] || set -- --test-reporter-destination=stdout "$@"
 export PAWL_NODE_REPORT="$report" PAWL_NODE_REPORTER="$shown"
-reported node --test-reporter="$runners/node-reporter.mjs" --test-reporter-destination=stdout "$@"
+reported "$real" --test-reporter="$runners/node-reporter.mjs" --test-reporter-destination=stdout "$@"
 `;
 
 /** Adds a reporter to those of the command. NODE_OPTIONS cannot do that, since it depends on the command's flags. */

@@ -97,15 +97,16 @@ case "$program $1 $2" in
     [ -z "$PYTEST_DISABLE_PLUGIN_AUTOLOAD" ] || export PYTEST_PLUGINS="\${PYTEST_PLUGINS:+$PYTEST_PLUGINS,}pawl_report" ;;
 esac
 case "$program $*" in *pytest* | py.test*) ${ADD_PLUGIN} ;; esac
-exec "$program" "$@"
+exec "$real" "$@"
 `;
 
+const CALLS_PYTEST = /\bpytest(?![\w./-])/;
 /** An assignment whose value is one quoted text, or one word. */
 const OWN_PATH = /\bPYTHONPATH=(?:"[^"\\]+"|'[^']+'|(?:\$\(pwd\)|[^\s;&|()<>"'`\\])+)(?=[\s;&])/g;
 
 /** Reaches a pytest that no wrapper stands in for, such as one in a virtual environment. */
 function prepare(command: string): string {
-  if (!command.includes('pytest')) return command;
+  if (!CALLS_PYTEST.test(command)) return command;
   // `PYTHONPATH=src:$PYTHONPATH` adds the current folder only while the variable is empty, so it is not set first.
   if (command.includes('PYTHONPATH')) return command.replace(OWN_PATH, (path) => `${path}:$PAWL_RUNNERS/python`);
   return `${ADD_PLUGIN}; ${command}`;

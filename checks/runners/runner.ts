@@ -5,7 +5,7 @@
 export interface Runner {
   /** The `results` format of its reports. */
   format: 'tap' | 'pytest' | 'go' | 'cargo';
-  /** Shell scripts that run in place of the programs of these names. The program's own name is in `$program`. */
+  /** Shell scripts that run in place of these programs. A program's name is in `$program`, and its path in `$real`. */
   wrappers: Record<string, string>;
   /** Other files that it needs, by their path in `$PAWL_RUNNERS`. */
   files: Record<string, string>;
@@ -27,13 +27,22 @@ reported() {
 }
 `;
 
-/** A wrapper takes its own folder off the PATH, so that the program's name leads to the real one. */
-export const WRAPPER_START = `${SCRIPT_START}
-program=\${0##*/} wrapped_path=$PATH rest=$PATH: PATH=
-while [ -n "$rest" ]; do
-  [ "\${rest%%:*}" = "\${0%/*}" ] || PATH=$PATH\${rest%%:*}:
-  rest=\${rest#*:}
-done
-PATH=\${PATH%:}
-[ -n "$runners" ] || exec "$program" "$@"
+/**
+ * Starts the wrapper of `program`, which lies in `folder`. It takes that folder off the PATH and finds the real program.
+ * A wrapper that was reached by a saved path or a link stands for the program that the PATH led to at the start.
+ */
+export function wrapperStart(program: string, folder: string): string {
+  return `${SCRIPT_START}
+program=${program} wrapped_path=$PATH first=$(command -v ${program})
+case :$PATH: in *:${folder}:*)
+  rest=$PATH: PATH=
+  while [ -n "$rest" ]; do
+    [ "\${rest%%:*}" = ${folder} ] || PATH=$PATH\${rest%%:*}:
+    rest=\${rest#*:}
+  done
+  PATH=\${PATH%:} ;;
+esac
+[ "$first" = ${folder}/${program} ] && real=$(command -v ${program}) && ! [ "$real" -ef "$0" ] || read -r real <${folder}.path
+[ -n "$runners" ] || exec "$real" "$@"
 `;
+}

@@ -32,7 +32,7 @@ const summary = (reading) => ({
   gaps: reading?.gaps.map(({ within }) => within).sort(),
 });
 
-function workspaceWith(files: Record<string, string>) {
+function workspaceWith(files: Record<string, string>, readers = []) {
   const folder = scratch(Object.fromEntries(Object.entries(files).map(([path, text]) => [`workspace/${path}`, text])));
   const places = makePlaces(folder);
   symlinkSync(fileURLToPath(new URL('../../node_modules', import.meta.url)), join(places.workspace, 'node_modules'));
@@ -43,7 +43,7 @@ function workspaceWith(files: Record<string, string>) {
     onStdout(stdout);
     return status;
   };
-  const commands = new TestCommands(TASK, { places, run }, folder, new AbortController().signal);
+  const commands = new TestCommands(TASK, { places, run }, folder, new AbortController().signal, {}, readers);
   return {
     async test(command: string) {
       const { reading, log, exitCode } = await commands.test(command, 'unit');
@@ -137,6 +137,8 @@ describe('node:test', () => {
       test('good', () => { process.stdout.write(${noise}); });
       test('bad', () => { process.stdout.write(${noise}); throw new Error('the reason'); });
       describe('s # 1', () => { it('a', () => {}); it('a', () => {}); it.skip('off'); });`,
+    'runs.js': `require('node:test').run({ files: ['a.test.js'] }).compose(require('node:test/reporters').tap).pipe(process.stdout);`,
+    'forks.js': `require('node:test')('f', (t, done) => { require('node:child_process').fork('a.test.js', { stdio: 'ignore' }).on('exit', () => done()); });`,
     'lines.js': `require('node:test')('a\\nb', () => {});`,
     'exits.js': `const test = require('node:test'); test('a', () => {}); test('b', () => process.exit(0));`,
     'package.json': '{ "scripts": { "test": "node --test --test-reporter=dot a.test.js" } }',
@@ -167,6 +169,9 @@ describe('node:test', () => {
     'node --test lines.js',
     'node --test --test-reporter=spec lines.js a.test.js',
     'node a.test.js --test-reporter=dot',
+    'node runs.js',
+    'node forks.js',
+    'node --test a.test.js | sed "s/^/    /"; echo "not ok 1 - outer"; echo 1..1',
   ])('the report agrees with the text: %s', async (command) => {
     const workspace = workspaceWith(files('""'));
     const { tests, gaps, log } = await workspace.test(command);
@@ -193,6 +198,26 @@ describe('node:test', () => {
       run: 'node --test --test-reporter=junit a.test.js >$PAWL_REPORT',
     });
     expect(await workspace.test('sh run')).toMatchObject({ tests, gaps: [] });
+  });
+});
+
+describe('a command that works without the wrappers works with them', () => {
+  const files = {
+    'a.js': 'console.log("TAP version 13\\nok 1 a\\n1..1")',
+    'run_pytest.sh': 'test "${PYTHONPATH:-src}" = src && node a.js',
+  };
+
+  test.each([
+    'env -i "$(command -v node)" a.js',
+    'PATH=/nowhere "$(command -v node)" a.js',
+    'mkdir bin; ln -s "$(command -v node)" bin/js; PATH=$PWD/bin:$PATH js a.js',
+    'mkdir bin; ln -s "$(command -v node)" bin/node; PATH=$PWD/bin:$PATH node a.js',
+    'saved=$(command -v node); mkdir bin; ln -s /bin/false bin/node; PATH=$PWD/bin:$PATH; $saved a.js',
+    'test -e "$(dirname "$(command -v node)")/npm" && node a.js',
+    'sh run_pytest.sh',
+  ])('%s', async (command) => {
+    const run = await workspaceWith(files).test(command);
+    expect(run, run.log).toMatchObject({ tests: { a: 'passed' }, gaps: [], exitCode: 0 });
   });
 });
 
@@ -233,6 +258,17 @@ test("Maven's reports are found without `reports`, and an old one is not read", 
   });
   const { tests, gaps } = await workspace.test('mvn -B -q test');
   expect({ tests, gaps }).toEqual({ tests: { 'ATest > a': 'passed' }, gaps: [] });
+});
+
+test("a plugin's reader comes before Maven's reports that the task did not name", async () => {
+  const mvnw = `mkdir -p target/surefire-reports; echo '<testsuite><testcase name="a"/></testsuite>' >target/surefire-reports/a.xml`;
+  const namesWith = async (read) => {
+    const workspace = workspaceWith({ mvnw }, [{ name: 'own', read }]);
+    await workspace.test('chmod +x mvnw');
+    return Object.keys((await workspace.test('./mvnw test')).tests);
+  };
+  expect(await namesWith(() => ({ own: 'passed' }))).toEqual(['own']);
+  expect(await namesWith(() => null)).toEqual(['a']);
 });
 
 describe('go test', () => {
@@ -303,6 +339,14 @@ describe('cargo test', () => {
       '#[test] #[should_panic(expected = "a")] fn other_panic() { panic!("b") }',
     ].join('\n'),
     'tests/exits.rs': `#[test] fn a() { print!(${noise}); std::process::exit(0) }`,
+  });
+
+  test('doc tests that share one binary keep their names', async (context) => {
+    needs(context, 'cargo');
+    const plain = files('""');
+    const workspace = workspaceWith({ ...plain, 'Cargo.toml': plain['Cargo.toml'].replace('2021', '2024') });
+    const { tests, gaps, log } = await workspace.test('cargo test --offline --doc');
+    expect({ tests, gaps }, log).toEqual({ tests: { 'k > doc > src/lib.rs - f': 'passed' }, gaps: [] });
   });
 
   test('quiet and noisy runs agree with the text of a plain one', async (context) => {

@@ -27,17 +27,17 @@ export default class {
 `;
 
 const START = `
-case $2 in bench | list | init) exec node "$@" ;; esac
+case $2 in bench | list | init) exec "$real" "$@" ;; esac
 case " $* " in
-  *' -- '*) exec node "$@" ;;
+  *' -- '*) exec "$real" "$@" ;;
   *' --reporter'*) ;;
   # A reporter on the command line would replace those of the task's configuration.
-  *' -c '* | *' --config'* | *' -r '* | *' --root'*) exec node "$@" ;;
-  *) grep -qs reporter vite.config.* vitest.config.* && exec node "$@"; set -- "$@" --reporter=default ;;
+  *' -c '* | *' --config'* | *' -r '* | *' --root'*) exec "$real" "$@" ;;
+  *) grep -qs reporter vite.config.* vitest.config.* && exec "$real" "$@"; set -- "$@" --reporter=default ;;
 esac
-new_report || exec node "$@"
+new_report || exec "$real" "$@"
 export PAWL_NODE_REPORT="$report"
-reported node "$@" --reporter="$runners/vitest-reporter.mjs"
+reported "$real" "$@" --reporter="$runners/vitest-reporter.mjs"
 `;
 
 /** The names are those of Vitest's own TAP reporter. */
