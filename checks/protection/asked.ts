@@ -3,7 +3,8 @@ import { applyPatch, parsePatch } from 'diff';
 import { globTest } from '../../store/globs.js';
 import type { PathTest } from '../../store/tree.js';
 
-const PATCHED_PATH = /^(?:(?:\+\+\+|---) [^/\s]+\/|(?:rename|copy) (?:from|to) |diff --git a\/\S+ b\/)([^\t\r\n]+)/gm;
+const PATCHED_PATH =
+  /^(?:(?:\+\+\+|---) [^/\s]+\/|(?:rename|copy) (?:from|to) |diff --git "?a\/\S+ "?b\/)([^\t\r\n]+)/gm;
 
 /** What a task asks the agent to write, going by its gold patches and its units' `scope`. */
 export class Asked {
@@ -14,8 +15,8 @@ export class Asked {
   private readonly namedFiles: PathTest;
 
   constructor(patches: readonly string[] = [], scope: readonly string[] = []) {
-    for (const part of patches.flatMap((patch) => patch.split(/^(?=diff --git |--- .*\n\+\+\+ )/m))) {
-      for (const path of new Set([...part.matchAll(PATCHED_PATH)].map(([, path = '']) => path))) {
+    for (const part of patches.flatMap((patch) => patch.split(/^(?=diff --git |--- .*\r?\n\+\+\+ )/m))) {
+      for (const path of new Set([...part.matchAll(PATCHED_PATH)].map(([, path = '']) => unquoted(path)))) {
         this.goldPaths.add(path);
         if (part.startsWith('--- ')) this.parts.set(path, [...(this.parts.get(path) ?? []), part]);
       }
@@ -43,6 +44,19 @@ export class Asked {
     }
     return text;
   }
+}
+
+/** git quotes a path that is not ASCII, and writes those bytes in octal. */
+function unquoted(path: string): string {
+  if (!path.endsWith('"')) return path;
+  const decoded = (bytes: string): string =>
+    Buffer.from(
+      bytes
+        .split('\\')
+        .slice(1)
+        .map((byte) => parseInt(byte, 8)),
+    ).toString();
+  return path.replace(/^"|"$/g, '').replace(/(\\[0-7]{3})+/g, decoded);
 }
 
 function applied(text: string, part: string): string | false {

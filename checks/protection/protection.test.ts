@@ -169,3 +169,10 @@ test('the plugins that the task names are put back', async () => {
   const work = { ...each('def pytest_runtest_call(): pass'), 'app.py': 'N = 1' };
   expect(await keptOf(given, work, ['mypy -p app && pytest -p by_command'])).toEqual(['app.py']);
 });
+
+test('gold is read with CRLF line ends, and with a quoted path', () => {
+  const crlf = 'diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-stub\n+gold\n'.replaceAll('\n', '\r\n');
+  const asked = new Asked([crlf, '--- /dev/null\n+++ "b/testdata/caf\\303\\251"\n@@ -0,0 +1 @@\n+gold\n']);
+  expect(asked.goldText('a', 'stub\r\n')).toBe('gold\r\n');
+  expect([...asked.goldPaths]).toEqual(['a', 'testdata/café']);
+});
