@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { needsDocker, TOOLBOX } from '../../e2e/docker.js';
@@ -36,11 +36,17 @@ function workspaceWith(files: Record<string, string>, readers = []) {
   const folder = scratch(Object.fromEntries(Object.entries(files).map(([path, text]) => [`workspace/${path}`, text])));
   const places = makePlaces(folder);
   symlinkSync(fileURLToPath(new URL('../../node_modules', import.meta.url)), join(places.workspace, 'node_modules'));
+  // A synchronous call would block the event loop, which Pawl takes for a pause.
   const shell = (command, env) =>
-    spawnSync('sh', ['-c', `exec 2>&1; ${command}`], { cwd: places.workspace, env: { ...process.env, ...env } });
+    spawn('sh', ['-c', `exec 2>&1; ${command}`], {
+      cwd: places.workspace,
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
   const run = async (command, { env, onStdout }) => {
-    const { stdout, status } = shell(command, env);
-    onStdout(stdout);
+    const child = shell(command, env);
+    child.stdout.on('data', onStdout);
+    const [status] = await once(child, 'close');
     return status;
   };
   const commands = new TestCommands(TASK, { places, run }, folder, new AbortController().signal, {}, readers);
@@ -52,7 +58,7 @@ function workspaceWith(files: Record<string, string>, readers = []) {
     },
     /** What the text readers make of the command when nothing asks for a report. */
     async fromText(command: string) {
-      return summary(await readOutput('auto', Readable.from([shell(command, READER_ENV).stdout]), [places.workspace]));
+      return summary(await readOutput('auto', shell(command, READER_ENV).stdout, [places.workspace]));
     },
   };
 }
