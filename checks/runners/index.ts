@@ -18,6 +18,8 @@ export const RUNNERS_FOLDER = 'runners';
 const RUNNERS: Runner[] = [pytest, node, jest, vitest, mocha, go, cargo];
 /** GOFLAGS, PATH and Cargo's settings have no way to quote a path. */
 const PLAIN_PATH = /^[\p{L}\p{N}_./@+-]+$/u;
+/** Such a command counts on a runner's first or last lines, where the marks of a report would stand. */
+const CUTS_OUTPUT = /\|\s*(?:head|tail)\b/;
 
 /** Such a command, as in `$(dirname $(which node))/npm`, would find the wrapper's folder and not the program's. */
 function looksBeside(command: string, program: string): boolean {
@@ -36,7 +38,7 @@ export function askForReports(
 ): string {
   const runners = RUNNERS.filter(({ format }) => results === 'auto' || results === format);
   const hasOwnReport = results === 'auto' && (reports.length > 0 || command.includes('PAWL_REPORT'));
-  if (runners.length === 0 || hasOwnReport || !PLAIN_PATH.test(exchange.inSandbox)) return command;
+  if (runners.length === 0 || hasOwnReport || CUTS_OUTPUT.test(command) || !PLAIN_PATH.test(exchange.inSandbox)) return command;
 
   const folder = join(exchange.onHost, RUNNERS_FOLDER);
   const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;

@@ -368,3 +368,10 @@ describe('cargo test', () => {
     }
   });
 });
+
+test("a command that reads a runner's last line gets that line", async (context) => {
+  needs(context, 'pytest', 'python3 -m pytest --version');
+  const workspace = workspaceWith({ 'test_a.py': 'def test_a(): pass\n' });
+  const { log } = await workspace.test('python3 -m pytest | tail -1 | grep passed');
+  expect(log).toContain('[exit code 0]');
+});
