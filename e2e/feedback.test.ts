@@ -59,6 +59,7 @@ async function tell(out, feedback, { unit, model, purse = { spent: 0, limit: nul
   };
   const site = await Site.open({ ...deps, ...listeners }, folder.trials()[0]);
   Object.assign(site.settings, { feedback, feedbackModel: 'claude-sonnet-4-5' });
+  site.settings.prices = { 'claude-sonnet-4-5': { input: 3, output: 15 } };
   // Only a LoopsBench task, which needs Docker, has a unit without a requirement.
   for (const unit of site.task.units) if (unit.id === 'unclaimable') unit.requirement = null;
   try {

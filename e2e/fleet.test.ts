@@ -79,6 +79,28 @@ async function contentsOf(location: string) {
   return Object.fromEntries(await Promise.all(keys.map(async (key) => [key, String(await storage.read(key))])));
 }
 
+// It comes first, since the server remembers a queue's workers for minutes after they end.
+test('a detached run in a shared folder is tested by any worker, and collected by resume', async () => {
+  const [store, expected] = [scratch(), await unbrokenResult()];
+  const { out, driver } = runOnFleet(store, '--detach', '--testers', 'any');
+  expect(await driver).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/No worker of Pawl \d[^]*pawl resume/),
+  });
+
+  const addresses = await Promise.all([1, 2].map(async () => `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`));
+  for (const address of addresses) startWorker({ slots: 2 }, '--metrics', address);
+  expect(await resultOf(pawl(['resume', out, '--json']))).toEqual(expected);
+  expect(roundFile(out, 3)).toBe('notes\nstep\n');
+
+  // Tests came through the queue that every worker polls.
+  const pages = await Promise.all(addresses.map(async (address) => (await fetch(`http://${address}/metrics`)).text()));
+  expect(pages.join('\n')).toMatch(
+    /^temporal_activity_execution_latency_count\{.*"testCheckpoint".*task_queue="pawl-\d/m,
+  );
+  expect(await resultOf(pawl(['score', out, '--json']))).toEqual(expected);
+});
+
 test('with one worker killed and another frozen and thawed, a run on S3 ends as an unbroken one does', async (context) => {
   // In turn, since a skip would kill the unbroken run that the next test needs.
   const [store, expected] = [await s3Location(context), await unbrokenResult()];
@@ -110,25 +132,4 @@ test('with one worker killed and another frozen and thawed, a run on S3 ends as 
   frozen.kill('SIGINT');
   expect((await frozen).exitCode).toBe(0);
   expect(await contentsOf(store)).toEqual(stored);
-});
-
-test('a detached run in a shared folder is tested by any worker, and collected by resume', async () => {
-  const [store, expected] = [scratch(), await unbrokenResult()];
-  const { out, driver } = runOnFleet(store, '--detach', '--testers', 'any');
-  expect(await driver).toMatchObject({
-    exitCode: 0,
-    stderr: expect.stringMatching(/No worker of Pawl \d[^]*pawl resume/),
-  });
-
-  const addresses = await Promise.all([1, 2].map(async () => `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`));
-  for (const address of addresses) startWorker({ slots: 2 }, '--metrics', address);
-  expect(await resultOf(pawl(['resume', out, '--json']))).toEqual(expected);
-  expect(roundFile(out, 3)).toBe('notes\nstep\n');
-
-  // Tests came through the queue that every worker polls.
-  const pages = await Promise.all(addresses.map(async (address) => (await fetch(`http://${address}/metrics`)).text()));
-  expect(pages.join('\n')).toMatch(
-    /^temporal_activity_execution_latency_count\{.*"testCheckpoint".*task_queue="pawl-\d/m,
-  );
-  expect(await resultOf(pawl(['score', out, '--json']))).toEqual(expected);
 });

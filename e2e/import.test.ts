@@ -90,7 +90,7 @@ test('with its tasks, a run has units, regressions and plan scores, and scores t
 test('without its tasks, what needs the graph is null', async () => {
   const { out, result, trial } = await importFolder(scratch(OUTPUT));
   const known = Object.entries(trial.metrics).flatMap(([name, value]) => (value === null ? [] : [name]));
-  expect(known.sort()).toEqual(['agentTimeMs', 'rollbacks', 'rounds', 'usage']);
+  expect(known.sort()).toEqual(['agentTimeMs', 'rollbacks', 'rounds', 'usage', 'usageByModel']);
   expect(result.summary).toMatchObject({ resolveRate: 0, unitPassRate: null, settledRegressionRate: null });
   const { stdout } = await pawl(['score', out]);
   expect(stdout).toContain("By LoopsBench's rule: unresolved");

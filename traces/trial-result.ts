@@ -111,7 +111,7 @@ export function trialResult(record: TrialRecord): TrialResult {
 export function outcomeOf({ header, standing, line, error }: TrialRecord): Outcome {
   // A trial that was cancelled before its agent began says nothing of the agent.
   if (standing.stop === null || (standing.stop === 'cancelled' && standing.rounds === 0)) return 'unfinished';
-  if (standing.stop === 'error' || error !== null) return 'error';
+  if (standing.stop === 'error' || error) return 'error';
   const resolved = header.imported ? line.upstream?.resolved : line.ledger.frontier.resolved;
   return resolved ? 'resolved' : 'unresolved';
 }
