@@ -1,12 +1,12 @@
 // Every name here is a promise for good. docs/library.md describes them, and e2e/surface.txt holds their shapes.
 export { InputError } from './dags/input-error.js';
-export { loadTask, readTrace, resume, run, scorePlan, scoreRun } from './library/functions.js';
-export type { ResumeOptions, Run, RunOptions } from './library/options.js';
-export type { Sandbox } from './library/sandbox.js';
-export type { Task } from './library/task.js';
+export { loadTask, readTrace, resume, run, scorePlan, scoreRun } from './engine/library/functions.js';
+export type { ResumeOptions, Run, RunOptions } from './engine/library/options.js';
+export type { Sandbox } from './engine/library/sandbox.js';
+export type { Task } from './engine/library/task.js';
 export type { Agent } from './agents/agent.js';
 export type { TestReader } from './checks/own-reader.js';
-export type { PlanResult } from './cli/plan/score-plan.js';
+export type { PlanResult } from './engine/plan/score-plan.js';
 export type { TraceEvent } from './traces/events.js';
 export type { RunResult } from './traces/run-result.js';
 export type { TrialResult } from './traces/trial-result.js';

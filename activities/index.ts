@@ -4,20 +4,20 @@ import { jobAddress } from '../traces/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Trace } from '../traces/trace.js';
 import { testBaselines } from './baselines/index.js';
-import { pack, unpack, type Entry } from './entries.js';
+import { pack, unpack, type Entry } from './trial/entries.js';
 import { feedbackFor } from './feedback/index.js';
-import type { CheckpointOrder } from './grader.js';
-import { historyActivities, type HistoryActivities } from './history/index.js';
-import { jobActivities, type JobActivities } from './jobs/index.js';
-import { judgeActivities, type JudgeActivities } from './judge/index.js';
+import type { CheckpointOrder } from './grading/grader.js';
+import { historyActivities, type HistoryActivities } from '../procedures/history/index.js';
+import { jobActivities, type JobActivities } from './dispatch/index.js';
+import { judgeActivities, type JudgeActivities } from '../procedures/judge/index.js';
 import { Kit, packed } from './kit.js';
-import { prepare } from './prepare.js';
-import type { Residents, TrialAddress } from './residents.js';
-import { adoptTurn, rollBack } from './rewind.js';
-import type { RoundOrder } from './round.js';
-import { rulesOf, type Rules } from './rules.js';
-import { preparedOnce, testedOnce } from './shared-start.js';
-import { tuneActivities, type TuneActivities } from './tune/index.js';
+import { prepare } from './trial/prepare.js';
+import type { TrialRegistry, TrialAddress } from './trial/registry.js';
+import { adoptTurn, rollBack } from './trial/rewind.js';
+import type { RoundOrder } from './round/round.js';
+import { rulesOf, type Rules } from './trial/rules.js';
+import { preparedOnce, testedOnce } from './trial/shared-start.js';
+import { tuneActivities, type TuneActivities } from '../procedures/tune/index.js';
 
 export interface LoadedTrial {
   standing: Standing;
@@ -48,15 +48,15 @@ export interface Activities extends JobActivities, HistoryActivities, JudgeActiv
   closeTrial(this: void, address: TrialAddress): Promise<void>;
 }
 
-export function createActivities(residents: Residents): Activities {
-  const kit = new Kit(residents);
+export function createActivities(registry: TrialRegistry): Activities {
+  const kit = new Kit(registry);
   return {
     ...jobActivities(kit),
     ...historyActivities(kit),
     ...judgeActivities(kit),
     ...tuneActivities(kit),
 
-    claimWorker: (address) => kit.inRun(address, () => residents.claim(address)),
+    claimWorker: (address) => kit.inRun(address, () => registry.claim(address)),
 
     loadTrial: (address) =>
       kit.inRun(address, async (run) => {
@@ -79,46 +79,46 @@ export function createActivities(residents: Residents): Activities {
       ),
 
     prepareTrial: (address) =>
-      kit.atSite(address, (tenancy) =>
-        preparedOnce(tenancy.site, async () =>
-          packed(await tenancy.inTester((signal) => prepare(tenancy.site, signal)), tenancy),
+      kit.atTrial(address, (runtime) =>
+        preparedOnce(runtime.context, async () =>
+          packed(await runtime.inTester((signal) => prepare(runtime.context, signal)), runtime),
         ),
       ),
 
-    watchRound: (address, order) => kit.entriesOf(address, (tenancy) => tenancy.watchRound(order)),
+    watchRound: (address, order) => kit.entriesOf(address, (runtime) => runtime.watchRound(order)),
 
-    interruptRound: (address, ranMs) => kit.entriesOf(address, (tenancy) => tenancy.interruptRound(ranMs)),
+    interruptRound: (address, ranMs) => kit.entriesOf(address, (runtime) => runtime.interruptRound(ranMs)),
 
     testCheckpoint: (address, order) =>
-      kit.atSite(address, (tenancy) =>
-        testedOnce(tenancy.site, order, async () => {
-          const { events, ...changes } = await tenancy.grading((grader, signal) => grader.checkpoint(order, signal));
-          return { entries: await packed(events, tenancy), ...changes };
+      kit.atTrial(address, (runtime) =>
+        testedOnce(runtime.context, order, async () => {
+          const { events, ...changes } = await runtime.grading((grader, signal) => grader.checkpoint(order, signal));
+          return { entries: await packed(events, runtime), ...changes };
         }),
       ),
 
     testEndState: (address, options) =>
-      kit.atSite(address, async (tenancy) => {
-        const endState = await tenancy.grading((grader, signal) => grader.endState(signal, options));
-        const baselines = await testBaselines(tenancy.site, (work) => tenancy.inTester(work));
-        return pack({ ...endState, ...baselines }, tenancy.site.store.blobs);
+      kit.atTrial(address, async (runtime) => {
+        const endState = await runtime.grading((grader, signal) => grader.endState(signal, options));
+        const baselines = await testBaselines(runtime.context, (work) => runtime.inTester(work));
+        return pack({ ...endState, ...baselines }, runtime.context.store.blobs);
       }),
 
     giveFeedback: (address) =>
-      kit.entriesOf(address, async (tenancy) => {
-        const { text, calls } = await tenancy.inTester((signal) => feedbackFor(tenancy.site, signal));
-        return [...calls, { type: 'feedback', round: tenancy.site.record.standing.rounds + 1, text }];
+      kit.entriesOf(address, async (runtime) => {
+        const { text, calls } = await runtime.inTester((signal) => feedbackFor(runtime.context, signal));
+        return [...calls, { type: 'feedback', round: runtime.context.record.standing.rounds + 1, text }];
       }),
 
-    unrecordedCalls: (address) => kit.entriesOf(address, ({ site }) => Promise.resolve(site.takeGraderCalls())),
+    unrecordedCalls: (address) => kit.entriesOf(address, ({ context }) => Promise.resolve(context.takeGraderCalls())),
 
-    rollBack: (address) => kit.entriesOf(address, ({ site }) => rollBack(site)),
+    rollBack: (address) => kit.entriesOf(address, ({ context }) => rollBack(context)),
 
-    adoptTurn: (address) => kit.entriesOf(address, ({ site }) => adoptTurn(site)),
+    adoptTurn: (address) => kit.entriesOf(address, ({ context }) => adoptTurn(context)),
 
     async closeTrial(address) {
-      await kit.atSite(address, (tenancy) => tenancy.close());
-      await residents.forget(address);
+      await kit.atTrial(address, (runtime) => runtime.close());
+      await registry.forget(address);
     },
   };
 }

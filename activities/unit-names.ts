@@ -1,26 +1,26 @@
-import type { Bench } from '../checks/bench.js';
+import type { TestSession } from '../checks/session.js';
 import { TestNames, type Renamed } from '../dags/test-names.js';
 import type { UnitReport } from '../dags/verdicts.js';
 import type { Unit } from '../tasks/task.js';
 import { applyChange } from '../traces/unit-changes.js';
-import type { Site } from './site.js';
-import type { Subject } from './subjects.js';
+import type { TrialContext } from './trial/context.js';
+import type { Subject } from './grading/subjects.js';
 
 /** Gives a trial's tests the names that its lock and its trace have for them, before anything else sees a report. */
 export class UnitNames {
   private readonly byUnit = new Map<string, TestNames>();
   private checkpointsRead = 0;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: TrialContext) {}
 
-  /** A bench that renames by shape alone. That is enough to look up a test that the trace has. */
-  guessing(bench: Bench, onGuess?: (unit: Unit, reported: UnitReport, guess: Renamed) => void): Bench {
-    if (this.site.task.prd) return bench;
+  /** A session that renames by shape alone. That is enough to look up a test that the trace has. */
+  guessing(session: TestSession, onGuess?: (unit: Unit, reported: UnitReport, guess: Renamed) => void): TestSession {
+    if (this.context.task.prd) return session;
     return {
-      expect: bench.expect?.bind(bench),
-      upstream: bench.upstream?.bind(bench),
+      expect: session.expect?.bind(session),
+      upstream: session.upstream?.bind(session),
       run: async (unit) => {
-        const run = await bench.run(unit);
+        const run = await session.run(unit);
         const guess = this.of(unit.id).guess(run.report.tests);
         onGuess?.(unit, run.report, guess);
         return { ...run, report: { ...run.report, tests: guess.tests } };
@@ -28,33 +28,33 @@ export class UnitNames {
     };
   }
 
-  /** Does the work on a bench that renames. It is done afresh if a new name proves to be another test's. */
-  async withBench<Result>(subject: Subject, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+  /** Does the work on a session that renames. It is done afresh if a new name proves to be another test's. */
+  async withSession<Result>(subject: Subject, work: (session: TestSession) => Promise<Result>): Promise<Result> {
     const doubted = new Map<Unit, { reported: UnitReport; guess: Renamed }>();
-    const result = await subject.withBench((bench) =>
+    const result = await subject.withSession((session) =>
       work(
-        this.guessing(bench, (unit, reported, guess) => {
+        this.guessing(session, (unit, reported, guess) => {
           if (this.of(unit.id).doubts(guess, Date.now())) doubted.set(unit, { reported, guess });
         }),
       ),
     );
     // A Harbor task's tests cannot be run again.
-    if (this.site.task.harbor) return result;
+    if (this.context.task.harbor) return result;
 
     const repeats: Map<Unit, UnitReport>[] = [];
     let wasWrong = false;
     for (const [unit, { reported, guess }] of doubted) {
       const again = async (nth: number): Promise<UnitReport['tests']> =>
-        (repeats[nth] ??= await subject.withBench((bench) => reportsOf(bench, [...doubted.keys()]))).get(unit)!.tests;
+        (repeats[nth] ??= await subject.withSession((session) => reportsOf(session, [...doubted.keys()]))).get(unit)!.tests;
       const { knownAs } = await this.of(unit.id).settle(reported.tests, again, Date.now());
       wasWrong ||= knownAs.size < guess.knownAs.size;
       doubted.delete(unit);
     }
-    return wasWrong ? this.withBench(subject, work) : result;
+    return wasWrong ? this.withSession(subject, work) : result;
   }
 
   of(unit: string): TestNames {
-    const { checkpoints } = this.site.record;
+    const { checkpoints } = this.context.record;
     for (const { units } of checkpoints.slice(this.checkpointsRead))
       for (const change of units) this.namesOf(change.unit).learn(applyChange(undefined, change).tests);
     this.checkpointsRead = checkpoints.length;
@@ -62,15 +62,15 @@ export class UnitNames {
   }
 
   private namesOf(unit: string): TestNames {
-    const { line } = this.site.record;
+    const { line } = this.context.record;
     const names = this.byUnit.get(unit) ?? new TestNames(line.ledger.units[line.positionOf(unit)]!.lockedTests);
     this.byUnit.set(unit, names);
     return names;
   }
 }
 
-export async function reportsOf(bench: Bench, units: readonly Unit[]): Promise<Map<Unit, UnitReport>> {
+export async function reportsOf(session: TestSession, units: readonly Unit[]): Promise<Map<Unit, UnitReport>> {
   const reports = new Map<Unit, UnitReport>();
-  for (const unit of units) reports.set(unit, (await bench.run(unit)).report);
+  for (const unit of units) reports.set(unit, (await session.run(unit)).report);
   return reports;
 }

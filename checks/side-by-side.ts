@@ -1,5 +1,5 @@
 import type { Unit } from '../tasks/task.js';
-import type { Bench, CommandBench, UnitRun } from './bench.js';
+import type { TestSession, CommandSession, UnitRun } from './session.js';
 import type { Pace } from './pace.js';
 
 const MAX_LANES = 8;
@@ -11,7 +11,7 @@ let busyLanes = 0;
 
 /** A fresh copy of the snapshot, in a sandbox of its own. */
 export interface Lane {
-  bench: CommandBench;
+  session: CommandSession;
   fingerprint(): Promise<string | null>;
   close(): Promise<void>;
 }
@@ -25,7 +25,7 @@ interface BuiltLane extends Lane {
  * Gives the verdicts that one lane would give by running the units in order. Further lanes may run units ahead, and
  * that is the same only while no unit leaves anything for the next. So if one does, their work is thrown away.
  */
-export class SideBySide implements Bench {
+export class SideBySide implements TestSession {
   private readonly lanes: BuiltLane[] = [];
   private upcoming: Unit[] = [];
   private readonly ranAhead = new Map<Unit, UnitRun>();
@@ -50,8 +50,8 @@ export class SideBySide implements Bench {
     if (isExpected) this.upcoming.pop();
     const ranAhead = this.ranAhead.get(unit);
     this.ranAhead.delete(unit);
-    const { bench } = await this.laneAt(0, false);
-    return ranAhead ?? this.pace.timed('unit', () => bench.run(unit));
+    const { session } = await this.laneAt(0, false);
+    return ranAhead ?? this.pace.timed('unit', () => session.run(unit));
   }
 
   async close(): Promise<void> {
@@ -84,7 +84,7 @@ export class SideBySide implements Bench {
     pace.oneByOne ||= lane.clean === null;
     while (!pace.oneByOne && queue.length > 0) {
       const unit = queue.shift()!;
-      const run = await pace.timed('unit', () => lane.bench.run(unit));
+      const run = await pace.timed('unit', () => lane.session.run(unit));
       this.ranAhead.set(unit, run);
       // A unit that ran out of time might not have, with the machine to itself.
       if (run.cutOff || !(await this.isClean(lane))) pace.oneByOne = true;
@@ -95,7 +95,7 @@ export class SideBySide implements Bench {
     if (this.lanes[index]) return this.lanes[index];
     const built = await this.pace.timed('open', async () => {
       this.lanes[index] = { ...(await this.openLane(index)), clean: null };
-      return (await this.lanes[index].bench.buildFailure()) === null;
+      return (await this.lanes[index].session.buildFailure()) === null;
     });
     const lane = this.lanes[index]!;
     if (built && withFingerprint) lane.clean = await this.pace.timed('look', () => lane.fingerprint());

@@ -15,7 +15,7 @@ import { Blobs } from '../store/blobs.js';
 import { Directory } from '../store/directory.js';
 import { FolderStorage } from '../store/storage.js';
 import { EMPTY_TREE } from '../store/tree.js';
-import { CommandBench } from './bench.js';
+import { CommandSession } from './session.js';
 import { Pace } from './pace.js';
 import { TestCommands } from './test-command.js';
 import { Tester } from './tester.js';
@@ -48,11 +48,11 @@ async function specOf(provider) {
   return { label: randomUUID(), folder: scratch(), network: false, mounts: [], hide: [], environment };
 }
 
-async function namesReported(bench, { units }) {
-  bench.expect?.(units);
+async function namesReported(session, { units }) {
+  session.expect?.(units);
   const names = [];
   for (const unit of units) {
-    const { tests, fault } = (await bench.run(unit)).report;
+    const { tests, fault } = (await session.run(unit)).report;
     names.push(fault ?? [...tests.keys()].join());
   }
   return names;
@@ -62,7 +62,7 @@ async function testerOf(provider, task, cores = 3) {
   const blobs = new Blobs(new FolderStorage(scratch()));
   const [spec, pace] = [await specOf(provider), new Eager()];
   const tester = new Tester({ task, blobs, provider, spec, home: EMPTY_TREE, cores }, pace);
-  const namesOn = (files = EMPTY_TREE) => tester.withBench(files, signal, (bench) => namesReported(bench, task));
+  const namesOn = (files = EMPTY_TREE) => tester.withSession(files, signal, (session) => namesReported(session, task));
   return { namesOn, blobs, pace, wentSideBySide: () => existsSync(join(spec.folder, 'beside-1')) };
 }
 
@@ -71,7 +71,7 @@ async function namesOnFreshCopy(workspace, task) {
   const spec = await specOf(bubblewrap);
   execFileSync('cp', ['-a', workspace, join(spec.folder, 'workspace')]);
   const sandbox = await bubblewrap.open(spec);
-  return namesReported(new CommandBench(task, new TestCommands(task, sandbox, spec.folder, signal)), task);
+  return namesReported(new CommandSession(task, new TestCommands(task, sandbox, spec.folder, signal)), task);
 }
 
 const path = fc.constantFrom('a', 'b', 'd', 'd/a', 'd/e/a');

@@ -6,9 +6,9 @@ import { Directory } from '../store/directory.js';
 import { remove } from '../store/disk.js';
 import type { Tree } from '../store/tree.js';
 import type { TaskSpec } from '../tasks/task.js';
-import { CommandBench, type Bench } from './bench.js';
+import { CommandSession, type TestSession } from './session.js';
 import { fingerprint } from './leftovers.js';
-import { LoopsBenchBench } from './loopsbench/bench.js';
+import { LoopsBenchSession } from '../formats/loopsbench/grading/session.js';
 import type { TestReader } from './own-reader.js';
 import { Pace } from './pace.js';
 import { SideBySide, type Lane } from './side-by-side.js';
@@ -49,21 +49,21 @@ export class Tester {
     if (cores < 2 || task.units.length < 2 || task.suite !== null || hasServices) pace.oneByOne = true;
   }
 
-  async withBench<Result>(files: Tree, signal: AbortSignal, work: (bench: Bench) => Promise<Result>): Promise<Result> {
+  async withSession<Result>(files: Tree, signal: AbortSignal, work: (session: TestSession) => Promise<Result>): Promise<Result> {
     const { task, spec, cores = 1 } = this.parts;
     const { loopsbench, testTimeoutMs: timeoutMs } = task;
     if (loopsbench) {
       return this.withSandbox({ files }, (sandbox) =>
-        work(new LoopsBenchBench(loopsbench, { sandbox, folder: spec.folder, timeoutMs, signal })),
+        work(new LoopsBenchSession(loopsbench, { sandbox, folder: spec.folder, timeoutMs, signal })),
       );
     }
     return this.alone(() => {
-      const bench = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
-      const inTurns: Bench = {
-        expect: (units) => bench.expect(units),
-        run: (unit) => this.inTurn(signal, () => bench.run(unit)),
+      const session = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
+      const inTurns: TestSession = {
+        expect: (units) => session.expect(units),
+        run: (unit) => this.inTurn(signal, () => session.run(unit)),
       };
-      return work(inTurns).finally(() => bench.close());
+      return work(inTurns).finally(() => session.close());
     });
   }
 
@@ -92,7 +92,7 @@ export class Tester {
     const folder = index === 0 ? spec.folder : join(spec.folder, `beside-${index}`);
     const sandbox = await this.open(folder, { files });
     return {
-      bench: new CommandBench(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
+      session: new CommandSession(task, new TestCommands(task, sandbox, folder, signal, {}, readers)),
       fingerprint: () => fingerprint(sandbox, folder, task.reports),
       close: () => sandbox.leave?.() ?? sandbox.close(),
     };

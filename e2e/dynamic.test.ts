@@ -5,7 +5,7 @@ import { LOCAL, makeTask, pawl, roundFile, run, stateOf, traceOf, until } from '
 import { scratch } from './scratch.js';
 
 const DONE = 'touch $PAWL_UNIT.one $PAWL_UNIT.two; echo done > requirement_patches/$PAWL_UNIT.diff';
-const crew = (planner: string, worker: string) => [
+const parallelAgents = (planner: string, worker: string) => [
   '--loop',
   'dynamic',
   '--agent-cmd',
@@ -52,7 +52,7 @@ test('workers follow the plan side by side, and lose nothing to a conflict, a ga
     c) if [ -e broken ]; then rm broken; else ${meet(room, 3)}; echo c >> list; touch broken; fi;;
     d) ls a.one b.one || exit;;
   esac; ${DONE}`;
-  const first = pawl(['run', task, '--out', out, ...LOCAL, ...crew(plan(['a', 'd'], ['b', 'd']), worker)]);
+  const first = pawl(['run', task, '--out', out, ...LOCAL, ...parallelAgents(plan(['a', 'd'], ['b', 'd']), worker)]);
   await until(() => existsSync(join(signs, 'merging')));
   first.kill('SIGKILL');
   await first;
@@ -86,7 +86,7 @@ test('by the true graph, no merge may break an obligation, and a unit that never
     c) echo $PAWL_ROUND > c.one; exit;;
   esac; ${DONE}`;
   const { trial, out } = await run(task, [
-    ...crew('exit 1', worker),
+    ...parallelAgents('exit 1', worker),
     '--route',
     'dag',
     '--workers',
@@ -108,7 +108,7 @@ test('by the true graph, no merge may break an obligation, and a unit that never
 test("the workers' times add up to the trial's, and no more", async () => {
   const task = makeTask({ a: [], b: [] });
   const { trial } = await run(task, [
-    ...crew(':', 'touch $PAWL_UNIT.one $PAWL_UNIT.two; sleep 600'),
+    ...parallelAgents(':', 'touch $PAWL_UNIT.one $PAWL_UNIT.two; sleep 600'),
     '--agent-time',
     '2s',
   ]);

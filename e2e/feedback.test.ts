@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { feedbackFor } from '../activities/feedback/index.js';
-import { Site } from '../activities/site.js';
+import { TrialContext } from '../activities/trial/context.js';
 import { SANDBOXES } from '../sandbox/providers.js';
 import { RunFolder } from '../traces/run-folder.js';
 import { scriptedModel } from './model/scripted.js';
@@ -45,7 +45,7 @@ function shop() {
 }
 
 /** Asks for feedback on a finished run, as if it had had other flags. */
-async function tell(out, feedback, { unit, model, purse = { spent: 0, limit: null }, heard = [] } = {}) {
+async function tell(out, feedback, { unit, model, runCost = { spent: 0, limit: null }, heard = [] } = {}) {
   const folder = await RunFolder.open(out);
   const listeners = { log: { warn: (_, text) => heard.push(text) }, onProgress: (text) => heard.push(text) };
   const deps = {
@@ -55,19 +55,19 @@ async function tell(out, feedback, { unit, model, purse = { spent: 0, limit: nul
     env: {},
     taskFolders: [],
     hostEnv: model?.env ?? {},
-    purse,
+    runCost,
   };
-  const site = await Site.open({ ...deps, ...listeners }, folder.trials()[0]);
-  Object.assign(site.settings, { feedback, feedbackModel: 'claude-sonnet-4-5' });
-  site.settings.prices = { 'claude-sonnet-4-5': { input: 3, output: 15 } };
+  const context = await TrialContext.open({ ...deps, ...listeners }, folder.trials()[0]);
+  Object.assign(context.settings, { feedback, feedbackModel: 'claude-sonnet-4-5' });
+  context.settings.prices = { 'claude-sonnet-4-5': { input: 3, output: 15 } };
   // Only a LoopsBench task, which needs Docker, has a unit without a requirement.
-  for (const unit of site.task.units) if (unit.id === 'unclaimable') unit.requirement = null;
+  for (const unit of context.task.units) if (unit.id === 'unclaimable') unit.requirement = null;
   try {
-    const told = await feedbackFor(site, new AbortController().signal, unit);
+    const told = await feedbackFor(context, new AbortController().signal, unit);
     expect(told.text + JSON.stringify(model?.requests ?? '')).not.toMatch(SECRETS);
     return told;
   } finally {
-    await site.clear({ forGood: true });
+    await context.clear({ forGood: true });
   }
 }
 
@@ -97,11 +97,11 @@ test('each tier tells its own part of one run, and nothing of a sealed unit', as
   expect(new Set(await forWorker('vault'))).toEqual(new Set(['base']));
 
   const novice = await scriptedModel('The cart fails.');
-  const purse = { spent: 0, limit: 5 };
-  const restated = await tell(out, ['novice'], { model: novice, purse });
+  const runCost = { spent: 0, limit: 5 };
+  const restated = await tell(out, ['novice'], { model: novice, runCost });
   expect(headings(restated.text)).toEqual(["A novice's report"]);
-  expect(restated.calls).toMatchObject([{ type: 'grader-calls', cost: purse.spent }]);
-  expect(purse.spent).toBeGreaterThan(0);
+  expect(restated.calls).toMatchObject([{ type: 'grader-calls', cost: runCost.spent }]);
+  expect(runCost.spent).toBeGreaterThan(0);
   expect(asked(novice)).toMatch(/Make cart.*fresh.*The build passes.*cart.yaml: fails/);
   expect(asked(novice)).not.toMatch(/reduce|wanted/);
 
@@ -128,7 +128,7 @@ test('each tier tells its own part of one run, and nothing of a sealed unit', as
     'could not answer',
   );
   const dear = await scriptedModel('Fine.');
-  const overspent = tell(out, ['novice', 'expert'], { model: dear, purse: { spent: 0, limit: 1e-6 } });
+  const overspent = tell(out, ['novice', 'expert'], { model: dear, runCost: { spent: 0, limit: 1e-6 } });
   await expect(overspent).rejects.toMatchObject({ type: 'run-cost' });
   expect(dear.sent.calls).toBe(1);
 });

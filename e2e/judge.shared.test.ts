@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { readCriteria } from '../tasks/prd/criteria.js';
+import { readCriteria } from '../formats/prd/task/criteria.js';
 import { scratch } from './scratch.js';
 
 const PLANS = fileURLToPath(new URL('../../shared/data/prdbench', import.meta.url));

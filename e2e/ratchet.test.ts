@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recordedTrials } from '../cli/replay/recorded-run.js';
+import { recordedTrials } from '../engine/replay/recorded-run.js';
 import { RunFolder } from '../traces/run-folder.js';
 import { agent, makeTask, pawl, roundFile, run, stateOf, traceOf } from './pawl.js';
 import { scratch } from './scratch.js';

@@ -1,5 +1,5 @@
-import { ensureTemporal } from '../cli/temporal/install.js';
-import { startServer } from '../cli/temporal/server.js';
+import { ensureTemporal } from '../engine/temporal/install.js';
+import { startServer } from '../engine/temporal/server.js';
 
 /** vitest's global setup. Starting a server is a third of a short run's work, so most tests' runs share this one. */
 export default async function setup() {

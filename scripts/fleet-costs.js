@@ -7,9 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { execa } from 'execa';
-import { workflowIdOf } from '../dist/cli/folders/run-file.js';
-import { ensureTemporal } from '../dist/cli/temporal/install.js';
-import { startServer } from '../dist/cli/temporal/server.js';
+import { workflowIdOf } from '../dist/engine/folders/run-file.js';
+import { ensureTemporal } from '../dist/engine/temporal/install.js';
+import { startServer } from '../dist/engine/temporal/server.js';
 
 const PAWL = join(import.meta.dirname, '../bin/pawl.js');
 const CALL = `curl -s $OPENAI_BASE_URL/chat/completions -H "authorization: Bearer $OPENAI_API_KEY" -d '{"model":"gpt-4o"}'`;

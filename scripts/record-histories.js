@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
-import { ensureTemporal } from '../dist/cli/temporal/install.js';
-import { startServer } from '../dist/cli/temporal/server.js';
+import { ensureTemporal } from '../dist/engine/temporal/install.js';
+import { startServer } from '../dist/engine/temporal/server.js';
 
 const inPackage = (path) => join(import.meta.dirname, '..', path);
 const folder = mkdtempSync(join(tmpdir(), 'pawl-histories-'));

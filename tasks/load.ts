@@ -4,18 +4,18 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../dags/input-error.js';
 import { explainFileError } from './file-error.js';
 import { foldName } from './names.js';
-import { PLAN, PRD } from './prd/layout.js';
+import { PLAN, PRD } from '../formats/prd/task/layout.js';
 import { TaskFolder } from './task-folder.js';
 import type { Task } from './task.js';
 import { quote } from './wording.js';
 
 /** Each format is known by the name of its main file, in any letter case. Only the reader in use is loaded. */
 const FORMATS = [
-  { fileNames: ['pawl.yaml', 'pawl.yml'], reader: async () => (await import('./pawl-task.js')).readPawlTask },
-  { fileNames: ['task.toml'], reader: async () => (await import('./harbor/task.js')).readHarborTask },
+  { fileNames: ['pawl.yaml', 'pawl.yml'], reader: async () => (await import('../formats/native/task.js')).readPawlTask },
+  { fileNames: ['task.toml'], reader: async () => (await import('../formats/harbor/task/task.js')).readHarborTask },
   {
     fileNames: ['task.yaml', 'task.yml'],
-    reader: async () => (await import('./loopsbench/task.js')).readLoopsBenchTask,
+    reader: async () => (await import('../formats/loopsbench/task/task.js')).readLoopsBenchTask,
   },
 ];
 const MAIN_FILE_NAMES = FORMATS.flatMap((format) => format.fileNames);
@@ -31,7 +31,7 @@ export async function loadTask(path: string): Promise<Task> {
     return { ...place, ...(await read(folder, mainFile)) };
   }
   if (!isPrdTask(folder)) throw new InputError(`${path}: there is no pawl.yaml in this folder. Name a task's folder.`);
-  const { readPrdTask } = await import('./prd/task.js');
+  const { readPrdTask } = await import('../formats/prd/task/task.js');
   return { ...place, ...(await readPrdTask(folder)) };
 }
 

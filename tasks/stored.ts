@@ -6,7 +6,7 @@ import { globTest } from '../store/globs.js';
 import { contentOf } from '../store/manifests.js';
 import type { Store } from '../store/store.js';
 import { EMPTY_TREE, treeOf, type Node, type PathTest, type Tree } from '../store/tree.js';
-import { BY_PRODUCTS, EVALUATION, isApartFromBase } from './prd/layout.js';
+import { BY_PRODUCTS, EVALUATION, isApartFromBase } from '../formats/prd/task/layout.js';
 import type { Dockerfile, Task, TaskSpec } from './task.js';
 
 const OWNER_WRITE = 0o200;

@@ -1,6 +1,6 @@
-import type { HarborSpec } from './harbor/spec.js';
-import type { LoopsBenchSpec } from './loopsbench/spec.js';
-import type { Criterion } from './prd/criteria.js';
+import type { HarborSpec } from '../formats/harbor/task/spec.js';
+import type { LoopsBenchSpec } from '../formats/loopsbench/task/spec.js';
+import type { Criterion } from '../formats/prd/task/criteria.js';
 
 export const RESULT_FORMATS = ['auto', 'junit', 'tap', 'pytest', 'go', 'cargo', 'exit-code'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];

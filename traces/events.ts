@@ -3,12 +3,12 @@ import { InputError } from '../dags/input-error.js';
 import { GIVE_UP_REASONS, STOPS, TRIGGERS } from '../dags/steps.js';
 import { goldFailure } from './control.js';
 import { count, hash, modelCall, names } from './event-fields.js';
-import { audited, history, probed } from './history-events.js';
-import { judgeEvents, judging } from './judge-events.js';
+import { audited, history, probed } from '../procedures/history/events.js';
+import { judgeEvents, judging } from '../procedures/judge/events.js';
 import { job, loopEvents, replay } from './loop-events.js';
 import { trialSettings } from './settings.js';
 import { toolTally } from './tool-use.js';
-import { tuneEvents, tuning } from './tune-events.js';
+import { tuneEvents, tuning } from '../procedures/tune/events.js';
 
 export const FORMAT = 1;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FORMATS } from '../cli/compare/formats.js';
-import { recordedTrials } from '../cli/replay/recorded-run.js';
+import { recordedTrials } from '../engine/replay/recorded-run.js';
 import { scratch } from '../e2e/scratch.js';
 import { compareRuns } from './comparison.js';
 import { RunFolder } from './run-folder.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ToolCounter } from '../activities/tool-counter.js';
+import { ToolCounter } from '../activities/round/tool-counter.js';
 import { toolUseSummary } from './tool-use-summary.js';
 import { addTallies, NO_CALLS, toolUseOf, untallied } from './tool-use.js';
 

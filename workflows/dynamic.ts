@@ -22,7 +22,7 @@ export async function dynamic(trial: Trial, { noMoreTime = false } = {}): Promis
       await work(trial, job.round, noMoreTime ? 0 : job.allowanceMs);
     }
   };
-  const foreman = async (): Promise<void> => {
+  const dispatcher = async (): Promise<void> => {
     const finished = (): Job | undefined =>
       standing.jobs.find(({ stage }) => stage === 'merging') ?? standing.jobs.find(({ stage }) => stage === 'ended');
     while (!stop) {
@@ -34,7 +34,7 @@ export async function dynamic(trial: Trial, { noMoreTime = false } = {}): Promis
       else await condition(() => finished() !== undefined).then(() => merge(trial, finished()!));
     }
   };
-  await together(foreman, ...Array.from({ length: rules.workers }, () => worker));
+  await together(dispatcher, ...Array.from({ length: rules.workers }, () => worker));
   return stop!;
 }
 

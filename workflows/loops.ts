@@ -1,5 +1,5 @@
-import type { Entry } from '../activities/entries.js';
-import type { Rules } from '../activities/rules.js';
+import type { Entry } from '../activities/trial/entries.js';
+import type { Rules } from '../activities/trial/rules.js';
 import type { Stop } from '../dags/steps.js';
 import { stopReason } from '../dags/stop-rules.js';
 import { dynamic } from './dynamic.js';

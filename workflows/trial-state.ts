@@ -1,8 +1,8 @@
 import { CancellationScope } from '@temporalio/workflow';
-import type { Entry } from '../activities/entries.js';
+import type { Entry } from '../activities/trial/entries.js';
 import type { Activities, LoadedTrial } from '../activities/index.js';
-import type { TrialAddress } from '../activities/residents.js';
-import type { Rules } from '../activities/rules.js';
+import type { TrialAddress } from '../activities/trial/registry.js';
+import type { Rules } from '../activities/trial/rules.js';
 import { frontierFromPages } from '../dags/frontier-pages.js';
 import type { Frontier } from '../dags/frontier.js';
 import { applyStep, type Standing } from '../dags/standing.js';

@@ -6,7 +6,7 @@ import {
   rootCause,
   setHandler,
 } from '@temporalio/workflow';
-import type { TrialAddress } from '../activities/residents.js';
+import type { TrialAddress } from '../activities/trial/registry.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
 import { dynamic } from './dynamic.js';

@@ -1,4 +1,4 @@
-import type { Entry } from '../activities/entries.js';
+import type { Entry } from '../activities/trial/entries.js';
 import { inLanes } from './lanes.js';
 import { StartAfresh, type Trial } from './trial-state.js';
 

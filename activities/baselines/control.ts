@@ -1,12 +1,12 @@
 import { oracle } from '../../agents/oracle.js';
-import type { UnitRun } from '../../checks/bench.js';
+import type { UnitRun } from '../../checks/session.js';
 import { Obligations } from '../../dags/obligations.js';
 import { TestNames } from '../../dags/test-names.js';
 import type { GoldFailure } from '../../traces/control.js';
-import { GoldPatcher } from '../gold-patcher.js';
-import { oncePerTask } from '../shared-start.js';
-import type { Site } from '../site.js';
-import { TestLogs } from '../test-logs.js';
+import { GoldPatcher } from '../grading/gold-patcher.js';
+import { oncePerTask } from '../trial/shared-start.js';
+import type { TrialContext } from '../trial/context.js';
+import { TestLogs } from '../grading/test-logs.js';
 import { runUnits, testedUnits, type InTester } from './run-units.js';
 
 /** A unit must fail on gold this often, so that a flaky test does not turn a score into an error. */
@@ -19,14 +19,14 @@ const OUTPUT_CHARACTERS = 1000;
 type Failures = Map<string, { failing: string[]; run: UnitRun }>;
 
 /** The units that the agent fails and that gold fails here too; `undefined` if gold was not tested. */
-export async function runControl(site: Site, inTester: InTester): Promise<GoldFailure[] | undefined> {
-  if (!site.settings.control || site.agent === oracle) return undefined;
-  const blamed = failingUnitsWithGold(site);
+export async function runControl(context: TrialContext, inTester: InTester): Promise<GoldFailure[] | undefined> {
+  if (!context.settings.control || context.agent === oracle) return undefined;
+  const blamed = failingUnitsWithGold(context);
   if (blamed.length === 0) return undefined;
-  const failures = await oncePerTask(site, 'control', () => inTester((signal) => testGold(site, signal)));
+  const failures = await oncePerTask(context, 'control', () => inTester((signal) => testGold(context, signal)));
   if (!failures) return undefined;
 
-  const logs = new TestLogs(site, 'control');
+  const logs = new TestLogs(context, 'control');
   const shared: GoldFailure[] = [];
   for (const unit of blamed.filter((unit) => failures.has(unit)).slice(0, MOST_UNITS)) {
     const { failing, run } = failures.get(unit)!;
@@ -38,7 +38,7 @@ export async function runControl(site: Site, inTester: InTester): Promise<GoldFa
 }
 
 /** Gold says nothing of a unit unless it has a patch for all the work that the unit asks for or builds on. */
-function failingUnitsWithGold({ task, record }: Site): string[] {
+function failingUnitsWithGold({ task, record }: TrialContext): string[] {
   if (task.gold.length === 0) return [];
   const { graph, units } = record.line.ledger.frontier;
   const patched = new Set(task.gold.map(([unit]) => unit));
@@ -56,10 +56,10 @@ function failingUnitsWithGold({ task, record }: Site): string[] {
 }
 
 /** `null` if the patches do not apply. All units run, since one may need what an earlier one leaves. */
-async function testGold(site: Site, signal: AbortSignal): Promise<Failures | null> {
-  const { task, record, store, deps } = site;
+async function testGold(context: TrialContext, signal: AbortSignal): Promise<Failures | null> {
+  const { task, record, store, deps } = context;
   const { line, header } = record;
-  const patcher = await GoldPatcher.open(site, await store.trees.load(record.checkpoints[0]!.tree));
+  const patcher = await GoldPatcher.open(context, await store.trees.load(record.checkpoints[0]!.tree));
   const gold = await patcher.apply(line.ledger.frontier.graph.order().map((unit) => task.units[unit]!.id));
   if ('refusal' in gold) {
     deps.onProgress(`${task.id}: there is no control, since the gold of ${gold.unit} does not apply. Run pawl check.`);
@@ -69,7 +69,7 @@ async function testGold(site: Site, signal: AbortSignal): Promise<Failures | nul
   let failures: Failures | null = null;
   for (let tried = 0; tried < TRIES && failures?.size !== 0; tried++) {
     const failedAgain: Failures = new Map();
-    for (const [unit, run] of await runUnits(site, gold.tree, testedUnits(site), signal)) {
+    for (const [unit, run] of await runUnits(context, gold.tree, testedUnits(context), signal)) {
       const { lockedTests = null } = header.task.units[line.positionOf(unit)]!;
       const { tests } = new TestNames(lockedTests ?? []).guess(run.report.tests);
       const { passes, failing } = new Obligations(unit, lockedTests).tally({ ...run.report, tests });

@@ -1,22 +1,22 @@
 import type { UnitChange } from '../../traces/events.js';
 import { changeBetween } from '../../traces/unit-changes.js';
-import { oncePerTask } from '../shared-start.js';
-import type { Site } from '../site.js';
+import { oncePerTask } from '../trial/shared-start.js';
+import type { TrialContext } from '../trial/context.js';
 import { runUnits, testedUnits, type InTester } from './run-units.js';
 
 /** What the units that checkpoint 0 did not release report there. Without it, their tests would all count as gained. */
-export async function testSealedAtStart(site: Site, inTester: InTester): Promise<UnitChange[] | undefined> {
-  const { task, record, store } = site;
+export async function testSealedAtStart(context: TrialContext, inTester: InTester): Promise<UnitChange[] | undefined> {
+  const { task, record, store } = context;
   // With no later checkpoint, the end state has tested these very files.
   if (record.line.head!.number === 0) return undefined;
   const start = record.checkpoints[0]!;
   const released = new Set(start.units.map(({ unit }) => unit));
-  const sealed = testedUnits(site).filter(({ id }) => !released.has(id));
+  const sealed = testedUnits(context).filter(({ id }) => !released.has(id));
   // No step of a Harbor task can pass before it begins.
   if (sealed.length === 0 || task.harbor || task.prd) return [];
-  return oncePerTask(site, `sealed ${[...released].join()}`, async () => {
+  return oncePerTask(context, `sealed ${[...released].join()}`, async () => {
     const workspace = await store.trees.load(start.tree);
-    const runs = await inTester((signal) => runUnits(site, workspace, sealed, signal));
+    const runs = await inTester((signal) => runUnits(context, workspace, sealed, signal));
     return [...runs].map(([unit, { report }]) => changeBetween(unit, undefined, report));
   });
 }

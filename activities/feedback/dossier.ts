@@ -4,7 +4,7 @@ import { MOST_ITEMS, type Dossier, type Titled } from '../../agents/feedback/rev
 import { AGENT_TESTS, CLAIMS, PLANS, REQUIREMENTS } from '../../agents/workspace-contract.js';
 import { globTest } from '../../store/globs.js';
 import { changes, leavesOf } from '../../store/tree.js';
-import type { Site } from '../site.js';
+import type { TrialContext } from '../trial/context.js';
 import type { Released } from './released.js';
 import { sealedNames, sealedUnits } from './secrets.js';
 
@@ -13,34 +13,34 @@ const MAX_FILE_BYTES = 2 ** 20;
 const BOOKKEEPING = new Set([REQUIREMENTS, CLAIMS, PLANS, AGENT_TESTS]);
 
 /** All that a feedback model may read. */
-export async function dossierOf(site: Site, failing: Released[], report: string): Promise<Dossier> {
+export async function dossierOf(context: TrialContext, failing: Released[], report: string): Promise<Dossier> {
   const first = failing.toSorted(
     (a, b) => Number(b.finding.state === 'regressed') - Number(a.finding.state === 'regressed'),
   );
   return {
-    instruction: site.task.instruction,
+    instruction: context.task.instruction,
     requirements: first.flatMap(({ unit, finding }): Titled[] =>
       unit.requirement === null ? [] : [[labelOf(finding), unit.requirement]],
     ),
     report,
-    files: await relevantFiles(site, first, report),
-    gold: site.settings.feedback.includes('expert') ? await goldOf(site, first) : [],
+    files: await relevantFiles(context, first, report),
+    gold: context.settings.feedback.includes('expert') ? await goldOf(context, first) : [],
   };
 }
 
 /** Every patch of the task, by unit. */
-export async function patchesOf({ task, store }: Site): Promise<Map<string, string>> {
+export async function patchesOf({ task, store }: TrialContext): Promise<Map<string, string>> {
   const patches = new Map<string, string>();
   for (const [unit, blob] of task.gold) patches.set(unit, (await store.blobs.get(blob)).toString());
   return patches;
 }
 
-async function goldOf(site: Site, failing: Released[]): Promise<Titled[]> {
-  const patches = await patchesOf(site);
-  const sealed = sealedUnits(site);
+async function goldOf(context: TrialContext, failing: Released[]): Promise<Titled[]> {
+  const patches = await patchesOf(context);
+  const sealed = sealedUnits(context);
   const secret = sealed.flatMap(({ id }) => patches.get(id) ?? []);
   // A LoopsBench task with one patch for everything keeps it on its last unit.
-  const whole = patches.size === 1 && sealed.length > 0 ? site.task.loopsbench?.lastUnit : undefined;
+  const whole = patches.size === 1 && sealed.length > 0 ? context.task.loopsbench?.lastUnit : undefined;
   return failing.flatMap(({ unit, finding }): Titled[] => {
     const patch = patches.get(unit.id);
     if (patch === undefined || unit.id === whole || secret.includes(patch)) return [];
@@ -49,14 +49,14 @@ async function goldOf(site: Site, failing: Released[]): Promise<Titled[]> {
 }
 
 /** The agent's text files: those that the report names, those in a failing unit's scope, then others that it changed. */
-async function relevantFiles(site: Site, failing: Released[], report: string): Promise<Titled[]> {
-  const { store, record } = site;
+async function relevantFiles(context: TrialContext, failing: Released[], report: string): Promise<Titled[]> {
+  const { store, record } = context;
   const head = await store.trees.load(record.line.head!.tree);
   const start = await store.trees.load(record.line.checkpoints[0]!.tree);
   const changed = new Set([...changes(start, head)].map(({ path }) => path));
   const inScope = globTest(failing.flatMap(({ unit }) => unit.scope));
-  const inSealedScope = globTest(sealedUnits(site).flatMap(({ scope }) => scope));
-  const sealedName = sealedNames(site);
+  const inSealedScope = globTest(sealedUnits(context).flatMap(({ scope }) => scope));
+  const sealedName = sealedNames(context);
   const relevanceOf = (path: string): number => {
     if (BOOKKEEPING.has(path.split('/')[0]!)) return 0;
     if (report.includes(path)) return 4;
@@ -71,13 +71,13 @@ async function relevantFiles(site: Site, failing: Released[], report: string): P
   const files: Titled[] = [];
   for (const { path, blob } of ranked) {
     if (files.length === MOST_ITEMS) break;
-    const text = await textOf(site, blob);
+    const text = await textOf(context, blob);
     if (text !== null) files.push([path, text]);
   }
   return files;
 }
 
-async function textOf({ store }: Site, blob: string): Promise<string | null> {
+async function textOf({ store }: TrialContext, blob: string): Promise<string | null> {
   const bytes = await store.blobs.get(blob);
   return bytes.length > MAX_FILE_BYTES || bytes.includes(0) ? null : bytes.toString();
 }

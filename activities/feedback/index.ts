@@ -1,7 +1,7 @@
-import type { Site } from '../site.js';
+import type { TrialContext } from '../trial/context.js';
 import type { Feedback } from './compose.js';
 
 /** What the agent is told of the newest checkpoint. With a unit, it is for the worker who has that unit. */
-export async function feedbackFor(site: Site, signal: AbortSignal, unit?: string): Promise<Feedback> {
-  return (await import('./compose.js')).composeFeedback(site, signal, unit);
+export async function feedbackFor(context: TrialContext, signal: AbortSignal, unit?: string): Promise<Feedback> {
+  return (await import('./compose.js')).composeFeedback(context, signal, unit);
 }

@@ -1,7 +1,7 @@
 import type { UnitFinding } from '../../agents/feedback/findings.js';
 import type { Shown } from '../../agents/feedback/report.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
-import type { Site } from '../site.js';
+import type { TrialContext } from '../trial/context.js';
 import { wordPattern } from './secrets.js';
 
 const PARTIAL_TESTS = 3;
@@ -15,10 +15,10 @@ export interface Released {
 }
 
 /** What the ledger says of each released unit. A worker hears only of its own, and of regressions. */
-export function releasedUnits(site: Site, depth: Shown['tests'], workersUnit?: string): Released[] {
-  const { ledger, reports } = site.record.line;
-  const regressions = site.record.openRegressions();
-  return site.task.units.flatMap((unit, position): Released[] => {
+export function releasedUnits(context: TrialContext, depth: Shown['tests'], workersUnit?: string): Released[] {
+  const { ledger, reports } = context.record.line;
+  const regressions = context.record.openRegressions();
+  return context.task.units.flatMap((unit, position): Released[] => {
     const state = ledger.state(position);
     if (state === 'sealed' || state === 'untested') return [];
     const broken = new Set(regressions.filter((regression) => regression.unit === unit.id).map(({ test }) => test));
@@ -28,7 +28,7 @@ export function releasedUnits(site: Site, depth: Shown['tests'], workersUnit?: s
 
     const report = reports.get(position);
     const failing = (ledger.tally(position)?.failing ?? []).filter((test) => isOwn || broken.has(test));
-    const subset = depth === 'some' && state !== 'done' ? firstTests(site, position) : [];
+    const subset = depth === 'some' && state !== 'done' ? firstTests(context, position) : [];
     const tests = failing.filter((test) => depth === 'all' || subset.includes(test));
     tests.sort((a, b) => Number(broken.has(b)) - Number(broken.has(a)));
     const failures = tests.map((test) => ({
@@ -57,7 +57,7 @@ export function kindOf(fault: string): 'build' | 'time' | 'crash' {
 }
 
 /** By name, since a trace orders tests by their verdicts. A test that turns up later displaces none. */
-function firstTests({ record }: Site, position: number): string[] {
+function firstTests({ record }: TrialContext, position: number): string[] {
   const { id, lockedTests } = record.header.task.units[position]!;
   const batches = lockedTests
     ? [lockedTests]

@@ -4,8 +4,8 @@ import { ASK_AGAIN, question, reviewSection, SYSTEM } from '../../agents/feedbac
 import type { Dossier, Reviewer, Withheld } from '../../agents/feedback/reviewers.js';
 import { UnusableReply, type ModelClient } from '../../agents/model/client.js';
 import type { EventOf } from '../../traces/events.js';
-import { withGraderModel } from '../grader-model.js';
-import type { Site } from '../site.js';
+import { withGraderModel } from '../model/grader-model.js';
+import type { TrialContext } from '../trial/context.js';
 import { patchesOf } from './dossier.js';
 
 /** The client makes three calls at most for each. */
@@ -19,23 +19,23 @@ const WHY: Record<Withheld, string> = {
 
 /** Asks the feedback model, once for each reviewer, within the run's budget. */
 export async function review(
-  site: Site,
+  context: TrialContext,
   reviewers: Reviewer[],
   dossier: Dossier,
   signal: AbortSignal,
 ): Promise<{ sections: string[]; calls: EventOf<'grader-calls'>[] }> {
-  const { log, onProgress } = site.deps;
-  const model = site.settings.feedbackModel!;
+  const { log, onProgress } = context.deps;
+  const model = context.settings.feedbackModel!;
   const sections: string[] = [];
-  const { spent: calls } = await withGraderModel(site, model, async (client) => {
+  const { spent: calls } = await withGraderModel(context, model, async (client) => {
     for (const reviewer of reviewers) {
-      const gold = reviewer === 'expert' ? [...(await patchesOf(site)).values()] : [];
+      const gold = reviewer === 'expert' ? [...(await patchesOf(context)).values()] : [];
       const answer = await ask(client, reviewer, question(reviewer, dossier), gold, signal);
       sections.push(reviewSection(reviewer, answer));
       if ('text' in answer) continue;
       const message = `${reviewer} feedback is withheld: ${WHY[answer.withheld]}`;
-      log.warn({ trial: site.address, model, reason: answer.withheld }, message);
-      onProgress(`${site.task.id}: ${message}`);
+      log.warn({ trial: context.address, model, reason: answer.withheld }, message);
+      onProgress(`${context.task.id}: ${message}`);
     }
   });
   return { sections, calls };

@@ -3,7 +3,7 @@ import { stripColour } from '../../checks/readers/lines.js';
 import { placesIn } from '../../sandbox/sandbox.js';
 import { leavesOf, type Tree } from '../../store/tree.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
-import type { Site } from '../site.js';
+import type { TrialContext } from '../trial/context.js';
 
 /** Runners count the tests that a filter left out. */
 const COUNTS = /\b\d+ (?:deselected|filtered out|skipped)\b|\bcollected \d+/;
@@ -15,23 +15,23 @@ export function wordPattern(words: readonly string[], flags = 'u'): RegExp {
 }
 
 /** Tested or not. */
-export function sealedUnits({ task, record }: Site): Unit[] {
+export function sealedUnits({ task, record }: TrialContext): Unit[] {
   return task.units.filter((_, position) => record.line.ledger.frontier.units[position]!.releasedAt === null);
 }
 
-export function sealedNames(site: Site): RegExp {
-  return wordPattern(sealedUnits(site).flatMap((unit) => [unit.id, slugOf(unit)]));
+export function sealedNames(context: TrialContext): RegExp {
+  return wordPattern(sealedUnits(context).flatMap((unit) => [unit.id, slugOf(unit)]));
 }
 
 /** The names of the hidden files, but for those that the agent has a file by. */
-export async function hiddenFileNames({ task, store, record }: Site, agentsFiles?: Tree): Promise<string[]> {
+export async function hiddenFileNames({ task, store, record }: TrialContext, agentsFiles?: Tree): Promise<string[]> {
   const namesIn = (tree: Tree): Set<string> => new Set([...leavesOf(tree)].map(([path]) => basename(path)));
   const known = namesIn(agentsFiles ?? (await store.trees.load(record.line.head!.tree)));
   return [...namesIn(await store.trees.load(task.hidden))].filter((name) => !known.has(name));
 }
 
 /** The tester's copy may be in a folder that means nothing to the agent. */
-export function withRelativePaths({ tester }: Site, log: string): string {
+export function withRelativePaths({ tester }: TrialContext, log: string): string {
   return log.replaceAll(`${placesIn(tester.folder).workspace}/`, '');
 }
 
@@ -48,12 +48,12 @@ export function withoutLines(text: string, secret: RegExp): string {
 }
 
 /** The whole output of a unit's own command; `undefined` if it speaks of a hidden file that may be another unit's. */
-export async function wholeOutput(site: Site, unit: Unit, log: string): Promise<string | undefined> {
+export async function wholeOutput(context: TrialContext, unit: Unit, log: string): Promise<string | undefined> {
   const command = unit.test!.replace(/\$\{?PAWL_UNIT\}?/g, () => unit.id);
   const ownName = wordPattern([unit.id]);
-  const foreign = (await hiddenFileNames(site)).filter(
+  const foreign = (await hiddenFileNames(context)).filter(
     (name) => !wordPattern([name]).test(command) && !ownName.test(name),
   );
-  if (sealedUnits(site).length > 0 && wordPattern(foreign).test(stripColour(log))) return undefined;
-  return printedBy(unit.test!, log, new RegExp(`${sealedNames(site).source}|${COUNTS.source}`, 'u'));
+  if (sealedUnits(context).length > 0 && wordPattern(foreign).test(stripColour(log))) return undefined;
+  return printedBy(unit.test!, log, new RegExp(`${sealedNames(context).source}|${COUNTS.source}`, 'u'));
 }

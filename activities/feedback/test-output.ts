@@ -1,10 +1,10 @@
 import type { Shown } from '../../agents/feedback/report.js';
-import { BUILD_LOG, type Bench } from '../../checks/bench.js';
+import { BUILD_LOG, type TestSession } from '../../checks/session.js';
 import { isolatedFailureText } from '../../checks/failure-text.js';
 import { nameTest } from '../../checks/name-globs.js';
 import { TestNames } from '../../dags/test-names.js';
-import type { Site } from '../site.js';
-import { TestRig } from '../test-rig.js';
+import type { TrialContext } from '../trial/context.js';
+import { TrialTester } from '../grading/trial-tester.js';
 import { inAgentsWords, type Released } from './released.js';
 import { wholeOutput, withRelativePaths } from './secrets.js';
 
@@ -14,7 +14,7 @@ const MOST_TESTS = 5;
 
 /** Runs the failing units again, since a unit's newest log may be of older code than the newest checkpoint. */
 export async function addTestOutput(
-  site: Site,
+  context: TrialContext,
   released: Released[],
   depth: Shown['tests'],
   signal: AbortSignal,
@@ -25,32 +25,32 @@ export async function addTestOutput(
     .sort((a, b) => isRegressed(b) - isRegressed(a))
     .slice(0, MOST_UNITS);
   if (due.length === 0) return;
-  const rig = await TestRig.open(site, signal);
-  const { files } = rig.filesOf(await site.store.trees.load(site.record.line.head!.tree));
-  await rig.withBench(files, signal, async (bench) => {
-    for (const one of due) await addOutputOf(one, site, bench, depth);
+  const tester = await TrialTester.open(context, signal);
+  const { files } = tester.filesOf(await context.store.trees.load(context.record.line.head!.tree));
+  await tester.withSession(files, signal, async (session) => {
+    for (const one of due) await addOutputOf(one, context, session, depth);
   });
 }
 
 async function addOutputOf(
   { unit, tests, finding }: Released,
-  site: Site,
-  bench: Bench,
+  context: TrialContext,
+  session: TestSession,
   depth: Shown['tests'],
 ): Promise<void> {
   const isShared = unit.test === null || unit.match.length > 0;
   // Every test in the log is wanted, to know which could be mistaken for one that is shown.
-  const { report, log } = await bench.run(isShared ? { ...unit, match: ['*'] } : unit);
+  const { report, log } = await session.run(isShared ? { ...unit, match: ['*'] } : unit);
   if (log.name === BUILD_LOG) return;
-  const printed = withRelativePaths(site, log.text);
+  const printed = withRelativePaths(context, log.text);
   const verdicts = [...report.tests];
-  if (site.task.loopsbench) {
-    for (const other of site.task.units.filter(({ tested }) => tested))
-      for (const verdict of (await bench.run(other)).report.tests) verdicts.push(verdict);
+  if (context.task.loopsbench) {
+    for (const other of context.task.units.filter(({ tested }) => tested))
+      for (const verdict of (await session.run(other)).report.tests) verdicts.push(verdict);
   }
   const failed = verdicts.flatMap(([test, verdict]) => (verdict === 'failed' ? [test] : []));
 
-  const { line } = site.record;
+  const { line } = context.record;
   const isOwn = nameTest(unit.match.length > 0 ? unit.match : ['*']);
   const known = new TestNames();
   known.learn(line.reports.get(line.positionOf(unit.id))!.tests);
@@ -70,6 +70,6 @@ async function addOutputOf(
   const mayShowAll = !isShared && (depth === 'all' || report.tests.size === 0);
   const holder = finding.fault ?? finding.failures[0];
   if (isExplained || !mayShowAll || !holder) return;
-  const output = await wholeOutput(site, unit, printed);
+  const output = await wholeOutput(context, unit, printed);
   if (output) holder.output = inAgentsWords(output, unit);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { withModel } from '../../activities/model-calls.js';
+import { withModel } from '../../activities/model/model-calls.js';
 import { MODELS, scriptedModel } from '../../e2e/model/scripted.js';
 import { ModelClient, type Message } from './client.js';
 

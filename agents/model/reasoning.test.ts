@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { withModel } from '../../activities/model-calls.js';
+import { withModel } from '../../activities/model/model-calls.js';
 import { scriptedModel } from '../../e2e/model/scripted.js';
 import type { Message, ModelClient } from './client.js';
 

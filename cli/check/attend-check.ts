@@ -1,16 +1,16 @@
 import { InputError } from '../../dags/input-error.js';
-import type { FaultKind } from '../../dags/soundness.js';
+import type { FaultKind } from '../../procedures/check/soundness.js';
 import { FORMAT } from '../../traces/events.js';
 import { EXIT } from '../exit.js';
 import { untilInterrupted } from '../interrupt.js';
-import type { RunOptions } from '../options/run-options.js';
-import { shortPath } from '../paths.js';
-import { lockPath } from '../run/locks.js';
-import { BUILT_IN } from '../run/parts.js';
-import { selectTasks } from '../run/select-tasks.js';
+import type { RunOptions } from '../../engine/options/run-options.js';
+import { shortPath } from '../../engine/paths.js';
+import { lockPath } from '../../engine/run/locks.js';
+import { BUILT_IN } from '../../engine/run/parts.js';
+import { selectTasks } from '../../engine/run/select-tasks.js';
 import { printJson, warn } from '../terminal/print.js';
 import { colours, oneLine, printable } from '../terminal/text.js';
-import { checkTask } from './check-task.js';
+import { checkTask } from '../../procedures/check/check-task.js';
 
 const DEFAULT_TRIES = 3;
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { AuditOutputs } from '../history/show-audit.js';
+import type { AuditOutputs } from '../audit/show.js';
 import { examples, recheck, withHistoryOptions } from './options.js';
 
 export function auditCommand(program: Command): Command {
@@ -19,10 +19,10 @@ export function auditCommand(program: Command): Command {
     .option('--out <folder>', "the audit's folder (default: runs/, or Pawl's cache if that is in the repository)")
     .addHelpText('after', examples('pawl audit . --since yesterday'))
     .action(async (path: string, flags: AuditOutputs & Record<string, unknown>) => {
-      const { readAcceptFile } = await import('../history/accept-file.js');
-      const { attend } = await import('../history/attend.js');
-      const { readHistoryOptions } = await import('../history/options.js');
-      const { startHistoryRun } = await import('../history/start.js');
+      const { readAcceptFile } = await import('../../procedures/audit/accept-file.js');
+      const { attend } = await import('../audit/attend.js');
+      const { readHistoryOptions } = await import('../../procedures/history/options.js');
+      const { startHistoryRun } = await import('../../procedures/history/start.js');
       const { every = 1, exhaustive = false, accept } = await readHistoryOptions(flags);
       // The file that is about to be written may not be there yet, and what it holds already must not be lost.
       const files = [accept, flags.writeAccept].filter(

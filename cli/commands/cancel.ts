@@ -9,7 +9,7 @@ export function cancelCommand(program: Command): Command {
     .addHelpText('after', examples('pawl cancel runs/2026-01-05-093000-codex'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
-      const { cancelRun } = await import('../run/cancel-run.js');
+      const { cancelRun } = await import('../../engine/run/cancel-run.js');
       await cancelRun(await RunFolder.open(path), json);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Flags } from '../options/run-options.js';
+import type { Flags } from '../../engine/options/run-options.js';
 import { examples, shared, withSandboxOptions, withSelectionOptions } from './options.js';
 
 export function checkCommand(program: Command): Command {
@@ -12,7 +12,7 @@ export function checkCommand(program: Command): Command {
     .addOption(shared('judgeModel'))
     .addHelpText('after', examples('pawl check my-task'))
     .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
-      const { readRunOptions } = await import('../options/run-options.js');
+      const { readRunOptions } = await import('../../engine/options/run-options.js');
       const { attendCheck } = await import('../check/attend-check.js');
       await attendCheck(tasks, await readRunOptions(flags), flags.json ?? false);
     });

@@ -19,8 +19,8 @@ export function checkoutCommand(program: Command): Command {
         folder: string,
         flags: { attempt: string; json?: boolean },
       ) => {
-        const { openToRead } = await import('../folders/open-to-read.js');
-        const { checkOut, describeCheckout } = await import('../inspect/checkout.js');
+        const { openToRead } = await import('../../engine/folders/open-to-read.js');
+        const { checkOut, describeCheckout } = await import('../../engine/inspect/checkout.js');
         const { printJson } = await import('../terminal/print.js');
         const checkout = await checkOut(await openToRead(path), { task, attempt: flags.attempt, checkpoint, folder });
         if (flags.json) printJson(checkout);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { inPackage } from '../paths.js';
+import { inPackage } from '../../engine/paths.js';
 import { note } from '../terminal/print.js';
 import { examples } from './options.js';
 
@@ -12,11 +12,11 @@ export function demoCommand(program: Command): Command {
     .action(async ({ json, out }: { json?: boolean; out?: string }) => {
       const { shellWord } = await import('../../agents/shell.js');
       const { bubblewrap } = await import('../../sandbox/bubblewrap.js');
-      const { readRunOptions } = await import('../options/run-options.js');
-      const { selectTasks } = await import('../run/select-tasks.js');
-      const { planRun } = await import('../run/plan-run.js');
-      const { createRun } = await import('../run/create-run.js');
-      const { BUILT_IN } = await import('../run/parts.js');
+      const { readRunOptions } = await import('../../engine/options/run-options.js');
+      const { selectTasks } = await import('../../engine/run/select-tasks.js');
+      const { planRun } = await import('../../engine/run/plan-run.js');
+      const { createRun } = await import('../../engine/run/create-run.js');
+      const { BUILT_IN } = await import('../../engine/run/parts.js');
       const { attendRun } = await import('../run/attend-run.js');
 
       const [task, agent] = [inPackage('examples/tasks/calc'), inPackage('examples/scripted-agent')];

@@ -9,7 +9,7 @@ export function doctorCommand(program: Command): Command {
     .description('say what this machine has and lacks')
     .addHelpText('after', examples('pawl doctor'))
     .action(async ({ json }: { json?: boolean }) => {
-      const { examineMachine } = await import('../examine.js');
+      const { examineMachine } = await import('../../engine/doctor.js');
       const { colours, table } = await import('../terminal/text.js');
       const checks = await examineMachine();
       const { green, red, yellow } = colours(process.stdout);

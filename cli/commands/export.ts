@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ExportFlags } from '../export/export-runs.js';
+import type { ExportFlags } from '../../engine/export/export-runs.js';
 import { examples } from './options.js';
 
 export function exportCommand(program: Command): Command {
@@ -13,7 +13,7 @@ export function exportCommand(program: Command): Command {
     .option('--out <file>', 'where to write them (default: standard output)')
     .addHelpText('after', examples('pawl export runs/2026-01-05-093000-tfd --resolved --valid-calls --out sft.jsonl'))
     .action(async (paths: string[], flags: ExportFlags) => {
-      const { exportRuns } = await import('../export/export-runs.js');
+      const { exportRuns } = await import('../../engine/export/export-runs.js');
       await exportRuns(paths, flags);
     });
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { shellWord } from '../../agents/shell.js';
 import type { DraftFlags } from '../draft/attend.js';
-import { inPackage } from '../paths.js';
+import { inPackage } from '../../engine/paths.js';
 import { printJson } from '../terminal/print.js';
 import { examples, repeatable, shared, testTimeout, withAgentOptions, withAgentSandboxOptions } from './options.js';
 
@@ -39,7 +39,7 @@ export function initCommand(program: Command): Command {
 }
 
 async function copyStarter(folder: string, { json }: DraftFlags): Promise<void> {
-  (await import('../draft/folder.js')).assertEmpty(folder);
+  (await import('../../engine/draft/folder.js')).assertEmpty(folder);
   cpSync(inPackage('examples/starter'), folder, { recursive: true });
   copyFileSync(inPackage('docs/pawl.schema.json'), join(folder, 'pawl.schema.json'));
   if (json) return printJson({ format: 1, task: resolve(folder) });

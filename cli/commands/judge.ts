@@ -21,8 +21,8 @@ export function judgeCommand(program: Command): Command {
     .addHelpText('after', examples('pawl judge . --criteria evaluation/detailed_test_plan.json'))
     .action(async (project: string, flags: { criteria: string; json?: boolean }) => {
       const { attend } = await import('../judge/attend.js');
-      const { readJudgeOptions } = await import('../judge/options.js');
-      const { startJudging } = await import('../judge/start.js');
+      const { readJudgeOptions } = await import('../../procedures/judge/options.js');
+      const { startJudging } = await import('../../procedures/judge/start.js');
       await attend(await startJudging(project, readJudgeOptions(flags)), flags);
     });
 }

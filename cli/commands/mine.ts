@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { MineFlags } from '../mining/attend-mine.js';
+import type { MineFlags } from '../mine/attend-mine.js';
 import { examples, shared, withHistoryOptions } from './options.js';
 
 export function mineCommand(program: Command): Command {
@@ -13,7 +13,7 @@ export function mineCommand(program: Command): Command {
     .optionsGroup('Options:')
     .addHelpText('after', examples('pawl mine . --range v1.0.0..HEAD --out ../my-task && pawl check ../my-task'))
     .action(async (repository: string, flags: MineFlags) => {
-      const { attendMine } = await import('../mining/attend-mine.js');
+      const { attendMine } = await import('../mine/attend-mine.js');
       await attendMine(repository, flags);
     });
 }

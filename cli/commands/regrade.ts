@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Flags } from '../options/run-options.js';
+import type { Flags } from '../../engine/options/run-options.js';
 import { examples, shared, testTimeout, withSandboxOptions } from './options.js';
 
 export function regradeCommand(program: Command): Command {
@@ -14,10 +14,10 @@ export function regradeCommand(program: Command): Command {
     .addHelpText('after', "\nA sandbox flag that is left out keeps the run's own setting.")
     .addHelpText('after', examples('pawl regrade runs/2026-01-05-093000-oracle my-task --out runs/fixed'))
     .action(async (path: string, tasks: string[], flags: Flags & { json?: boolean }) => {
-      const { openToRead } = await import('../folders/open-to-read.js');
-      const { readFlags } = await import('../options/run-options.js');
+      const { openToRead } = await import('../../engine/folders/open-to-read.js');
+      const { readFlags } = await import('../../engine/options/run-options.js');
       const { attendRegrade } = await import('../regrade/attend.js');
-      const { BUILT_IN, requireSameParts } = await import('../run/parts.js');
+      const { BUILT_IN, requireSameParts } = await import('../../engine/run/parts.js');
       const run = await openToRead(path);
       await requireSameParts(run, BUILT_IN, 'No command has those, so it cannot be regraded. Run it again.');
       await attendRegrade(run, tasks, readFlags(flags), flags.json ?? false);

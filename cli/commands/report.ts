@@ -12,7 +12,7 @@ export function reportCommand(program: Command): Command {
     .option('--out <file>', 'the page (default: report.html, in the folder if there is only one)')
     .addHelpText('after', examples('pawl report runs/one runs/other --out both.html'))
     .action(async (paths: string[], { out, json }: { out?: string; json?: boolean }) => {
-      const { REPORT_FILE, writeReport } = await import('../report/write.js');
+      const { REPORT_FILE, writeReport } = await import('../../engine/report/write.js');
       const file = out ?? join(paths.length === 1 ? paths[0]! : '.', REPORT_FILE);
       await writeReport(paths, file).catch((error: NodeJS.ErrnoException) => {
         const isOfTheFile =

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Flags } from '../options/run-options.js';
+import type { Flags } from '../../engine/options/run-options.js';
 import { warn } from '../terminal/print.js';
 import { examples, shared } from './options.js';
 
@@ -15,13 +15,13 @@ export function resumeCommand(program: Command): Command {
     .addHelpText('after', examples('pawl resume runs/2026-01-05-093000-oracle'))
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { RunFolder } = await import('../../traces/run-folder.js');
-      const { readFlags } = await import('../options/run-options.js');
+      const { readFlags } = await import('../../engine/options/run-options.js');
       const { attendRun } = await import('../run/attend-run.js');
-      const { reopenRun } = await import('../run/reopen-run.js');
+      const { reopenRun } = await import('../../engine/run/reopen-run.js');
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
       const options = { json: flags.json, detach: flags.detach, concurrency, metrics };
-      if ((await import('../experiment/folder.js')).isExperiment(path)) {
-        const { resumeExperiment } = await import('../experiment/resume.js');
+      if ((await import('../../engine/experiment/folder.js')).isExperiment(path)) {
+        const { resumeExperiment } = await import('../../engine/experiment/resume.js');
         return resumeExperiment(path, { ...options, maxRunCost }, (cell) => reopenRun(cell, undefined, warn));
       }
       const run = await RunFolder.open(path);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../dags/input-error.js';
-import type { Flags } from '../options/run-options.js';
+import type { Flags } from '../../engine/options/run-options.js';
 import { printJson, warn } from '../terminal/print.js';
 import {
   examples,
@@ -76,9 +76,9 @@ async function run(
   paths: string[],
   flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
 ): Promise<void> {
-  const { isFleet, readRunOrder } = await import('../options/run-options.js');
-  const { BUILT_IN } = await import('../run/parts.js');
-  const { planRun, selectForRun } = await import('../run/plan-run.js');
+  const { isFleet, readRunOrder } = await import('../../engine/options/run-options.js');
+  const { BUILT_IN } = await import('../../engine/run/parts.js');
+  const { planRun, selectForRun } = await import('../../engine/run/plan-run.js');
   const { attendRun } = await import('../run/attend-run.js');
   // Commander says true when --no-control is absent, which must not overrule a config file.
   const order = await readRunOrder({ ...flags, control: flags.control === false ? false : undefined }, warn);
@@ -89,14 +89,14 @@ async function run(
   const selection = await selectForRun(paths, options, warn);
   if (order.cells) {
     const cells = order.cells.map((cell) => ({ ...cell, options: { ...cell.options, dryRun: isDry } }));
-    return (await import('../experiment/start.js')).startExperiment(selection, cells, flags);
+    return (await import('../../engine/experiment/start.js')).startExperiment(selection, cells, flags);
   }
   const plan = await planRun(selection, options, BUILT_IN, warn);
   if (options.dryRun) {
-    const { dryRun, dryRunLines } = await import('../run/dry-run.js');
+    const { dryRun, dryRunLines } = await import('../../engine/run/dry-run.js');
     const forecast = await dryRun(plan, flags.estimateFrom);
     return flags.json ? printJson(forecast) : console.log(dryRunLines(forecast, options.concurrency).join('\n'));
   }
-  const { createRun } = await import('../run/create-run.js');
+  const { createRun } = await import('../../engine/run/create-run.js');
   await attendRun(await createRun(plan, warn), { json: flags.json, detach: flags.detach, metrics: options.metrics });
 }

@@ -10,7 +10,7 @@ export function scoreCommand(program: Command): Command {
     .argument('<run>', "a run folder, or an experiment's")
     .addHelpText('after', examples('pawl score runs/2026-01-05-093000-oracle --json'))
     .action(async (path: string, { json }: { json?: boolean }) => {
-      if ((await import('../experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);
+      if ((await import('../../engine/experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);
       const { RunFolder } = await import('../../traces/run-folder.js');
       const { printResult } = await import('../terminal/summary.js');
       const run = RunFolder.existing(path);

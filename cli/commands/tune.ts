@@ -18,7 +18,7 @@ export function tuneCommand(program: Command): Command {
     .addHelpText('after', examples('pawl tune . --model MODEL --max-run-cost 5 --write GUIDANCE.md'))
     .action(async (path: string, flags: { json?: boolean } & Record<string, unknown>) => {
       const { attend } = await import('../tune/attend.js');
-      const { startTuning } = await import('../tune/start.js');
+      const { startTuning } = await import('../../procedures/tune/start.js');
       await attend(await startTuning(path, flags), { json: flags.json });
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Flags } from '../options/run-options.js';
+import type { Flags } from '../../engine/options/run-options.js';
 import { examples, shared } from './options.js';
 
 export function workerCommand(program: Command): Command {
@@ -12,8 +12,8 @@ export function workerCommand(program: Command): Command {
     .addOption(shared('metrics'))
     .addHelpText('after', examples('pawl worker --temporal temporal.internal:7233 --slots 8'))
     .action(async (flags: Flags & { work?: string; json?: boolean }) => {
-      const { readFlags } = await import('../options/run-options.js');
-      const { serveFleet } = await import('../fleet/fleet-worker.js');
+      const { readFlags } = await import('../../engine/options/run-options.js');
+      const { serveFleet } = await import('../../engine/fleet/fleet-worker.js');
       const { printJson } = await import('../terminal/print.js');
       const worker = await serveFleet({ ...readFlags(flags), work: flags.work });
       if (flags.json) printJson({ format: 1, worker });

@@ -1,6 +1,6 @@
 import { compareRuns, type Comparison } from '../../traces/comparison.js';
 import { RunFolder } from '../../traces/run-folder.js';
-import { namedFolders } from '../folders/named-folders.js';
+import { namedFolders } from '../../engine/folders/named-folders.js';
 import { printJson, warn } from '../terminal/print.js';
 import { FORMATS } from './formats.js';
 

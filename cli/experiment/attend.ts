@@ -4,14 +4,14 @@ import { remove } from '../../store/disk.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import { compareFolders, printComparison } from '../compare/show.js';
 import { EXIT } from '../exit.js';
-import { readRunFile, writeRunFile } from '../folders/run-file.js';
-import { shortPath, resumeLine } from '../paths.js';
-import { leaveReport } from '../report/write.js';
+import { readRunFile, writeRunFile } from '../../engine/folders/run-file.js';
+import { shortPath, resumeLine } from '../../engine/paths.js';
+import { leaveReport } from '../../engine/report/write.js';
 import { closingNote, exitCodeOf, watchRun, type AttendOptions, type Ending } from '../run/attend-run.js';
 import { note, warn } from '../terminal/print.js';
 import { oneLine } from '../terminal/text.js';
-import { cellFolders, writeJsonIn, type Experiment } from './folder.js';
-import { accountOf, type CellAccount } from './spending.js';
+import { cellFolders, writeJsonIn, type Experiment } from '../../engine/experiment/folder.js';
+import { accountOf, type CellAccount } from '../../engine/experiment/spending.js';
 
 const COMPARISON = 'comparison.json';
 

@@ -1,11 +1,11 @@
 import type { TraceEvent } from '../../traces/events.js';
-import { judgeResult, type JudgeResult } from '../../traces/judge-result.js';
+import { judgeResult, type JudgeResult } from '../../procedures/judge/result.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
-import { shortPath } from '../paths.js';
-import { playProcedure, type ProcedureOptions } from '../procedure/procedure.js';
-import { leaveReport } from '../report/write.js';
+import { shortPath } from '../../engine/paths.js';
+import { playProcedure, type ProcedureOptions } from '../../engine/procedure/procedure.js';
+import { leaveReport } from '../../engine/report/write.js';
 import { note, printJson } from '../terminal/print.js';
 import { colours } from '../terminal/text.js';
 import { judgeLines } from './judge-text.js';

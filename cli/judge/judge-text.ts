@@ -1,5 +1,5 @@
 import { counted, dollars, percent } from '../../traces/figures.js';
-import type { CriterionResult, JudgeResult, Share } from '../../traces/judge-result.js';
+import type { CriterionResult, JudgeResult, Share } from '../../procedures/judge/result.js';
 import { oneLine, table, type Colours } from '../terminal/text.js';
 
 export function judgeLines(result: JudgeResult, colours: Colours): string[] {

@@ -1,6 +1,6 @@
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import type { ProcedureOptions } from './procedure.js';
+import type { ProcedureOptions } from '../../engine/procedure/procedure.js';
 
 interface Attendant {
   /** Plays what is left of it, and then shows and keeps its result. */
@@ -12,5 +12,5 @@ interface Attendant {
 /** For a run folder that `pawl run` did not write. */
 export function attendantOf({ header }: TrialRecord): Promise<Attendant> {
   if (header.judging) return import('../judge/attend.js');
-  return header.tuning ? import('../tune/attend.js') : import('../history/attend.js');
+  return header.tuning ? import('../tune/attend.js') : import('../audit/attend.js');
 }

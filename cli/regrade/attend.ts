@@ -1,14 +1,14 @@
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
-import { becomeDriver } from '../folders/driver-lock.js';
+import { becomeDriver } from '../../engine/folders/driver-lock.js';
 import { untilInterrupted } from '../interrupt.js';
-import { writeUpstreamResults } from '../loopsbench/results.js';
-import { BUILT_IN } from '../run/parts.js';
+import { writeUpstreamResults } from '../../formats/loopsbench/results.js';
+import { BUILT_IN } from '../../engine/run/parts.js';
 import { warn } from '../terminal/print.js';
 import { printResult } from '../terminal/summary.js';
-import { createRegrade } from './create.js';
-import { planRegrade, type RegradeOptions } from './plan.js';
-import { Regrader } from './regrader.js';
+import { createRegrade } from '../../procedures/regrade/create.js';
+import { planRegrade, type RegradeOptions } from '../../procedures/regrade/plan.js';
+import { Regrader } from '../../procedures/regrade/regrader.js';
 
 const DEFAULT_CONCURRENCY = 4;
 

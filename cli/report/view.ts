@@ -2,10 +2,10 @@ import { InputError } from '../../dags/input-error.js';
 import type { NamedRun, Reporter } from '../../report/data/reporter.js';
 import { serve } from '../../report/server.js';
 import { RunFolder } from '../../traces/run-folder.js';
-import { namedFolders } from '../folders/named-folders.js';
-import { runsHere } from '../folders/newest-run.js';
+import { namedFolders } from '../../engine/folders/named-folders.js';
+import { runsHere } from '../../engine/folders/newest-run.js';
 import { note, printJson } from '../terminal/print.js';
-import { namedRun, reporterOf } from './open.js';
+import { namedRun, reporterOf } from '../../engine/report/open.js';
 
 /** Serves the named runs; or those in runs/, as they come. It ends with the process. */
 export async function view(paths: string[], port: number, json: boolean): Promise<void> {

@@ -1,17 +1,17 @@
 import { InputError } from '../../dags/input-error.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
-import { hasRunFile, readRunFile } from '../folders/run-file.js';
+import { hasRunFile, readRunFile } from '../../engine/folders/run-file.js';
 import { untilInterrupted } from '../interrupt.js';
-import { resumeLine } from '../paths.js';
+import { resumeLine } from '../../engine/paths.js';
 import { attendantOf } from '../procedure/attendants.js';
-import { leaveReport } from '../report/write.js';
+import { leaveReport } from '../../engine/report/write.js';
 import { LiveView } from '../terminal/live.js';
 import { note } from '../terminal/print.js';
 import { printResult } from '../terminal/summary.js';
 import { oneLine } from '../terminal/text.js';
-import { finishRun, type Finish, type FinishOptions } from './finish-run.js';
-import { BUILT_IN } from './parts.js';
+import { finishRun, type Finish, type FinishOptions } from '../../engine/run/finish-run.js';
+import { BUILT_IN } from '../../engine/run/parts.js';
 
 type PlayOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>;
 export type AttendOptions = PlayOptions & { json?: boolean };

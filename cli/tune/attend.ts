@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { shellWord } from '../../agents/shell.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { tuneResult, type TuneResult } from '../../traces/tune-result.js';
+import { tuneResult, type TuneResult } from '../../procedures/tune/result.js';
 import { EXIT } from '../exit.js';
-import { shortPath } from '../paths.js';
-import { playProcedure, type ProcedureOptions } from '../procedure/procedure.js';
+import { shortPath } from '../../engine/paths.js';
+import { playProcedure, type ProcedureOptions } from '../../engine/procedure/procedure.js';
 import { note, printJson } from '../terminal/print.js';
-import { writeTarget } from './target.js';
+import { writeTarget } from '../../procedures/tune/target.js';
 import { progressOf, tuneLines } from './text.js';
 
 const GUIDANCE_FILE = 'guidance.md';

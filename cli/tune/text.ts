@@ -1,7 +1,7 @@
-import { tally } from '../../tasks/guidance/conventions.js';
+import { tally } from '../../procedures/tune/repository/conventions.js';
 import type { TraceEvent } from '../../traces/events.js';
 import { counted, dollars, percent } from '../../traces/figures.js';
-import type { TuneResult, TuneStop, VersionResult } from '../../traces/tune-result.js';
+import type { TuneResult, TuneStop, VersionResult } from '../../procedures/tune/result.js';
 import { oneLine, printable, table } from '../terminal/text.js';
 
 const STOPS: Record<TuneStop, string> = {

@@ -1,5 +1,5 @@
-import type { FindingKind } from '../../dags/findings.js';
-import { auditResult, isOpen, type AuditFinding, type AuditResult, type Unbuilt } from '../../traces/audit-result.js';
+import type { FindingKind } from '../../procedures/audit/findings.js';
+import { auditResult, isOpen, type AuditFinding, type AuditResult, type Unbuilt } from '../../procedures/audit/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;

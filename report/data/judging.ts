@@ -1,4 +1,4 @@
-import { judgeResult, type CriterionResult, type JudgeResult } from '../../traces/judge-result.js';
+import { judgeResult, type CriterionResult, type JudgeResult } from '../../procedures/judge/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Tester } from '../../checks/tester.js';
+import type { SandboxSpec } from '../../sandbox/sandbox.js';
+import { EMPTY_TREE } from '../../store/tree.js';
+import type { Side, TrialContext } from '../trial/context.js';
+
+export interface Lane {
+  /** With the user's mounts, and no services: for `setup`. */
+  spec: SandboxSpec;
+  tester: Tester;
+}
+
+/** Testers that work side by side, each in folders of its own. */
+export class TesterPool {
+  private readonly sides: Side[];
+  private readonly free: Side[];
+  private readonly lanes = new Map<Side, Lane>();
+  private readonly limit: LimitFunction;
+  private readonly inHand = new Set<Promise<unknown>>();
+
+  /** `name` keeps two pools of one trial apart. */
+  constructor(
+    private readonly context: TrialContext,
+    count: number,
+    name = 'lane',
+  ) {
+    const { label, folder } = context.tester;
+    this.sides = Array.from({ length: count }, (_, n) => ({
+      label: `${label}-${name}-${n}`,
+      folder: join(folder, `${name}-${n}`),
+    }));
+    this.free = [...this.sides];
+    this.limit = pLimit(count);
+  }
+
+  use<Result>(signal: AbortSignal, work: (lane: Lane) => Promise<Result>): Promise<Result> {
+    const result = this.limit(() => {
+      const side = this.free.pop()!;
+      return this.laneAt(side, signal)
+        .then(work)
+        .finally(() => this.free.push(side));
+    });
+    this.inHand.add(result);
+    return result.finally(() => this.inHand.delete(result));
+  }
+
+  /** Its work must have been told to stop. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.inHand);
+    for (const { label } of this.sides) await this.context.provider.reap(label);
+  }
+
+  private async laneAt(side: Side, signal: AbortSignal): Promise<Lane> {
+    signal.throwIfAborted();
+    if (!this.lanes.has(side)) {
+      const { task, provider, store, settings } = this.context;
+      const spec = { ...(await this.context.bareSpec(side, signal)), mounts: settings.mounts };
+      const tester = new Tester({
+        task,
+        provider,
+        blobs: store.blobs,
+        spec: { ...spec, services: task.services },
+        home: EMPTY_TREE,
+      });
+      this.lanes.set(side, { spec, tester });
+    }
+    return this.lanes.get(side)!;
+  }
+}

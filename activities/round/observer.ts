@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import { claimFile, CLAIMS, PLAN_FILE, requirementsOf } from '../../agents/workspace-contract.js';
+import { InputError } from '../../dags/input-error.js';
+import type { Trigger } from '../../dags/steps.js';
+import type { Places } from '../../sandbox/sandbox.js';
+import { fileInside, namesInside, readInside } from '../../store/confined.js';
+import { contentOf } from '../../store/manifests.js';
+import type { ReadPlan } from '../../tasks/plans/builder.js';
+import { parsePlan } from '../../tasks/plans/read.js';
+import { slugOf } from '../../tasks/task.js';
+import type { EventBody } from '../../traces/events.js';
+import type { AgentFolders } from './agent-folders.js';
+import type { TrialContext } from '../trial/context.js';
+
+const MAX_PLAN_BYTES = 20 * 2 ** 20;
+
+/** Looks at the workspace while nothing runs in it, and says what is new. */
+export class Observer {
+  /** Whether the agent has changed a file, claimed or planned since the trial began. */
+  sawWork: boolean;
+  /** Ids, by slug. */
+  private readonly unclaimed: Map<string, string>;
+  private plan: ReadPlan | null;
+  private last: { content: string; trigger: Trigger };
+
+  constructor(
+    private readonly context: TrialContext,
+    private readonly folders: AgentFolders,
+  ) {
+    const { claims, plan, lastSnapshot, standing } = context.record;
+    this.unclaimed = new Map(
+      requirementsOf(context.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit.id]])),
+    );
+    this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges, texts: plan.texts } : null;
+    this.last = lastSnapshot!;
+    this.sawWork =
+      claims.size > 0 ||
+      plan !== null ||
+      standing.checkpoints > 1 ||
+      this.last.content !== (standing.head ?? standing.queue[0])?.content;
+  }
+
+  get places(): Places {
+    return this.folders.places;
+  }
+
+  async look(trigger: Trigger): Promise<EventBody[]> {
+    const news = [...this.newClaims(), ...this.newPlan()];
+    const tree = await this.folders.snapshot();
+    const content = contentOf(tree);
+    const changed = content !== this.last.content;
+    this.sawWork ||= changed || news.length > 0;
+    const settles = trigger !== 'timed' && this.last.trigger === 'timed';
+    if (!changed && !settles && trigger !== 'round-end') return news;
+
+    this.last = { content, trigger };
+    const { trees } = this.context.store;
+    const restorePoint = trigger === 'round-end' ? await trees.save(await this.folders.restorePoint()) : undefined;
+    return [...news, { type: 'snapshot', trigger, tree: await trees.save(tree), content, restorePoint }];
+  }
+
+  private newClaims(): EventBody[] {
+    const { workspace } = this.folders.places;
+    const units: string[] = [];
+    for (const slug of namesInside(workspace, CLAIMS).map((name) => name.replace(/\.diff$/, ''))) {
+      const unit = this.unclaimed.get(slug);
+      if (unit === undefined || !fileInside(workspace, claimFile(slug))?.size) continue;
+      units.push(unit);
+      this.unclaimed.delete(slug);
+    }
+    return units.length > 0 ? [{ type: 'claimed', units: units.sort(), unclaimed: this.unclaimed.size }] : [];
+  }
+
+  private newPlan(): EventBody[] {
+    const text = readInside(
+      this.folders.places.workspace,
+      this.context.settings.custom?.plan ?? PLAN_FILE,
+      MAX_PLAN_BYTES,
+    )?.toString();
+    if (text === undefined) return [];
+    try {
+      const plan = { texts: undefined, ...parsePlan(text) };
+      if (isDeepStrictEqual(plan, this.plan)) return [];
+      this.plan = plan;
+      return [{ type: 'planned', source: 'file', ...plan }];
+    } catch (error) {
+      if (error instanceof InputError) return []; // It may be half written. The last valid plan stands.
+      throw error;
+    }
+  }
+}

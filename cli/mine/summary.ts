@@ -1,0 +1,29 @@
+import { shellWord } from '../../agents/shell.js';
+import { REPORT_FILE, type MiningReport } from '../../procedures/mine/report.js';
+import { counted } from '../../traces/figures.js';
+
+export function summaryOf({ units, edges, layers, flaky, demoted }: MiningReport, folder: string): string[] {
+  const width = Math.max(...units.map(({ id }) => id.length));
+  const rows = units.map(({ id, commit, tests, needs }) => {
+    const after = needs.length > 0 ? `, needs ${needs.join(', ')}` : '';
+    return `  ${commit.slice(0, 10)}  ${id.padEnd(width)}  ${counted(tests.length, 'test')}${after}`;
+  });
+  const leftOut = [
+    ...(flaky.length > 0 ? [`Left out: ${counted(flaky.length, 'flaky test')}.`] : []),
+    ...(demoted.length > 0
+      ? [`Folded into a neighbour: ${counted(demoted.length, 'commit')} whose tests make no sound unit.`]
+      : []),
+  ];
+  const word = shellWord(folder);
+  return [
+    `Mined ${counted(units.length, 'unit')} in ${counted(layers, 'layer')}, with ${counted(edges.length, 'edge')}.`,
+    '',
+    ...rows,
+    '',
+    ...leftOut,
+    `${REPORT_FILE} in the task has the evidence. Read the requirements in pawl.yaml, and then:`,
+    '',
+    `  pawl check ${word}`,
+    `  pawl run ${word} --agent oracle`,
+  ];
+}

@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { TrialRegistry } from '../../activities/trial/registry.js';
+import { cacheFolder } from '../../sandbox/cache.js';
+import { remove } from '../../store/disk.js';
+import { startOf } from '../folders/driver-lock.js';
+import { openLog } from '../folders/run-log.js';
+import { untilInterrupted } from '../../cli/interrupt.js';
+import { endpointAt } from '../temporal/connection.js';
+import { connectWorker, createWorker } from '../temporal/worker.js';
+import { VERSION } from '../../cli/version.js';
+import { FLEET_QUEUE } from './fleet-queue.js';
+import { FleetRuns } from './fleet-runs.js';
+
+const SWEEP_MS = 2000;
+/** Each open poll of a frozen worker swallows a task that another could have taken, until that task times out. */
+const FEW_POLLS = { maxConcurrentActivityTaskPolls: 1, maxConcurrentWorkflowTaskPolls: 4 };
+
+interface WorkerFlags {
+  temporal?: string;
+  slots?: number;
+  work?: string;
+  metrics?: string;
+}
+
+/** Plays trials until Ctrl-C, and gives its name. A trial that it holds then goes on elsewhere. */
+export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerFlags): Promise<string> {
+  const endpoint = await endpointAt(temporal);
+  const name = `${hostname()}:${process.pid}:${randomUUID().slice(0, 8)}`;
+  const folder = await ownFolder(resolve(work ?? join(cacheFolder(), 'workers')));
+  const log = openLog();
+  const runs = new FleetRuns(name, folder, log);
+  const registry = new TrialRegistry({ name, slots, depsOf: (run) => runs.depsOf(run) });
+  const connection = await connectWorker(endpoint, log, metrics);
+  const common = { namespace: endpoint.namespace, shutdownGraceTime: 0 };
+  const shared = await createWorker(connection, registry, {
+    ...common,
+    ...FEW_POLLS,
+    taskQueue: FLEET_QUEUE,
+    workflows: true,
+  });
+  const own = await createWorker(connection, registry, { ...common, taskQueue: name, workflows: false });
+  log.info({ worker: name, slots, version: VERSION }, 'the worker is ready');
+
+  const keepHouse = async (signal: AbortSignal): Promise<void> => {
+    const stopped = once(signal, 'abort');
+    while (!signal.aborted) {
+      await Promise.all([registry.sweep(), runs.shareCosts()]).catch((err: unknown) =>
+        log.warn({ err }, 'a sweep failed'),
+      );
+      await Promise.race([stopped, setTimeout(SWEEP_MS)]);
+    }
+    await registry.leave();
+  };
+  try {
+    await untilInterrupted(
+      (text) => log.info(text),
+      (signal) => shared.runUntil(own.runUntil(keepHouse(signal))),
+    );
+  } finally {
+    await connection.close();
+    await remove(folder);
+  }
+  return name;
+}
+
+/** What a dead worker left is older than the store, so it is removed. */
+async function ownFolder(parent: string): Promise<string> {
+  const prefix = `pawl-worker-${hostname()}-`;
+  mkdirSync(parent, { recursive: true });
+  for (const name of readdirSync(parent).filter((name) => name.startsWith(prefix))) {
+    const pid = Number(name.slice(prefix.length));
+    if (pid === process.pid || (pid > 0 && startOf(pid) === null)) await remove(join(parent, name));
+  }
+  return join(parent, `${prefix}${process.pid}`);
+}

@@ -1,0 +1,62 @@
+import { readFlags, readRunOptions, RUN_SETTINGS, type Flags } from '../options/run-options.js';
+import { leaveReport } from '../report/write.js';
+import { createRun } from '../run/create-run.js';
+import { finishRun } from '../run/finish-run.js';
+import type { Parts } from '../run/parts.js';
+import { planRun, selectForRun } from '../run/plan-run.js';
+import { reopenRun } from '../run/reopen-run.js';
+import { warn } from '../../cli/terminal/print.js';
+import { InputError } from '../../dags/input-error.js';
+import { quote, suggest } from '../../tasks/wording.js';
+import { RunFolder } from '../../traces/run-folder.js';
+import type { ResumeOptions, Run, RunOptions } from './options.js';
+import { partsOf } from './own-parts.js';
+
+/** A fleet's workers would not have the user's parts, and a library sets no exit code. */
+const ONLY_FOR_THE_COMMAND = ['store', 'testers', 'workerTimeout', 'metrics', 'failUnder'];
+
+export async function run({ readers, signal, onMessage = warn, ...given }: RunOptions): Promise<Run> {
+  const parts = partsOf({ ...given, readers });
+  const keys = Object.keys(RUN_SETTINGS).filter((key) => !ONLY_FOR_THE_COMMAND.includes(key));
+  const named = { ...given, agent: nameOf(given.agent), sandbox: nameOf(given.sandbox) };
+  const options = await readRunOptions(asFlags(named, keys));
+  const plan = await planRun(await selectForRun([], options, onMessage), options, parts, onMessage);
+  return finish(await createRun(plan, onMessage), parts, { signal, onMessage });
+}
+
+export async function resume(
+  folder: string,
+  { agent, sandbox, readers, signal, onMessage = warn, ...given }: ResumeOptions,
+): Promise<Run> {
+  const parts = partsOf({ agent, sandbox, readers });
+  const { concurrency, maxRunCost } = readFlags(asFlags(given, ['concurrency', 'maxRunCost']));
+  const run = await RunFolder.open(folder);
+  if (await run.procedure()) throw new InputError(`${folder}: it holds no agent's trials. Use \`pawl resume\`.`);
+  await reopenRun(run, maxRunCost, onMessage);
+  return finish(run, parts, { concurrency, signal, onMessage });
+}
+
+async function finish(
+  run: RunFolder,
+  parts: Parts,
+  { concurrency, signal, onMessage = warn }: ResumeOptions,
+): Promise<Run> {
+  const { result, halt, open } = await finishRun(run, parts, { concurrency, signal, onProgress: onMessage });
+  await leaveReport(run.path, { result, onWritten: () => undefined, onFailure: onMessage });
+  const why = halt !== null && halt !== 'key-refused' ? halt : signal?.aborted ? 'signal' : null;
+  return { folder: run.path, result, paused: open ? why : null };
+}
+
+function nameOf(part: string | { name: string } | undefined): string | undefined {
+  return typeof part === 'object' ? part.name : part;
+}
+
+/** Options are checked as the flags are, which are text. */
+function asFlags(options: Flags, keys: string[]): Flags {
+  const flags = Object.entries(options).map(([key, value]) => {
+    if (!keys.includes(key))
+      throw new InputError(`unknown option ${quote(key)}. ${suggest(key, keys, 'docs/library.md lists the options.')}`);
+    return [key, typeof value === 'number' ? String(value) : value] as const;
+  });
+  return Object.fromEntries(flags);
+}

@@ -1,0 +1,34 @@
+import { findTrial } from '../folders/find-trial.js';
+import { loadTask as loadWholeTask } from '../../tasks/load.js';
+import type { TraceEvent } from '../../traces/events.js';
+import { RunFolder } from '../../traces/run-folder.js';
+import type { RunResult } from '../../traces/run-result.js';
+import type { Task } from './task.js';
+
+export async function loadTask(path: string): Promise<Task> {
+  const { id, format, folder, instruction, category, tags, warnings = [], ...task } = await loadWholeTask(path);
+  const units = task.units.map(({ id, requirement, needs, scope, tested }) => ({
+    id,
+    requirement,
+    needs,
+    scope,
+    tested,
+  }));
+  return { id, format, folder, instruction, category, tags, units, warnings };
+}
+
+export function scoreRun(folder: string): Promise<RunResult> {
+  return RunFolder.existing(folder).score();
+}
+
+export async function readTrace(
+  folder: string,
+  { task, attempt = 1 }: { task: string; attempt?: number },
+): Promise<TraceEvent[]> {
+  const run = RunFolder.existing(folder);
+  const events: TraceEvent[] = [];
+  // A copy, since the fold goes on using the event.
+  run.listener = (_, event) => events.push(structuredClone(event));
+  await run.trace(findTrial(run, task, String(attempt))).read();
+  return events;
+}

@@ -1,0 +1,132 @@
+import prettyMs from 'pretty-ms';
+import { share } from '../../dags/ledger.js';
+import { FORMAT } from '../../traces/events.js';
+import { counted, dollars } from '../../traces/figures.js';
+import { RunFolder } from '../../traces/run-folder.js';
+import type { TrialResult } from '../../traces/trial-result.js';
+import { knownCost } from '../../traces/usage.js';
+import { oneLine, table } from '../../cli/terminal/text.js';
+import type { RunPlan } from './plan-run.js';
+
+/** Of all the attempts together. A cost is `null` where nothing limits it, or nothing is known of it. */
+interface Bill {
+  agentTimeMs: number | null;
+  cost: number | null;
+}
+
+export interface DryRun {
+  format: typeof FORMAT;
+  trials: number;
+  tasks: {
+    task: string;
+    format: string;
+    sandbox: string;
+    units: number;
+    testedUnits: number;
+    most: Bill;
+    estimate: Bill | null;
+  }[];
+  unreadable: RunPlan['unreadable'];
+  most: Bill;
+  estimate: (Bill & { from: string; tasksSeen: number }) | null;
+}
+
+/** What a run would do, the most that it could cost, and what it is likely to cost if it goes as an earlier one did. */
+export async function dryRun(
+  { options, tasks: planned, unreadable, recording }: RunPlan,
+  earlierRun: string | undefined,
+): Promise<DryRun> {
+  const { attempts, maxRunCost } = options;
+  const scored = earlierRun ? (await RunFolder.existing(earlierRun).score()).trials : [];
+  const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
+
+  const tasks = [...planned].map(([{ id, format, units }, settings]) => {
+    const { sandbox, agentTimeMs, roundTimeMs, budget, loop } = settings;
+    const turns = recording?.trials.get(id)!.map((trial) => trial.turns.length);
+    const rounds = turns ? Math.max(...turns) : loop === 'single' ? 1 : settings.rounds || Infinity;
+    const most = {
+      agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
+      cost: budget.cost === undefined ? null : attempts * budget.cost,
+    };
+    const same = earlier.filter(({ task }) => task === id);
+    const estimate = earlier.length > 0 ? capped(meanBill(same.length > 0 ? same : earlier, attempts), most) : null;
+    return {
+      task: id,
+      format,
+      sandbox,
+      units: units.length,
+      testedUnits: units.filter(({ tested }) => tested).length,
+      most,
+      estimate,
+    };
+  });
+  const most = totalBill(tasks.map((task) => task.most));
+  if (maxRunCost !== undefined) most.cost = Math.min(most.cost ?? Infinity, maxRunCost);
+  const tasksSeen = tasks.filter(({ task }) => earlier.some((trial) => trial.task === task)).length;
+  const estimate =
+    earlierRun && earlier.length > 0
+      ? { ...totalBill(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
+      : null;
+  return { format: FORMAT, trials: attempts * (tasks.length + unreadable.length), tasks, unreadable, most, estimate };
+}
+
+export function totalBill(bills: Bill[]): Bill {
+  return { agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)), cost: sum(bills.map((bill) => bill.cost)) };
+}
+
+export function agentTime(ms: number | null): string {
+  return ms === null ? 'an unknown amount' : prettyMs(ms, { unitCount: 2 });
+}
+
+export function dryRunLines(forecast: DryRun, concurrency: number): string[] {
+  const { trials, tasks, unreadable } = forecast;
+  const rows = tasks.map((task) => [
+    oneLine(task.task),
+    task.format,
+    task.sandbox,
+    `${task.testedUnits}/${task.units}`,
+    agentTime(task.most.agentTimeMs),
+  ]);
+  return [
+    ...table([
+      ['Task', 'Format', 'Sandbox', 'Tested units', 'Agent time'],
+      ...rows,
+      ...unreadable.map(({ id }) => [oneLine(id), 'unreadable']),
+    ]),
+    '',
+    ...totalLines(forecast, Math.min(concurrency, trials)),
+  ];
+}
+
+export function totalLines(
+  { trials, most, estimate }: Pick<DryRun, 'trials' | 'most' | 'estimate'>,
+  lanes: number,
+): string[] {
+  const spread = ({ agentTimeMs }: Bill): string =>
+    `${agentTime(agentTimeMs)} of agent time${lanes > 1 && agentTimeMs !== null ? ` (${agentTime(agentTimeMs / lanes)} at ${lanes} at a time)` : ''}`;
+  return [
+    `${counted(trials, 'trial')} would run. At most: ${spread(most)}, and ${most.cost === null ? 'any cost: set --max-trial-cost or --max-run-cost' : dollars(most.cost)}.`,
+    estimate
+      ? `Likely, from ${estimate.from}, which had ${estimate.tasksSeen} of these tasks: ${spread(estimate)}, and ${estimate.cost === null ? 'an unknown cost' : dollars(estimate.cost)}.`
+      : 'For an estimate, name an earlier run with scored trials: --estimate-from RUN.',
+  ];
+}
+
+function meanBill(trials: TrialResult[], attempts: number): Bill {
+  const times = (total: number | null): number | null =>
+    total === null ? null : share(attempts * total, trials.length);
+  return {
+    agentTimeMs: times(sum(trials.map(({ metrics }) => metrics.agentTimeMs))),
+    cost: times(sum(trials.map(({ metrics }) => knownCost(metrics.usage)))),
+  };
+}
+
+function capped(bill: Bill, most: Bill): Bill {
+  const cap = (field: keyof Bill): number | null =>
+    bill[field] === null ? null : Math.min(bill[field], most[field] ?? Infinity);
+  return { agentTimeMs: cap('agentTimeMs'), cost: cap('cost') };
+}
+
+function sum(values: (number | null)[]): number | null {
+  return values.reduce<number | null>((total, value) => (total === null || value === null ? null : total + value), 0);
+}

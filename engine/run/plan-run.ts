@@ -1,0 +1,110 @@
+import { realpathSync } from 'node:fs';
+import { feedbackWarnings } from '../../activities/feedback/warnings.js';
+import { InputError } from '../../dags/input-error.js';
+import type { Lock } from '../../tasks/lock.js';
+import { isWithin } from '../../store/paths.js';
+import type { Task } from '../../tasks/task.js';
+import type { TrialSettings } from '../../traces/settings.js';
+import type { OwnPart } from '../folders/run-file.js';
+import type { RunOptions } from '../options/run-options.js';
+import { recordedSettings } from '../replay/headers.js';
+import { chooseAgent } from './choose-agent.js';
+import { SandboxChooser } from './choose-sandbox.js';
+import { Locks } from './locks.js';
+import { checkJudgeModel, checkLoopFits, prdSettings } from './loop-settings.js';
+import { ownParts, requireSameParts, type Parts } from './parts.js';
+import { selectTasks, type Selection } from './select-tasks.js';
+import { sharedSettings, typedVariables } from './trial-settings.js';
+
+const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
+
+/** A run that has been checked, and of which nothing is written yet. */
+export interface RunPlan {
+  options: RunOptions;
+  tasks: Map<Task, TrialSettings>;
+  unreadable: Selection['unreadable'];
+  recording?: Selection['recording'];
+  locks: Map<Task, Lock | null>;
+  /** Each `--env` as it was typed. */
+  env: string[];
+  ownParts: OwnPart[];
+}
+
+/** The tasks of a run: those at these paths, else those that its options name, else those of the run that it replays. */
+export async function selectForRun(
+  paths: string[],
+  options: RunOptions,
+  warn: (text: string) => void,
+): Promise<Selection> {
+  const named = paths.length > 0 ? paths : (options.tasks ?? []);
+  if (options.replay === undefined) return selectTasks(named, options, warn);
+  return (await import('../replay/plan.js')).selectReplay(options.replay, named, options, warn);
+}
+
+export async function planRun(
+  { tasks, unreadable, recording }: Selection,
+  options: RunOptions,
+  parts: Parts,
+  warn: (text: string) => void,
+): Promise<RunPlan> {
+  if (recording)
+    await requireSameParts(recording.run, parts, "Replay it with the library's run(), and the same readers.", 'reader');
+  const agent = await chooseAgent(options, parts.agents);
+  const shared = await sharedSettings(options, agent);
+  if (options.judgeModel !== undefined && !tasks.some(({ prd }) => prd))
+    throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
+  await checkJudgeModel(options, shared.prices);
+  const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
+  const plan: RunPlan = {
+    options,
+    tasks: new Map(),
+    unreadable,
+    recording,
+    locks: new Map(),
+    env: typedVariables(options, agent),
+    ownParts: ownParts(parts),
+  };
+  const scaled = (ms: number): number => Math.ceil(ms * (options.timeoutMultiplier ?? 1));
+  for (const written of tasks) {
+    const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
+    const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
+    const ownProtocol = task.prd && prdSettings(task, options, agent.name);
+    checkLoopFits(task, shared);
+    for (const warning of await judgeWarnings(task, shared.judgeModel)) warn(warning);
+    for (const warning of feedbackWarnings(task, shared)) warn(warning);
+    plan.tasks.set(task, {
+      ...shared,
+      ...ownProtocol,
+      ...(recording && recordedSettings(recording, task.id)),
+      image: options.image ?? publishedImage(task, options),
+      agentTimeMs,
+      sandbox: await chooser.choose(task),
+    });
+    plan.locks.set(task, options.unlocked ? null : await Locks.read(task));
+    for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
+  }
+  return plan;
+}
+
+async function judgeWarnings({ id, prd }: Task, judgeModel: string | undefined): Promise<string[]> {
+  if (!prd || judgeModel !== undefined) return [];
+  const { length } = prd.criteria.filter((await import('../../formats/prd/grading/judge.js')).needsModel);
+  const share = `${length} of its ${prd.criteria.length} criteria`;
+  return length > 0 ? [`${id}: no rule can pass ${share}. Without --judge-model they stay unjudged.`] : [];
+}
+
+function publishedImage({ format, id }: Task, { imageStrategy = 'local-build' }: RunOptions): string | undefined {
+  if (format !== 'loopsbench' || imageStrategy === 'local-build') return undefined;
+  return `loopsbench/loopsbench-${id.toLowerCase().replaceAll('_', '-')}:latest`;
+}
+
+function mountWarnings(task: Task, mounts: string[]): string[] {
+  const folder = realpathSync(task.folder);
+  return mounts.flatMap((mount) => {
+    const real = realpathSync(mount);
+    if (isWithin(real, folder)) return [`--mount ${mount} shows the agent files of the task ${task.id}.`];
+    return isWithin(folder, real)
+      ? [`--mount ${mount} holds the task ${task.id}, whose folder stays hidden from the agent.`]
+      : [];
+  });
+}

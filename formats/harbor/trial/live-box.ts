@@ -1,0 +1,44 @@
+import { MOUNTED_PLACES, type SandboxSpec } from '../../../sandbox/sandbox.js';
+import { LiveContainer } from './live-container.js';
+import { LiveTests, testsInImage } from './live-tests.js';
+import { installProgram } from '../../../activities/trial/program.js';
+import type { TrialContext } from '../../../activities/trial/context.js';
+
+/** The agent's container for a Harbor task. It is the state that is tested, so it lasts through every step. */
+export interface LiveBox {
+  container: LiveContainer;
+  tests: LiveTests;
+}
+
+export async function openLiveBox(
+  context: TrialContext,
+  onConnection: SandboxSpec['onConnection'],
+  signal: AbortSignal,
+): Promise<LiveBox> {
+  const { task, settings, deps } = context;
+  const { startup, steps } = task.harbor!;
+  const bare = await context.bareSpec(context.agentSide, signal);
+  const spec = {
+    ...bare,
+    network: startup.online,
+    services: task.services,
+    mounts: settings.mounts,
+    tools: await installProgram(context, bare.environment.platform),
+    onConnection: context.hasRealAgent ? onConnection : undefined,
+  };
+  const container = await LiveContainer.open(context, spec, startup, signal);
+  try {
+    const tests = new LiveTests(context, container, await testsInImage(container));
+    // Adapters keep their agents' settings there. HOME stays the image's.
+    await container.asRoot(`mkdir -p ${MOUNTED_PLACES.home} && chmod 777 ${MOUNTED_PLACES.home}`, signal);
+    if (settings.custom?.install) {
+      await container.sandbox.setOnline(true);
+      const options = { user: steps[0]!.agent.user, env: deps.env };
+      await container.require('install', `cd; ${settings.custom.install}`, options, signal);
+    }
+    return { container, tests };
+  } catch (error) {
+    await container.sandbox.close().catch(() => undefined);
+    throw error;
+  }
+}

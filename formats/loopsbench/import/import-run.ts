@@ -1,0 +1,78 @@
+import { basename, resolve } from 'node:path';
+import { InputError } from '../../../dags/input-error.js';
+import { EMPTY_TREE } from '../../../store/tree.js';
+import { findTaskFolders, loadTask } from '../../../tasks/load.js';
+import type { Task } from '../../../tasks/task.js';
+import { quote } from '../../../tasks/wording.js';
+import { RunFolder } from '../../../traces/run-folder.js';
+import type { RunResult } from '../../../traces/run-result.js';
+import { claimFolder } from '../../../engine/folders/run-folder-name.js';
+import { errorOf } from './ending.js';
+import type { Source } from './import-header.js';
+import { TrialImport } from './import-trial.js';
+import { readOutputFile } from './output-files.js';
+import { readOutputFolder, type Output, type OutputTrial } from './output-folder.js';
+import { writeUpstreamResults } from '../results.js';
+import { SuiteRuns } from './suite-runs.js';
+import { readTrialFolder } from './trial-folder.js';
+
+type Warn = (text: string) => void;
+
+/** Writes a LoopsBench output folder as a run. Bad input is found before anything is written. */
+export async function importRun(
+  folder: string,
+  { out, tasks }: { out?: string; tasks?: string },
+  warn: Warn,
+): Promise<{ run: RunFolder; result: RunResult }> {
+  const output = await readOutputFolder(folder);
+  const ids = new Set(output.trials.map(({ task }) => task));
+  const specs = tasks === undefined ? new Map<string, Task>() : await loadTasks(tasks, ids, warn);
+  if (tasks === undefined) warn('Without --tasks, the scores of units, regressions and plans are unknown.');
+  if (output.agent === null) warn(`${folder} has no run_metadata.json, so the agent and the model are unknown.`);
+
+  const trials: Source[] = [];
+  for (const trial of output.trials) trials.push(await readSource(trial, output, specs.get(trial.task) ?? null, warn));
+
+  const inputs = [resolve(folder), ...[...specs.values()].map((spec) => spec.folder)];
+  const run = new RunFolder(claimFolder(out, 'import', inputs));
+  const emptyTree = await run.store.trees.save(EMPTY_TREE);
+  for (const trial of trials) await new TrialImport(run, trial, emptyTree).write();
+  const result = await run.score();
+  await run.writeJson('result.json', result);
+  await writeUpstreamResults(run);
+  return { run, result };
+}
+
+async function readSource(trial: OutputTrial, run: Output, spec: Task | null, warn: Warn): Promise<Source> {
+  const { row, name } = trial;
+  const source: Source = { ...trial, ...(await readTrialFolder(trial, run.agent, warn)), run, spec, suite: null };
+  if (!spec || !row || errorOf(row, source.rounds)) return source;
+  const suite = new SuiteRuns(spec.units, spec.loopsbench!);
+  if (!suite.canSplit(row)) {
+    warn(`${name}: the results name no test of some unit, so the scores of units are unknown.`);
+    return source;
+  }
+  if (!source.observations || suite.agree(await readOutputFile(source.finalLog), row)) return { ...source, suite };
+  warn(`${source.finalLog} does not give the tests of results.json, so this trial's regressions are unknown.`);
+  return { ...source, suite, observations: null };
+}
+
+/** A task that is missing or cannot be read does not stop the import, unless all are. */
+async function loadTasks(dataset: string, ids: Set<string>, warn: Warn): Promise<Map<string, Task>> {
+  const folders = new Map((await findTaskFolders([dataset])).map((folder) => [basename(folder), folder]));
+  const specs = new Map<string, Task>();
+  const faults: string[] = [];
+  for (const id of ids) {
+    try {
+      const spec = folders.has(id) ? await loadTask(folders.get(id)!) : null;
+      if (spec?.format === 'loopsbench') specs.set(id, spec);
+      else faults.push(`${dataset}: it has no LoopsBench task ${quote(id)}. Name the data set that was run.`);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error.message);
+    }
+  }
+  if (specs.size === 0) throw new InputError(faults[0]);
+  for (const fault of faults) warn(`${fault} Until then, the scores of its units and plans are unknown.`);
+  return specs;
+}

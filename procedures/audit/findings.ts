@@ -1,0 +1,131 @@
+import { Obligations } from '../../dags/obligations.js';
+import { Rewrites } from './rewrites.js';
+import type { UnitReport } from '../../dags/verdicts.js';
+
+export const FINDING_KINDS = ['broke', 'dropped', 'rewritten', 'never-passed'] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+/** Commits are positions in the history. */
+export interface Finding {
+  kind: FindingKind;
+  test: string;
+  brokeAt: number;
+  fixedAt: number | null;
+  /** For `rewritten`: the commit whose version of the test fails. */
+  testsFrom?: number;
+}
+
+/** Commits in a row that do not build, or at which some tests cannot run. */
+export interface Outage {
+  reason: string;
+  /** The tests that did not run; `null` if none did. */
+  tests: readonly string[] | null;
+  brokeAt: number;
+  fixedAt: number | null;
+}
+
+export interface TestedCommit {
+  commit: number;
+  /** Its nearest tested ancestors. */
+  parents: readonly number[];
+  /** `null` if it does not build. */
+  report: UnitReport | null;
+  fault: string | null;
+  flaky: readonly string[];
+  unreached: readonly string[];
+  earlier: readonly { testsFrom: number; failing: readonly string[] }[];
+}
+
+/** What a commit hands to its children. */
+interface Legacy {
+  /** The same obligations twice, since a test that broke can then be dropped. */
+  broke: Obligations;
+  dropped: Obligations;
+  rewrites: Rewrites;
+  outages: Outage[];
+}
+
+/** Folds the tested commits of a history, each after its parents, into what was lost along it. */
+export class History {
+  readonly outages: Outage[] = [];
+  private readonly lost: Finding[] = [];
+  private readonly legacies = new Map<number, Legacy>();
+  private readonly passedAt = new Map<string, TestedCommit>();
+  private readonly failedAt = new Map<string, number>();
+  private last: UnitReport | null = null;
+
+  add(tested: TestedCommit): void {
+    const { commit, report, flaky } = tested;
+    const parents = tested.parents.map((parent) => this.legacies.get(parent)!);
+    // A branch that forked before the range may still have a test that the baseline had lost.
+    const isForeign = (test: string): boolean =>
+      this.passedAt.get(test)!.commit > 0 && this.passedAt.get(test)!.parents.length === 0;
+    const inherited = (kind: 'broke' | 'dropped'): Obligations =>
+      Obligations.inherited(
+        parents.map((parent) => parent[kind]),
+        isForeign,
+      );
+    const legacy = {
+      broke: inherited('broke'),
+      dropped: inherited('dropped'),
+      rewrites: new Rewrites(parents.map(({ rewrites }) => rewrites)),
+      outages: this.outagesAt(tested, [...new Set(parents.flatMap(({ outages }) => outages))]),
+    };
+    this.legacies.set(commit, legacy);
+    if (!report) return;
+
+    for (const kind of ['broke', 'dropped'] as const) {
+      const otherKind = legacy[kind]
+        .slipping(report)
+        .filter((test) => (report.tests.get(test) === 'failed') !== (kind === 'broke'));
+      const slipped = legacy[kind].record(commit, report, { flaky: [...flaky, ...otherKind], clean: true });
+      for (const regression of slipped) this.lost.push(Object.assign(regression, { kind }));
+    }
+    const unreached = new Set(tested.unreached);
+    const passes = (test: string): boolean => report.tests.get(test) === 'passed' && !unreached.has(test);
+    for (const finding of legacy.rewrites.record(commit, tested.earlier, passes)) this.lost.push(finding);
+    for (const [test, verdict] of report.tests) {
+      if (!this.passedAt.has(test) && (verdict === 'passed' || flaky.includes(test))) this.passedAt.set(test, tested);
+      if (!this.failedAt.has(test) && verdict === 'failed') this.failedAt.set(test, commit);
+    }
+    this.last = report;
+  }
+
+  /** Frees what only a child of this commit would need. */
+  forget(commit: number): void {
+    this.legacies.delete(commit);
+  }
+
+  get obligations(): number {
+    return this.passedAt.size;
+  }
+
+  /** By commit. */
+  get findings(): Finding[] {
+    const failing = [...(this.last?.tests ?? [])].filter(
+      ([test, verdict]) => verdict === 'failed' && !this.passedAt.has(test),
+    );
+    const neverPassed = failing.map(([test]): Finding => ({
+      kind: 'never-passed',
+      test,
+      brokeAt: this.failedAt.get(test)!,
+      fixedAt: null,
+    }));
+    return [...this.lost, ...neverPassed].sort((a, b) => a.brokeAt - b.brokeAt);
+  }
+
+  private outagesAt({ commit, report, fault, unreached }: TestedCommit, inherited: Outage[]): Outage[] {
+    const missing = new Set(unreached);
+    const goesOn = ({ tests }: Outage): boolean =>
+      !report || (tests !== null && fault !== null && (tests.length === 0 || tests.some((test) => missing.has(test))));
+    const open = inherited.filter(goesOn);
+    for (const outage of inherited) if (!goesOn(outage)) outage.fixedAt ??= commit;
+
+    const known = new Set(open.flatMap(({ tests }) => tests ?? []));
+    const tests = report && unreached.filter((test) => !known.has(test));
+    const isNew = tests ? tests.length > 0 || open.length === 0 : open.every((outage) => outage.tests !== null);
+    if (fault === null || !isNew) return open;
+    this.outages.push({ reason: fault, tests, brokeAt: commit, fixedAt: null });
+    return [...open, this.outages.at(-1)!];
+  }
+}

@@ -1,0 +1,179 @@
+import { Branches, type Parents } from './branches.js';
+import type { Verdict } from '../../dags/verdicts.js';
+
+/** Up to this many pairs of a commit and earlier test files, all are run. */
+const FEW_PAIRS = 200;
+/** A flaky test that fails at the last commit gets this many times the rechecks there. */
+const FLAKY_PATIENCE = 4;
+
+/** One commit's code, run with one commit's test files. */
+export interface Probe {
+  commit: number;
+  testsFrom: number;
+  attempt: number;
+}
+
+export interface Seen {
+  tests: ReadonlyMap<string, Verdict>;
+  built: boolean;
+  /** Whether the runner got to every test. */
+  whole: boolean;
+}
+
+/** Test files that a later commit edited, with the tests that passed as they were. */
+export interface Version {
+  testsFrom: number;
+  passed: Set<string>;
+  /** The commits that they are to be run on. */
+  path: number[];
+}
+
+export interface Survey {
+  parents: Parents;
+  every: number;
+  recheck: number;
+  exhaustive: boolean;
+  /** The tests that have both passed and failed on the same files. */
+  flaky: ReadonlySet<string>;
+  /** Each attempt so far. */
+  seen(commit: number, testsFrom: number): readonly Seen[];
+  /** Whether test files changed, other than by new ones. It is asked only of commits that have been seen. */
+  testsEdited(older: number, newer: number): boolean;
+}
+
+/** A crash that does not come again is as flaky as a failure that does not. */
+export function firstSound<Attempt extends Seen>(attempts: readonly Attempt[]): Attempt {
+  return attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
+}
+
+/** What all the attempts of one probe come to: a test passes if it did in any. */
+export function bestOf(attempts: readonly Seen[]): Seen {
+  const first = firstSound(attempts);
+  if (attempts.length === 1) return first;
+  const passes = attempts.flatMap(({ tests }) => [...tests].filter(([, verdict]) => verdict === 'passed'));
+  return { ...first, tests: new Map([...first.tests, ...passes]) };
+}
+
+/** Decides what to run next, from what has been seen. It samples, rechecks what slips, and bisects what differs. */
+export class ProbePlan {
+  private readonly branches: Branches;
+
+  constructor(private readonly survey: Survey) {
+    this.branches = new Branches(survey.parents);
+  }
+
+  /** None once the audit has all that it needs. */
+  next(): Probe[] {
+    const { parents, every } = this.survey;
+    const joints = new Set(parents.flatMap((own, commit) => (own.length > 1 ? [commit, ...own] : [])));
+    let wanted = this.branches.chains.flatMap((chain) =>
+      this.follow(chain, null, (step) => step % every === 0 || joints.has(chain[step]!)),
+    );
+    if (wanted.length === 0) wanted = this.earlierTests();
+    return [...new Map(wanted.map((probe) => [`${probe.commit} ${probe.testsFrom}`, probe])).values()];
+  }
+
+  versions(): Version[] {
+    const isBuilt = (commit: number): boolean | undefined => this.best(commit, commit)?.built;
+    return this.branches.chains.flatMap((chain) => {
+      const built = chain.filter(isBuilt);
+      const afterChain = this.branches.onward(chain.at(-1)!);
+      const versions: Version[] = [];
+      let passed = new Set<string>();
+      for (const [index, commit] of built.entries()) {
+        for (const [test, verdict] of this.best(commit, commit)!.tests) if (verdict === 'passed') passed.add(test);
+        const successor = built[index + 1] ?? afterChain.find(isBuilt);
+        if (successor === undefined || !this.survey.testsEdited(commit, successor)) continue;
+        const path = [...chain.slice(chain.indexOf(commit)), ...afterChain].filter((later) => isBuilt(later) !== false);
+        if (passed.size > 0) versions.push({ testsFrom: commit, passed, path });
+        passed = new Set();
+      }
+      return versions;
+    });
+  }
+
+  /** Whether earlier test files are run on every later commit, rather than on samples. */
+  isExhaustive(versions = this.versions()): boolean {
+    const pairs = versions.reduce((sum, { path }) => sum + path.length - 1, 0);
+    return this.survey.every === 1 && (this.survey.exhaustive || pairs <= FEW_PAIRS);
+  }
+
+  private earlierTests(): Probe[] {
+    const versions = this.versions();
+    const all = this.isExhaustive(versions);
+    return versions.flatMap((version) => {
+      const edit = version.path.findIndex((commit, step) => step > 0 && this.best(commit, commit));
+      // Code most often follows its test's edit closely, so the samples thin out by doubling.
+      const isSample = (step: number): boolean =>
+        all || step === edit || (this.survey.every === 1 && (step & (step - 1)) === 0);
+      return this.follow(version.path, version, isSample);
+    });
+  }
+
+  /** Walks commits with their own tests, or with one earlier version. */
+  private follow(path: number[], version: Version | null, isSample: (step: number) => boolean): Probe[] {
+    const wanted: Probe[] = [];
+    const everPassed = new Set(version?.passed);
+    const tip = this.survey.parents.length - 1;
+    const atTip = this.best(tip, tip)?.tests;
+    // Chasing a flaky test would cost many runs and name a commit by chance, unless it has come to fail for good.
+    const isNoise = (test: string): boolean =>
+      this.survey.flaky.has(test) && (version !== null || atTip?.get(test) === 'passed');
+    let holding: Iterable<string> = [];
+    let previous: { step: number; seen: Seen } | undefined;
+    for (const [step, commit] of path.entries()) {
+      const testsFrom = version?.testsFrom ?? commit;
+      const attempts = this.survey.seen(commit, testsFrom);
+      if (attempts.length === 0) {
+        if (step > 0 && step < path.length - 1 && !isSample(step)) continue;
+        wanted.push({ commit, testsFrom, attempt: 0 });
+        previous = undefined;
+        continue;
+      }
+      const seen = bestOf(attempts);
+      const passing = [...seen.tests].flatMap(([test, verdict]) => (verdict === 'passed' ? [test] : []));
+      const isTip = !version && commit === tip;
+      // At the tip, a test that fails is a finding even if it never passed.
+      const watched = isTip ? [...holding, ...seen.tests.keys()] : [...holding].filter((test) => !isNoise(test));
+      const staysUnbuilt = !seen.built && previous?.seen.built === false;
+
+      if (!staysUnbuilt && attempts.length <= this.rechecksFor(seen, watched, isTip)) {
+        wanted.push({ commit, testsFrom, attempt: attempts.length });
+      } else if (previous && differ(previous.seen, seen, version?.passed ?? null, everPassed, isNoise)) {
+        const due = step - previous.step > 1 ? path[(step + previous.step) >> 1]! : null;
+        if (due !== null) wanted.push({ commit: due, testsFrom: version?.testsFrom ?? due, attempt: 0 });
+        else if (!this.best(commit, commit)) wanted.push({ commit, testsFrom: commit, attempt: 0 });
+      }
+      if (seen.built) holding = version ? passing.filter((test) => version.passed.has(test)) : passing;
+      if (!version) for (const test of passing) everPassed.add(test);
+      previous = { step, seen };
+    }
+    return wanted;
+  }
+
+  private rechecksFor({ tests, whole }: Seen, watched: string[], isTip: boolean): number {
+    const slipping = watched.filter((test) => tests.get(test) === 'failed' || (!whole && !tests.has(test)));
+    if (slipping.length === 0) return 0;
+    return this.survey.recheck * (isTip && slipping.some((test) => this.survey.flaky.has(test)) ? FLAKY_PATIENCE : 1);
+  }
+
+  private best(commit: number, testsFrom: number): Seen | undefined {
+    const attempts = this.survey.seen(commit, testsFrom);
+    return attempts.length > 0 ? bestOf(attempts) : undefined;
+  }
+}
+
+/** A new test that passes is no change: most commits bring one. */
+function differ(
+  older: Seen,
+  newer: Seen,
+  only: ReadonlySet<string> | null,
+  everPassed: ReadonlySet<string>,
+  isNoise: (test: string) => boolean,
+): boolean {
+  if (older.built !== newer.built || older.whole !== newer.whole) return true;
+  return [...(only ?? [...older.tests.keys(), ...newer.tests.keys()])].some((test) => {
+    const [before, after] = [older.tests.get(test), newer.tests.get(test)];
+    return before !== after && !isNoise(test) && (everPassed.has(test) || after === 'failed');
+  });
+}

@@ -1,0 +1,103 @@
+import { bestOf, ProbePlan, type Probe, type Seen } from './probe-plan.js';
+import type { Gap } from '../../checks/readers/index.js';
+import type { Verdict } from '../../dags/verdicts.js';
+import { changes, type Tree } from '../../store/tree.js';
+import type { EventOf } from '../../traces/events.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import type { Prober } from '../history/prober.js';
+
+interface StoredReading {
+  tests: [string, Verdict][];
+  gaps: Gap[];
+  unbuilt: string | null;
+  /** What the log calls each failed test whose name changes. */
+  loggedAs?: Record<string, string>;
+}
+
+/** One attempt, read back from the store. Its log is a blob. */
+export type Attempt = Seen & Omit<StoredReading, 'tests'> & { log: string };
+
+/** Runs an audit's probes, and knows what those in the trace have seen. */
+export class Surveyor {
+  readonly plan: ProbePlan;
+  readonly flaky = new Set<string>();
+  private readonly attempts = new Map<string, Attempt[]>();
+  /** Most probes see just what another did. */
+  private readonly readings = new Map<string, Omit<Attempt, 'log'>>();
+  private readonly testFiles = new Map<number, Tree>();
+  private probesRead = 0;
+
+  constructor(
+    private readonly context: TrialContext,
+    private readonly prober: Prober,
+    { every, exhaustive }: { every: number; exhaustive: boolean },
+  ) {
+    this.plan = new ProbePlan({
+      parents: prober.commits.map(({ parents }) => parents),
+      every,
+      exhaustive,
+      flaky: this.flaky,
+      recheck: context.settings.recheck,
+      seen: (commit, testsFrom) => this.seen(commit, testsFrom),
+      testsEdited: (older, newer) => areEdited(this.testFiles.get(older)!, this.testFiles.get(newer)!),
+    });
+  }
+
+  async probe(probe: Probe, signal: AbortSignal): Promise<EventOf<'probed'>> {
+    const { prober } = this;
+    const { blobs } = this.context.store;
+    const files = prober.withTestsOf(await prober.treeOf(probe.commit), await prober.treeOf(probe.testsFrom));
+    const {
+      tests,
+      gaps,
+      unbuilt,
+      log,
+      knownAs,
+      cached = false,
+    } = await prober.probe(files, probe.commit, signal, probe.attempt);
+    const failed = [...knownAs].flatMap(([name, known]) =>
+      tests.get(known) === 'failed' ? [[known, name] as const] : [],
+    );
+    const loggedAs = failed.length > 0 ? Object.fromEntries(failed) : undefined;
+    const reading = await blobs.putJson({ tests: [...tests], gaps, unbuilt, loggedAs } satisfies StoredReading);
+    return { type: 'probed', ...probe, reading, log: await blobs.put(log), cached };
+  }
+
+  seen(commit: number, testsFrom: number): Attempt[] {
+    return this.attempts.get(`${commit} ${testsFrom}`) ?? [];
+  }
+
+  async catchUp(): Promise<void> {
+    const { record, store } = this.context;
+    for (const { commit, testsFrom, reading, log } of record.probes.slice(this.probesRead)) {
+      if (!this.readings.has(reading)) {
+        const { tests, gaps, unbuilt, loggedAs } = await store.blobs.getJson<StoredReading>(reading);
+        this.prober.names.learn(new Map(tests));
+        this.readings.set(reading, {
+          tests: new Map(tests),
+          gaps,
+          unbuilt,
+          loggedAs,
+          built: !unbuilt,
+          whole: !unbuilt && gaps.length === 0,
+        });
+      }
+      if (commit === testsFrom) this.testFiles.set(commit, this.prober.testFilesOf(await this.prober.treeOf(commit)));
+      this.attempts.set(`${commit} ${testsFrom}`, [
+        ...this.seen(commit, testsFrom),
+        { ...this.readings.get(reading)!, log },
+      ]);
+      const attempts = this.seen(commit, testsFrom);
+      for (const [test, verdict] of attempts.length > 1 ? bestOf(attempts).tests : [])
+        if (verdict === 'passed' && attempts.some(({ tests }) => tests.get(test) === 'failed')) this.flaky.add(test);
+      this.probesRead++;
+    }
+  }
+}
+
+/** A new file leaves the others' tests as they were, unless the runner loads it for them. */
+function areEdited(older: Tree, newer: Tree): boolean {
+  for (const { path, change } of changes(older, newer))
+    if (change !== 'added' || path.endsWith('conftest.py')) return true;
+  return false;
+}

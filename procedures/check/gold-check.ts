@@ -1,0 +1,83 @@
+import { firstFault, goldTests, type Fault } from './soundness.js';
+import { TestNames } from '../../dags/test-names.js';
+import type { UnitReport } from '../../dags/verdicts.js';
+import type { Tree } from '../../store/tree.js';
+import type { Unit } from '../../tasks/task.js';
+import { GoldPatcher } from '../../activities/grading/gold-patcher.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import { TrialTester } from '../../activities/grading/trial-tester.js';
+import { reportsOf } from '../../activities/unit-names.js';
+
+export interface Soundness {
+  faults: (Fault & { unit: string })[];
+  /** Each tested unit's tests, as they pass on gold. */
+  tests: Map<string, string[]>;
+}
+
+/** Runs a prepared task's tests on its base, on its gold, and on each unit's part of that. */
+export async function checkWithPatches(context: TrialContext, tries: number, signal: AbortSignal): Promise<Soundness> {
+  const { task, record, store, deps } = context;
+  const { graph } = record.line.ledger.frontier;
+  const start = await store.trees.load(record.lastSnapshot!.tree);
+  const patcher = await GoldPatcher.open(context, start);
+  const tester = await TrialTester.open(context, signal);
+  const order = graph.order();
+  const idsOf = (units: number[]): string[] => units.map((unit) => task.units[unit]!.id);
+  const tested = task.units.filter((unit) => unit.tested);
+  const names = new Map(tested.map((unit) => [unit, new TestNames()]));
+  const reportsOn = async (tree: Tree, units: Unit[]): Promise<Map<Unit, UnitReport>> => {
+    const run = (): Promise<Map<Unit, UnitReport>> =>
+      tester.withSession(tester.filesOf(tree).files, signal, (session) => reportsOf(session, units));
+    const reports = await run();
+    const repeats: Map<Unit, UnitReport>[] = [];
+    for (const [unit, report] of reports) {
+      const again = async (nth: number): Promise<UnitReport['tests']> =>
+        (repeats[nth] ??= await run()).get(unit)!.tests;
+      const { tests } = await names.get(unit)!.settle(report.tests, again, Date.now());
+      reports.set(unit, { ...report, tests });
+    }
+    return reports;
+  };
+  const misfit = (unit: string, where: string, refusal: string): Soundness['faults'][number] => ({
+    unit,
+    kind: 'gold-does-not-apply',
+    message: `its patch does not apply ${where}: ${refusal}. Make it again with git diff, or add the unit that it builds on to its \`needs\`.`,
+  });
+
+  const gold = await patcher.apply(idsOf(order));
+  // Without full gold, nothing can be said of any other unit.
+  if ('refusal' in gold) return { faults: [misfit(gold.unit, 'in dependency order', gold.refusal)], tests: new Map() };
+  deps.onProgress(`${task.id}: testing the base, and full gold ${tries} times`);
+  const onGold: Map<Unit, UnitReport>[] = [];
+  while (onGold.length < tries) onGold.push(await reportsOn(gold.tree, tested));
+  const onBase = await reportsOn(start, tested);
+
+  const soundness: Soundness = { faults: [], tests: new Map() };
+  for (const [position, unit] of task.units.entries()) {
+    if (!unit.tested && !patcher.has(unit.id)) continue;
+    deps.onProgress(`${task.id}: ${unit.id}`);
+    const ancestors = graph.ancestors(position);
+    const own = await patcher.apply(idsOf(order.filter((other) => other === position || ancestors.has(other))));
+    if ('refusal' in own && own.unit === unit.id)
+      soundness.faults.push(misfit(unit.id, "on its ancestors' gold", own.refusal));
+    if (!unit.tested || soundness.faults.at(-1)?.unit === unit.id) continue;
+
+    const reports = onGold.map((all) => all.get(unit)!);
+    const reportOn = async (patched: typeof own): Promise<UnitReport | null> =>
+      'tree' in patched ? (await reportsOn(patched.tree, [unit])).get(unit)! : null;
+    const before = idsOf(order.filter((other) => other !== position && ancestors.has(other))).filter((id) =>
+      patcher.has(id),
+    );
+    const fault = await firstFault({
+      onGold: reports,
+      // A unit that asks for no work of its own may pass without any.
+      onBase: () => Promise.resolve(unit.requirement === null ? null : onBase.get(unit)!),
+      onAncestors: async () =>
+        before.length === 0 || unit.requirement === null ? null : reportOn(await patcher.apply(before)),
+      onAncestorsAndOwn: () => reportOn(own),
+    });
+    if (fault) soundness.faults.push({ unit: unit.id, ...fault });
+    soundness.tests.set(unit.id, goldTests(reports));
+  }
+  return soundness;
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { FINDING_KINDS } from '../audit/findings.js';
+import { count, hash, names } from '../../traces/event-fields.js';
+
+/** A change that is meant. What it leaves out may be anything, and `commit` may be the start of a hash. */
+const acceptance = z.object({
+  test: z.string().optional(),
+  kind: z.enum([...FINDING_KINDS, 'unbuilt']).optional(),
+  commit: z.string().optional(),
+});
+
+/** For a trace whose snapshots are commits. Events name a commit by its position here. */
+export const history = z.object({
+  repository: z.string(),
+  commits: z.array(
+    z.object({ hash: z.string(), parents: z.array(count), author: z.string(), date: z.string(), subject: z.string() }),
+  ),
+  /** The range's commits that only merges lead to, and that are not walked. */
+  hidden: count,
+  /** `null` for what is recognised at each commit. */
+  test: z.string().nullable(),
+  setup: z.string().nullable(),
+  build: z.string().nullable(),
+  testFiles: names,
+  lanes: z.int().positive(),
+  readsCache: z.boolean(),
+  job: z.discriminatedUnion('kind', [
+    z.object({
+      kind: z.literal('audit'),
+      every: z.int().positive(),
+      exhaustive: z.boolean(),
+      accepted: z.array(acceptance),
+    }),
+    z.object({ kind: z.literal('mine'), out: z.string(), model: z.string().nullable() }),
+  ]),
+});
+
+/** One commit's code was run with one commit's test files. `reading` and `log` are blobs. */
+export const probed = z.object({
+  type: z.literal('probed'),
+  commit: count,
+  testsFrom: count,
+  attempt: count,
+  reading: hash,
+  log: hash,
+  cached: z.boolean(),
+});
+
+/** What the probes say of one commit, beside its checkpoint. A test keeps its first name through renames. */
+export const audited = z.object({
+  type: z.literal('audited'),
+  commit: count,
+  /** `null` if it does not build. */
+  checkpoint: count.nullable(),
+  /** Why it does not build, or why some tests did not run. */
+  fault: z.string().nullable(),
+  /** Those tests. The checkpoint leaves their verdicts as they were. */
+  unreached: names,
+  /** Each test's first name, and its name from here on. */
+  renamed: z.array(z.tuple([z.string(), z.string()])),
+  /** The tests that fail here as an earlier commit had them. It holds for later commits until they say otherwise. */
+  earlier: z.array(z.object({ testsFrom: count, failing: names, log: z.string().nullable() })),
+  /** What each newly failing test printed. */
+  failures: z.array(z.object({ test: z.string(), testsFrom: count, text: z.string() })),
+  log: z.string(),
+});
+
+export type History = z.infer<typeof history>;
+export type Acceptance = z.infer<typeof acceptance>;

@@ -1,0 +1,49 @@
+import { availableParallelism } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { serviceSchema } from '../../formats/native/schema.js';
+import { RESULT_FORMATS } from '../../tasks/task.js';
+import { listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
+import { SETTINGS, wholeNumber } from '../../engine/options/run-options.js';
+import { settingsInFile, settingsInFlags, type Settings } from '../../engine/options/settings.js';
+
+const { testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model } =
+  SETTINGS;
+const step = text.transform((command) => (command.toLowerCase() === 'none' ? '' : command));
+
+const HISTORY_SETTINGS = {
+  ...{ testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model },
+  range: text,
+  since: text,
+  allCommits: yesOrNo,
+  every: wholeNumber(1, 100_000),
+  exhaustive: yesOrNo,
+  cache: yesOrNo,
+  test: text,
+  testFiles: listOf(text),
+  setup: step,
+  build: step,
+  results: oneOf(RESULT_FORMATS),
+  reports: listOf(text),
+  services: mapOf(serviceSchema),
+  service: listOf(
+    text.refine((typed) => /^[a-z0-9][\w.-]*=\S+$/i.test(typed), 'expected NAME=IMAGE, such as db=postgres:16.'),
+  ),
+  accept: text,
+};
+
+export type HistoryOptions = Settings<typeof HISTORY_SETTINGS> & {
+  concurrency: number;
+  recheck: number;
+  sandbox: string;
+};
+
+export async function readHistoryOptions(flags: Record<string, unknown>): Promise<HistoryOptions> {
+  const { config } = flags;
+  const fromFile = typeof config === 'string' ? await settingsInFile(HISTORY_SETTINGS, config) : {};
+  const beside = (named: string): string => resolve(dirname(config as string), named);
+  for (const key of ['out', 'accept'] as const) if (fromFile[key]) fromFile[key] = beside(fromFile[key]);
+  if (fromFile.mount) fromFile.mount = fromFile.mount.map(beside);
+  // commander sets `cache` whether or not --no-cache was typed.
+  const fromFlags = settingsInFlags(HISTORY_SETTINGS, { ...flags, cache: flags.cache === false ? false : undefined });
+  return { concurrency: Math.min(8, availableParallelism()), recheck: 2, sandbox: 'auto', ...fromFile, ...fromFlags };
+}

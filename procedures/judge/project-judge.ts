@@ -1,0 +1,84 @@
+import type { ModelClient } from '../../agents/model/client.js';
+import { judgeCriterion, type Judgment } from '../../formats/prd/grading/judge.js';
+import { EMPTY_TREE, overlay, type Tree } from '../../store/tree.js';
+import type { Criterion } from '../../formats/prd/task/criteria.js';
+import type { EventBody } from '../../traces/events.js';
+import { installOn } from '../../activities/trial/setup.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import { TesterPool, type Lane } from '../../activities/grading/tester-pool.js';
+import { eventsOf, hearWith, type Hearing } from './hearing.js';
+
+const HEARINGS_AT_ONCE = 200;
+
+/** What every hearing starts from. */
+interface Start {
+  criteria: Criterion[];
+  files: Tree;
+  home: Tree;
+  layer?: string;
+}
+
+/** A judging's live parts: sandboxes that work side by side, and share what `setup` leaves. */
+export class ProjectJudge {
+  private readonly pool: TesterPool;
+  private readonly stopper = new AbortController();
+  private start: Promise<Start> | undefined;
+
+  constructor(private readonly context: TrialContext) {
+    this.pool = new TesterPool(context, context.record.header.judging!.lanes);
+  }
+
+  due(): Hearing[] {
+    const { record } = this.context;
+    const { criteria, repeat } = record.header.judging!;
+    const heard = new Set(record.notesOf('judge-scored').map(({ criterion, pass }) => `${criterion} ${pass}`));
+    return Array.from({ length: repeat }, (_, pass) => criteria.map((_, criterion) => ({ criterion, pass })))
+      .flat()
+      .filter(({ criterion, pass }) => !heard.has(`${criterion} ${pass}`))
+      .slice(0, HEARINGS_AT_ONCE);
+  }
+
+  hear(hearing: Hearing): Promise<EventBody[]> {
+    return this.pool.use(this.stopper.signal, (lane) => this.hearIn(lane, hearing));
+  }
+
+  async close(): Promise<void> {
+    this.stopper.abort();
+    await this.pool.close();
+  }
+
+  private async hearIn(lane: Lane, hearing: Hearing): Promise<EventBody[]> {
+    const { context, stopper } = this;
+    const heard = await hearWith(context, context.settings.model, stopper.signal, (client) =>
+      this.judgeIn(lane, hearing, client),
+    );
+    const evidence = `${context.address}/evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
+    await context.store.files.write(evidence, `${heard.result.evidence}\n`);
+    return eventsOf(context, hearing, heard, evidence);
+  }
+
+  private async judgeIn({ spec, tester }: Lane, { criterion }: Hearing, client: ModelClient | null): Promise<Judgment> {
+    const { signal } = this.stopper;
+    const { task, deps } = this.context;
+    const { criteria, ...start } = await (this.start ??= this.prepare(spec).catch((error: unknown) => {
+      this.start = undefined;
+      throw error;
+    }));
+    const venue = { folder: spec.folder, client, timeoutMs: task.testTimeoutMs, signal, env: deps.env };
+    return tester.withSandbox(start, (sandbox) => judgeCriterion(criteria[criterion]!, { ...venue, sandbox }));
+  }
+
+  private async prepare(spec: Lane['spec']): Promise<Start> {
+    const { context, stopper } = this;
+    const { task, store, deps, provider } = context;
+    const { plan, fixtures } = context.record.header.judging!;
+    const criteria = await store.blobs.getJson<Criterion[]>(plan);
+    const files = overlay(await store.trees.load(task.base), fixtures ? await store.trees.load(fixtures) : EMPTY_TREE);
+    if (!task.setup) return { criteria, files, home: EMPTY_TREE };
+
+    deps.onProgress('Running setup');
+    const step = { name: 'setup', command: task.setup, layer: context.layer, env: deps.env };
+    const { workspace, home } = await installOn(context, spec, files, step, stopper.signal);
+    return { criteria, files: workspace, home, layer: provider.layers && context.layer };
+  }
+}

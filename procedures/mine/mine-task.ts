@@ -1,0 +1,105 @@
+import type { ModelClient } from '../../agents/model/client.js';
+import { InputError } from '../../dags/input-error.js';
+import { flatten } from './flat-tree.js';
+import type { Lab } from './history.js';
+import { mine, type Mined } from './mine.js';
+import { requireFree, writeWhole } from './out-folder.js';
+import type { MiningReport, Requirement } from './report.js';
+import { unitIds } from './requirements.js';
+import type { EventBody } from '../../traces/events.js';
+import { withGraderModel } from '../../activities/model/grader-model.js';
+import type { Prober } from '../history/prober.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import { describeUnits } from './describe-units.js';
+import { Revisions } from './revisions.js';
+import { suiteOf, writeTaskFiles, type Draft } from './task-files.js';
+
+/** Makes a task of a history, and returns the model calls that it took. */
+export async function mineTask(context: TrialContext, prober: Prober, signal: AbortSignal): Promise<EventBody[]> {
+  const { job } = context.record.header.history!;
+  if (job.kind !== 'mine') throw new Error(`the run's job is to ${job.kind}, not to mine`);
+  const { out, model } = job;
+  requireFree(out);
+  requireOneLine(prober);
+  // A task has one set-up and one way to test, so every commit is tested as the last one is.
+  const last = prober.commits.length - 1;
+  const recipe = await prober.recipeOf(last);
+  if (recipe.suites.length === 0)
+    throw new InputError('no test command was recognised at the last commit. Give --test CMD.');
+  const revisions = await Revisions.read(prober, context.store.blobs);
+  const lab: Lab = async (code, tests, attempt) =>
+    prober.probe(await revisions.treeOf(code, tests), last, signal, attempt);
+
+  const { unbuilt, log } = await prober.probe(await prober.treeOf(last), last, signal);
+  if (unbuilt) {
+    const excerpt = log.trim().split('\n').slice(-12).join('\n');
+    throw new InputError(
+      `no test runs at the last commit: ${unbuilt}. Mend --test, --setup or --build, or end --range earlier.\n${excerpt}`,
+    );
+  }
+
+  const warnings: string[] = [];
+  const { onProgress } = context.deps;
+  const work = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
+    const mined = await mine(revisions.all, { lab, suiteOf: (test) => suiteOf(recipe, test), onProgress });
+    return [mined, await describeUnits(mined.units, { prober, client, signal, warn: (text) => warnings.push(text) })];
+  };
+  // Around all the work, so that a missing key is told before any of it.
+  const { result, spent } = model ? await withGraderModel(context, model, work) : { result: await work(null), spent: [] };
+  const [mined, requirements] = result;
+
+  const hashOf = (commit: number): string => prober.commits[commit]!.hash;
+  const ids = unitIds(
+    mined.units.map(({ commit }, unit) => ({ title: requirements[unit]!.title, hash: hashOf(commit) })),
+  );
+  const units = mined.units.map((unit, at) => {
+    const needs = [...mined.edges.of(at).keys()].map((need) => ids[need]!).sort();
+    return { ...unit, id: ids[at]!, needs, requirement: requirements[at]! };
+  });
+  const report: MiningReport = {
+    format: 1,
+    base: hashOf(0),
+    last: hashOf(last),
+    model,
+    ...findings(mined, units, hashOf),
+    warnings,
+  };
+  const end = async (commit: number): Promise<Draft['base']> => ({
+    files: flatten(await prober.treeOf(commit)),
+    tests: revisions.all[commit]!.tests,
+  });
+  const draft = { recipe, base: await end(0), last: await end(last), units, report, names: prober.names };
+  await writeWhole(out, (folder) => writeTaskFiles(folder, draft, context));
+  return spent;
+}
+
+function requireOneLine({ commits }: Prober): void {
+  if (commits.slice(1).some(({ parents }, before) => !parents.includes(before))) {
+    throw new InputError('mining follows first parents, and takes a merge as one change. Leave out --all-commits.');
+  }
+}
+
+function findings(
+  { edges, demoted, flaky, pooledFiles }: Mined,
+  units: Draft['units'],
+  hashOf: (commit: number) => string,
+): Omit<MiningReport, 'format' | 'base' | 'last' | 'model' | 'warnings'> {
+  return {
+    units: units.map(({ id, commit, folded, requirement, needs, tests, guards }) => ({
+      id,
+      commit: hashOf(commit),
+      folded: folded.map(hashOf),
+      requirementFrom: requirement.source,
+      needs,
+      tests,
+      guards: guards.length,
+    })),
+    edges: units.flatMap(({ id }, unit) =>
+      [...edges.of(unit)].map(([need, evidence]) => ({ from: units[need]!.id, to: id, evidence })),
+    ),
+    layers: edges.graph().layers.length,
+    demoted: demoted.map(hashOf),
+    flaky,
+    pooledFiles,
+  };
+}

@@ -1,0 +1,67 @@
+import { protectedSplitter } from '../../checks/protection/runner-files.js';
+import type { Blobs } from '../../store/blobs.js';
+import { toText } from '../../store/names.js';
+import { leavesOf, type FileNode, type LinkNode, type Tree } from '../../store/tree.js';
+import { flatten, unflatten, type Leaves } from './flat-tree.js';
+import { changedPaths, type Code, type Entry, type Revision, type TestFiles } from './history.js';
+import type { Prober } from '../history/prober.js';
+
+type Leaf = FileNode | LinkNode;
+
+/** A history's commits as code and tests, and the way back from any mixture of those to files. */
+export class Revisions {
+  readonly all: Revision[] = [];
+  /** Only files that change are read into memory. */
+  private unchanging: Leaves = new Map();
+  private readonly entries = new Map<string, Entry>();
+  private readonly leaves = new WeakMap<Entry, Leaf>();
+
+  private constructor(private readonly blobs: Blobs) {}
+
+  static async read(prober: Prober, blobs: Blobs): Promise<Revisions> {
+    const revisions = new Revisions(blobs);
+    const commits: { code: Leaves; tests: Leaves }[] = [];
+    for (const position of prober.commits.keys()) commits.push(split(prober, await prober.treeOf(position)));
+    const changing = new Set(commits.slice(1).flatMap(({ code }, before) => changedPaths(commits[before]!.code, code)));
+    revisions.unchanging = new Map([...commits[0]!.code].filter(([path]) => !changing.has(path)));
+    for (const { code, tests } of commits) {
+      const entries = new Map<string, Entry>();
+      for (const path of changing) if (code.has(path)) entries.set(path, await revisions.entryOf(code.get(path)!));
+      revisions.all.push({ code: entries, tests });
+    }
+    return revisions;
+  }
+
+  async treeOf(code: Code, tests: TestFiles): Promise<Tree> {
+    const leaves = new Map([...this.unchanging, ...tests]);
+    for (const [path, entry] of code) leaves.set(path, this.leaves.get(entry) ?? (await this.leafOf(entry)));
+    return unflatten(leaves);
+  }
+
+  private async entryOf(leaf: Leaf): Promise<Entry> {
+    if (leaf.kind === 'link') return { mode: '120000', content: leaf.target };
+    const key = `${leaf.mode} ${leaf.blob}`;
+    if (!this.entries.has(key)) {
+      const content = (await this.blobs.get(leaf.blob)).toString('latin1');
+      this.entries.set(key, { mode: leaf.mode & 0o100 ? '100755' : '100644', content });
+      this.leaves.set(this.entries.get(key)!, leaf);
+    }
+    return this.entries.get(key)!;
+  }
+
+  private async leafOf({ mode, content }: Entry): Promise<Leaf> {
+    if (mode === '120000') return { kind: 'link', mtime: 0, target: content };
+    const blob = await this.blobs.put(Buffer.from(content, 'latin1'));
+    return { kind: 'file', mode: mode === '100755' ? 0o755 : 0o644, mtime: 0, blob };
+  }
+}
+
+/** A tester undoes any patch to a runner's config, so those files go with the tests. */
+function split(prober: Prober, tree: Tree): { code: Leaves; tests: Leaves } {
+  const guarded = new Set([...leavesOf(protectedSplitter()(tree).matched)].map(([path]) => path));
+  const testFiles = flatten(prober.testFilesOf(tree));
+  const [code, tests] = [new Map<string, Leaf>(), new Map<string, Leaf>()];
+  for (const [path, leaf] of flatten(tree))
+    (testFiles.has(path) || guarded.has(toText(path)) ? tests : code).set(path, leaf);
+  return { code, tests };
+}

@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dump } from 'js-yaml';
+import { under } from '../../checks/readers/names.js';
+import type { TestNames } from '../../dags/test-names.js';
+import type { Blobs } from '../../store/blobs.js';
+import { Directory } from '../../store/directory.js';
+import { touched } from '../../store/tree.js';
+import type { Recipe, Suite } from '../../tasks/history/recipe.js';
+import { exactly, setupFor, TestPlan } from './commands.js';
+import { unflatten, type Leaves } from './flat-tree.js';
+import type { TestFiles } from './history.js';
+import type { MinedUnit } from './mine.js';
+import { REPORT_FILE, type MiningReport, type Requirement } from './report.js';
+import type { Swaps } from './swaps.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+
+const INSTRUCTION = 'Extend this project so that it meets every requirement, and keep what already works working.';
+
+export interface Draft {
+  recipe: Recipe;
+  base: { files: Leaves; tests: TestFiles };
+  last: { files: Leaves; tests: TestFiles };
+  units: (MinedUnit & { id: string; needs: string[]; requirement: Requirement })[];
+  report: MiningReport;
+  names: TestNames;
+}
+
+/** The suite that reports a test: that of the innermost package that it is named by. */
+export function suiteOf({ suites }: Recipe, test: string): Suite {
+  const fitting = suites.filter((suite) => test.startsWith(under(suite.package)));
+  return fitting.reduce((best, suite) => (suite.package.length > best.package.length ? suite : best));
+}
+
+export async function writeTaskFiles(folder: string, draft: Draft, { task, settings, store }: TrialContext): Promise<void> {
+  const { recipe, base, last, report, names } = draft;
+  // By id, so that not even the file's order is the history's.
+  const units = draft.units.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const setup = setupFor(recipe, base.files, last.files);
+  const plan = new TestPlan(recipe, { base: base.tests, last: last.tests, used: units.map((unit) => unit.testFiles) });
+  const commands = units.map(({ tests, testFiles }) => plan.commandFor(suiteOf(recipe, tests[0]!).command, testFiles));
+  const uses = (command: string): number => commands.filter((other) => other === command).length;
+  const suite = commands.reduce((most, command) => (uses(command) > uses(most) ? command : most));
+  const entries = units.map(({ id, requirement, needs, tests, guards }, unit): [string, object] => {
+    const prefix = under(suiteOf(recipe, tests[0]!).package);
+    const test = commands[unit] === suite ? null : commands[unit];
+    const match = [...tests, ...guards].map((name) =>
+      names
+        .constantPartsOf(name)
+        .map((part, at) => exactly(at === 0 ? part.slice(prefix.length) : part))
+        .join('*'),
+    );
+    return [id, withoutBlanks({ requirement: requirement.text, needs, test, match })];
+  });
+  const byModel = units.filter(({ requirement }) => requirement.source === 'model').map(({ id }) => id);
+  const yaml = withoutBlanks({
+    instruction: INSTRUCTION,
+    tags: byModel.length > 0 ? ['mined', 'model-written'] : ['mined'],
+    image: settings.image ?? task.image,
+    services: task.services,
+    setup: setup.command,
+    build: plan.build,
+    suite,
+    results: task.results,
+    reports: [...new Set(recipe.suites.flatMap(({ reports }) => reports))],
+    testTimeout: task.testTimeoutMs % 1000 === 0 ? `${task.testTimeoutMs / 1000}s` : `${task.testTimeoutMs}ms`,
+    units: Object.fromEntries(entries),
+  });
+  const notes = [`Mined from ${report.base}..${report.last}.`, `${REPORT_FILE} has each edge's evidence.`];
+  if (byModel.length > 0)
+    notes.push(`The model ${JSON.stringify(report.model)} wrote the requirements of: ${byModel.join(', ')}.`);
+
+  writeFileSync(join(folder, 'pawl.yaml'), notes.map((note) => `# ${note}\n`).join('') + dump(yaml, { lineWidth: -1 }));
+  writeFileSync(join(folder, REPORT_FILE), `${JSON.stringify(report, null, 2)}\n`);
+  mkdirSync(join(folder, 'gold'));
+  for (const { id, patch } of units) writeFileSync(join(folder, 'gold', `${id}.diff`), patch, 'latin1');
+  await writeLeaves(join(folder, 'base'), base.files, setup.swaps, store.blobs);
+  await writeLeaves(join(folder, 'hidden'), last.tests, plan.swaps, store.blobs);
+}
+
+async function writeLeaves(folder: string, files: Leaves, { stored, scripts }: Swaps, blobs: Blobs): Promise<void> {
+  const leaves = new Map([...files, ...stored]);
+  for (const [path, text] of scripts) {
+    leaves.set(path, { kind: 'file', mode: 0o644, mtime: 0, blob: await blobs.put(Buffer.from(text, 'latin1')) });
+  }
+  await new Directory(folder, blobs).restore(touched(unflatten(leaves), Date.now() * 1000));
+}
+
+function withoutBlanks(fields: Record<string, string | object | null | undefined>): object {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value && Object.keys(value).length > 0));
+}
