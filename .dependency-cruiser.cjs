@@ -1,27 +1,34 @@
 /** What each top-level folder may import, beside itself. docs/architecture.md explains why. */
-const rooms = {
+const core = ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'];
+const mayImport = {
   dags: [],
   store: [],
   traces: ['dags', 'store'],
   sandbox: ['store'],
   tasks: ['dags', 'store'],
   agents: ['dags', 'tasks', 'sandbox'],
-  checks: ['dags', 'store', 'tasks', 'sandbox', 'agents/model'],
-  activities: ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'],
+  checks: ['dags', 'store', 'tasks', 'sandbox'],
+  activities: core,
+  formats: [...core, 'activities'],
+  procedures: [...core, 'activities', 'formats'],
   workflows: ['dags'],
   report: ['dags', 'store', 'traces'],
+  engine: [...core, 'activities', 'formats', 'procedures', 'workflows', 'report'],
+  cli: ['engine'],
 };
+/** These may also import types from any folder but `cli/`. */
+const takeTypes = ['workflows', 'report', 'cli'];
 const tests = '\\.test\\.ts$';
 
 module.exports = {
   forbidden: [
-    ...Object.entries(rooms).map(([room, allowed]) => ({
-      name: `${room}-imports`,
+    ...Object.entries(mayImport).map(([folder, allowed]) => ({
+      name: `${folder}-imports`,
       severity: 'error',
-      from: { path: `^${room}/`, pathNot: tests },
+      from: { path: `^${folder}/`, pathNot: tests },
       to: {
-        pathNot: ['node_modules/', `^(${[room, ...allowed].join('|')})/`],
-        dependencyTypesNot: room === 'workflows' ? ['core', 'type-only'] : ['core'],
+        pathNot: ['node_modules/', `^(${[folder, ...allowed].join('|')})/`],
+        dependencyTypesNot: takeTypes.includes(folder) ? ['core', 'type-only'] : ['core'],
       },
     })),
     {
@@ -31,16 +38,16 @@ module.exports = {
       to: { dependencyTypes: ['core'] },
     },
     {
-      name: 'the-library-is-the-top',
+      name: 'nothing-imports-the-command-line',
       severity: 'error',
-      from: { path: '^cli/' },
-      to: { path: '^library/' },
+      from: { pathNot: ['^(cli|bin|e2e)/', tests] },
+      to: { path: '^cli/' },
     },
     {
       name: 'an-installed-package-has-no-dev-dependencies',
       severity: 'error',
       from: {
-        path: `^(${[...Object.keys(rooms), 'cli', 'library'].join('|')})/.*\\.ts$`,
+        path: `^(${Object.keys(mayImport).join('|')})/.*\\.ts$`,
         pathNot: [tests, '^report/page/'],
       },
       to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only', 'npm'] },
@@ -49,7 +56,7 @@ module.exports = {
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
   ],
   options: {

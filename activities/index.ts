@@ -7,9 +7,7 @@ import { testBaselines } from './baselines/index.js';
 import { pack, unpack, type Entry } from './trial/entries.js';
 import { feedbackFor } from './feedback/index.js';
 import type { CheckpointOrder } from './grading/grader.js';
-import { historyActivities, type HistoryActivities } from '../procedures/history/index.js';
 import { jobActivities, type JobActivities } from './dispatch/index.js';
-import { judgeActivities, type JudgeActivities } from '../procedures/judge/index.js';
 import { Kit, packed } from './kit.js';
 import { prepare } from './trial/prepare.js';
 import type { TrialRegistry, TrialAddress } from './trial/registry.js';
@@ -17,7 +15,6 @@ import { adoptTurn, rollBack } from './trial/rewind.js';
 import type { RoundOrder } from './round/round.js';
 import { rulesOf, type Rules } from './trial/rules.js';
 import { preparedOnce, testedOnce } from './trial/shared-start.js';
-import { tuneActivities, type TuneActivities } from '../procedures/tune/index.js';
 
 export interface LoadedTrial {
   standing: Standing;
@@ -27,7 +24,7 @@ export interface LoadedTrial {
 }
 
 /** None writes to a trace but `append`: the others return entries for the workflow. */
-export interface Activities extends JobActivities, HistoryActivities, JudgeActivities, TuneActivities {
+export interface Activities extends JobActivities {
   claimWorker(this: void, address: TrialAddress): Promise<string>;
   loadTrial(this: void, address: TrialAddress): Promise<LoadedTrial>;
   loadFrontier(this: void, address: TrialAddress, from: number): Promise<FrontierPage>;
@@ -45,6 +42,8 @@ export interface Activities extends JobActivities, HistoryActivities, JudgeActiv
   unrecordedCalls(this: void, address: TrialAddress): Promise<Entry[]>;
   rollBack(this: void, address: TrialAddress): Promise<Entry[]>;
   adoptTurn(this: void, address: TrialAddress): Promise<Entry[]>;
+  nextSteps(this: void, address: TrialAddress): Promise<unknown[]>;
+  runStep(this: void, address: TrialAddress, step: unknown): Promise<Entry[]>;
   closeTrial(this: void, address: TrialAddress): Promise<void>;
 }
 
@@ -52,9 +51,10 @@ export function createActivities(registry: TrialRegistry): Activities {
   const kit = new Kit(registry);
   return {
     ...jobActivities(kit),
-    ...historyActivities(kit),
-    ...judgeActivities(kit),
-    ...tuneActivities(kit),
+
+    nextSteps: (address) => kit.atTrial(address, async (runtime) => (await runtime.procedureSteps()).next()),
+
+    runStep: (address, step) => kit.entriesOf(address, async (runtime) => (await runtime.procedureSteps()).run(step)),
 
     claimWorker: (address) => kit.inRun(address, () => registry.claim(address)),
 

@@ -49,7 +49,11 @@ export class Tester {
     if (cores < 2 || task.units.length < 2 || task.suite !== null || hasServices) pace.oneByOne = true;
   }
 
-  async withSession<Result>(files: Tree, signal: AbortSignal, work: (session: TestSession) => Promise<Result>): Promise<Result> {
+  async withSession<Result>(
+    files: Tree,
+    signal: AbortSignal,
+    work: (session: TestSession) => Promise<Result>,
+  ): Promise<Result> {
     const { task, spec, cores = 1 } = this.parts;
     const { loopsbench, testTimeoutMs: timeoutMs } = task;
     if (loopsbench) {

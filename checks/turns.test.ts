@@ -18,7 +18,9 @@ async function faultOf(command: string) {
   const spec = { label: randomUUID(), folder: scratch(), network: false, mounts: [], hide: [], environment };
   const blobs = new Blobs(new FolderStorage(scratch()));
   const tester = new Tester({ task, blobs, provider: local, spec, home: EMPTY_TREE });
-  const run = await tester.withSession(EMPTY_TREE, signal, (session) => session.run({ id: 'a', test: command, match: [] }));
+  const run = await tester.withSession(EMPTY_TREE, signal, (session) =>
+    session.run({ id: 'a', test: command, match: [] }),
+  );
   return run.report.fault;
 }
 

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { feedbackFor } from '../activities/feedback/index.js';
 import { TrialContext } from '../activities/trial/context.js';
 import { SANDBOXES } from '../sandbox/providers.js';
-import { RunFolder } from '../traces/run-folder.js';
 import { scriptedModel } from './model/scripted.js';
 import { agent, LOCAL, makeTask, roundFile, run, traceOf } from './pawl.js';
+import { runFolders } from '../engine/folders/run-folders.js';
 
 const FLAGS = [...LOCAL, '--poll', '0'];
 const GOLD = 'const total = prices.reduce((sum, price) => sum + price, 0);';
@@ -46,7 +46,7 @@ function shop() {
 
 /** Asks for feedback on a finished run, as if it had had other flags. */
 async function tell(out, feedback, { unit, model, runCost = { spent: 0, limit: null }, heard = [] } = {}) {
-  const folder = await RunFolder.open(out);
+  const folder = await runFolders.open(out);
   const listeners = { log: { warn: (_, text) => heard.push(text) }, onProgress: (text) => heard.push(text) };
   const deps = {
     run: folder,

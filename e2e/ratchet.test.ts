@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recordedTrials } from '../engine/replay/recorded-run.js';
-import { RunFolder } from '../traces/run-folder.js';
 import { agent, makeTask, pawl, roundFile, run, stateOf, traceOf } from './pawl.js';
 import { scratch } from './scratch.js';
+import { runFolders } from '../engine/folders/run-folders.js';
 
 test('the ratchet undoes each round that ends with a regression, and says why', async () => {
   const task = makeTask({ a: [], b: ['a'], c: ['b'] });
@@ -32,7 +32,7 @@ test('the ratchet undoes each round that ends with a regression, and says why', 
   expect(seen).toEqual(expect.arrayContaining(['a.two', 'a.diff', 'note', '2']));
   expect(seen.filter((name) => name.startsWith('b.'))).toEqual([]);
 
-  const { turns } = (await recordedTrials(await RunFolder.open(out))).get('task')[0];
+  const { turns } = (await recordedTrials(await runFolders.open(out))).get('task')[0];
   expect(turns.map(({ feedback }) => feedback !== null)).toEqual([false, true, true, false, true]);
   expect(roundFile(out, 3, 'prompt.md')).toContain(turns[1].feedback);
 

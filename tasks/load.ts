@@ -11,7 +11,10 @@ import { quote } from './wording.js';
 
 /** Each format is known by the name of its main file, in any letter case. Only the reader in use is loaded. */
 const FORMATS = [
-  { fileNames: ['pawl.yaml', 'pawl.yml'], reader: async () => (await import('../formats/native/task.js')).readPawlTask },
+  {
+    fileNames: ['pawl.yaml', 'pawl.yml'],
+    reader: async () => (await import('../formats/native/task.js')).readPawlTask,
+  },
   { fileNames: ['task.toml'], reader: async () => (await import('../formats/harbor/task/task.js')).readHarborTask },
   {
     fileNames: ['task.yaml', 'task.yml'],

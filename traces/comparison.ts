@@ -4,7 +4,7 @@ import { differencesOf, type Difference } from './comparison-differences.js';
 import { rankCorrelations, type RankCorrelation } from './comparison-ranks.js';
 import { conditionsOf, conditionWarnings, mixWarnings, ownWarnings } from './comparison-warnings.js';
 import { FORMAT } from './events.js';
-import { RunFolder, trialAddress } from './run-folder.js';
+import { trialAddress, type RunFolder } from './run-folder.js';
 import { isResolved, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
 import type { RunSummary } from './run-result.js';
 import type { TrialResult } from './trial-result.js';
@@ -75,9 +75,9 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
   };
 }
 
-async function load(name: string, { path }: RunFolder): Promise<LoadedRun> {
+async function load(name: string, folder: RunFolder): Promise<LoadedRun> {
   // A folder of its own hears every event, and a fold does not keep what the workspace began as.
-  const run = new RunFolder(path);
+  const run = folder.reopened();
   const startContents = new Map<string, string>();
   run.listener = (trial, event) => {
     if (event.type === 'snapshot' && !startContents.has(trial)) startContents.set(trial, event.content);

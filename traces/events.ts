@@ -3,12 +3,10 @@ import { InputError } from '../dags/input-error.js';
 import { GIVE_UP_REASONS, STOPS, TRIGGERS } from '../dags/steps.js';
 import { goldFailure } from './control.js';
 import { count, hash, modelCall, names } from './event-fields.js';
-import { audited, history, probed } from '../procedures/history/events.js';
-import { judgeEvents, judging } from '../procedures/judge/events.js';
 import { job, loopEvents, replay } from './loop-events.js';
 import { trialSettings } from './settings.js';
 import { toolTally } from './tool-use.js';
-import { tuneEvents, tuning } from '../procedures/tune/events.js';
+import type { TraceExtension } from './extension.js';
 
 export const FORMAT = 1;
 
@@ -74,17 +72,15 @@ const started = z.object({
   settings: trialSettings,
   unclaimed: count,
   imported: imported.optional(),
-  history: history.optional(),
-  judging: judging.optional(),
-  tuning: tuning.optional(),
+  /** Set if a procedure writes the trace. `lanes` is how many of its steps run at a time. */
+  procedure: z.object({ name: z.string(), lanes: z.int().positive() }).optional(),
   replay: replay.optional(),
   job: job.optional(),
   /** The name of the run whose snapshots were tested again, and the task's digest there. */
   regradedFrom: z.object({ run: z.string(), digest: hash.nullable() }).optional(),
 });
 
-const eventBody = z.discriminatedUnion('type', [
-  started,
+const laterEvents = [
   /** Trees: the workspace, ignored files included, and the home folder as `setup` left them. */
   z.object({
     type: z.literal('prepared'),
@@ -173,25 +169,33 @@ const eventBody = z.discriminatedUnion('type', [
       .optional(),
   }),
   ...loopEvents,
-  ...judgeEvents,
-  ...tuneEvents,
-  probed,
-  audited,
   z.object({ type: z.literal('ended'), stop: z.enum(STOPS), error: z.string().optional() }),
   /** A trial that ended in an error goes on. */
   z.object({ type: z.literal('retried') }),
-]);
+] as const;
 
 const stamp = z.object({ seq: count, at: z.iso.datetime() });
 
-export type EventBody = z.infer<typeof eventBody>;
+/* eslint-disable @typescript-eslint/no-empty-object-type -- Procedures and task formats add the members. */
+export interface AddedHeader {}
+export interface AddedEvents {}
+/* eslint-enable */
+
+export type EventBody =
+  (z.infer<typeof started> & AddedHeader) | z.infer<(typeof laterEvents)[number]> | AddedEvents[keyof AddedEvents];
 export type TraceEvent = EventBody & z.infer<typeof stamp>;
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
-/** An event of judging or tuning. */
-export type Note = Extract<TraceEvent, { type: `${'judge' | 'tune'}-${string}` }>;
+/** An event that a procedure or a task format has added. The fold only keeps it. */
+export type Note = AddedEvents[keyof AddedEvents] & z.infer<typeof stamp>;
 export type UnitChange = z.infer<typeof unitChange>;
 export type UpstreamChange = z.infer<typeof upstreamChange>;
 export type ProtectedChange = z.infer<typeof protectedChange>;
+
+const CORE_TYPES = new Set<string>([started, ...laterEvents].map(({ shape }) => shape.type.value));
+
+export function isNote(event: TraceEvent): event is Note {
+  return !CORE_TYPES.has(event.type);
+}
 
 /** An event without its place in a trace, to be written to another. */
 export function bodyOf<Body extends EventBody>(event: Body): Body {
@@ -200,11 +204,19 @@ export function bodyOf<Body extends EventBody>(event: Body): Body {
 }
 
 /** Throws an error whose message says which field is wrong. */
-export function checkEvent(value: unknown): TraceEvent {
-  const format = (value as { format?: unknown } | null)?.format;
-  if (typeof format === 'number' && format > FORMAT)
-    throw new InputError(`format ${format} needs a newer Pawl. Upgrade it.`);
-  return { ...checked(stamp, value), ...checked(eventBody, value) };
+export type EventCheck = (value: unknown) => TraceEvent;
+
+export function eventCheck(extensions: readonly TraceExtension[] = []): EventCheck {
+  const fields = extensions.flatMap(({ header = {} }) => Object.entries(header));
+  const header = started.extend(Object.fromEntries(fields.map(([key, field]) => [key, field.optional()])));
+  const added = new Set(extensions.flatMap(({ events = [] }) => events));
+  const body = z.discriminatedUnion('type', [header, ...laterEvents, ...added]);
+  return (value) => {
+    const format = (value as { format?: unknown } | null)?.format;
+    if (typeof format === 'number' && format > FORMAT)
+      throw new InputError(`format ${format} needs a newer Pawl. Upgrade it.`);
+    return { ...checked(stamp, value), ...(checked(body, value) as EventBody) };
+  };
 }
 
 function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {

@@ -1,9 +1,10 @@
 import type { GiveUpReason } from '../dags/steps.js';
 import { controlError } from './control.js';
-import type { EventOf, Note, TraceEvent } from './events.js';
+import { isNote, type EventOf, type Note, type TraceEvent } from './events.js';
 import { Jobs } from './jobs.js';
 import { addTallies, NO_CALLS, untallied } from './tool-use.js';
 import { WorkspaceRecord } from './workspace-record.js';
+import { procedureOf } from './procedure-header.js';
 
 /** All that a trace says, folded. What this adds is never undone. Every result, and every activity's view of a trial, comes from here. */
 export class TrialRecord extends WorkspaceRecord {
@@ -20,20 +21,16 @@ export class TrialRecord extends WorkspaceRecord {
   toolTally = NO_CALLS;
   readonly gaveUp: GiveUpReason[] = [];
   compactions = 0;
-  /** For an audit. */
-  readonly probes: EventOf<'probed'>[] = [];
-  readonly audited: EventOf<'audited'>[] = [];
   error: string | null = null;
-  private readonly notes: Note[] = [];
+  private readonly notes = new Map<string, Note[]>();
 
-  /** Whether it has no agent, as an audit has none. */
-  get isProcedure(): boolean {
-    const { history, judging, tuning } = this.header;
-    return (history ?? judging ?? tuning) !== undefined;
+  /** The procedure that writes this trace; `null` for an agent's trial. */
+  get procedure(): { name: string; lanes: number } | null {
+    return procedureOf(this.header);
   }
 
-  notesOf<Type extends Note['type']>(type: Type): Extract<Note, { type: Type }>[] {
-    return this.notes.filter((note): note is Extract<Note, { type: Type }> => note.type === type);
+  notesOf<Type extends Note['type']>(type: Type): readonly Extract<Note, { type: Type }>[] {
+    return (this.notes.get(type) ?? []) as Extract<Note, { type: Type }>[];
   }
 
   override apply(event: TraceEvent): void {
@@ -75,12 +72,6 @@ export class TrialRecord extends WorkspaceRecord {
       case 'job-closed':
         this.jobs.close(event);
         break;
-      case 'probed':
-        this.probes.push(event);
-        break;
-      case 'audited':
-        this.audited.push(event);
-        break;
       case 'ended':
         this.error = event.error ?? controlError(this.work?.failedOnGold);
         break;
@@ -88,7 +79,7 @@ export class TrialRecord extends WorkspaceRecord {
         this.error = null;
         break;
       default:
-        if (/^(judge|tune)-/.test(event.type)) this.notes.push(event as Note);
+        if (isNote(event) && !this.notes.get(event.type)?.push(event)) this.notes.set(event.type, [event]);
     }
   }
 

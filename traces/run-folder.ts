@@ -4,12 +4,12 @@ import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
 import { FolderStorage } from '../store/storage.js';
 import { Store } from '../store/store.js';
-import type { TraceEvent } from './events.js';
+import { eventCheck, type EventCheck, type TraceEvent } from './events.js';
 import { FileJournal, type Journal } from './journal.js';
 import { MirroredJournal } from './mirrored-journal.js';
 import type { TrialRecord } from './record.js';
 import { runResult, type RunResult } from './run-result.js';
-import { claimStore, joinStore, recordedStore, type SharedStore } from './shared-store.js';
+import type { SharedStore } from './shared-store.js';
 import { StoredJournal } from './stored-journal.js';
 import { Trace } from './trace.js';
 import { trialResult, type TrialResult } from './trial-result.js';
@@ -23,6 +23,13 @@ export function trialAddress(task: string, attempt: number): string {
   return `trials/${task}/${attempt}`;
 }
 
+interface RunFolderOptions {
+  shared?: SharedStore | null;
+  /** Whether the folder keeps a copy of what is read from a shared trace. */
+  mirrored?: boolean;
+  check?: EventCheck;
+}
+
 /** A run's traces, results and store. Nothing in it depends on where the folder is. */
 export class RunFolder {
   readonly path: string;
@@ -33,43 +40,20 @@ export class RunFolder {
   listener: TraceListener | undefined;
   private readonly traces = new Map<string, Trace>();
   private readonly local: FolderStorage;
+  private readonly mirrored: boolean;
+  private readonly check: EventCheck;
 
-  /** With `mirrored`, the folder keeps a copy of what is read from a shared trace. */
-  constructor(
-    path: string,
-    shared: SharedStore | null = null,
-    private readonly mirrored = true,
-  ) {
+  constructor(path: string, { shared = null, mirrored = true, check = eventCheck() }: RunFolderOptions = {}) {
+    [this.mirrored, this.check] = [mirrored, check];
     this.path = resolve(path);
     this.local = new FolderStorage(this.path);
     this.location = shared?.location ?? null;
     this.store = new Store(shared && shared.location !== this.path ? shared.storage : this.local);
   }
 
-  /** Begins a run. A location must hold no other. */
-  static async create(path: string, location: string | null): Promise<RunFolder> {
-    return new RunFolder(path, location === null ? null : await claimStore(location, new FolderStorage(path)));
-  }
-
-  /** A worker's view of a run. Its folder is only for work and logs. */
-  static async shared(path: string, location: string): Promise<RunFolder> {
-    return new RunFolder(path, await joinStore(location), false);
-  }
-
-  /** Opens a folder that must hold a run, and the shared store that it names. */
-  static async open(path: string): Promise<RunFolder> {
-    const run = RunFolder.existing(path);
-    return new RunFolder(path, await recordedStore(path, run.local));
-  }
-
-  /** Opens a folder that must hold a run, and looks no further than the folder. */
-  static existing(path: string): RunFolder {
-    const run = new RunFolder(path);
-    if (run.trials().length > 0) return run;
-    if (existsSync(join(path, 'experiment.json')))
-      throw new InputError(`${path}: it holds an experiment. Name one of the run folders in it.`);
-    const fault = existsSync(path) ? 'it holds no trials/<task>/<attempt>/trace.jsonl' : 'there is no such folder';
-    throw new InputError(`${path}: ${fault}. Name the folder that \`pawl run\` wrote, by default one in runs/.`);
+  /** The same folder with none of its traces read, and no shared store. */
+  reopened(): RunFolder {
+    return new RunFolder(this.path, { check: this.check });
   }
 
   /** The address of each trial, by task and then by attempt. */
@@ -86,7 +70,7 @@ export class RunFolder {
   trace(trial: string): Trace {
     let trace = this.traces.get(trial);
     if (!trace) {
-      trace = new Trace(this.journal(trial), (event, record) => this.listener?.(trial, event, record));
+      trace = new Trace(this.journal(trial), (event, record) => this.listener?.(trial, event, record), this.check);
       this.traces.set(trial, trace);
     }
     return trace;
@@ -101,7 +85,7 @@ export class RunFolder {
   async procedure(): Promise<TrialRecord | null> {
     const trials = this.trials();
     const record = trials.length === 1 ? await this.trace(trials[0]!).read() : null;
-    return record?.isProcedure ? record : null;
+    return record?.procedure ? record : null;
   }
 
   /** Derives the results from the traces alone. */
@@ -109,7 +93,7 @@ export class RunFolder {
     const trials: TrialResult[] = [];
     for (const trial of this.trials()) {
       const record = await this.trace(trial).read();
-      if (record.isProcedure)
+      if (record.procedure)
         throw new InputError(`${this.path}: it holds no agent's trials. Name a folder of \`pawl run\`.`);
       trials.push(trialResult(record));
       onTrial?.(record, trials.at(-1)!, trial);
@@ -144,7 +128,10 @@ export class RunFolder {
     if (this.location === null) return;
     const limit = pLimit(FETCHES_AT_ONCE);
     // A trace of its own, so that the listener does not hear old events again.
-    await limit.map(this.trials(), async (trial) => void (await new Trace(this.journal(trial)).read()));
+    await limit.map(
+      this.trials(),
+      async (trial) => void (await new Trace(this.journal(trial), undefined, this.check).read()),
+    );
     if (!this.storeIsElsewhere()) return;
     // Whoever can write to a bucket can give an object any name.
     const keys = (await this.store.files.list('trials/')).filter((key) => !key.split('/').includes('..'));

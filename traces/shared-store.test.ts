@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { useS3 } from '../e2e/s3.js';
 import { scratch, writeFiles } from '../e2e/scratch.js';
 import { FolderStorage } from '../store/storage.js';
-import { RunFolder } from './run-folder.js';
+import { runFolders } from '../engine/folders/run-folders.js';
 
 const HASH = '0'.repeat(64);
 const task = { id: 'task', stored: HASH, digest: HASH, category: null, tags: ['café'], units: [] };
@@ -21,9 +21,9 @@ const s3Location = useS3();
 const folderLocation = () => join(scratch(), 'store');
 
 async function begin(location) {
-  const driver = await RunFolder.create(scratch(), location);
+  const driver = await runFolders.create(scratch(), location);
   await driver.trace(TRIAL).append(0, [STARTED]);
-  return { driver, worker: () => RunFolder.shared(scratch(), location) };
+  return { driver, worker: () => runFolders.shared(scratch(), location) };
 }
 
 describe.for([
@@ -67,7 +67,7 @@ describe.for([
     const ends = [...whole.matchAll(/\n/g)].map(({ index }) => index);
     for (const cut of [0, ...ends.flatMap((end) => [end - 1, end, end + 1])]) {
       truncateSync(mirrorOf(driver), cut);
-      const readers = [await RunFolder.open(driver.path), await RunFolder.open(driver.path)];
+      const readers = [await runFolders.open(driver.path), await runFolders.open(driver.path)];
       expect(await Promise.all(readers.map(seqOf))).toEqual([4, 4]);
       expect(readFileSync(mirrorOf(driver), 'latin1').trimEnd()).toBe(whole.trimEnd());
     }
@@ -84,14 +84,14 @@ describe.for([
     expect(readFileSync(await second.localCopy(log), 'utf8')).toBe('working');
     expect(await second.localCopy(absent)).toBeNull();
 
-    await (await RunFolder.open(driver.path)).fetchResults();
+    await (await runFolders.open(driver.path)).fetchResults();
     expect(await new FolderStorage(driver.path).list('')).toEqual([
       'store.json',
       `${TRIAL}/result.json`,
       log,
       `${TRIAL}/trace.jsonl`,
     ]);
-    const offline = RunFolder.existing(driver.path);
+    const offline = runFolders.existing(driver.path);
     expect(offline.location).toBeNull();
     expect(await seqOf(offline)).toBe(2);
     expect(await offline.score()).toEqual(await driver.score());
@@ -99,9 +99,9 @@ describe.for([
 
   test('a location holds one run, and a worker needs it to be there', async (context) => {
     const location = await newLocation(context);
-    await expect(RunFolder.shared(scratch(), location)).rejects.toThrow('holds no run');
+    await expect(runFolders.shared(scratch(), location)).rejects.toThrow('holds no run');
     await begin(location);
-    await expect(RunFolder.create(scratch(), location)).rejects.toMatchObject({
+    await expect(runFolders.create(scratch(), location)).rejects.toMatchObject({
       name: 'InputError',
       message: expect.stringContaining('holds another run'),
     });
@@ -111,7 +111,7 @@ describe.for([
 test('storage that lets a key be created twice is refused', async () => {
   const create = vi.spyOn(FolderStorage.prototype, 'create').mockResolvedValue(true);
   onTestFinished(() => create.mockRestore());
-  await expect(RunFolder.create(scratch(), folderLocation())).rejects.toThrow('ignores If-None-Match');
+  await expect(runFolders.create(scratch(), folderLocation())).rejects.toThrow('ignores If-None-Match');
 });
 
 test('a run folder does not follow its location to a later run', async () => {
@@ -119,7 +119,7 @@ test('a run folder does not follow its location to a later run', async () => {
   const { driver } = await begin(location);
   rmSync(location, { recursive: true });
   await begin(location);
-  await expect(RunFolder.open(driver.path)).rejects.toThrow('holds another run');
+  await expect(runFolders.open(driver.path)).rejects.toThrow('holds another run');
 });
 
 test.each([
@@ -135,6 +135,6 @@ test.each([
 test('a run with no location keeps everything in its folder', async () => {
   const { driver } = await begin(null);
   await driver.fetchResults();
-  expect((await RunFolder.open(driver.path)).location).toBeNull();
+  expect((await runFolders.open(driver.path)).location).toBeNull();
   expect(existsSync(mirrorOf(driver))).toBe(true);
 });

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { InputError } from '../dags/input-error.js';
 import { scratch } from '../e2e/scratch.js';
 import { FileJournal } from './journal.js';
-import { RunFolder } from './run-folder.js';
 import { Trace } from './trace.js';
 import { trialResult } from './trial-result.js';
+import { runFolders } from '../engine/folders/run-folders.js';
 
 const HASH = '0'.repeat(64);
 const unit = { id: 'café', needs: [], tested: true };
@@ -137,9 +137,9 @@ test('an empty trace is refused', async () => {
 test('a run folder scores its trials by task, and then by the number of the attempt', async () => {
   const addresses = ['trials/a/2', 'trials/a/10', 'trials/b/1'];
   const traces = Object.fromEntries(addresses.map((address) => [`${address}/trace.jsonl`, textOf(EVENTS)]));
-  const run = RunFolder.existing(scratch({ ...traces, 'trials/.DS_Store': '', 'trials/a/notes/todo': '' }));
+  const run = runFolders.existing(scratch({ ...traces, 'trials/.DS_Store': '', 'trials/a/notes/todo': '' }));
   expect(run.trials()).toEqual(addresses);
   expect((await run.score()).summary).toMatchObject({ trials: 3, resolved: 3 });
-  expect(() => RunFolder.existing(scratch())).toThrow('holds no trials');
-  expect(() => RunFolder.existing(join(scratch(), 'nowhere'))).toThrow('no such folder');
+  expect(() => runFolders.existing(scratch())).toThrow('holds no trials');
+  expect(() => runFolders.existing(join(scratch(), 'nowhere'))).toThrow('no such folder');
 });

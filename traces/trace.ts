@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
-import { checkEvent, type EventBody, type TraceEvent } from './events.js';
+import { eventCheck, type EventBody, type EventCheck, type TraceEvent } from './events.js';
 import type { Journal } from './journal.js';
 import { TrialRecord } from './record.js';
 
-/** More than one append ever holds, so that a retried append can be recognised. */
+/** A retried append is recognised by comparing it with these. A longer one is refused, and the workflow reloads the trace. */
 const RECENT_EVENTS = 16;
 
 /** An append-only log of one trial, and its fold. */
@@ -19,6 +19,7 @@ export class Trace {
   constructor(
     private readonly journal: Journal,
     private readonly onEvent?: (event: TraceEvent, record: TrialRecord) => void,
+    private readonly check: EventCheck = eventCheck(),
   ) {}
 
   /** The fold of all that has been written, by this process or another. */
@@ -37,7 +38,7 @@ export class Trace {
   append(seq: number, bodies: readonly EventBody[]): Promise<boolean> {
     return this.oneAtATime(async () => {
       const at = new Date().toISOString();
-      const lines = bodies.map((body, index) => JSON.stringify(checkEvent({ seq: seq + index, at, ...body })));
+      const lines = bodies.map((body, index) => JSON.stringify(this.check({ seq: seq + index, at, ...body })));
       await this.catchUp();
       for (;;) {
         const due = this.due();
@@ -73,7 +74,7 @@ export class Trace {
     let event: TraceEvent;
     try {
       if (!isUtf8(bytes)) throw new Error('the line is not UTF-8');
-      event = checkEvent(JSON.parse(line));
+      event = this.check(JSON.parse(line));
       if (this.record) this.record.apply(event);
       else if (event.type !== 'started') throw new Error('a trace begins with a "started" event');
       else if (event.seq !== 0) throw new Error(`it is event ${event.seq}, where 0 is due`);

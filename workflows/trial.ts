@@ -10,12 +10,10 @@ import type { TrialAddress } from '../activities/trial/registry.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
 import { dynamic } from './dynamic.js';
-import { audit, mine } from './history.js';
-import { judge } from './judge.js';
 import { loops } from './loops.js';
+import { runProcedure } from './procedure.js';
 import { playRound, suspendRound, testNextSnapshot } from './round.js';
 import { StartAfresh, Trial } from './trial-state.js';
-import { tune } from './tune.js';
 
 export interface TrialOrder {
   address: TrialAddress;
@@ -73,10 +71,7 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
   if (standing.stop) return;
   if (cancel && standing.rounds === 0) return trial.record({ type: 'ended', stop: 'cancelled' });
 
-  if (rules.procedure) {
-    await { audit, mine, judge, tune }[rules.procedure](trial);
-    return trial.record({ type: 'ended', stop: 'finished' });
-  }
+  if (rules.isProcedure) return runProcedure(trial);
   if (standing.checkpoints === 0) {
     if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
     await testNextSnapshot(trial);

@@ -9,5 +9,8 @@ export async function testBaselines(
   context: TrialContext,
   inTester: InTester,
 ): Promise<Pick<EventOf<'end-state'>, 'sealedAtStart' | 'failedOnGold'>> {
-  return { sealedAtStart: await testSealedAtStart(context, inTester), failedOnGold: await runControl(context, inTester) };
+  return {
+    sealedAtStart: await testSealedAtStart(context, inTester),
+    failedOnGold: await runControl(context, inTester),
+  };
 }

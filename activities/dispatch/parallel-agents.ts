@@ -34,7 +34,10 @@ export class ParallelAgents {
     const address = jobAddress(context.address, round);
     await context.deps.run.trace(address).read();
     if (!this.runtimes.has(round)) {
-      const opening = TrialContext.open(context.deps, address, context.fence, { context, spent: () => this.spentBeside(round) });
+      const opening = TrialContext.open(context.deps, address, context.fence, {
+        context,
+        spent: () => this.spentBeside(round),
+      });
       this.runtimes.set(
         round,
         opening.then((own) => this.moveIn(this.sites.set(round, own).get(round)!)),

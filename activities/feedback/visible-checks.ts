@@ -26,7 +26,11 @@ export async function visibleChecks(
 }
 
 /** What each command prints, if it fails. */
-async function complaintsOf(commands: (string | null)[], context: TrialContext, signal: AbortSignal): Promise<(string | null)[]> {
+async function complaintsOf(
+  commands: (string | null)[],
+  context: TrialContext,
+  signal: AbortSignal,
+): Promise<(string | null)[]> {
   // A session would run nothing after a failed build, and without its hidden files a build may always fail.
   const task = { ...context.task, build: null, reports: [] };
   const tester = await TrialTester.visible(Object.assign(Object.create(context) as TrialContext, { task }), signal);

@@ -4,7 +4,7 @@ import type { EventOf } from '../../traces/events.js';
 import { changedFilesBetween } from './changed-files.js';
 import type { TrialContext } from '../trial/context.js';
 import type { Subjects } from './subjects.js';
-import type { UnitNames } from '../unit-names.js';
+import type { UnitNames } from './unit-names.js';
 
 /** No further checkpoint is looked into after this long. */
 const PATIENCE_MS = 10 * 60_000;
@@ -68,7 +68,11 @@ export async function bisectSkipped(
   return located;
 }
 
-async function failingOn(session: TestSession, { task, record }: TrialContext, tests: Regression[]): Promise<Set<Regression>> {
+async function failingOn(
+  session: TestSession,
+  { task, record }: TrialContext,
+  tests: Regression[],
+): Promise<Set<Regression>> {
   const failing = new Set<Regression>();
   for (const id of new Set(tests.map(({ unit }) => unit))) {
     const { report } = await session.run(task.units[record.line.positionOf(id)]!);

@@ -11,7 +11,7 @@ import { recheck } from './recheck.js';
 import type { TrialContext } from '../trial/context.js';
 import { Subjects, type Subject } from './subjects.js';
 import { TestLogs } from './test-logs.js';
-import { UnitNames } from '../unit-names.js';
+import { UnitNames } from './unit-names.js';
 
 const MAX_PROTECTED_CHANGES = 200;
 

@@ -69,15 +69,19 @@ async function runAuthoredTests(context: TrialContext, signal: AbortSignal): Pro
   );
   const deadline = Date.now() + PATIENCE_MS;
   const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>
-    tester.withSession(tester.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files, signal, async (session) => {
-      const verdicts = new Map<string, Verdict>();
-      for (const [path, test] of commands) {
-        if (Date.now() > deadline) break;
-        const { report } = await session.run({ ...task.units[0]!, test, match: [] });
-        for (const [name, verdict] of report.tests) verdicts.set(`${path} ${name}`, verdict);
-      }
-      return verdicts;
-    });
+    tester.withSession(
+      tester.filesOf(overlay(tree, treeOf([[AGENT_TESTS, authored]]))).files,
+      signal,
+      async (session) => {
+        const verdicts = new Map<string, Verdict>();
+        for (const [path, test] of commands) {
+          if (Date.now() > deadline) break;
+          const { report } = await session.run({ ...task.units[0]!, test, match: [] });
+          for (const [name, verdict] of report.tests) verdicts.set(`${path} ${name}`, verdict);
+        }
+        return verdicts;
+      },
+    );
 
   const gold = task.gold.length > 0 ? await goldOf(context, start) : null;
   const [onLast, onGold, onBase] = [

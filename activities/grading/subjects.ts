@@ -31,9 +31,14 @@ export class Subjects {
 
   async toTest({ tree, grades }: { tree: string; grades?: string }, signal: AbortSignal): Promise<Subject> {
     const { context, tester } = this;
-    if (!tester) return { withSession: async (work) => work(await LiveSession.of(context, grades)), rechecks: 0, overruled: [] };
+    if (!tester)
+      return { withSession: async (work) => work(await LiveSession.of(context, grades)), rechecks: 0, overruled: [] };
     const { files, overruled } = await tester.guard(await context.store.trees.load(tree));
-    return { withSession: (work) => tester.withSession(files, signal, work), rechecks: context.settings.recheck, overruled };
+    return {
+      withSession: (work) => tester.withSession(files, signal, work),
+      rechecks: context.settings.recheck,
+      overruled,
+    };
   }
 
   /** Nothing is rechecked: the better of two judgings would be a biased score. */
@@ -41,7 +46,12 @@ export class Subjects {
     const { context, tester } = this;
     const { files, overruled } = await tester!.guard(await context.store.trees.load(tree));
     if (this.jury?.checkpoint !== checkpoint)
-      this.jury = new (await import('../../formats/prd/trial/checkpoint-judge.js')).CheckpointJudge(context, tester!, files, checkpoint);
+      this.jury = new (await import('../../formats/prd/trial/checkpoint-judge.js')).CheckpointJudge(
+        context,
+        tester!,
+        files,
+        checkpoint,
+      );
     const { jury } = this;
     return { withSession: (work) => work({ run: (unit) => jury.run(unit, signal) }), rechecks: 0, overruled, jury };
   }

@@ -30,10 +30,22 @@ export class TrialTester {
   ): Promise<TrialTester> {
     const { provider, record } = context;
     const { trees, blobs } = context.store;
-    const spec = await withAssets(context, await startingSpec(context, context.tester, signal), task.container?.testerAssets);
+    const spec = await withAssets(
+      context,
+      await startingSpec(context, context.tester, signal),
+      task.container?.testerAssets,
+    );
     const start = splitter(context.isIgnored)(await trees.load(record.prepared!.workspace));
     const home = await trees.load(record.prepared!.home);
-    const tester = new Tester({ task, blobs, provider, spec, home, readers: context.deps.readers, cores: coresOf(context) });
+    const tester = new Tester({
+      task,
+      blobs,
+      provider,
+      spec,
+      home,
+      readers: context.deps.readers,
+      cores: coresOf(context),
+    });
     return new TrialTester(
       tester,
       new Protection({ ...(await rulesOf(context, task)), start: start.rest, keepsOwnTests }, blobs),
@@ -91,7 +103,10 @@ function coresOf({ deps }: TrialContext): number {
   );
 }
 
-async function rulesOf({ store }: TrialContext, task: TrialContext['task']): Promise<Omit<Rules, 'start' | 'keepsOwnTests'>> {
+async function rulesOf(
+  { store }: TrialContext,
+  task: TrialContext['task'],
+): Promise<Omit<Rules, 'start' | 'keepsOwnTests'>> {
   const patches = await Promise.all(task.gold.map(async ([, blob]) => (await store.blobs.get(blob)).toString()));
   const asked = new Asked(
     patches,

@@ -6,7 +6,7 @@ import { Gateway } from '../../sandbox/gateway/gateway.js';
 import type { GatewayOptions } from '../../sandbox/gateway/types.js';
 import { findUpstream } from '../../sandbox/gateway/upstreams.js';
 import { haltingFailure, waitedTooLong } from '../trial/failures.js';
-import { providerLimits } from '../provider-limits.js';
+import { providerLimits } from './provider-limits.js';
 
 export interface ModelOptions
   extends

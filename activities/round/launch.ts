@@ -67,7 +67,10 @@ export async function prepareLaunch(
 }
 
 /** The prompt, and under `dynamic` the variables that say the same to a script. */
-function briefing({ task, record, settings }: TrialContext, round: number): { prompt: string; role?: Record<string, string> } {
+function briefing(
+  { task, record, settings }: TrialContext,
+  round: number,
+): { prompt: string; role?: Record<string, string> } {
   const { job } = record.header;
   if (job) {
     const slug = slugOf(task.units.find(({ id }) => id === job.unit)!);
@@ -86,6 +89,10 @@ function besideTheProxy({ NO_PROXY }: Readonly<Record<string, string>>, services
 }
 
 /** From the run folder. */
-export function roundFile({ trial }: TrialContext, round: number, name: 'prompt.md' | 'agent.log' | 'stream.jsonl'): string {
+export function roundFile(
+  { trial }: TrialContext,
+  round: number,
+  name: 'prompt.md' | 'agent.log' | 'stream.jsonl',
+): string {
   return `${trial}/rounds/${round}/${name}`;
 }

@@ -4,7 +4,7 @@ import { Gateway } from '../../sandbox/gateway/gateway.js';
 import type { CallFailure, GatewayOptions, ModelCall } from '../../sandbox/gateway/types.js';
 import type { EventBody } from '../../traces/events.js';
 import { haltingFailure, permanentFailure, unknownPrice, waitedTooLong } from '../trial/failures.js';
-import { providerLimits } from '../provider-limits.js';
+import { providerLimits } from '../model/provider-limits.js';
 import type { TrialContext } from '../trial/context.js';
 
 interface MeterListener extends Pick<GatewayOptions, 'onProgress' | 'onStall'> {

@@ -13,7 +13,7 @@ import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { checkDisk } from '../trial/outages.js';
 import { Outbox } from './outbox.js';
-import { providerLimits } from '../provider-limits.js';
+import { providerLimits } from '../model/provider-limits.js';
 import { watchAgent } from './round-watch.js';
 import type { TrialContext } from '../trial/context.js';
 
@@ -146,7 +146,11 @@ export class Round {
     const gateway = (box.gateway = this.meter.openGateway());
     try {
       const gatewayEnv = sandbox.gatewayUrl ? gateway.env(sandbox.gatewayUrl) : {};
-      const launched = await prepareLaunch(context, sandbox, { round: order.round, session: output.session, gatewayEnv });
+      const launched = await prepareLaunch(context, sandbox, {
+        round: order.round,
+        session: output.session,
+        gatewayEnv,
+      });
       const ended = new AbortController();
       const signal = AbortSignal.any([this.stopper.signal, ended.signal]);
       clock.hold('not running', false);

@@ -184,6 +184,7 @@ function named<Part extends { name: string }>(parts: readonly Part[], name: stri
 function privateFolder(path: string): string {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   const stats = lstatSync(path);
-  if (!stats.isDirectory() || stats.uid !== process.getuid?.()) throw permanentFailure(`${path} is not yours: remove it`);
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.())
+    throw permanentFailure(`${path} is not yours: remove it`);
   return realpathSync(path);
 }

@@ -17,7 +17,11 @@ export function checkDisk(folder: string): void {
 }
 
 /** What to throw for a failure. It first waits for an engine that is restarting, so that the next try can work. */
-export async function afterOutage(failure: unknown, { provider, deps }: TrialContext, signal: AbortSignal): Promise<unknown> {
+export async function afterOutage(
+  failure: unknown,
+  { provider, deps }: TrialContext,
+  signal: AbortSignal,
+): Promise<unknown> {
   if (failure instanceof DiskFull) [failure.message, NO_ROOM_IS_ENOUGH].forEach((line) => deps.onProgress(line));
   if (hasCode(failure, 'ENOSPC', 'EDQUOT')) return haltingFailure('disk-full', (failure as Error).message);
   if (failure instanceof ApplicationFailure || (failure as Error).name === 'AbortError') return failure;

@@ -18,7 +18,10 @@ export async function prepare(context: TrialContext, signal: AbortSignal): Promi
   // An image that holds the start state holds its own wording of the requirements too.
   const merge = context.task.container ? underlay : overlay;
   // A PRD task's criteria are for the agent to read, though the tester keeps its own copy.
-  const given = overlay(await contractFiles(context), context.task.prd ? await trees.load(context.task.hidden) : EMPTY_TREE);
+  const given = overlay(
+    await contractFiles(context),
+    context.task.prd ? await trees.load(context.task.hidden) : EMPTY_TREE,
+  );
   const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, given);
   const snapshot = splitter(context.isIgnored)(workspace).rest;
   return [

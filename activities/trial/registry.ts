@@ -4,6 +4,7 @@ import { awakeMs } from '../../sandbox/awake.js';
 import type { Deps } from './deps.js';
 import { TrialContext } from './context.js';
 import { TrialRuntime } from './runtime.js';
+import type { Procedure } from '../procedure.js';
 
 /** A claim that no activity follows is given up after this long. */
 const IDLE_MS = 5 * 60_000;
@@ -20,6 +21,7 @@ export interface WorkerSetup {
   /** In a fleet, its name is also the task queue that only it polls. */
   name: string;
   slots: number;
+  procedures: readonly Procedure[];
   depsOf(run: string): Promise<Deps>;
 }
 
@@ -94,7 +96,11 @@ export class TrialRegistry {
       if (await this.isReplaced(resident)) throw this.lost();
     };
     const { run, trial } = resident.address;
-    return new TrialRuntime(await TrialContext.open(await this.setup.depsOf(run), trial, fence));
+    const context = await TrialContext.open(await this.setup.depsOf(run), trial, fence);
+    return new TrialRuntime(
+      context,
+      this.setup.procedures.find(({ name }) => name === context.record.procedure?.name),
+    );
   }
 
   private async isReplaced({ address, claimedAt }: Resident): Promise<boolean> {

@@ -1,6 +1,7 @@
 import type { Limits } from '../../dags/stop-rules.js';
 import type { EventOf } from '../../traces/events.js';
 import type { Loop } from '../../traces/settings.js';
+import { procedureOf } from '../../traces/procedure-header.js';
 
 /** What a workflow needs of a trial's settings. */
 export interface Rules {
@@ -12,10 +13,11 @@ export interface Rules {
   /** Whether `dynamic` begins with a planning round. */
   plans: boolean;
   /** Set if there is no agent. `workers` is then how many steps run at a time. */
-  procedure?: 'audit' | 'mine' | 'judge' | 'tune';
+  isProcedure?: boolean;
 }
 
-export function rulesOf({ task, settings, history, judging, tuning, replay }: EventOf<'started'>): Rules {
+export function rulesOf(header: EventOf<'started'>): Rules {
+  const { task, settings, replay } = header;
   const { loop, rounds, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
     rounds: loop === 'single' ? 1 : rounds,
@@ -26,9 +28,8 @@ export function rulesOf({ task, settings, history, judging, tuning, replay }: Ev
     untilResolved: feedback.length > 0 || task.format === 'prd',
   };
   const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', workers, plans: route === 'plan' };
-  if (history) return { ...rules, procedure: history.job.kind, workers: history.lanes };
-  if (judging) return { ...rules, procedure: 'judge', workers: judging.lanes };
-  if (tuning) return { ...rules, procedure: 'tune', workers: tuning.lanes };
+  const procedure = procedureOf(header);
+  if (procedure) return { ...rules, isProcedure: true, workers: procedure.lanes };
   if (replay)
     return {
       ...rules,

@@ -1,17 +1,11 @@
-import { expect, test } from 'vitest';
-import { noop } from '../../agents/noop.js';
-import { LOCAL, makeTask, run } from '../../e2e/pawl.js';
-import { SANDBOXES } from '../../sandbox/providers.js';
-import { RunFolder } from '../../traces/run-folder.js';
-import { TrialContext } from './context.js';
+import { expect, test, vi } from 'vitest';
 import { TrialRuntime } from './runtime.js';
 
-test('parts that could not be made are made again, and then kept', async () => {
-  const { out } = await run(makeTask({ a: [] }), ['--agent', 'noop', '--rounds', '1', ...LOCAL]);
-  const deps = { run: await RunFolder.open(out), agents: [noop], sandboxes: SANDBOXES };
-  const runtime = new TrialRuntime(await TrialContext.open(deps, 'trials/task/1'));
-  const make = () => Promise.resolve({ close: () => Promise.resolve() });
+test('a procedure that could not be opened is opened again, and then kept', async () => {
+  const open = vi.fn(() => Promise.resolve({})).mockRejectedValueOnce(new Error('not yet'));
+  const context = { agentSide: { folder: '/nowhere' }, store: {} };
+  const runtime = new TrialRuntime(context, { open });
 
-  await expect(runtime.keep(() => Promise.reject(new Error('not yet')))).rejects.toThrow('not yet');
-  expect(await runtime.keep(make)).toBe(await runtime.keep(make));
+  await expect(runtime.procedureSteps()).rejects.toThrow('not yet');
+  expect(await runtime.procedureSteps()).toBe(await runtime.procedureSteps());
 });

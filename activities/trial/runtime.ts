@@ -9,10 +9,8 @@ import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from '../round/round.js';
 import type { TrialContext } from './context.js';
 import { writeTrajectory } from './trajectory.js';
-
-interface Closable {
-  close(): Promise<void>;
-}
+import type { Procedure, ProcedureSteps } from '../procedure.js';
+import { permanentFailure } from './failures.js';
 
 /** The live parts of one trial on this worker: at most one agent process, and one job for the tester. */
 export class TrialRuntime {
@@ -22,10 +20,13 @@ export class TrialRuntime {
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
-  private kept: Promise<Closable> | undefined;
-  private closed = false;
+  private steps: Promise<ProcedureSteps> | undefined;
+  private readonly leaving = new AbortController();
 
-  constructor(readonly context: TrialContext) {
+  constructor(
+    readonly context: TrialContext,
+    private readonly procedure?: Procedure,
+  ) {
     this.box = new AgentSandbox(context);
     this.dispatcher = new Dispatcher(context);
     this.parallelAgents = new ParallelAgents(context, this.dispatcher, (own) => new TrialRuntime(own));
@@ -72,14 +73,15 @@ export class TrialRuntime {
     return this.inTester(async (signal) => work((this.grader ??= await Grader.open(this.context, signal)), signal));
   }
 
-  /** A procedure's live parts. They are closed with the trial, and made again only if making them failed. */
-  keep<Parts extends Closable>(make: (context: TrialContext) => Promise<Parts>): Promise<Parts> {
+  /** The live state of the trial's procedure. It is made again only if making it failed. */
+  procedureSteps(): Promise<ProcedureSteps> {
     this.assertOpen();
-    this.kept ??= make(this.context).catch((error: unknown) => {
-      this.kept = undefined;
+    const { context, procedure, leaving } = this;
+    if (!procedure) throw permanentFailure(`this worker has no procedure named ${context.record.procedure?.name}`);
+    return (this.steps ??= procedure.open(context, leaving.signal).catch((error: unknown) => {
+      this.steps = undefined;
       throw error;
-    });
-    return this.kept as Promise<Parts>;
+    }));
   }
 
   /** The result is written last, so a trial that has one has been cleared away. */
@@ -88,11 +90,14 @@ export class TrialRuntime {
     const { stop, rounds } = context.record.standing;
     await this.stopAll();
     await this.keepLogs(rounds);
-    const { isProcedure } = context.record;
-    if (stop !== null && !isProcedure) await writeTrajectory(context);
+    const { procedure } = context.record;
+    if (stop !== null && !procedure) await writeTrajectory(context);
     await context.clear({ forGood: stop !== null && stop !== 'error' });
     if (stop !== null)
-      await context.deps.run.writeJson(`${context.address}/result.json`, isProcedure ? { stop } : trialResult(context.record));
+      await context.deps.run.writeJson(
+        `${context.address}/result.json`,
+        procedure ? { stop } : trialResult(context.record),
+      );
   }
 
   /** Gives the trial up without writing anything. */
@@ -108,13 +113,13 @@ export class TrialRuntime {
   }
 
   async stopAll(): Promise<void> {
-    this.closed = true;
+    this.leaving.abort();
     await Promise.all([
       this.round?.interrupt(),
       this.parallelAgents.stop(),
       this.stopTester(),
-      this.kept?.then(
-        (parts) => parts.close(),
+      this.steps?.then(
+        (steps) => steps.close?.(),
         () => undefined,
       ),
     ]);
@@ -128,6 +133,6 @@ export class TrialRuntime {
 
   /** A cancelled activity can arrive late, and must start nothing. */
   private assertOpen(): void {
-    if (this.closed) throw new DOMException('the trial has left this worker', 'AbortError');
+    if (this.leaving.signal.aborted) throw new DOMException('the trial has left this worker', 'AbortError');
   }
 }

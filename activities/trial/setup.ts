@@ -78,7 +78,12 @@ interface SetupCommand {
 }
 
 /** Runs a command with the network, and keeps what it installs as a layer where the sandbox has those. */
-export function install(context: TrialContext, spec: SandboxSpec, step: SetupCommand, signal: AbortSignal): Promise<void> {
+export function install(
+  context: TrialContext,
+  spec: SandboxSpec,
+  step: SetupCommand,
+  signal: AbortSignal,
+): Promise<void> {
   return runOnce(context, { ...spec, network: true, services: {} }, step, signal);
 }
 

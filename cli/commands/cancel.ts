@@ -8,8 +8,8 @@ export function cancelCommand(program: Command): Command {
     .argument('<run>', 'a run folder')
     .addHelpText('after', examples('pawl cancel runs/2026-01-05-093000-codex'))
     .action(async (path: string, { json }: { json?: boolean }) => {
-      const { RunFolder } = await import('../../traces/run-folder.js');
+      const { runFolders } = await import('../../engine/folders/run-folders.js');
       const { cancelRun } = await import('../../engine/run/cancel-run.js');
-      await cancelRun(await RunFolder.open(path), json);
+      await cancelRun(await runFolders.open(path), json);
     });
 }

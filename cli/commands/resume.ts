@@ -14,7 +14,7 @@ export function resumeCommand(program: Command): Command {
     .addOption(shared('metrics'))
     .addHelpText('after', examples('pawl resume runs/2026-01-05-093000-oracle'))
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
-      const { RunFolder } = await import('../../traces/run-folder.js');
+      const { runFolders } = await import('../../engine/folders/run-folders.js');
       const { readFlags } = await import('../../engine/options/run-options.js');
       const { attendRun } = await import('../run/attend-run.js');
       const { reopenRun } = await import('../../engine/run/reopen-run.js');
@@ -24,7 +24,7 @@ export function resumeCommand(program: Command): Command {
         const { resumeExperiment } = await import('../../engine/experiment/resume.js');
         return resumeExperiment(path, { ...options, maxRunCost }, (cell) => reopenRun(cell, undefined, warn));
       }
-      const run = await RunFolder.open(path);
+      const run = await runFolders.open(path);
       await reopenRun(run, maxRunCost, warn);
       await attendRun(run, options);
     });

@@ -11,9 +11,9 @@ export function scoreCommand(program: Command): Command {
     .addHelpText('after', examples('pawl score runs/2026-01-05-093000-oracle --json'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       if ((await import('../../engine/experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);
-      const { RunFolder } = await import('../../traces/run-folder.js');
+      const { runFolders } = await import('../../engine/folders/run-folders.js');
       const { printResult } = await import('../terminal/summary.js');
-      const run = RunFolder.existing(path);
+      const run = runFolders.existing(path);
       const procedure = await run.procedure();
       if (procedure) return (await attendantOf(procedure)).show(run, procedure, { json });
       const result = await run.score();

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { remove } from '../../store/disk.js';
-import { RunFolder } from '../../traces/run-folder.js';
 import { compareFolders, printComparison } from '../compare/show.js';
 import { EXIT } from '../exit.js';
 import { readRunFile, writeRunFile } from '../../engine/folders/run-file.js';
@@ -12,6 +11,7 @@ import { note, warn } from '../terminal/print.js';
 import { oneLine } from '../terminal/text.js';
 import { cellFolders, writeJsonIn, type Experiment } from '../../engine/experiment/folder.js';
 import { accountOf, type CellAccount } from '../../engine/experiment/spending.js';
+import { runFolders } from '../../engine/folders/run-folders.js';
 
 const COMPARISON = 'comparison.json';
 
@@ -28,14 +28,14 @@ export async function attendExperiment(experiment: Experiment, { json, ...option
   const resume = resumeLine(path);
   const folders = cellFolders(experiment);
   const accounts: CellAccount[] = [];
-  for (const folder of folders) accounts.push(await accountOf(await RunFolder.open(folder)));
+  for (const folder of folders) accounts.push(await accountOf(await runFolders.open(folder)));
   // One that is there would pass for the last word, should this try be killed.
   await remove(join(path, COMPARISON));
 
   const endings: Ending[] = [];
   const codes: number[] = [];
   for (const [index, folder] of folders.entries()) {
-    const run = await RunFolder.open(folder);
+    const run = await runFolders.open(folder);
     const file = await readRunFile(run);
     const own = accounts[index]!;
     const left = (maxRunCost ?? Infinity) - accounts.reduce((total, { spent }) => total + spent, 0);
@@ -46,7 +46,7 @@ export async function attendExperiment(experiment: Experiment, { json, ...option
       own.hasWorkLeft && left <= 0
         ? { result: await run.score(), halt: 'run-cost', open: true, stopped: false, interrupted: false }
         : await watchRun(run, resume, options);
-    accounts[index] = await accountOf(await RunFolder.open(folder));
+    accounts[index] = await accountOf(await runFolders.open(folder));
     for (const { task, error } of ending.result.trials) if (error) warn(`${task}: ${oneLine(error, 300)}`);
     // A Ctrl-C that came as this cell ended still stops the others.
     if (ending.stopped && index < cells.length - 1) ending.interrupted = true;

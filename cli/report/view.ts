@@ -1,11 +1,11 @@
 import { InputError } from '../../dags/input-error.js';
 import type { NamedRun, Reporter } from '../../report/data/reporter.js';
 import { serve } from '../../report/server.js';
-import { RunFolder } from '../../traces/run-folder.js';
 import { namedFolders } from '../../engine/folders/named-folders.js';
 import { runsHere } from '../../engine/folders/newest-run.js';
 import { note, printJson } from '../terminal/print.js';
 import { namedRun, reporterOf } from '../../engine/report/open.js';
+import { runFolders } from '../../engine/folders/run-folders.js';
 
 /** Serves the named runs; or those in runs/, as they come. It ends with the process. */
 export async function view(paths: string[], port: number, json: boolean): Promise<void> {
@@ -15,7 +15,7 @@ export async function view(paths: string[], port: number, json: boolean): Promis
     const runs: NamedRun[] = [];
     for (const [name, path] of await namedFolders(paths.length > 0 ? paths : runsHere())) {
       try {
-        if (!opened.has(path)) opened.set(path, await namedRun(name, RunFolder.existing(path)));
+        if (!opened.has(path)) opened.set(path, await namedRun(name, runFolders.existing(path)));
         runs.push({ ...opened.get(path)!, name });
       } catch (error) {
         // One that nobody named may be only half made, or of a kind that has no report.

@@ -1,7 +1,8 @@
-import { RunFolder } from '../../traces/run-folder.js';
+import type { RunFolder } from '../../traces/run-folder.js';
 import type { AttendOptions } from '../../cli/run/attend-run.js';
 import { attendExperiment, checkDetachable } from '../../cli/experiment/attend.js';
 import { cellFolders, readExperiment, writeExperiment } from './folder.js';
+import { runFolders } from '../folders/run-folders.js';
 
 export async function resumeExperiment(
   path: string,
@@ -13,6 +14,6 @@ export async function resumeExperiment(
   checkDetachable(options.detach, experiment.maxRunCost);
   if (maxRunCost !== undefined) await writeExperiment(experiment);
   // All the cells have the same tasks.
-  await warnOfChanges(await RunFolder.open(cellFolders(experiment)[0]!));
+  await warnOfChanges(await runFolders.open(cellFolders(experiment)[0]!));
   await attendExperiment(experiment, options);
 }

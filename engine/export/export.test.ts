@@ -5,6 +5,7 @@ import { RunFolder } from '../../traces/run-folder.js';
 import { contextsOf } from './contexts.js';
 import { fromJudging } from './judgings.js';
 import { fromTrial } from './trials.js';
+import { runFolders } from '../folders/run-folders.js';
 
 const say = (text, more = {}) => ({ type: 'message', text, ...more });
 const call = (id) => ({ type: 'tool-call', id, name: 'sh', input: {} });
@@ -64,7 +65,7 @@ test('a resumed session is one conversation, and work that was sent back is left
 });
 
 test('judgings are chosen by their labels and their calls', async () => {
-  const run = new RunFolder(scratch());
+  const run = await runFolders.create(scratch());
   const transcript = (problem) =>
     run.store.blobs.putJson({
       system: 'Judge.',

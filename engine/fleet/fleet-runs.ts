@@ -3,9 +3,9 @@ import type { Logger } from 'pino';
 import type { Deps } from '../../activities/trial/deps.js';
 import { permanentFailure } from '../../activities/trial/failures.js';
 import { sha256 } from '../../store/blobs.js';
-import { RunFolder } from '../../traces/run-folder.js';
 import { readStoredRunFile, variableValues } from '../folders/run-file.js';
 import { BUILT_IN } from '../run/parts.js';
+import { runFolders } from '../folders/run-folders.js';
 
 const IDLE_MS = 10 * 60_000;
 
@@ -61,7 +61,7 @@ export class FleetRuns {
   }
 
   private async open(location: string): Promise<Known> {
-    const run = await RunFolder.shared(join(this.folder, sha256(location).slice(0, 16)), location);
+    const run = await runFolders.shared(join(this.folder, sha256(location).slice(0, 16)), location);
     const { taskFolders, env, maxRunCost } = await readStoredRunFile(run);
     const log = this.log.child({ run: location });
     const deps = {

@@ -15,6 +15,7 @@ import { connectWorker, createWorker } from '../temporal/worker.js';
 import { VERSION } from '../../cli/version.js';
 import { FLEET_QUEUE } from './fleet-queue.js';
 import { FleetRuns } from './fleet-runs.js';
+import { PROCEDURES } from '../procedures.js';
 
 const SWEEP_MS = 2000;
 /** Each open poll of a frozen worker swallows a task that another could have taken, until that task times out. */
@@ -34,7 +35,7 @@ export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerF
   const folder = await ownFolder(resolve(work ?? join(cacheFolder(), 'workers')));
   const log = openLog();
   const runs = new FleetRuns(name, folder, log);
-  const registry = new TrialRegistry({ name, slots, depsOf: (run) => runs.depsOf(run) });
+  const registry = new TrialRegistry({ name, slots, procedures: PROCEDURES, depsOf: (run) => runs.depsOf(run) });
   const connection = await connectWorker(endpoint, log, metrics);
   const common = { namespace: endpoint.namespace, shutdownGraceTime: 0 };
   const shared = await createWorker(connection, registry, {

@@ -8,9 +8,10 @@ import { reopenRun } from '../run/reopen-run.js';
 import { warn } from '../../cli/terminal/print.js';
 import { InputError } from '../../dags/input-error.js';
 import { quote, suggest } from '../../tasks/wording.js';
-import { RunFolder } from '../../traces/run-folder.js';
+import type { RunFolder } from '../../traces/run-folder.js';
 import type { ResumeOptions, Run, RunOptions } from './options.js';
 import { partsOf } from './own-parts.js';
+import { runFolders } from '../folders/run-folders.js';
 
 /** A fleet's workers would not have the user's parts, and a library sets no exit code. */
 const ONLY_FOR_THE_COMMAND = ['store', 'testers', 'workerTimeout', 'metrics', 'failUnder'];
@@ -30,7 +31,7 @@ export async function resume(
 ): Promise<Run> {
   const parts = partsOf({ agent, sandbox, readers });
   const { concurrency, maxRunCost } = readFlags(asFlags(given, ['concurrency', 'maxRunCost']));
-  const run = await RunFolder.open(folder);
+  const run = await runFolders.open(folder);
   if (await run.procedure()) throw new InputError(`${folder}: it holds no agent's trials. Use \`pawl resume\`.`);
   await reopenRun(run, maxRunCost, onMessage);
   return finish(run, parts, { concurrency, signal, onMessage });

@@ -1,9 +1,9 @@
 import { findTrial } from '../folders/find-trial.js';
 import { loadTask as loadWholeTask } from '../../tasks/load.js';
 import type { TraceEvent } from '../../traces/events.js';
-import { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
 import type { Task } from './task.js';
+import { runFolders } from '../folders/run-folders.js';
 
 export async function loadTask(path: string): Promise<Task> {
   const { id, format, folder, instruction, category, tags, warnings = [], ...task } = await loadWholeTask(path);
@@ -18,14 +18,14 @@ export async function loadTask(path: string): Promise<Task> {
 }
 
 export function scoreRun(folder: string): Promise<RunResult> {
-  return RunFolder.existing(folder).score();
+  return runFolders.existing(folder).score();
 }
 
 export async function readTrace(
   folder: string,
   { task, attempt = 1 }: { task: string; attempt?: number },
 ): Promise<TraceEvent[]> {
-  const run = RunFolder.existing(folder);
+  const run = runFolders.existing(folder);
   const events: TraceEvent[] = [];
   // A copy, since the fold goes on using the event.
   run.listener = (_, event) => events.push(structuredClone(event));

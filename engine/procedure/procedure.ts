@@ -8,9 +8,9 @@ import { SANDBOXES } from '../../sandbox/providers.js';
 import { storeTask } from '../../tasks/stored.js';
 import { isWithin } from '../../store/paths.js';
 import type { Task } from '../../tasks/task.js';
-import { FORMAT, type EventOf, type TraceEvent } from '../../traces/events.js';
+import { FORMAT, type AddedHeader, type TraceEvent } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { RunFolder, trialAddress } from '../../traces/run-folder.js';
+import { trialAddress, type RunFolder } from '../../traces/run-folder.js';
 import { EXIT, Stopped } from '../../cli/exit.js';
 import { becomeDriver } from '../folders/driver-lock.js';
 import { writeRunFile } from '../folders/run-file.js';
@@ -24,6 +24,8 @@ import { taskHeader } from '../run/task-header.js';
 import { sharedSettings } from '../run/trial-settings.js';
 import { note, warn } from '../../cli/terminal/print.js';
 import { oneLine } from '../../cli/terminal/text.js';
+import { runFolders } from '../folders/run-folders.js';
+import { BUILT_IN } from '../run/parts.js';
 
 export interface ProcedureOptions {
   json?: boolean;
@@ -36,7 +38,7 @@ interface Procedure {
   /** Its files are stored, and its `folder` is never written to. */
   task: Task;
   options: Partial<RunOptions>;
-  header: (run: RunFolder) => Promise<Pick<EventOf<'started'>, 'history' | 'judging' | 'tuning'>>;
+  header: (run: RunFolder) => Promise<AddedHeader>;
   /** Its run folder is of no interest to its user. */
   unseen?: boolean;
 }
@@ -79,13 +81,14 @@ export async function startProcedure({ name, task, header, unseen, ...given }: P
   // The usual runs/ would be a change to the user's project.
   const home = unseen || isWithin(realpathSync('.'), realpathSync(task.folder)) ? join(cacheFolder(), 'runs') : 'runs';
   const avoid = task.base ? [task.base] : [];
-  const run = await RunFolder.create(
+  const run = await runFolders.create(
     claimFolder(unseen ? undefined : options.out, `${name}-${task.id}`, avoid, home),
     null,
   );
   const stored = await taskHeader(await storeTask(task, run.store), run.store, undefined);
+  const procedure = { name, lanes: options.concurrency };
   const started = { type: 'started', format: FORMAT, task: stored, attempt: 1, settings, unclaimed: 0 } as const;
-  await run.trace(trialAddress(task.id, 1)).append(0, [{ ...started, ...(await header(run)) }]);
+  await run.trace(trialAddress(task.id, 1)).append(0, [{ ...started, procedure, ...(await header(run)) }]);
   const { concurrency, maxRunCost = null, env = [] } = options;
   await writeRunFile(run, {
     format: FORMAT,
@@ -115,7 +118,7 @@ export async function playProcedure(
   };
   const lock = await becomeDriver(run.path);
   const { faults, halt, stopped } = await untilInterrupted(say, async (signal) => {
-    const ending = await play(run, { agents: [noop], sandboxes: SANDBOXES }, lock, { signal, cancel, onProgress: say });
+    const ending = await play(run, BUILT_IN, lock, { signal, cancel, onProgress: say });
     return { ...ending!, stopped: signal.aborted };
   }).finally(() => lock.release());
 

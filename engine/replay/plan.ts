@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Task } from '../../tasks/task.js';
-import { RunFolder } from '../../traces/run-folder.js';
+import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunOptions } from '../options/run-options.js';
 import { shortPath } from '../paths.js';
 import { withScratchTask } from '../../procedures/regrade/scratch-task.js';
@@ -10,6 +10,7 @@ import { taskFoldersOf } from '../../procedures/regrade/task-folders.js';
 import { selectTasks, type Selection } from '../run/select-tasks.js';
 import { listed } from '../../cli/terminal/text.js';
 import { recordedTrials, type RecordedTrial } from './recorded-run.js';
+import { runFolders } from '../folders/run-folders.js';
 
 /** A recorded run that has been checked against the tasks. Each task has at least one trial. */
 export interface Recording {
@@ -24,7 +25,7 @@ export async function selectReplay(
   options: Pick<RunOptions, 'include' | 'exclude'>,
   warn: (text: string) => void,
 ): Promise<Selection> {
-  const run = await RunFolder.open(path);
+  const run = await runFolders.open(path);
   const place = `--replay ${shortPath(run.path)}`;
   const trials = await recordedTrials(run);
   const selection = await selectTasks(named.length > 0 ? named : await usualFolders(run, place), options, warn);

@@ -55,9 +55,9 @@ async function toldAfter(round: number, record: TrialRecord, { store }: RunFolde
   return [undoneNotice(task, broken, 'round'), feedback].filter(Boolean).join('\n\n');
 }
 
-function faultOf({ isProcedure, header: { imported, replay, settings } }: TrialRecord): string | null {
+function faultOf({ procedure, header: { imported, replay, settings } }: TrialRecord): string | null {
   const record = 'Record a run with --loop ralph or goal, and replay that.';
-  if (isProcedure) return `\`pawl run\` did not write it, so it holds no agent's rounds. ${record}`;
+  if (procedure) return `\`pawl run\` did not write it, so it holds no agent's rounds. ${record}`;
   if (imported) return `it was imported, so it holds no code to begin from. ${record}`;
   if (replay) return `it is itself a replay. Name the run that it replays, ${replay.run}.`;
   return settings.loop === 'dynamic' ? `its rounds are workers' turns, which ran side by side. ${record}` : null;

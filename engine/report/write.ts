@@ -4,18 +4,19 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { NamedRun } from '../../report/data/reporter.js';
 import { html } from '../../report/html.js';
-import { RunFolder } from '../../traces/run-folder.js';
+import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
 import { shortPath } from '../paths.js';
 import { note, warn } from '../../cli/terminal/print.js';
 import { namedRun, reporterOf } from './open.js';
+import { runFolders } from '../folders/run-folders.js';
 
 export const REPORT_FILE = 'report.html';
 
 export async function writeReport(paths: string[], file: string): Promise<void> {
   const runs = [];
-  for (const [name, path] of await namedFolders(paths)) runs.push(await namedRun(name, RunFolder.existing(path)));
+  for (const [name, path] of await namedFolders(paths)) runs.push(await namedRun(name, runFolders.existing(path)));
   await writePage(runs, file);
 }
 
@@ -45,7 +46,7 @@ export async function leaveReport(
 ): Promise<void> {
   const file = join(folder, REPORT_FILE);
   const writing = result
-    ? writePage([{ name: basename(folder), run: new ScoredRun(folder, result), kind: 'run' }], file)
+    ? writePage([{ name: basename(folder), run: withResult(runFolders.existing(folder), result), kind: 'run' }], file)
     : writeReport([folder], file);
   await writing.then(
     () => onWritten(`Report: ${shortPath(file)}`),
@@ -53,15 +54,8 @@ export async function leaveReport(
   );
 }
 
-class ScoredRun extends RunFolder {
-  constructor(
-    folder: string,
-    private readonly result: RunResult,
-  ) {
-    super(folder);
-  }
-
-  override score(onTrial?: Parameters<RunFolder['score']>[0]): Promise<RunResult> {
-    return onTrial ? super.score(onTrial) : Promise.resolve(this.result);
-  }
+function withResult(run: RunFolder, result: RunResult): RunFolder {
+  const score = run.score.bind(run);
+  run.score = (onTrial) => (onTrial ? score(onTrial) : Promise.resolve(result));
+  return run;
 }

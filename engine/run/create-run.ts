@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { requirementsOf } from '../../agents/workspace-contract.js';
 import { storeTask } from '../../tasks/stored.js';
 import { FORMAT, type EventBody, type EventOf } from '../../traces/events.js';
-import { RunFolder, trialAddress } from '../../traces/run-folder.js';
+import { trialAddress, type RunFolder } from '../../traces/run-folder.js';
 import { writeRunFile } from '../folders/run-file.js';
 import { claimFolder } from '../folders/run-folder-name.js';
 import { isFleet } from '../options/run-options.js';
@@ -10,6 +10,7 @@ import { replayHeaders } from '../replay/headers.js';
 import { Locks } from './locks.js';
 import type { RunPlan } from './plan-run.js';
 import { taskHeader } from './task-header.js';
+import { runFolders } from '../folders/run-folders.js';
 
 const WORKER_TIMEOUT_MS = 60_000;
 
@@ -22,7 +23,7 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
   const anySettings = plan.tasks.get(tasks[0]!)!;
   const id = randomUUID();
   const location = options.store ? `${options.store.replace(/\/+$/, '')}/${id}` : null;
-  const run = await RunFolder.create(claimFolder(options.out, anySettings.agent, foldersRead(plan)), location);
+  const run = await runFolders.create(claimFolder(options.out, anySettings.agent, foldersRead(plan)), location);
   const locks = new Locks(plan.locks);
   const ids = tasks.map((task) => task.id);
   const replays = recording && (await replayHeaders(recording, ids, options.attempts, run.store));

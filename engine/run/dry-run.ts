@@ -2,11 +2,11 @@ import prettyMs from 'pretty-ms';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
 import { counted, dollars } from '../../traces/figures.js';
-import { RunFolder } from '../../traces/run-folder.js';
 import type { TrialResult } from '../../traces/trial-result.js';
 import { knownCost } from '../../traces/usage.js';
 import { oneLine, table } from '../../cli/terminal/text.js';
 import type { RunPlan } from './plan-run.js';
+import { runFolders } from '../folders/run-folders.js';
 
 /** Of all the attempts together. A cost is `null` where nothing limits it, or nothing is known of it. */
 interface Bill {
@@ -37,7 +37,7 @@ export async function dryRun(
   earlierRun: string | undefined,
 ): Promise<DryRun> {
   const { attempts, maxRunCost } = options;
-  const scored = earlierRun ? (await RunFolder.existing(earlierRun).score()).trials : [];
+  const scored = earlierRun ? (await runFolders.existing(earlierRun).score()).trials : [];
   const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
 
   const tasks = [...planned].map(([{ id, format, units }, settings]) => {

@@ -7,6 +7,7 @@ import { workflowIdOf, type RunFile } from '../folders/run-file.js';
 import { endpointAt, type Endpoint } from './connection.js';
 import { ensureTemporal } from './install.js';
 import { startServer, type EmbeddedServer } from './server.js';
+import { PROCEDURES } from '../procedures.js';
 
 const SERVER_RESTARTS = 20;
 const RETENTION_SECONDS = 120;
@@ -40,7 +41,12 @@ export async function drive({ deps, order, file, lock, metrics, signal }: Drive)
     const { namespace } = endpoint;
     const address = endpoint.connection.address!;
     const taskQueue = `pawl-${randomUUID()}`;
-    const registry = new TrialRegistry({ name: taskQueue, slots: order.concurrency, depsOf: () => Promise.resolve(deps) });
+    const registry = new TrialRegistry({
+      name: taskQueue,
+      slots: order.concurrency,
+      procedures: PROCEDURES,
+      depsOf: () => Promise.resolve(deps),
+    });
     const connection = await connectWorker(endpoint, deps.log, metrics);
     const worker = await createWorker(connection, registry, {
       namespace,

@@ -8,7 +8,7 @@ import {
 import type { Logger } from 'pino';
 import { createActivities } from '../../activities/index.js';
 import type { TrialRegistry } from '../../activities/trial/registry.js';
-import { withSharedTries } from '../../activities/tries.js';
+import { withSharedTries } from '../../activities/trial/tries.js';
 import { MAX_WORKERS } from '../../traces/settings.js';
 import { inPackage } from '../paths.js';
 import { explainConnection, type Endpoint } from './connection.js';

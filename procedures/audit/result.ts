@@ -79,8 +79,10 @@ export function testedParents(
 export function auditResult(record: TrialRecord): AuditResult {
   const { repository, commits, hidden, job } = record.header.history!;
   const history = foldCommits(record);
-  const events = new Map(record.audited.map((event) => [event.commit, event]));
-  const renamed = record.audited.flatMap(({ commit, renamed }) => renamed.map(([id, to]) => ({ id, to, commit })));
+  const events = new Map(record.notesOf('audited').map((event) => [event.commit, event]));
+  const renamed = record
+    .notesOf('audited')
+    .flatMap(({ commit, renamed }) => renamed.map(([id, to]) => ({ id, to, commit })));
   const nameAt = (id: string, at: number): string =>
     renamed.findLast((rename) => rename.id === id && rename.commit <= at)?.to ?? id;
 
@@ -105,7 +107,7 @@ export function auditResult(record: TrialRecord): AuditResult {
   const findings = history.findings.map((finding): AuditFinding => {
     const { kind, test: id, brokeAt, testsFrom } = finding;
     const test = nameAt(id, brokeAt);
-    const sinceItFailed = record.audited.filter(({ commit }) => commit <= brokeAt);
+    const sinceItFailed = record.notesOf('audited').filter(({ commit }) => commit <= brokeAt);
     const failure = sinceItFailed
       .flatMap(({ failures }) => failures)
       .findLast((text) => text.test === id && text.testsFrom === (testsFrom ?? brokeAt));
@@ -126,7 +128,7 @@ export function auditResult(record: TrialRecord): AuditResult {
     tests: outage.tests,
   }));
   const { ledger } = record.line;
-  const cachedRuns = record.probes.filter(({ cached }) => cached).length;
+  const cachedRuns = record.notesOf('probed').filter(({ cached }) => cached).length;
   return {
     format: FORMAT,
     repository,
@@ -147,18 +149,20 @@ export function auditResult(record: TrialRecord): AuditResult {
       findings: Object.fromEntries(
         FINDING_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
       ) as Record<FindingKind, number>,
-      testedCommits: record.audited.length,
+      testedCommits: record.notesOf('audited').length,
       hiddenCommits: hidden,
       obligations: history.obligations,
       regressionRate: ledger.regressionRate,
       regressionEvents: new Set(ledger.regressions.map(({ brokeAt }) => brokeAt)).size,
-      testRuns: record.probes.length - cachedRuns,
+      testRuns: record.notesOf('probed').length - cachedRuns,
       cachedRuns,
     },
   };
 }
 
-function foldCommits({ header, audited, checkpoints }: TrialRecord): History {
+function foldCommits(record: TrialRecord): History {
+  const { header, checkpoints } = record;
+  const audited = record.notesOf('audited');
   const tested = new Set(audited.map(({ commit }) => commit));
   const parentsOf = ({ commit }: EventOf<'audited'>): number[] =>
     testedParents(header.history!.commits, commit, (other) => tested.has(other));

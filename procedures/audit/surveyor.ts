@@ -69,7 +69,7 @@ export class Surveyor {
 
   async catchUp(): Promise<void> {
     const { record, store } = this.context;
-    for (const { commit, testsFrom, reading, log } of record.probes.slice(this.probesRead)) {
+    for (const { commit, testsFrom, reading, log } of record.notesOf('probed').slice(this.probesRead)) {
       if (!this.readings.has(reading)) {
         const { tests, gaps, unbuilt, loggedAs } = await store.blobs.getJson<StoredReading>(reading);
         this.prober.names.learn(new Map(tests));

@@ -6,7 +6,7 @@ import type { Unit } from '../../tasks/task.js';
 import { GoldPatcher } from '../../activities/grading/gold-patcher.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { TrialTester } from '../../activities/grading/trial-tester.js';
-import { reportsOf } from '../../activities/unit-names.js';
+import { reportsOf } from '../../activities/grading/unit-names.js';
 
 export interface Soundness {
   faults: (Fault & { unit: string })[];

@@ -65,5 +65,16 @@ export const audited = z.object({
   log: z.string(),
 });
 
+export const historyEvents = [probed, audited] as const;
+
 export type History = z.infer<typeof history>;
 export type Acceptance = z.infer<typeof acceptance>;
+
+declare module '../../traces/events.js' {
+  interface AddedHeader {
+    history?: History;
+  }
+  interface AddedEvents {
+    history: z.infer<(typeof historyEvents)[number]>;
+  }
+}

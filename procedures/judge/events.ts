@@ -28,3 +28,12 @@ export const judgeEvents = [
     transcript: hash.nullable(),
   }),
 ] as const;
+
+declare module '../../traces/events.js' {
+  interface AddedHeader {
+    judging?: z.infer<typeof judging>;
+  }
+  interface AddedEvents {
+    judge: z.infer<(typeof judgeEvents)[number]>;
+  }
+}

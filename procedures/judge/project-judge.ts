@@ -7,6 +7,7 @@ import { installOn } from '../../activities/trial/setup.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { TesterPool, type Lane } from '../../activities/grading/tester-pool.js';
 import { eventsOf, hearWith, type Hearing } from './hearing.js';
+import type { ProcedureSteps } from '../../activities/procedure.js';
 
 const HEARINGS_AT_ONCE = 200;
 
@@ -19,16 +20,18 @@ interface Start {
 }
 
 /** A judging's live parts: sandboxes that work side by side, and share what `setup` leaves. */
-export class ProjectJudge {
+export class ProjectJudge implements ProcedureSteps<Hearing> {
   private readonly pool: TesterPool;
-  private readonly stopper = new AbortController();
   private start: Promise<Start> | undefined;
 
-  constructor(private readonly context: TrialContext) {
+  constructor(
+    private readonly context: TrialContext,
+    private readonly signal: AbortSignal,
+  ) {
     this.pool = new TesterPool(context, context.record.header.judging!.lanes);
   }
 
-  due(): Hearing[] {
+  next(): Hearing[] {
     const { record } = this.context;
     const { criteria, repeat } = record.header.judging!;
     const heard = new Set(record.notesOf('judge-scored').map(({ criterion, pass }) => `${criterion} ${pass}`));
@@ -38,18 +41,17 @@ export class ProjectJudge {
       .slice(0, HEARINGS_AT_ONCE);
   }
 
-  hear(hearing: Hearing): Promise<EventBody[]> {
-    return this.pool.use(this.stopper.signal, (lane) => this.hearIn(lane, hearing));
+  run(hearing: Hearing): Promise<EventBody[]> {
+    return this.pool.use(this.signal, (lane) => this.hearIn(lane, hearing));
   }
 
   async close(): Promise<void> {
-    this.stopper.abort();
     await this.pool.close();
   }
 
   private async hearIn(lane: Lane, hearing: Hearing): Promise<EventBody[]> {
-    const { context, stopper } = this;
-    const heard = await hearWith(context, context.settings.model, stopper.signal, (client) =>
+    const { context, signal } = this;
+    const heard = await hearWith(context, context.settings.model, signal, (client) =>
       this.judgeIn(lane, hearing, client),
     );
     const evidence = `${context.address}/evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
@@ -58,7 +60,7 @@ export class ProjectJudge {
   }
 
   private async judgeIn({ spec, tester }: Lane, { criterion }: Hearing, client: ModelClient | null): Promise<Judgment> {
-    const { signal } = this.stopper;
+    const { signal } = this;
     const { task, deps } = this.context;
     const { criteria, ...start } = await (this.start ??= this.prepare(spec).catch((error: unknown) => {
       this.start = undefined;
@@ -69,7 +71,7 @@ export class ProjectJudge {
   }
 
   private async prepare(spec: Lane['spec']): Promise<Start> {
-    const { context, stopper } = this;
+    const { context, signal } = this;
     const { task, store, deps, provider } = context;
     const { plan, fixtures } = context.record.header.judging!;
     const criteria = await store.blobs.getJson<Criterion[]>(plan);
@@ -78,7 +80,7 @@ export class ProjectJudge {
 
     deps.onProgress('Running setup');
     const step = { name: 'setup', command: task.setup, layer: context.layer, env: deps.env };
-    const { workspace, home } = await installOn(context, spec, files, step, stopper.signal);
+    const { workspace, home } = await installOn(context, spec, files, step, signal);
     return { criteria, files: workspace, home, layer: provider.layers && context.layer };
   }
 }

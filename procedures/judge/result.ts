@@ -93,7 +93,7 @@ export function judgings(record: TrialRecord): Judging[] {
   const { criteria } = record.header.judging!;
   return record
     .notesOf('judge-scored')
-    .sort((a, b) => a.criterion - b.criterion || a.pass - b.pass)
+    .toSorted((a, b) => a.criterion - b.criterion || a.pass - b.pass)
     .map(({ criterion, score, transcript }) => {
       const { metric, label } = criteria[criterion]!;
       return { metric, score, label, transcript };

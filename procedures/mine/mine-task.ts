@@ -45,7 +45,9 @@ export async function mineTask(context: TrialContext, prober: Prober, signal: Ab
     return [mined, await describeUnits(mined.units, { prober, client, signal, warn: (text) => warnings.push(text) })];
   };
   // Around all the work, so that a missing key is told before any of it.
-  const { result, spent } = model ? await withGraderModel(context, model, work) : { result: await work(null), spent: [] };
+  const { result, spent } = model
+    ? await withGraderModel(context, model, work)
+    : { result: await work(null), spent: [] };
   const [mined, requirements] = result;
 
   const hashOf = (commit: number): string => prober.commits[commit]!.hash;

@@ -32,7 +32,11 @@ export function suiteOf({ suites }: Recipe, test: string): Suite {
   return fitting.reduce((best, suite) => (suite.package.length > best.package.length ? suite : best));
 }
 
-export async function writeTaskFiles(folder: string, draft: Draft, { task, settings, store }: TrialContext): Promise<void> {
+export async function writeTaskFiles(
+  folder: string,
+  draft: Draft,
+  { task, settings, store }: TrialContext,
+): Promise<void> {
   const { recipe, base, last, report, names } = draft;
   // By id, so that not even the file's order is the history's.
   const units = draft.units.toSorted((a, b) => (a.id < b.id ? -1 : 1));

@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import { storeTask } from '../../tasks/stored.js';
 import type { Task } from '../../tasks/task.js';
 import type { EventOf } from '../../traces/events.js';
-import { RunFolder } from '../../traces/run-folder.js';
+import type { RunFolder } from '../../traces/run-folder.js';
 import { claimFolder } from '../../engine/folders/run-folder-name.js';
 import { Locks } from '../../engine/run/locks.js';
 import { taskHeader } from '../../engine/run/task-header.js';
 import { warn } from '../../cli/terminal/print.js';
 import type { RegradePlan } from './plan.js';
 import { writeRegradeFile } from './task-folders.js';
+import { runFolders } from '../../engine/folders/run-folders.js';
 
 type TaskHeader = EventOf<'started'>['task'];
 
@@ -22,7 +23,7 @@ export async function createRegrade(
     new Map(await Promise.all(tasks.map(async (task) => [task, await Locks.read(task)] as const))),
   );
   const sources = tasks.flatMap(({ base, hidden }) => [base, hidden]).filter((folder) => folder !== null);
-  const run = new RunFolder(claimFolder(out, 'regrade', [old.path, ...sources]));
+  const run = await runFolders.create(claimFolder(out, 'regrade', [old.path, ...sources]));
   await writeRegradeFile(run, old, taskFolders);
 
   const stored = new Map<Task, TaskHeader>();

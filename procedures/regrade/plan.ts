@@ -74,9 +74,9 @@ async function endedTrials(run: RunFolder): Promise<OldTrial[]> {
   const trials: OldTrial[] = [];
   let errors = 0;
   for (const address of run.trials()) {
-    const { header, standing, isProcedure } = await run.trace(address).read();
+    const { header, standing, procedure } = await run.trace(address).read();
     run.release(address);
-    if (isProcedure) throw new InputError(`${place}: it holds no agent's work. Name a folder of \`pawl run\`.`);
+    if (procedure) throw new InputError(`${place}: it holds no agent's work. Name a folder of \`pawl run\`.`);
     if (header.imported) throw new InputError(`${place}: it was imported, so it holds no snapshots to test.`);
     if (standing.stop === null)
       throw new InputError(`${place}: ${address} is unfinished. End the run first: \`pawl status\` says how.`);

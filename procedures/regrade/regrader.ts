@@ -24,7 +24,12 @@ export class Regrader {
     private readonly signal: AbortSignal,
   ) {
     // A PRD task's judge may need the provider's key.
-    const offline = { env: {}, hostEnv: process.env, runCost: { spent: 0, limit: null }, log: pino({ enabled: false }) };
+    const offline = {
+      env: {},
+      hostEnv: process.env,
+      runCost: { spent: 0, limit: null },
+      log: pino({ enabled: false }),
+    };
     this.deps = { ...parts, ...offline, run, taskFolders: [...plan.taskFolders, plan.old.path], onProgress: warn };
   }
 

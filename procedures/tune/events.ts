@@ -72,3 +72,12 @@ export const tuneEvents = [
 
 export type Tuning = z.infer<typeof tuning>;
 export type ReplyFault = NonNullable<z.infer<typeof fault>>;
+
+declare module '../../traces/events.js' {
+  interface AddedHeader {
+    tuning?: Tuning;
+  }
+  interface AddedEvents {
+    tune: z.infer<(typeof tuneEvents)[number]>;
+  }
+}

@@ -36,7 +36,7 @@ export async function startTuning(path: string, flags: Record<string, unknown>):
     name: 'tune',
     task: blankTask(tree.root, basename(tree.root)),
     // Nothing is ever run in it, and it is the one that needs nothing installed.
-    options: { ...options, sandbox: 'local' },
+    options: { ...options, sandbox: 'local', concurrency: lanes },
     header: async ({ store }) => ({
       tuning: {
         ...{ lanes, repository: tree.root, iterations: options.model ? iterations : 0, probes, start, write },

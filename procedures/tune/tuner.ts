@@ -8,6 +8,7 @@ import type { EventBody } from '../../traces/events.js';
 import { TuneState } from './state.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { ask } from './ask.js';
+import type { ProcedureSteps } from '../../activities/procedure.js';
 
 const ALL_REPEATS = {
   reason: 'repeated',
@@ -15,22 +16,44 @@ const ALL_REPEATS = {
   reply: '',
 } as const;
 
-/** The steps of tuning. Each gives nothing if the trace holds it already. */
-export class Tuner {
-  private readonly stopper = new AbortController();
-  private readonly signal = this.stopper.signal;
+type TuneStep =
+  | { do: 'writeProbes' | 'judge' | 'diagnose' | 'revise'; iteration: number }
+  | { do: 'attempt' | 'grade'; tried: ProbeTry };
 
+/** Probe and refine. A version is judged by the next iteration's probes, which had no part in making it. */
+export class Tuner implements ProcedureSteps<TuneStep> {
   private constructor(
     private readonly context: TrialContext,
     private readonly sample: Sample,
+    private readonly signal: AbortSignal,
   ) {}
 
-  static async open(context: TrialContext): Promise<Tuner> {
-    return new Tuner(context, await context.store.blobs.getJson<Sample>(context.record.header.tuning!.sample));
+  static async open(context: TrialContext, signal: AbortSignal): Promise<Tuner> {
+    return new Tuner(context, await context.store.blobs.getJson<Sample>(context.record.header.tuning!.sample), signal);
   }
 
   get state(): TuneState {
     return new TuneState(this.context.record);
+  }
+
+  /** A step that the cost limit cut short is due again, and that try halts the run. */
+  next(): TuneStep[] {
+    const { state } = this;
+    if (!state.iteration) return [];
+    const { number: iteration } = state.iteration;
+    if (state.notesIn(iteration, 'tune-probes').length === 0) return [{ do: 'writeProbes', iteration }];
+    const tries = this.openTries(iteration);
+    const ungraded = tries.filter((tried) => typeof state.attemptOf(tried)?.answer === 'string');
+    if (ungraded.length > 0) return ungraded.map((tried) => ({ do: 'grade', tried }));
+    const untried = tries.filter((tried) => !state.attemptOf(tried));
+    if (untried.length > 0) return untried.map((tried) => ({ do: 'attempt', tried }));
+    if (state.candidate) return [{ do: 'judge', iteration }];
+    const isDiagnosed = state.notesIn(iteration, 'tune-diagnosis').length > 0;
+    return [{ do: isDiagnosed || this.gradedProbes(iteration).length === 0 ? 'revise' : 'diagnose', iteration }];
+  }
+
+  async run(step: TuneStep): Promise<EventBody[]> {
+    return 'tried' in step ? this[step.do](step.tried) : this[step.do](step.iteration);
   }
 
   async writeProbes(iteration: number): Promise<EventBody[]> {
@@ -127,11 +150,6 @@ export class Tuner {
     const isNew = text !== '' && known.every((version) => version.text !== text);
     const parent = state.best.number;
     return [{ type: 'tune-revision', iteration, parent, edits, dropped, guidance: isNew ? guidance : null }];
-  }
-
-  close(): Promise<void> {
-    this.stopper.abort();
-    return Promise.resolve();
   }
 
   /** Under the version that stands, so that nothing is learnt from one that was rolled back. */

@@ -1,5 +1,11 @@
 import type { FindingKind } from '../../procedures/audit/findings.js';
-import { auditResult, isOpen, type AuditFinding, type AuditResult, type Unbuilt } from '../../procedures/audit/result.js';
+import {
+  auditResult,
+  isOpen,
+  type AuditFinding,
+  type AuditResult,
+  type Unbuilt,
+} from '../../procedures/audit/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;
@@ -46,7 +52,7 @@ export async function auditData({ run, room }: RunContext): Promise<AuditData> {
   const record = (await run.procedure())!;
   const { repository, finished, findings, unbuilt, renamed, flaky, metrics } = auditResult(record);
   const { commits } = record.header.history!;
-  const tested = new Set(record.audited.map(({ commit }) => commit));
+  const tested = new Set(record.notesOf('audited').map(({ commit }) => commit));
   const positions = new Map(commits.map(({ hash }, position) => [hash, position]));
   const positionOf = (hash: string | null): number | null => (hash === null ? null : positions.get(hash)!);
 

@@ -30,7 +30,12 @@ export class LiveContainer {
     private readonly outputFile: string,
   ) {}
 
-  static async open(context: TrialContext, spec: SandboxSpec, startup: Startup, signal: AbortSignal): Promise<LiveContainer> {
+  static async open(
+    context: TrialContext,
+    spec: SandboxSpec,
+    startup: Startup,
+    signal: AbortSignal,
+  ): Promise<LiveContainer> {
     const { provider, store, deps } = context;
     const { entrypoint, command, ready, files, healthCheck } = startup;
     const env = { ...spec.env, ...fillVariables(startup.env, deps.env) };

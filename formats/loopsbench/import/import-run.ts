@@ -4,7 +4,7 @@ import { EMPTY_TREE } from '../../../store/tree.js';
 import { findTaskFolders, loadTask } from '../../../tasks/load.js';
 import type { Task } from '../../../tasks/task.js';
 import { quote } from '../../../tasks/wording.js';
-import { RunFolder } from '../../../traces/run-folder.js';
+import type { RunFolder } from '../../../traces/run-folder.js';
 import type { RunResult } from '../../../traces/run-result.js';
 import { claimFolder } from '../../../engine/folders/run-folder-name.js';
 import { errorOf } from './ending.js';
@@ -15,6 +15,7 @@ import { readOutputFolder, type Output, type OutputTrial } from './output-folder
 import { writeUpstreamResults } from '../results.js';
 import { SuiteRuns } from './suite-runs.js';
 import { readTrialFolder } from './trial-folder.js';
+import { runFolders } from '../../../engine/folders/run-folders.js';
 
 type Warn = (text: string) => void;
 
@@ -34,7 +35,7 @@ export async function importRun(
   for (const trial of output.trials) trials.push(await readSource(trial, output, specs.get(trial.task) ?? null, warn));
 
   const inputs = [resolve(folder), ...[...specs.values()].map((spec) => spec.folder)];
-  const run = new RunFolder(claimFolder(out, 'import', inputs));
+  const run = await runFolders.create(claimFolder(out, 'import', inputs));
   const emptyTree = await run.store.trees.save(EMPTY_TREE);
   for (const trial of trials) await new TrialImport(run, trial, emptyTree).write();
   const result = await run.score();

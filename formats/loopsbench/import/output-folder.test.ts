@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../dags/input-error.js';
-import { observationFiles, resultRow, roundHistory, runFiles, trialFolder, utc } from '../../../e2e/loopsbench-output.js';
+import {
+  observationFiles,
+  resultRow,
+  roundHistory,
+  runFiles,
+  trialFolder,
+  utc,
+} from '../../../e2e/loopsbench-output.js';
 import { scratch, writeFiles } from '../../../e2e/scratch.js';
 import { errorOf } from './ending.js';
 import { readOutputFolder } from './output-folder.js';

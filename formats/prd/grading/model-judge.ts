@@ -1,5 +1,11 @@
 import type { z } from 'zod';
-import { ModelCallFailed, type Image, type Message, type ModelClient, type Reply } from '../../../agents/model/client.js';
+import {
+  ModelCallFailed,
+  type Image,
+  type Message,
+  type ModelClient,
+  type Reply,
+} from '../../../agents/model/client.js';
 import { findJson } from '../../../agents/model/find-json.js';
 import { jsonSchemaOf } from '../../../agents/model/schema.js';
 import type { Criterion } from '../task/criteria.js';

@@ -17,7 +17,11 @@ interface Order {
 }
 
 /** Judges a prepared PRD task's gold, which should get full marks, and its start, which should not. */
-export async function checkCriteria(context: TrialContext, { tries, allJudged }: Order, signal: AbortSignal): Promise<Soundness> {
+export async function checkCriteria(
+  context: TrialContext,
+  { tries, allJudged }: Order,
+  signal: AbortSignal,
+): Promise<Soundness> {
   const { task, record, store, settings, deps } = context;
   const tester = await TrialTester.open(context, signal);
   const start = await store.trees.load(record.lastSnapshot!.tree);

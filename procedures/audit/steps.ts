@@ -1,47 +1,68 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { BAD_INPUT, InputError } from '../../dags/input-error.js';
-import type { Probe } from '../audit/probe-plan.js';
+import { BAD_INPUT } from '../../dags/input-error.js';
+import type { Probe } from './probe-plan.js';
 import { contentOf } from '../../store/manifests.js';
-import type { EventBody, EventOf } from '../../traces/events.js';
+import type { EventBody } from '../../traces/events.js';
 import { permanentFailure } from '../../activities/trial/failures.js';
 import type { TrialContext } from '../../activities/trial/context.js';
-import { CommitReader, type ReadCommit } from '../audit/commit-reader.js';
-import { Prober } from './prober.js';
-import { Surveyor } from '../audit/surveyor.js';
+import { CommitReader, type ReadCommit } from './commit-reader.js';
+import { Prober } from '../history/prober.js';
+import { Surveyor } from './surveyor.js';
+import type { ProcedureSteps } from '../../activities/procedure.js';
 
 const PROBES_AT_A_TIME = 100;
 /** Each is three events, and a retried append must be short enough to recognise. */
 const COMMITS_AT_A_TIME = 5;
 
-/** The live parts of an audit or of mining, on this worker. */
-export class Historian {
-  private readonly stopper = new AbortController();
-  private prober: Promise<Prober> | undefined;
-  private surveyor: Surveyor | undefined;
+type AuditStep = Probe | 'commits';
+
+/** Tests commits until the plan asks for no more, and then makes a checkpoint of each, in order. */
+export class AuditSteps implements ProcedureSteps<AuditStep> {
+  private readonly surveyor: Surveyor;
   private commits: ReadCommit[] | undefined;
 
-  constructor(private readonly context: TrialContext) {}
-
-  async nextProbes(): Promise<Probe[]> {
-    const surveyor = await this.survey();
-    await surveyor.catchUp();
-    await this.assertAnyResult(surveyor);
-    return surveyor.plan.next().slice(0, PROBES_AT_A_TIME);
+  private constructor(
+    private readonly context: TrialContext,
+    private readonly prober: Prober,
+    private readonly signal: AbortSignal,
+  ) {
+    const { job } = context.record.header.history!;
+    this.surveyor = new Surveyor(context, prober, job as typeof job & { kind: 'audit' });
   }
 
-  async probe(probe: Probe): Promise<EventOf<'probed'>> {
-    return (await this.survey()).probe(probe, this.stopper.signal);
+  static async open(context: TrialContext, signal: AbortSignal): Promise<AuditSteps> {
+    return new AuditSteps(context, await Prober.open(context, signal), signal);
   }
 
-  /** The events of the next few commits; none once the trace has them all. */
-  async nextCommits(): Promise<EventBody[]> {
+  async next(): Promise<AuditStep[]> {
+    const { context, surveyor } = this;
+    if (!this.commits) {
+      await surveyor.catchUp();
+      await this.assertAnyResult(surveyor);
+      const probes = surveyor.plan.next().slice(0, PROBES_AT_A_TIME);
+      if (probes.length > 0) return probes;
+    }
+    this.commits ??= await this.readCommits();
+    return context.record.notesOf('audited').length < this.commits.length ? ['commits'] : [];
+  }
+
+  async run(step: AuditStep): Promise<EventBody[]> {
+    return step === 'commits' ? this.nextCommits() : [await this.surveyor.probe(step, this.signal)];
+  }
+
+  close(): Promise<void> {
+    return this.prober.close();
+  }
+
+  /** The events of the next few commits. */
+  private async nextCommits(): Promise<EventBody[]> {
     const { record, store } = this.context;
-    const prober = await this.open();
-    const checkpoints = new Map(record.audited.map(({ commit, checkpoint }) => [commit, checkpoint]));
+    const { prober } = this;
+    const checkpoints = new Map(record.notesOf('audited').map(({ commit, checkpoint }) => [commit, checkpoint]));
     let number = record.checkpoints.length;
     const events: EventBody[] = [];
     const all = (this.commits ??= await this.readCommits());
-    for (const { audited, checkpoint } of all.slice(record.audited.length).slice(0, COMMITS_AT_A_TIME)) {
+    for (const { audited, checkpoint } of all.slice(record.notesOf('audited').length).slice(0, COMMITS_AT_A_TIME)) {
       if (checkpoint) {
         const tree = await prober.treeOf(audited.commit);
         const parent = checkpoint.parent === null ? null : checkpoints.get(checkpoint.parent)!;
@@ -67,34 +88,8 @@ export class Historian {
     return events;
   }
 
-  async mine(): Promise<EventBody[]> {
-    const { mineTask } = await import('../mine/mine-task.js');
-    return mineTask(this.context, await this.open(), this.stopper.signal).catch((error: unknown) => {
-      throw error instanceof InputError ? badInput(error.message) : error;
-    });
-  }
-
-  async close(): Promise<void> {
-    this.stopper.abort();
-    await (await this.prober?.catch(() => undefined))?.close();
-  }
-
-  private open(): Promise<Prober> {
-    // A retry must not meet the last try's failure, such as an image that could not be pulled.
-    return (this.prober ??= Prober.open(this.context, this.stopper.signal).catch((error: unknown) => {
-      this.prober = undefined;
-      throw error;
-    }));
-  }
-
-  private async survey(): Promise<Surveyor> {
-    const { job } = this.context.record.header.history!;
-    const prober = await this.open();
-    return (this.surveyor ??= new Surveyor(this.context, prober, job as typeof job & { kind: 'audit' }));
-  }
-
   private async readCommits(): Promise<ReadCommit[]> {
-    const [prober, surveyor] = [await this.open(), await this.survey()];
+    const { prober, surveyor } = this;
     await surveyor.catchUp();
     const reader = new CommitReader(this.context, prober, surveyor);
     const commits: ReadCommit[] = [];
@@ -111,7 +106,7 @@ export class Historian {
 
   /** Silence at every commit is never a clean audit. */
   private async assertAnyResult(surveyor: Surveyor): Promise<void> {
-    const prober = await this.open();
+    const { prober } = this;
     const tip = prober.commits.length - 1;
     const ranAny = (commit: number): boolean =>
       surveyor.seen(commit, commit).some(({ tests }) => [...tests.values()].some((verdict) => verdict !== 'skipped'));

@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { afterAwake, pauseCount } from '../sandbox/awake.js';
+import { afterAwake, pauseCount } from '../../sandbox/awake.js';
 
 const HEARTBEAT_MS = 1000;
 /** Temporal's next try comes once it has missed the heartbeats. */

@@ -1,10 +1,10 @@
-import type { TestSession } from '../checks/session.js';
-import { TestNames, type Renamed } from '../dags/test-names.js';
-import type { UnitReport } from '../dags/verdicts.js';
-import type { Unit } from '../tasks/task.js';
-import { applyChange } from '../traces/unit-changes.js';
-import type { TrialContext } from './trial/context.js';
-import type { Subject } from './grading/subjects.js';
+import type { TestSession } from '../../checks/session.js';
+import { TestNames, type Renamed } from '../../dags/test-names.js';
+import type { UnitReport } from '../../dags/verdicts.js';
+import type { Unit } from '../../tasks/task.js';
+import { applyChange } from '../../traces/unit-changes.js';
+import type { TrialContext } from '../trial/context.js';
+import type { Subject } from './subjects.js';
 
 /** Gives a trial's tests the names that its lock and its trace have for them, before anything else sees a report. */
 export class UnitNames {
@@ -45,7 +45,8 @@ export class UnitNames {
     let wasWrong = false;
     for (const [unit, { reported, guess }] of doubted) {
       const again = async (nth: number): Promise<UnitReport['tests']> =>
-        (repeats[nth] ??= await subject.withSession((session) => reportsOf(session, [...doubted.keys()]))).get(unit)!.tests;
+        (repeats[nth] ??= await subject.withSession((session) => reportsOf(session, [...doubted.keys()]))).get(unit)!
+          .tests;
       const { knownAs } = await this.of(unit.id).settle(reported.tests, again, Date.now());
       wasWrong ||= knownAs.size < guess.knownAs.size;
       doubted.delete(unit);

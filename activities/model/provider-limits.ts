@@ -1,7 +1,7 @@
-import { DEFAULT_STALL_MS, type HostEnv } from '../sandbox/gateway/types.js';
-import { parseDuration } from '../tasks/duration.js';
-import { DEFAULT_MAX_WAIT_MS } from '../traces/settings.js';
-import { permanentFailure } from './trial/failures.js';
+import { DEFAULT_STALL_MS, type HostEnv } from '../../sandbox/gateway/types.js';
+import { parseDuration } from '../../tasks/duration.js';
+import { DEFAULT_MAX_WAIT_MS } from '../../traces/settings.js';
+import { permanentFailure } from '../trial/failures.js';
 
 /** How long a provider may be silent on one call, and how long an outage may last. */
 export function providerLimits(

@@ -1,0 +1,7 @@
+import type { Procedure } from '../activities/procedure.js';
+import { audit } from '../procedures/audit/index.js';
+import { judge } from '../procedures/judge/index.js';
+import { mine } from '../procedures/mine/index.js';
+import { tune } from '../procedures/tune/index.js';
+
+export const PROCEDURES: readonly Procedure[] = [audit, judge, mine, tune];
