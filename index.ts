@@ -10,3 +10,7 @@ export type { PlanResult } from './engine/plan/score-plan.js';
 export type { TraceEvent } from './traces/events.js';
 export type { RunResult } from './traces/run-result.js';
 export type { TrialResult } from './traces/trial-result.js';
+// These add their events to `TraceEvent`.
+export type {} from './procedures/history/events.js';
+export type {} from './procedures/judge/events.js';
+export type {} from './procedures/tune/events.js';
