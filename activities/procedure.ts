@@ -4,6 +4,7 @@ import type { AddedHeader, EventBody, TraceEvent } from '../traces/events.js';
 import type { TraceExtension } from '../traces/extension.js';
 import type { TrialRecord } from '../traces/record.js';
 import type { TrialContext } from './trial/context.js';
+import type { RunFolder } from '../traces/run-folder.js';
 
 /**
  * A way to fill a trace without an agent's rounds, as an audit does from commits. The engine gives it a run folder,
@@ -17,6 +18,8 @@ export interface Procedure<Options = never, Result = unknown> extends TraceExten
   open(context: TrialContext, signal: AbortSignal): Promise<ProcedureSteps>;
   /** Derived from the trace alone. */
   result(record: TrialRecord): Result;
+  /** Writes the files that a user gets, once it has ended. The engine writes `result.json`. */
+  keep?(run: RunFolder, result: Result): Promise<void>;
   /** A line that tells a user of an event, or `null`. */
   progress?(event: TraceEvent, record: TrialRecord): string | null;
 }
@@ -31,6 +34,10 @@ export interface ProcedurePlan {
   header(store: Store): Promise<AddedHeader>;
   /** Whether the run folder goes to Pawl's cache, as it is of no interest to its user. */
   isScratch?: boolean;
+  /** In place of the one that its user chose. */
+  sandbox?: string;
+  /** Set if the header says all, so that no Temporal server need start. */
+  hasNoSteps?: boolean;
 }
 
 /** A step is plain JSON, since it passes through the workflow. */

@@ -5,3 +5,5 @@ import { mine } from '../procedures/mine/index.js';
 import { tune } from '../procedures/tune/index.js';
 
 export const PROCEDURES: readonly Procedure[] = [audit, judge, mine, tune];
+
+export { audit, judge, mine, tune };

@@ -1,0 +1,34 @@
+import type { Procedure } from '../../activities/procedure.js';
+import { resumeLine } from '../../engine/paths.js';
+import { finishProcedure } from '../../engine/procedure/finish.js';
+import type { TrialRecord } from '../../traces/record.js';
+import type { RunFolder } from '../../traces/run-folder.js';
+import { EXIT, Stopped } from '../exit.js';
+import { untilInterrupted } from '../interrupt.js';
+import { note } from '../terminal/print.js';
+import { oneLine } from '../terminal/text.js';
+
+export interface ProcedureFlags {
+  json?: boolean;
+  cancel?: boolean;
+}
+
+/** Finishes a procedure while showing its progress. It throws, with the way to go on, unless the procedure ends. */
+export function followProcedure<Result>(
+  procedure: Procedure<never, Result>,
+  run: RunFolder,
+  { cancel }: ProcedureFlags,
+): Promise<{ record: TrialRecord; result: Result }> {
+  const onProgress = (text: string): void => note(oneLine(text, 200));
+  return untilInterrupted(onProgress, async (signal) => {
+    const ending = await finishProcedure(procedure, run, { cancel, signal, onProgress });
+    if (ending.hasEnded) return ending;
+    const resume = `Nothing is lost. Carry on with: ${resumeLine(run.path)}`;
+    if (signal.aborted) throw new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
+    if (ending.halt === 'run-cost')
+      throw new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);
+    if (ending.halt === 'max-wait')
+      throw new Error(`paused, since the provider has been down for too long.\n${resume}`);
+    throw new Error(`${ending.error ?? 'the disk is full.'}\n${resume}`);
+  });
+}
