@@ -1,21 +1,27 @@
 import { defineConfig } from 'vitest/config';
+import { limits, NEED_OUTSIDE_PARTS, NEED_SHARED_FOLDER, unit } from './vitest.unit.config.js';
 
-const timeouts = { testTimeout: 180_000, hookTimeout: 300_000 };
+/** The main paths through the command line, which `npm test` adds to the unit tests. */
+const MAIN_PATHS = ['example', 'ratchet', 'loop', 'dynamic', 'check', 'audit', 'releases'].map(
+  (name) => `e2e/${name}.test.ts`,
+);
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     globalSetup: ['e2e/docker-engine.js', 'e2e/temporal-server.ts'],
     projects: [
+      { test: { ...unit, name: 'unit' } },
+      { test: { ...limits, name: 'main', include: MAIN_PATHS } },
       {
         test: {
-          ...timeouts,
-          name: 'product',
-          include: ['**/*.test.ts'],
-          exclude: ['**/*.shared.test.ts', 'node_modules/**', 'runs/**'],
+          ...limits,
+          name: 'slow',
+          include: NEED_OUTSIDE_PARTS,
+          exclude: [...limits.exclude, ...MAIN_PATHS, NEED_SHARED_FOLDER],
         },
       },
-      { test: { ...timeouts, name: 'shared', include: ['**/*.shared.test.ts'] } },
+      { test: { ...limits, name: 'shared', include: [NEED_SHARED_FOLDER] } },
     ],
   },
 });

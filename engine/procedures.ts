@@ -6,4 +6,5 @@ import { tune } from '../procedures/tune/index.js';
 
 export const PROCEDURES: readonly Procedure[] = [audit, judge, mine, tune];
 
-export { audit, judge, mine, tune };
+export { audit, judge, mine };
+export * from '../procedures/tune/index.js';

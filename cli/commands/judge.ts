@@ -19,10 +19,7 @@ export function judgeCommand(program: Command): Command {
   return withHostOptions(withSandboxOptions(command), 'the commands')
     .optionsGroup('Options:')
     .addHelpText('after', examples('pawl judge . --criteria evaluation/detailed_test_plan.json'))
-    .action(async (project: string, flags: { criteria: string; json?: boolean }) => {
-      const { attend } = await import('../judge/attend.js');
-      const { readJudgeOptions } = await import('../../procedures/judge/options.js');
-      const { startJudging } = await import('../../procedures/judge/start.js');
-      await attend(await startJudging(project, readJudgeOptions(flags)), flags);
-    });
+    .action(async (project: string, flags: { criteria: string }) =>
+      (await import('../judge/index.js')).start(project, flags),
+    );
 }

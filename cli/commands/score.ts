@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
-import { attendantOf } from '../procedure/attendants.js';
+import { commandOf } from '../procedure/commands.js';
 import { examples } from './options.js';
 
 export function scoreCommand(program: Command): Command {
@@ -15,7 +15,7 @@ export function scoreCommand(program: Command): Command {
       const { printResult } = await import('../terminal/summary.js');
       const run = runFolders.existing(path);
       const procedure = await run.procedure();
-      if (procedure) return (await attendantOf(procedure)).show(run, procedure, { json });
+      if (procedure) return (await commandOf(procedure)).show(run, procedure, { json });
       const result = await run.score();
       printResult(run, result, json);
       if (result.summary.errors > 0) process.exitCode = EXIT.infrastructure;

@@ -16,9 +16,5 @@ export function tuneCommand(program: Command): Command {
     .option('--force', 'let --write replace a file')
     .option('--out <folder>', "the run's folder (default: runs/, or Pawl's cache if that is in the repository)")
     .addHelpText('after', examples('pawl tune . --model MODEL --max-run-cost 5 --write GUIDANCE.md'))
-    .action(async (path: string, flags: { json?: boolean } & Record<string, unknown>) => {
-      const { attend } = await import('../tune/attend.js');
-      const { startTuning } = await import('../../procedures/tune/start.js');
-      await attend(await startTuning(path, flags), { json: flags.json });
-    });
+    .action(async (path: string, flags: { json?: boolean }) => (await import('../tune/index.js')).start(path, flags));
 }

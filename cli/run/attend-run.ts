@@ -4,7 +4,7 @@ import { EXIT } from '../exit.js';
 import { hasRunFile, readRunFile } from '../../engine/folders/run-file.js';
 import { untilInterrupted } from '../interrupt.js';
 import { resumeLine } from '../../engine/paths.js';
-import { attendantOf } from '../procedure/attendants.js';
+import { commandOf } from '../procedure/commands.js';
 import { leaveReport } from '../../engine/report/write.js';
 import { LiveView } from '../terminal/live.js';
 import { note } from '../terminal/print.js';
@@ -25,7 +25,7 @@ export interface Ending extends Finish {
 /** Finishes a run in front of a user: shows its progress, minds Ctrl-C, prints its result and sets the exit code. */
 export async function attendRun(run: RunFolder, { json, ...options }: AttendOptions): Promise<void> {
   const procedure = await run.procedure();
-  if (procedure) return (await attendantOf(procedure)).attend(run, { json, ...options });
+  if (procedure) return (await commandOf(procedure)).finish(run, { json, ...options });
   // An imported run has no such file, and nothing to play.
   const file = hasRunFile(run) ? await readRunFile(run) : null;
   const resume = resumeLine(run.path);

@@ -1,5 +1,4 @@
-import { tally } from '../../procedures/tune/repository/conventions.js';
-import type { TraceEvent } from '../../traces/events.js';
+import { VERDICTS_IN_WORDS } from '../../engine/procedures.js';
 import { counted, dollars, percent } from '../../traces/figures.js';
 import type { TuneResult, TuneStop, VersionResult } from '../../procedures/tune/result.js';
 import { oneLine, printable, table } from '../terminal/text.js';
@@ -13,13 +12,6 @@ const STOPS: Record<TuneStop, string> = {
   unfinished: 'Tuning is unfinished. Carry on with `pawl resume`.',
 };
 
-const VERDICTS: Record<VersionResult['verdict'], string> = {
-  static: 'static',
-  kept: 'kept',
-  worse: 'rolled back',
-  unjudged: 'not judged, so left out',
-};
-
 export function tuneLines({ guidance, version, versions, stop, unusable, usage, model }: TuneResult): string[] {
   const lines = [printable(guidance)];
   if (versions.length > 1) {
@@ -27,7 +19,10 @@ export function tuneLines({ guidance, version, versions, stop, unusable, usage, 
     lines.push(...table([heading, ...versions.slice(1).map(versionRow)]), '');
   }
   if (unusable.length > 0) {
-    const reasons = tally(unusable.map(({ reason }) => reason)).map(([reason, count]) => `${count} ${reason}`);
+    const reasons = [...new Set(unusable.map(({ reason }) => reason))]
+      .map((reason) => ({ reason, count: unusable.filter((step) => step.reason === reason).length }))
+      .sort((a, b) => b.count - a.count)
+      .map(({ reason, count }) => `${count} ${reason}`);
     const { step, message } = unusable.at(-1)!;
     lines.push(`No usable reply in ${counted(unusable.length, 'step')}: ${reasons.join(', ')}.`);
     lines.push(`  The last (${step}): ${oneLine(message, 200)}`);
@@ -39,30 +34,12 @@ export function tuneLines({ guidance, version, versions, stop, unusable, usage, 
 }
 
 function versionRow({ version, parent, probes, score, parentScore, verdict }: VersionResult): string[] {
-  return [String(version), String(parent), String(probes), percent(score), percent(parentScore), VERDICTS[verdict]];
-}
-
-export function progressOf(event: TraceEvent): string | null {
-  const news = newsOf(event);
-  return news && 'iteration' in event ? `iteration ${event.iteration}: ${news}` : null;
-}
-
-function newsOf(event: TraceEvent): string | null {
-  switch (event.type) {
-    case 'tune-probes':
-      return event.fault?.message ?? `wrote ${counted(event.probes.length, 'probe')}`;
-    case 'tune-attempt':
-    case 'tune-diagnosis':
-      return event.fault?.message ?? null;
-    case 'tune-grade':
-      return event.fault?.message ?? `graded probe ${event.probe + 1} under version ${event.version}`;
-    case 'tune-verdict':
-      return `version ${event.version} is ${VERDICTS[event.verdict]}`;
-    case 'tune-revision': {
-      const applied = event.edits.filter(({ outcome }) => outcome === 'applied');
-      return event.guidance ? `made a version with ${counted(applied.length, 'edit')}` : 'no change';
-    }
-    default:
-      return null;
-  }
+  return [
+    String(version),
+    String(parent),
+    String(probes),
+    percent(score),
+    percent(parentScore),
+    VERDICTS_IN_WORDS[verdict],
+  ];
 }

@@ -21,18 +21,22 @@ type TuneStep =
   | { do: 'attempt' | 'grade'; tried: ProbeTry };
 
 /** Probe and refine. A version is judged by the next iteration's probes, which had no part in making it. */
-export class Tuner implements ProcedureSteps<TuneStep> {
+export class TuneSteps implements ProcedureSteps<TuneStep> {
   private constructor(
     private readonly context: TrialContext,
     private readonly sample: Sample,
     private readonly signal: AbortSignal,
   ) {}
 
-  static async open(context: TrialContext, signal: AbortSignal): Promise<Tuner> {
-    return new Tuner(context, await context.store.blobs.getJson<Sample>(context.record.header.tuning!.sample), signal);
+  static async open(context: TrialContext, signal: AbortSignal): Promise<TuneSteps> {
+    return new TuneSteps(
+      context,
+      await context.store.blobs.getJson<Sample>(context.record.header.tuning!.sample),
+      signal,
+    );
   }
 
-  get state(): TuneState {
+  private get state(): TuneState {
     return new TuneState(this.context.record);
   }
 
@@ -56,9 +60,8 @@ export class Tuner implements ProcedureSteps<TuneStep> {
     return 'tried' in step ? this[step.do](step.tried) : this[step.do](step.iteration);
   }
 
-  async writeProbes(iteration: number): Promise<EventBody[]> {
+  private async writeProbes(iteration: number): Promise<EventBody[]> {
     const { state, context, sample, signal } = this;
-    if (state.notesIn(iteration, 'tune-probes').length > 0) return [];
     const earlier = context.record.notesOf('tune-probes').flatMap(({ probes }) => probes);
     const wanted = state.tuning.probes;
     return ask(
@@ -74,7 +77,7 @@ export class Tuner implements ProcedureSteps<TuneStep> {
   }
 
   /** Each probe under the best version so far, and under the one that is to be judged against it. */
-  openTries(iteration: number): ProbeTry[] {
+  private openTries(iteration: number): ProbeTry[] {
     const { state } = this;
     const versions = state.candidate ? [state.best, state.candidate] : [state.best];
     return state
@@ -83,9 +86,8 @@ export class Tuner implements ProcedureSteps<TuneStep> {
       .filter((tried) => !state.gradeOf(tried));
   }
 
-  async attempt(tried: ProbeTry): Promise<EventBody[]> {
+  private async attempt(tried: ProbeTry): Promise<EventBody[]> {
     const { state, context, sample, signal } = this;
-    if (state.attemptOf(tried)) return [];
     const probe = state.probesOf(tried.iteration)[tried.probe]!;
     return ask(
       context,
@@ -94,10 +96,9 @@ export class Tuner implements ProcedureSteps<TuneStep> {
     );
   }
 
-  async grade(tried: ProbeTry): Promise<EventBody[]> {
+  private async grade(tried: ProbeTry): Promise<EventBody[]> {
     const { state, context, sample, signal } = this;
-    const attempt = state.attemptOf(tried)!.answer;
-    if (attempt === null || state.gradeOf(tried)) return [];
+    const attempt = state.attemptOf(tried)?.answer ?? '';
     const probe = state.probesOf(tried.iteration)[tried.probe]!;
     return ask(
       context,
@@ -110,7 +111,7 @@ export class Tuner implements ProcedureSteps<TuneStep> {
     );
   }
 
-  judge(iteration: number): EventBody[] {
+  private judge(iteration: number): EventBody[] {
     const { state } = this;
     const { best, candidate } = state;
     if (!candidate) return [];
@@ -118,10 +119,9 @@ export class Tuner implements ProcedureSteps<TuneStep> {
     return [{ type: 'tune-verdict', iteration, version: candidate.number, ...judgement }];
   }
 
-  async diagnose(iteration: number): Promise<EventBody[]> {
+  private async diagnose(iteration: number): Promise<EventBody[]> {
     const { state, context, signal } = this;
     const graded = this.gradedProbes(iteration);
-    if (graded.length === 0 || state.notesIn(iteration, 'tune-diagnosis').length > 0) return [];
     const { guidance, text } = state.best;
     const standing = new Set(guidance.flatMap(({ bullets }) => bullets));
     const harmful = state.versions
@@ -138,9 +138,8 @@ export class Tuner implements ProcedureSteps<TuneStep> {
     );
   }
 
-  revise(iteration: number): EventBody[] {
+  private revise(iteration: number): EventBody[] {
     const { state } = this;
-    if (state.notesIn(iteration, 'tune-revision').length > 0) return [];
     const diagnosed = state.notesIn(iteration, 'tune-diagnosis')[0]?.edits ?? [];
     const proposed = this.gradedProbes(iteration).flatMap(({ edits }) => edits);
     const { guidance, edits, dropped } = revise(state.best.guidance, diagnosed, proposed);

@@ -4,14 +4,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { tuneResult } from './result.js';
-import { startTuning } from './start.js';
+import { startProcedure } from '../../engine/procedure/start.js';
+import { tune } from './index.js';
 import { checkTarget, writeTarget } from './target.js';
 import { tuneLines } from '../../cli/tune/text.js';
 
 test('without a model the static guidance is the result, and it says so', async () => {
   const folder = scratch({ 'main.py': 'print(1)', 'test_main.py': '' });
   execFileSync('git', ['init', '-q', folder]);
-  const result = tuneResult(await (await startTuning(folder, { out: scratch() })).procedure());
+  const result = tuneResult(
+    await (await startProcedure(tune, { repository: folder, out: scratch() }, () => {})).procedure(),
+  );
   expect(result).toMatchObject({ stop: 'no-model', version: 0, guidance: expect.stringContaining('python -m pytest') });
   expect(tuneLines(result).join('\n')).toContain('This is static guidance');
 });
@@ -26,10 +29,9 @@ test('flags that would lose a file, or do nothing, are refused before a run is m
     [{ write: join(folder, 'no/such.md') }, /cannot be written/],
     [{ out: folder }, /is not empty/],
     [{ force: true }, /Add --write/],
-    [{ probes: '3' }, /--probes: .*Add --model/],
-    [{ iterations: '0' }, /--iterations: expected a whole number/],
+    [{ probes: 3 }, /--probes: .*Add --model/],
   ])
-    await expect(startTuning(folder, { out, ...flags })).rejects.toThrow(message);
+    await expect(startProcedure(tune, { repository: folder, out, ...flags }, () => {})).rejects.toThrow(message);
   expect(existsSync(out)).toBe(false);
 });
 

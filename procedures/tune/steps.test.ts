@@ -1,42 +1,37 @@
 import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { noop } from '../../agents/noop.js';
-import { startTuning } from './start.js';
+import { startProcedure } from '../../engine/procedure/start.js';
+import { tune } from './index.js';
 import { scriptedModel } from '../../e2e/model/scripted.js';
 import { scratch } from '../../e2e/scratch.js';
 import { SANDBOXES } from '../../sandbox/providers.js';
 import { tuneResult } from './result.js';
-import { tune } from '../../workflows/tune.js';
 import { TrialContext } from '../../activities/trial/context.js';
-import { Tuner } from './tuner.js';
 
 const probes = (report: string) => JSON.stringify({ probes: [{ report, files: [], behaviours: ['Finds it.'] }] });
 const graded = (...edits) => JSON.stringify({ grades: [{ grade: 'partial', reason: 'Vague.' }], edits });
 const NO_EDITS = '{"diagnosis": "All is well."}';
 
-/** The workflow's own code and the real steps, with no Temporal between them. */
+/** The real steps, with no Temporal between them. */
 async function tuned(replies, flags = {}) {
   const model = await scriptedModel(...replies);
   for (const [name, value] of Object.entries(model.env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const folder = scratch({ 'a.js': 'one();' });
   execFileSync('git', ['init', '-q', folder]);
-  const run = await startTuning(folder, { model: 'local-model', out: scratch(), ...flags });
+  const run = await startProcedure(
+    tune,
+    { repository: folder, model: 'local-model', out: scratch(), ...flags },
+    () => {},
+  );
   const trace = run.trace(run.trials()[0]);
   const record = await trace.read();
   const deps = { run, agents: [noop], sandboxes: SANDBOXES, hostEnv: model.env, runCost: { spent: 0, limit: null } };
-  const tuner = await Tuner.open(await TrialContext.open(deps, run.trials()[0]));
-  const steps = { writeProbes: 'writeProbes', openTries: 'openTries', attemptProbe: 'attempt', gradeAttempt: 'grade' };
-  const more = { judgeVersion: 'judge', diagnoseGuidance: 'diagnose', reviseGuidance: 'revise' };
-  const activities = Object.fromEntries(
-    Object.entries({ ...steps, ...more }).map(([name, step]) => [name, (_, order) => tuner[step](order)]),
-  );
+  const steps = await tune.open(await TrialContext.open(deps, run.trials()[0]), new AbortController().signal);
   const append = (...events) => trace.append(record.standing.seq, events);
-  await tune({
-    activities: { ...activities, nextIteration: () => tuner.state.iteration },
-    rules: { workers: 1 },
-    record: append,
-  });
+  for (let next = await steps.next(); next.length > 0; next = await steps.next())
+    for (const step of next) await append(...(await steps.run(step)));
   await append({ type: 'ended', stop: 'finished' });
   return tuneResult(await trace.read());
 }
@@ -63,7 +58,7 @@ test('two iterations without change end it', async () => {
 
 test('a last version that cannot be judged is not the result', async () => {
   const edit = { section: 'Notes', action: 'add', content: 'Untried.' };
-  const result = await tuned([probes('One.'), 'A fix.', graded(edit), NO_EDITS, ''], { iterations: '1' });
+  const result = await tuned([probes('One.'), 'A fix.', graded(edit), NO_EDITS, ''], { iterations: 1 });
   expect(result).toMatchObject({ version: 0, versions: [{}, { verdict: 'unjudged', score: null }] });
   expect(result.guidance).not.toContain('Untried.');
 });

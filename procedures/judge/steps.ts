@@ -20,7 +20,7 @@ interface Start {
 }
 
 /** A judging's live parts: sandboxes that work side by side, and share what `setup` leaves. */
-export class ProjectJudge implements ProcedureSteps<Hearing> {
+export class JudgeSteps implements ProcedureSteps<Hearing> {
   private readonly pool: TesterPool;
   private start: Promise<Start> | undefined;
 

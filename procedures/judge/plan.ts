@@ -11,15 +11,29 @@ import { EVALUATION } from '../../formats/prd/task/layout.js';
 import { readCriteria } from '../../formats/prd/task/criteria.js';
 import { readLabels } from '../../formats/prd/task/labels.js';
 import { isGitPath } from '../../tasks/stored.js';
-import type { RunFolder } from '../../traces/run-folder.js';
-import { blankTask, startProcedure } from '../../engine/procedure/procedure.js';
-import type { JudgeOptions } from './options.js';
+import { blankTask } from '../../tasks/blank-task.js';
+import type { ProcedurePlan } from '../../activities/procedure.js';
+import type { Store } from '../../store/store.js';
+import { SANDBOXES } from '../../sandbox/providers.js';
 
 const COMMAND_TIMEOUT_MS = 120_000;
 
-/** Makes the run folder of a judging. It stores the project and the criteria, so neither is read again. */
-export async function startJudging(path: string, options: JudgeOptions): Promise<RunFolder> {
-  const { criteria: file, labels: labelsFile, setup = null, repeat = 1, model, ...rest } = options;
+export interface JudgeOptions {
+  project: string;
+  /** The paths of the criteria, and of their known scores. */
+  criteria: string;
+  labels?: string;
+  setup?: string;
+  repeat?: number;
+  model?: string;
+  sandbox?: string;
+  concurrency?: number;
+  testTimeout?: number;
+}
+
+/** The project and the criteria are stored, so neither is read again. */
+export async function planJudging(options: JudgeOptions): Promise<ProcedurePlan> {
+  const { project: path, criteria: file, labels: labelsFile, setup = null, repeat = 1, model } = options;
   const project = await realpath(path).catch(explainFileError(path));
   if (!(await stat(project)).isDirectory()) throw new InputError(`${path}: not a folder. Name the project's folder.`);
   const criteria = await readCriteria(file, project);
@@ -29,27 +43,27 @@ export async function startJudging(path: string, options: JudgeOptions): Promise
   if (keyFault) throw new InputError(`--model: ${keyFault}`);
 
   // Without isolation, one criterion's `pkill` or port would reach another's program.
-  const lanes = options.sandbox === 'local' ? 1 : (options.concurrency ?? Math.min(4, availableParallelism()));
+  const isShared = SANDBOXES.some(({ name, isolates }) => name === options.sandbox && !isolates);
+  const lanes = isShared ? 1 : (options.concurrency ?? Math.min(4, availableParallelism()));
   const testTimeoutMs = options.testTimeout ?? COMMAND_TIMEOUT_MS;
-  return startProcedure({
-    name: 'judge',
+  return {
     task: { ...blankTask(project, basename(project)), base: project, setup, testTimeoutMs },
-    options: { ...rest, model, sandbox: options.sandbox ?? 'auto', concurrency: lanes },
-    header: async (run) => ({
+    lanes,
+    header: async (store) => ({
       judging: {
         lanes,
         project,
         criteria: criteria.map(({ metric, type }, index) => ({ metric, type, label: labels[index] ?? null })),
-        plan: await run.store.blobs.putJson(criteria),
-        fixtures: await storeFixtures(file, project, run),
+        plan: await store.blobs.putJson(criteria),
+        fixtures: await storeFixtures(file, project, store),
         repeat,
       },
     }),
-  });
+  };
 }
 
 /** Criteria in another `evaluation/` than the project's bring that folder with them. */
-async function storeFixtures(criteria: string, project: string, { store }: RunFolder): Promise<string | null> {
+async function storeFixtures(criteria: string, project: string, store: Store): Promise<string | null> {
   const beside = dirname(resolve(criteria));
   const folder = await realpath(beside);
   if (basename(beside) !== EVALUATION || folder === join(project, EVALUATION)) return null;
