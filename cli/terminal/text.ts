@@ -1,5 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
+import { oneLine } from '../../engine/text.js';
+
+export { listed, oneLine, printable } from '../../engine/text.js';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -10,29 +13,11 @@ export function colours(stream: NodeJS.WriteStream): Colours {
   );
 }
 
-/** Test names and logs come from untrusted code, which must not get to drive the terminal. */
-export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n]/gu, ' ');
-}
-
-export function oneLine(text: string, limit = 120): string {
-  const line = printable(text).replaceAll('\n', ' ');
-  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
-}
-
 /** Text that stays text in Markdown: no markup, link or mention. */
 export function inMarkdown(text: string): string {
   return oneLine(text, 1000)
     .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
     .replaceAll('@', '@\u200b');
-}
-
-export function listed(names: readonly string[], most = 4): string {
-  const shown = names
-    .slice(0, most)
-    .map((name) => oneLine(name, 80))
-    .join(', ');
-  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
 
 /** Rows with their columns lined up. */

@@ -1,0 +1,19 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Test names and logs come from untrusted code, which must not get to drive the terminal. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n]/gu, ' ');
+}
+
+export function oneLine(text: string, limit = 120): string {
+  const line = printable(text).replaceAll('\n', ' ');
+  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
+}
+
+export function listed(names: readonly string[], most = 4): string {
+  const shown = names
+    .slice(0, most)
+    .map((name) => oneLine(name, 80))
+    .join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
