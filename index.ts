@@ -8,8 +8,8 @@ export type { Agent } from './agents/agent.js';
 export type { TestReader } from './checks/own-reader.js';
 export type { PlanResult } from './engine/plan/score-plan.js';
 export type { TraceEvent } from './traces/events.js';
-export type { RunResult } from './traces/run-result.js';
-export type { TrialResult } from './traces/trial-result.js';
+export type { RunResult } from './traces/results/run-result.js';
+export type { TrialResult } from './traces/results/trial-result.js';
 // These add their events to `TraceEvent`.
 export type {} from './procedures/history/events.js';
 export type {} from './procedures/judge/events.js';

@@ -1,6 +1,6 @@
 import { pageOf, type FrontierPage } from '../dags/frontier-pages.js';
 import type { Standing } from '../dags/standing.js';
-import { jobAddress } from '../traces/jobs.js';
+import { jobAddress } from '../traces/state/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Trace } from '../traces/trace.js';
 import { testBaselines } from './baselines/index.js';

@@ -2,7 +2,7 @@
 export { shellWord } from '../agents/shell.js';
 export { compact, counted, dollars, percent } from '../traces/figures.js';
 export { listed, oneLine, printable } from '../traces/printable.js';
-export { feedbackLabel, loopLabel } from '../traces/trial-profile.js';
+export { feedbackLabel, loopLabel } from '../traces/results/trial-profile.js';
 
 export function trialName(task: string, attempt: number): string {
   return attempt === 1 ? task : `${task} #${attempt}`;

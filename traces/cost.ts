@@ -1,4 +1,4 @@
-import { jobAddress } from './jobs.js';
+import { jobAddress } from './state/jobs.js';
 import type { RunFolder } from './run-folder.js';
 
 /** A trial's cost as `--max-run-cost` counts it: Pawl's own calls too, and those of workers that have not finished. */

@@ -1,9 +1,9 @@
 import type { GiveUpReason } from '../dags/steps.js';
 import { controlError } from './control.js';
 import { isNote, type EventOf, type Note, type TraceEvent } from './events.js';
-import { Jobs } from './jobs.js';
+import { Jobs } from './state/jobs.js';
 import { addTallies, NO_CALLS, untallied } from './tool-use.js';
-import { WorkspaceRecord } from './workspace-record.js';
+import { WorkspaceRecord } from './state/workspace-record.js';
 import { procedureOf } from './procedure-header.js';
 
 /** All that a trace says, folded. What this adds is never undone. Every result, and every activity's view of a trial, comes from here. */

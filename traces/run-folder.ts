@@ -5,14 +5,14 @@ import { InputError } from '../dags/input-error.js';
 import { FolderStorage } from '../store/storage.js';
 import { Store } from '../store/store.js';
 import { eventCheck, type EventCheck, type TraceEvent } from './events.js';
-import { FileJournal, type Journal } from './journal.js';
-import { MirroredJournal } from './mirrored-journal.js';
+import { FileJournal, type Journal } from './journals/journal.js';
+import { MirroredJournal } from './journals/mirrored-journal.js';
 import type { TrialRecord } from './record.js';
-import { runResult, type RunResult } from './run-result.js';
+import { runResult, type RunResult } from './results/run-result.js';
 import type { SharedStore } from './shared-store.js';
-import { StoredJournal } from './stored-journal.js';
+import { StoredJournal } from './journals/stored-journal.js';
 import { Trace } from './trace.js';
-import { trialResult, type TrialResult } from './trial-result.js';
+import { trialResult, type TrialResult } from './results/trial-result.js';
 
 const FETCHES_AT_ONCE = 16;
 

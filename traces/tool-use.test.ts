@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ToolCounter } from '../activities/round/tool-counter.js';
-import { toolUseSummary } from './tool-use-summary.js';
+import { toolUseSummary } from './results/tool-use-summary.js';
 import { addTallies, NO_CALLS, toolUseOf, untallied } from './tool-use.js';
 
 const call = (id, input = { id }, more = {}) => ({ type: 'tool-call', id, name: 'sh', input, ...more });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../dags/input-error.js';
 import { scratch } from '../e2e/scratch.js';
-import { FileJournal } from './journal.js';
+import { FileJournal } from './journals/journal.js';
 import { Trace } from './trace.js';
-import { trialResult } from './trial-result.js';
+import { trialResult } from './results/trial-result.js';
 import { runFolders } from '../engine/folders/run-folders.js';
 
 const HASH = '0'.repeat(64);

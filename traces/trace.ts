@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
 import { eventCheck, type EventBody, type EventCheck, type TraceEvent } from './events.js';
-import type { Journal } from './journal.js';
+import type { Journal } from './journals/journal.js';
 import { TrialRecord } from './record.js';
 
 /** A retried append is recognised by comparing it with these. A longer one is refused, and the workflow reloads the trace. */

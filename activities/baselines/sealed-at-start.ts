@@ -1,5 +1,5 @@
 import type { UnitChange } from '../../traces/events.js';
-import { changeBetween } from '../../traces/unit-changes.js';
+import { changeBetween } from '../../traces/state/unit-changes.js';
 import { oncePerTask } from '../trial/shared-start.js';
 import type { TrialContext } from '../trial/context.js';
 import { runUnits, testedUnits, type InTester } from './run-units.js';

@@ -1,6 +1,6 @@
 import { totalSpent, type Spending } from '../../dags/spending.js';
 import type { EventOf } from '../../traces/events.js';
-import { jobAddress } from '../../traces/jobs.js';
+import { jobAddress } from '../../traces/state/jobs.js';
 import { TrialContext } from '../trial/context.js';
 import type { TrialRuntime } from '../trial/runtime.js';
 import type { Dispatcher } from './dispatcher.js';

@@ -2,7 +2,7 @@ import type { TestSession } from '../../checks/session.js';
 import { TestNames, type Renamed } from '../../dags/test-names.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import type { Unit } from '../../tasks/task.js';
-import { applyChange } from '../../traces/unit-changes.js';
+import { applyChange } from '../../traces/state/unit-changes.js';
 import type { TrialContext } from '../trial/context.js';
 import type { Subject } from './subjects.js';
 

@@ -1,5 +1,5 @@
 import type { EventBody } from '../../traces/events.js';
-import { trialResult } from '../../traces/trial-result.js';
+import { trialResult } from '../../traces/results/trial-result.js';
 import { AgentSandbox } from '../round/agent-sandbox.js';
 import { Grader } from '../grading/grader.js';
 import { ParallelAgents } from '../dispatch/parallel-agents.js';

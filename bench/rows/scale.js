@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { readyNodes } from '../../dist/dags/dispatch.js';
 import { frontierFromPages, pageOf } from '../../dist/dags/frontier-pages.js';
-import { FileJournal } from '../../dist/traces/journal.js';
+import { FileJournal } from '../../dist/traces/journals/journal.js';
 import { Trace } from '../../dist/traces/trace.js';
-import { trialResult } from '../../dist/traces/trial-result.js';
+import { trialResult } from '../../dist/traces/results/trial-result.js';
 import { median, megabytes, seconds, seeded, times } from '../tools.js';
 
 const SIZES = [5300, 53_000];

@@ -1,5 +1,5 @@
-import type { ComparedRun, Comparison } from '../../traces/comparison.js';
-import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
+import type { ComparedRun, Comparison } from '../../traces/comparison/comparison.js';
+import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
 import { guidanceLabel } from './tables.js';
 
 const FIGURE = ['run', 'against', 'metric', 'value', 'low', 'high', 'p', 'withinNoise'] as const;

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../traces/comparison.js';
+import type { Comparison } from '../../traces/comparison/comparison.js';
 import { colours, inMarkdown, oneLine, printable, table } from '../terminal/text.js';
 import { csvLines } from './csv.js';
 import { tablesOf } from './tables.js';

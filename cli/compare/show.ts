@@ -1,4 +1,4 @@
-import { compareRuns, type Comparison } from '../../traces/comparison.js';
+import { compareRuns, type Comparison } from '../../traces/comparison/comparison.js';
 import { namedFolders } from '../../engine/folders/named-folders.js';
 import { printJson, warn } from '../terminal/print.js';
 import { FORMATS } from './formats.js';

@@ -1,8 +1,8 @@
 import type { Interval } from '../../dags/statistics.js';
-import type { ComparedRun, Comparison, Difference } from '../../traces/comparison.js';
+import type { ComparedRun, Comparison, Difference } from '../../traces/comparison/comparison.js';
 import { compact, dollars, percent } from '../../traces/figures.js';
-import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
-import { knownCost } from '../../traces/usage.js';
+import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
+import { knownCost } from '../../traces/results/usage.js';
 
 export interface Table {
   title: string;

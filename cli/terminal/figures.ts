@@ -1,6 +1,6 @@
 import { compact, counted, dollars, percent } from '../../traces/figures.js';
-import type { TrialMetrics } from '../../traces/trial-metrics.js';
-import type { Usage } from '../../traces/usage.js';
+import type { TrialMetrics } from '../../traces/results/trial-metrics.js';
+import type { Usage } from '../../traces/results/usage.js';
 
 /** A trial's figures, each with its label. One that is unknown has no row. */
 export function figuresOf(metrics: TrialMetrics): string[][] {

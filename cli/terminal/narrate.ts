@@ -2,7 +2,7 @@ import type { Regression } from '../../dags/obligations.js';
 import type { EventOf, TraceEvent } from '../../traces/events.js';
 import { counted } from '../../traces/figures.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { outcomeOf } from '../../traces/trial-result.js';
+import { outcomeOf } from '../../traces/results/trial-result.js';
 import { listed, oneLine, type Colours } from './text.js';
 
 interface Remark {

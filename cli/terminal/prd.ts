@@ -1,6 +1,6 @@
 import { percent } from '../../traces/figures.js';
 import type { PrdResult } from '../../formats/prd/result.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import { trialName } from './progress.js';
 import { listed, oneLine } from './text.js';
 

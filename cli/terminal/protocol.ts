@@ -1,6 +1,6 @@
 import { counted, percent } from '../../traces/figures.js';
-import type { RunResult } from '../../traces/run-result.js';
-import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
+import type { RunResult } from '../../traces/results/run-result.js';
+import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
 import { oneLine } from './text.js';
 
 /** What sets a run apart from the paper's protocol; nothing for a blind run of a plain loop. */

@@ -1,6 +1,6 @@
 import type { GiveUpReason } from '../../dags/steps.js';
 import { compact, counted, percent } from '../../traces/figures.js';
-import type { RunSummary } from '../../traces/run-result.js';
+import type { RunSummary } from '../../traces/results/run-result.js';
 import { colours } from './text.js';
 
 const paint = colours(process.stdout);

@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import { fields, listOf, text } from '../../tasks/yaml-schema.js';
-import { feedbackLabel } from '../../traces/trial-profile.js';
+import { feedbackLabel } from '../../traces/results/trial-profile.js';
 import type { Given, SETTINGS } from '../options/run-options.js';
 
 const MOST_CELLS = 64;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
-import { Jobs } from '../../traces/jobs.js';
+import { Jobs } from '../../traces/state/jobs.js';
 import { RunFolder } from '../../traces/run-folder.js';
 import { contextsOf } from './contexts.js';
 import { fromJudging } from './judgings.js';

@@ -4,7 +4,7 @@ import { AGENTS } from '../../agents/registry.js';
 import { actsOf } from '../../agents/stream.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { outcomeOf } from '../../traces/trial-result.js';
+import { outcomeOf } from '../../traces/results/trial-result.js';
 import { chatOf, NOT_ALL_VALID, type Choice, type Found } from './chat.js';
 import { contextsOf, type Context } from './contexts.js';
 

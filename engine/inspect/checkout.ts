@@ -3,7 +3,7 @@ import { InputError } from '../../dags/input-error.js';
 import { Directory } from '../../store/directory.js';
 import { quote } from '../../tasks/wording.js';
 import { FORMAT } from '../../traces/events.js';
-import type { Checkpoint } from '../../traces/line.js';
+import type { Checkpoint } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { findTrial } from '../folders/find-trial.js';

@@ -3,7 +3,7 @@ import type { Stop } from '../../dags/steps.js';
 import { FORMAT } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { outcomeOf, type Outcome } from '../../traces/trial-result.js';
+import { outcomeOf, type Outcome } from '../../traces/results/trial-result.js';
 import { isRunning } from '../folders/liveness.js';
 import { hasRunFile } from '../folders/run-file.js';
 import { resumeLine } from '../paths.js';

@@ -1,7 +1,7 @@
 // Each function imports its machinery when it is called, so that importing the package costs nothing.
 import type { PlanResult } from '../plan/score-plan.js';
 import type { TraceEvent } from '../../traces/events.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import type { ResumeOptions, Run, RunOptions } from './options.js';
 import type { Task } from './task.js';
 

@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.js';
 import type { TestReader } from '../../checks/own-reader.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import type { FeedbackTier, Loop } from '../../traces/settings.js';
 import type { Sandbox } from './sandbox.js';
 

@@ -1,7 +1,7 @@
 import { findTrial } from '../folders/find-trial.js';
 import { loadTask as loadWholeTask } from '../../tasks/load.js';
 import type { TraceEvent } from '../../traces/events.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import type { Task } from './task.js';
 import { runFolders } from '../folders/run-folders.js';
 

@@ -4,8 +4,8 @@ import type { StoredTask } from '../../tasks/stored.js';
 import type { EventOf } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { firstResolved } from '../../traces/trial-profile.js';
-import { outcomeOf } from '../../traces/trial-result.js';
+import { firstResolved } from '../../traces/results/trial-profile.js';
+import { outcomeOf } from '../../traces/results/trial-result.js';
 import { shortPath } from '../paths.js';
 
 type Header = EventOf<'started'>;

@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { NamedRun } from '../../report/data/reporter.js';
 import { html } from '../../report/html.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
 import { shortPath } from '../paths.js';
 import { note, warn } from '../../cli/terminal/print.js';

@@ -4,7 +4,7 @@ import type { Halt } from '../../dags/stop-rules.js';
 import { remove } from '../../store/disk.js';
 import { costOf } from '../../traces/cost.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import type { RunResult } from '../../traces/run-result.js';
+import type { RunResult } from '../../traces/results/run-result.js';
 import type { RunEnding, RunOrder } from '../../workflows/run.js';
 import { becomeDriver, type DriverLock } from '../folders/driver-lock.js';
 import { readRunFile, variableValues } from '../folders/run-file.js';

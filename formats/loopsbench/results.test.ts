@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { RunFolder, trialAddress } from '../../traces/run-folder.js';
-import { applyUpstreamChange, upstreamChange } from '../../traces/upstream.js';
+import { applyUpstreamChange, upstreamChange } from '../../traces/state/upstream.js';
 import { passAtEachK, writeUpstreamResults } from './results.js';
 
 const HASH = '0'.repeat(64);

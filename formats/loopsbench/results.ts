@@ -4,7 +4,7 @@ import { mean, passAtK } from '../../dags/statistics.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { upstreamResult } from './upstream-result.js';
-import { usageOf } from '../../traces/usage.js';
+import { usageOf } from '../../traces/results/usage.js';
 
 /** One trial, with LoopsBench's names. */
 interface Row {

@@ -1,5 +1,5 @@
 import type { TrialRecord } from '../../traces/record.js';
-import type { UpstreamVerdict } from '../../traces/upstream.js';
+import type { UpstreamVerdict } from '../../traces/state/upstream.js';
 
 export interface UpstreamResult extends UpstreamVerdict {
   /** Why Pawl's rule gives the other verdict; `null` where the two agree, or Pawl's rule cannot be applied. */

@@ -3,7 +3,7 @@ import { bestOf, firstSound, type Version } from './probe-plan.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { testedParents } from './result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
-import { changeBetween } from '../../traces/unit-changes.js';
+import { changeBetween } from '../../traces/state/unit-changes.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { Edits } from './edits.js';
 import { Identities } from './identities.js';

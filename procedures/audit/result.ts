@@ -3,7 +3,7 @@ import type { UnitReport } from '../../dags/verdicts.js';
 import { FORMAT, type EventOf } from '../../traces/events.js';
 import type { Acceptance } from '../history/events.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { applyChange } from '../../traces/unit-changes.js';
+import { applyChange } from '../../traces/state/unit-changes.js';
 
 /** What a finding and an outage share. Commits are full hashes. */
 interface Incident {

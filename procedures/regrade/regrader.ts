@@ -5,7 +5,7 @@ import { Regrade } from './regrade.js';
 import { TrialContext } from '../../activities/trial/context.js';
 import type { TraceEvent } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { outcomeOf, trialResult, type Outcome } from '../../traces/trial-result.js';
+import { outcomeOf, trialResult, type Outcome } from '../../traces/results/trial-result.js';
 import type { Parts } from '../../engine/run/parts.js';
 import { warn } from '../../cli/terminal/print.js';
 import { trialName } from '../../cli/terminal/progress.js';

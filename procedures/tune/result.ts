@@ -4,7 +4,7 @@ import { FORMAT } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { ReplyFault } from './events.js';
 import { TuneState, type Version } from './state.js';
-import { usageOf, type Usage } from '../../traces/usage.js';
+import { usageOf, type Usage } from '../../traces/results/usage.js';
 
 export type TuneStop = 'no-model' | 'iterations' | 'unchanged' | 'unusable-replies' | 'cancelled' | 'unfinished';
 

@@ -1,4 +1,4 @@
-import { compareRuns, type ComparedRun, type Comparison } from '../../traces/comparison.js';
+import { compareRuns, type ComparedRun, type Comparison } from '../../traces/comparison/comparison.js';
 import type { RunContext, Tools } from './context.js';
 
 export type RatedRun = Pick<

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileInside } from '../../store/confined.js';
-import type { Comparison } from '../../traces/comparison.js';
+import type { Comparison } from '../../traces/comparison/comparison.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 

@@ -1,6 +1,6 @@
 import type { Regression } from '../../dags/obligations.js';
-import { nextClaims } from '../../traces/claim-metrics.js';
-import { logFinder } from '../../traces/line.js';
+import { nextClaims } from '../../traces/results/claim-metrics.js';
+import { logFinder } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type TrialContext } from './context.js';
 import { Differ, type Diff } from './diff.js';

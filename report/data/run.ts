@@ -1,9 +1,9 @@
-import type { Explanation } from '../../traces/causes.js';
-import { isScored } from '../../traces/run-means.js';
-import type { RunSummary } from '../../traces/run-result.js';
-import { feedbackLabel, loopLabel } from '../../traces/trial-profile.js';
-import type { TrialResult } from '../../traces/trial-result.js';
-import { knownCost, type Usage } from '../../traces/usage.js';
+import type { Explanation } from '../../traces/results/causes.js';
+import { isScored } from '../../traces/results/run-means.js';
+import type { RunSummary } from '../../traces/results/run-result.js';
+import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
+import type { TrialResult } from '../../traces/results/trial-result.js';
+import { knownCost, type Usage } from '../../traces/results/usage.js';
 import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 export type Cause = Explanation['cause'];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { TraceEvent } from '../../traces/events.js';
-import { FileJournal } from '../../traces/journal.js';
+import { FileJournal } from '../../traces/journals/journal.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { TrialContext } from './context.js';
 

@@ -1,5 +1,5 @@
 import type { UnitState } from '../../dags/ledger.js';
-import type { Checkpoint, Line } from '../../traces/line.js';
+import type { Checkpoint, Line } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 
 const MOST_TESTS_NAMED = 12;

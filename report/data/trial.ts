@@ -1,6 +1,6 @@
-import type { Explanation } from '../../traces/causes.js';
+import type { Explanation } from '../../traces/results/causes.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { trialResult, type RegressionResult, type TrialResult } from '../../traces/trial-result.js';
+import { trialResult, type RegressionResult, type TrialResult } from '../../traces/results/trial-result.js';
 import { excerptOfFile, type Excerpt, type TrialContext } from './context.js';
 import { foldUntested } from './fold.js';
 import { eventsOf, momentsOf, type Moments } from './trial-moments.js';

@@ -1,5 +1,5 @@
 import type { Stop } from '../../../dags/steps.js';
-import type { UpstreamVerdict } from '../../../traces/upstream.js';
+import type { UpstreamVerdict } from '../../../traces/state/upstream.js';
 import type { ResultRow } from './output-folder.js';
 import type { Round } from './trial-folder.js';
 

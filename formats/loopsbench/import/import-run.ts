@@ -5,7 +5,7 @@ import { findTaskFolders, loadTask } from '../../../tasks/load.js';
 import type { Task } from '../../../tasks/task.js';
 import { quote } from '../../../tasks/wording.js';
 import type { RunFolder } from '../../../traces/run-folder.js';
-import type { RunResult } from '../../../traces/run-result.js';
+import type { RunResult } from '../../../traces/results/run-result.js';
 import { claimFolder } from '../../../engine/folders/run-folder-name.js';
 import { errorOf } from './ending.js';
 import type { Source } from './import-header.js';

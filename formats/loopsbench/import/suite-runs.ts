@@ -7,7 +7,7 @@ import { ENDING, linesOf, parsePytestText, TOTALS } from '../grading/upstream-te
 import type { UnitReport } from '../../../dags/verdicts.js';
 import type { LoopsBenchSpec } from '../task/spec.js';
 import type { Unit } from '../../../tasks/task.js';
-import type { UpstreamVerdict } from '../../../traces/upstream.js';
+import type { UpstreamVerdict } from '../../../traces/state/upstream.js';
 import type { ResultRow } from './output-folder.js';
 
 type Statuses = Record<string, string>;

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Difference } from '../../../traces/comparison.js';
+import type { Difference } from '../../../traces/comparison/comparison.js';
 import { counted } from '../../../traces/figures.js';
 import { Link } from '../route.js';
 import { Badge, type Tone } from '../ui/marks.js';

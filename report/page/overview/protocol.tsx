@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { RunSummary } from '../../../traces/run-result.js';
+import type { RunSummary } from '../../../traces/results/run-result.js';
 import { Badge } from '../ui/marks.js';
 
 type Kind = Pick<RunSummary, 'protocol' | 'mode'>;

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { compact, counted, dollars, percent } from '../../../traces/figures.js';
-import { feedbackLabel, loopLabel } from '../../../traces/trial-profile.js';
-import { knownCost } from '../../../traces/usage.js';
+import { feedbackLabel, loopLabel } from '../../../traces/results/trial-profile.js';
+import { knownCost } from '../../../traces/results/usage.js';
 import type { TrialData } from '../../data/trial.js';
 import { Link } from '../route.js';
 import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';

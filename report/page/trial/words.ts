@@ -1,5 +1,5 @@
 import type { Stop } from '../../../dags/steps.js';
-import type { Explanation } from '../../../traces/causes.js';
+import type { Explanation } from '../../../traces/results/causes.js';
 import { counted } from '../../../traces/figures.js';
 import type { TrialData } from '../../data/trial.js';
 

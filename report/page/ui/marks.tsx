@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { UnitState } from '../../../dags/ledger.js';
-import type { Outcome } from '../../../traces/trial-result.js';
+import type { Outcome } from '../../../traces/results/trial-result.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'quiet';
 

@@ -1,4 +1,4 @@
-import { counted } from './figures.js';
+import { counted } from '../figures.js';
 import { isScored } from './run-means.js';
 import type { TrialResult } from './trial-result.js';
 

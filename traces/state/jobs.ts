@@ -1,5 +1,5 @@
-import type { JobVerdict } from '../dags/steps.js';
-import type { EventOf } from './events.js';
+import type { JobVerdict } from '../../dags/steps.js';
+import type { EventOf } from '../events.js';
 
 export interface JobRecord {
   started: EventOf<'job-started'>;

@@ -1,9 +1,9 @@
-import { share } from '../dags/ledger.js';
-import type { Regression } from '../dags/obligations.js';
-import { applyStep, newStanding } from '../dags/standing.js';
-import type { UnitReport } from '../dags/verdicts.js';
+import { share } from '../../dags/ledger.js';
+import type { Regression } from '../../dags/obligations.js';
+import { applyStep, newStanding } from '../../dags/standing.js';
+import type { UnitReport } from '../../dags/verdicts.js';
 import { Claims, type SavedClaims } from './claims.js';
-import type { EventOf, TraceEvent } from './events.js';
+import type { EventOf, TraceEvent } from '../events.js';
 import { Line, type Checkpoint } from './line.js';
 import { Snapshots } from './snapshots.js';
 import { applyChange } from './unit-changes.js';

@@ -1,4 +1,4 @@
-import type { UpstreamChange } from './events.js';
+import type { UpstreamChange } from '../events.js';
 
 /** What the LoopsBench harness makes of one run of a task's suite. It gives no verdict, `null`, after a time-out. */
 export interface UpstreamVerdict {

@@ -1,9 +1,9 @@
-import { share } from '../dags/ledger.js';
-import { Obligations } from '../dags/obligations.js';
-import { TestNames } from '../dags/test-names.js';
-import type { UnitReport } from '../dags/verdicts.js';
-import type { TrialRecord } from './record.js';
-import { applyChange } from './unit-changes.js';
+import { share } from '../../dags/ledger.js';
+import { Obligations } from '../../dags/obligations.js';
+import { TestNames } from '../../dags/test-names.js';
+import type { UnitReport } from '../../dags/verdicts.js';
+import type { TrialRecord } from '../record.js';
+import { applyChange } from '../state/unit-changes.js';
 
 const NO_REPORT: UnitReport = { tests: new Map(), fault: null };
 

@@ -1,4 +1,4 @@
-import type { EventOf } from './events.js';
+import type { EventOf } from '../events.js';
 
 /** As the gateway metered it. Of an imported trial only the tokens can be known. */
 export interface Usage {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { FORMATS } from '../cli/compare/formats.js';
-import { recordedTrials } from '../engine/replay/recorded-run.js';
-import { scratch } from '../e2e/scratch.js';
-import { compareRuns } from './comparison.js';
-import { RunFolder } from './run-folder.js';
+import { FORMATS } from '../../cli/compare/formats.js';
+import { recordedTrials } from '../../engine/replay/recorded-run.js';
+import { scratch } from '../../e2e/scratch.js';
+import { compareRuns } from '../comparison/comparison.js';
+import { RunFolder } from '../run-folder.js';
 
 const hash = (number) => number.toString(16).padStart(64, '0');
 const LIMITS = { rounds: 3, agentTimeMs: 1, roundTimeMs: null, pollMs: 0, recheck: 1 };

@@ -1,6 +1,6 @@
 import type { LoadedRun } from './comparison.js';
-import type { EventOf } from './events.js';
-import { counted } from './figures.js';
+import type { EventOf } from '../events.js';
+import { counted } from '../figures.js';
 
 const MOST_PAIRS_NAMED = 3;
 

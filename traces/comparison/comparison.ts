@@ -1,13 +1,13 @@
-import { sha256 } from '../store/blobs.js';
-import { leftTestablePatch, splitOf, type Covered, type Split } from './comparison-coverage.js';
-import { differencesOf, type Difference } from './comparison-differences.js';
-import { rankCorrelations, type RankCorrelation } from './comparison-ranks.js';
-import { conditionsOf, conditionWarnings, mixWarnings, ownWarnings } from './comparison-warnings.js';
-import { FORMAT } from './events.js';
-import { trialAddress, type RunFolder } from './run-folder.js';
-import { isResolved, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
-import type { RunSummary } from './run-result.js';
-import type { TrialResult } from './trial-result.js';
+import { sha256 } from '../../store/blobs.js';
+import { leftTestablePatch, splitOf, type Covered, type Split } from './coverage.js';
+import { differencesOf, type Difference } from './differences.js';
+import { rankCorrelations, type RankCorrelation } from './ranks.js';
+import { conditionsOf, conditionWarnings, mixWarnings, ownWarnings } from './warnings.js';
+import { FORMAT } from '../events.js';
+import { trialAddress, type RunFolder } from '../run-folder.js';
+import { isResolved, meanOverTasks, valuesByTask, type Measure } from '../results/run-means.js';
+import type { RunSummary } from '../results/run-result.js';
+import type { TrialResult } from '../results/trial-result.js';
 
 export type { Difference };
 

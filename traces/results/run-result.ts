@@ -1,6 +1,6 @@
-import { share } from '../dags/ledger.js';
-import type { Interval } from '../dags/statistics.js';
-import { FORMAT } from './events.js';
+import { share } from '../../dags/ledger.js';
+import type { Interval } from '../../dags/statistics.js';
+import { FORMAT } from '../events.js';
 import { feedbackScores, type FeedbackScores } from './feedback-scores.js';
 import {
   breakDown,

@@ -1,11 +1,11 @@
-import { share } from '../dags/ledger.js';
-import type { PatchLikeness } from '../dags/patch-likeness.js';
-import { comparePlan, type PlanScores } from '../dags/plan-comparison.js';
-import { matchPlan } from '../dags/plan-match.js';
-import { graphOfUnits, scoreEdges } from '../dags/plan-scores.js';
-import { branchSwitchRate } from '../dags/shape.js';
-import { jensenShannon, mean } from '../dags/statistics.js';
-import type { TrialRecord } from './record.js';
+import { share } from '../../dags/ledger.js';
+import type { PatchLikeness } from '../../dags/patch-likeness.js';
+import { comparePlan, type PlanScores } from '../../dags/plan-comparison.js';
+import { matchPlan } from '../../dags/plan-match.js';
+import { graphOfUnits, scoreEdges } from '../../dags/plan-scores.js';
+import { branchSwitchRate } from '../../dags/shape.js';
+import { jensenShannon, mean } from '../../dags/statistics.js';
+import type { TrialRecord } from '../record.js';
 
 export interface TrialPlanScores extends PlanScores {
   branchSwitchRate: number | null;

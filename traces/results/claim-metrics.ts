@@ -1,4 +1,4 @@
-import type { TrialRecord } from './record.js';
+import type { TrialRecord } from '../record.js';
 
 /** How many units were released and failing at the checkpoint that shows their claim. */
 export function falseClaims({ line, claims, snapshots }: TrialRecord): number {

@@ -1,7 +1,14 @@
-import { bootstrap, mean, wilson, type Interval } from '../dags/statistics.js';
-import type { TrialRecord } from './record.js';
-import { intervalOverTasks, isResolved, isScored, meanOverTasks, valuesByTask, type Measure } from './run-means.js';
-import { outcomeOf, type TrialResult } from './trial-result.js';
+import { bootstrap, mean, wilson, type Interval } from '../../dags/statistics.js';
+import type { TrialRecord } from '../record.js';
+import {
+  intervalOverTasks,
+  isResolved,
+  isScored,
+  meanOverTasks,
+  valuesByTask,
+  type Measure,
+} from '../results/run-means.js';
+import { outcomeOf, type TrialResult } from '../results/trial-result.js';
 
 /** The two factors of the resolve rate. All are `null` if the patch of any scored trial is unknown. */
 export interface Split {

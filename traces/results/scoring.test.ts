@@ -2,14 +2,14 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nextSnapshot } from '../dags/standing.js';
-import { scratch } from '../e2e/scratch.js';
-import { FileJournal } from './journal.js';
-import { TrialRecord } from './record.js';
+import { nextSnapshot } from '../../dags/standing.js';
+import { scratch } from '../../e2e/scratch.js';
+import { FileJournal } from '../journals/journal.js';
+import { TrialRecord } from '../record.js';
 import { runResult } from './run-result.js';
-import { Trace } from './trace.js';
+import { Trace } from '../trace.js';
 import { trialResult } from './trial-result.js';
-import { alters, changeBetween } from './unit-changes.js';
+import { alters, changeBetween } from '../state/unit-changes.js';
 
 /*
  * A story is a task, some workspaces, and the snapshots that each round takes of them. A workspace says what each unit

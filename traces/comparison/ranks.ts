@@ -1,9 +1,9 @@
-import { spearman } from '../dags/statistics.js';
+import { spearman } from '../../dags/statistics.js';
 import type { LoadedRun } from './comparison.js';
-import { feedbackScores, type FeedbackScores } from './feedback-scores.js';
-import { isScored } from './run-means.js';
-import { feedbackLabel, loopLabel } from './trial-profile.js';
-import type { TrialResult } from './trial-result.js';
+import { feedbackScores, type FeedbackScores } from '../results/feedback-scores.js';
+import { isScored } from '../results/run-means.js';
+import { feedbackLabel, loopLabel } from '../results/trial-profile.js';
+import type { TrialResult } from '../results/trial-result.js';
 
 const FEWEST_AGENTS = 3;
 /** Means that are equal but for the order of their sums must tie. */

@@ -1,16 +1,16 @@
-import { triesIn } from '../dags/dispatch.js';
-import type { UnitState } from '../dags/ledger.js';
-import type { Regression } from '../dags/obligations.js';
-import type { Stop } from '../dags/steps.js';
+import { triesIn } from '../../dags/dispatch.js';
+import type { UnitState } from '../../dags/ledger.js';
+import type { Regression } from '../../dags/obligations.js';
+import type { Stop } from '../../dags/steps.js';
 import { explainer, type Explanation } from './causes.js';
 import { nextClaims } from './claim-metrics.js';
-import { FORMAT, type ProtectedChange } from './events.js';
-import { logFinder } from './line.js';
-import { prdResult, type PrdResult } from '../formats/prd/result.js';
-import type { TrialRecord } from './record.js';
+import { FORMAT, type ProtectedChange } from '../events.js';
+import { logFinder } from '../state/line.js';
+import { prdResult, type PrdResult } from '../../formats/prd/result.js';
+import type { TrialRecord } from '../record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
 import { firstResolved, trialProfile, type TrialProfile } from './trial-profile.js';
-import { upstreamResult, type UpstreamResult } from '../formats/loopsbench/upstream-result.js';
+import { upstreamResult, type UpstreamResult } from '../../formats/loopsbench/upstream-result.js';
 import { planVersions, type PlanVersion } from './work-metrics.js';
 
 /** An `unfinished` trial belongs to a run that is still going, or was interrupted. Like an `error`, it is in no rate. */

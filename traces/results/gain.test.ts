@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { gainOf } from './gain.js';
-import { TrialRecord } from './record.js';
-import { changeBetween } from './unit-changes.js';
+import { TrialRecord } from '../record.js';
+import { changeBetween } from '../state/unit-changes.js';
 
 /** `a+ b-` is a report in which a passes and b fails, and `!` is a crash. */
 function report(text) {

@@ -1,6 +1,6 @@
-import { GIVE_UP_REASONS } from '../dags/steps.js';
+import { GIVE_UP_REASONS } from '../../dags/steps.js';
 import { isScored, meanOverTasks } from './run-means.js';
-import { addTallies, NO_CALLS, type GaveUp, type TurnTally } from './tool-use.js';
+import { addTallies, NO_CALLS, type GaveUp, type TurnTally } from '../tool-use.js';
 import type { TrialResult } from './trial-result.js';
 
 export interface ToolUseSummary {

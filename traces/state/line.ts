@@ -1,7 +1,7 @@
-import { Graph, needsByPosition, positionsOf } from '../dags/graph.js';
-import { Ledger, type LedgerUnit } from '../dags/ledger.js';
-import type { Recheck, UnitReport } from '../dags/verdicts.js';
-import type { ProtectedChange, UnitChange, UpstreamChange } from './events.js';
+import { Graph, needsByPosition, positionsOf } from '../../dags/graph.js';
+import { Ledger, type LedgerUnit } from '../../dags/ledger.js';
+import type { Recheck, UnitReport } from '../../dags/verdicts.js';
+import type { ProtectedChange, UnitChange, UpstreamChange } from '../events.js';
 import { applyChange } from './unit-changes.js';
 import { applyUpstreamChange, type UpstreamState } from './upstream.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { FORMATS } from '../cli/compare/formats.js';
-import { scratch } from '../e2e/scratch.js';
+import { FORMATS } from '../../cli/compare/formats.js';
+import { scratch } from '../../e2e/scratch.js';
 import { compareRuns } from './comparison.js';
-import { RunFolder } from './run-folder.js';
+import { RunFolder } from '../run-folder.js';
 
 const HASH = '0'.repeat(64);
 

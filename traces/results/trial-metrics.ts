@@ -1,10 +1,10 @@
-import { share } from '../dags/ledger.js';
-import type { PatchLikeness } from '../dags/patch-likeness.js';
+import { share } from '../../dags/ledger.js';
+import type { PatchLikeness } from '../../dags/patch-likeness.js';
 import { falseClaims } from './claim-metrics.js';
 import { gainOf, type Gain } from './gain.js';
-import type { Checkpoint, Line } from './line.js';
-import type { TrialRecord } from './record.js';
-import { countEach, toolUseOf, type GaveUp, type ToolUse } from './tool-use.js';
+import type { Checkpoint, Line } from '../state/line.js';
+import type { TrialRecord } from '../record.js';
+import { countEach, toolUseOf, type GaveUp, type ToolUse } from '../tool-use.js';
 import { usageByModel, usageOf, type Usage } from './usage.js';
 import {
   authoredTestScores,

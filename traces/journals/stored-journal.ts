@@ -1,4 +1,4 @@
-import type { Storage } from '../store/storage.js';
+import type { Storage } from '../../store/storage.js';
 import type { Journal } from './journal.js';
 
 const SEQ_DIGITS = 9;

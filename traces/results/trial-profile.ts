@@ -1,5 +1,5 @@
-import type { EventOf } from './events.js';
-import type { FeedbackTier, Loop, TrialSettings } from './settings.js';
+import type { EventOf } from '../events.js';
+import type { FeedbackTier, Loop, TrialSettings } from '../settings.js';
 
 /** The run that a static trial replays. */
 export interface Replayed {

@@ -1,5 +1,5 @@
-import type { UnitReport, Verdict } from '../dags/verdicts.js';
-import type { UnitChange } from './events.js';
+import type { UnitReport, Verdict } from '../../dags/verdicts.js';
+import type { UnitChange } from '../events.js';
 
 /** A trace holds only what changed in each report, which keeps a day of checkpoints small. */
 

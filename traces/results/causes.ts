@@ -1,8 +1,8 @@
 import { Graph as Digraph } from '@dagrejs/graphlib';
-import { matchPlan } from '../dags/plan-match.js';
-import type { Stop } from '../dags/steps.js';
-import { UNJUDGED } from '../dags/verdicts.js';
-import type { TrialRecord } from './record.js';
+import { matchPlan } from '../../dags/plan-match.js';
+import type { Stop } from '../../dags/steps.js';
+import { UNJUDGED } from '../../dags/verdicts.js';
+import type { TrialRecord } from '../record.js';
 
 const MOST_BLOCKERS = 20;
 

@@ -1,4 +1,4 @@
-import { mean, passAtK, wilson, type Interval } from '../dags/statistics.js';
+import { mean, passAtK, wilson, type Interval } from '../../dags/statistics.js';
 import type { TrialResult } from './trial-result.js';
 
 export type Measure = (trial: TrialResult) => number | null | undefined;

@@ -1,5 +1,5 @@
-import { queueThrough, type Standing } from '../dags/standing.js';
-import type { EventOf } from './events.js';
+import { queueThrough, type Standing } from '../../dags/standing.js';
+import type { EventOf } from '../events.js';
 
 /** With the agent's time when it was taken. */
 export type TimedSnapshot = EventOf<'snapshot'> & { agentMs: number };
