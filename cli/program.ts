@@ -23,7 +23,7 @@ import { statusCommand } from './commands/status.js';
 import { tuneCommand } from './commands/tune.js';
 import { viewCommand } from './commands/view.js';
 import { workerCommand } from './commands/worker.js';
-import { DESCRIPTION, VERSION } from './version.js';
+import { DESCRIPTION, VERSION } from '../engine/version.js';
 
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
 const COMMANDS = {

@@ -17,7 +17,7 @@ export function demoCommand(program: Command): Command {
       const { planRun } = await import('../../engine/run/plan-run.js');
       const { createRun } = await import('../../engine/run/create-run.js');
       const { BUILT_IN } = await import('../../engine/run/parts.js');
-      const { attendRun } = await import('../run/attend-run.js');
+      const { attendRun } = await import('../run/watch.js');
 
       const [task, agent] = [inPackage('examples/tasks/calc'), inPackage('examples/scripted-agent')];
       const sandbox = (await bubblewrap.probe()) ? 'local' : 'bubblewrap';

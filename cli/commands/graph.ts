@@ -11,7 +11,7 @@ export function graphCommand(program: Command): Command {
     .addHelpText('after', examples('pawl graph my-task --format mermaid'))
     .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
       const { loadGraph } = await import('../../tasks/plans/read.js');
-      const { DRAWINGS, shapeOf } = await import('../../engine/plan/draw-graph.js');
+      const { DRAWINGS, shapeOf } = await import('../../engine/plan/graph-shape.js');
       const shape = shapeOf(await loadGraph(task));
       if (json) printJson(shape);
       else console.log(DRAWINGS[format](shape).join('\n'));

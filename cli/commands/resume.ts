@@ -16,7 +16,7 @@ export function resumeCommand(program: Command): Command {
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { runFolders } = await import('../../engine/folders/run-folders.js');
       const { readFlags } = await import('../../engine/options/run-options.js');
-      const { attendRun } = await import('../run/attend-run.js');
+      const { attendRun } = await import('../run/watch.js');
       const { reopenRun } = await import('../../engine/run/reopen-run.js');
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
       const options = { json: flags.json, detach: flags.detach, concurrency, metrics };

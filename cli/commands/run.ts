@@ -79,7 +79,7 @@ async function run(
   const { isFleet, readRunOrder } = await import('../../engine/options/run-options.js');
   const { BUILT_IN } = await import('../../engine/run/parts.js');
   const { planRun, selectForRun } = await import('../../engine/run/plan-run.js');
-  const { attendRun } = await import('../run/attend-run.js');
+  const { attendRun } = await import('../run/watch.js');
   // Commander says true when --no-control is absent, which must not overrule a config file.
   const order = await readRunOrder({ ...flags, control: flags.control === false ? false : undefined }, warn);
   const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;

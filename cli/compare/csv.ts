@@ -1,6 +1,6 @@
 import type { ComparedRun, Comparison } from '../../traces/comparison/comparison.js';
 import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
-import { guidanceLabel } from './tables.js';
+import { guidanceLabel } from '../../engine/compare/tables.js';
 
 const FIGURE = ['run', 'against', 'metric', 'value', 'low', 'high', 'p', 'withinNoise'] as const;
 const COLUMNS = [...FIGURE, 'protocol', 'mode', 'loop', 'feedback', 'guidance', 'note'] as const;

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../traces/comparison/comparison.js';
 import { colours, inMarkdown, oneLine, printable, table } from '../terminal/text.js';
 import { csvLines } from './csv.js';
-import { tablesOf } from './tables.js';
+import { tablesOf } from '../../engine/compare/tables.js';
 
 export const FORMATS = {
   text(comparison: Comparison): string[] {

@@ -1,6 +1,6 @@
 import type { RunFolder } from '../../traces/run-folder.js';
-import type { AttendOptions } from '../../cli/run/attend-run.js';
-import { attendExperiment, checkDetachable } from '../../cli/experiment/attend.js';
+import type { AttendOptions } from '../../cli/run/watch.js';
+import { attendExperiment, checkDetachable } from '../../cli/run/watch-experiment.js';
 import { cellFolders, readExperiment, writeExperiment } from './folder.js';
 import { runFolders } from '../folders/run-folders.js';
 

@@ -2,7 +2,7 @@ import type { RunOptions } from '../options/run-options.js';
 import { BUILT_IN } from '../run/parts.js';
 import type { Selection } from '../run/select-tasks.js';
 import { printJson, warn } from '../../cli/terminal/print.js';
-import { attendExperiment, checkDetachable } from '../../cli/experiment/attend.js';
+import { attendExperiment, checkDetachable } from '../../cli/run/watch-experiment.js';
 import { experimentDryRun, experimentDryRunLines } from './dry-run.js';
 import type { Cell } from './matrix.js';
 import { createExperiment, planExperiment } from './plan.js';

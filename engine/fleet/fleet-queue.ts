@@ -1,5 +1,5 @@
 import type { Client, WorkflowHandle } from '@temporalio/client';
-import { VERSION } from '../../cli/version.js';
+import { VERSION } from '../version.js';
 
 /** Each version has a queue of its own, since it can neither replay another's workflows nor promise the same scores. */
 export const FLEET_QUEUE = `pawl-${VERSION}`;

@@ -12,7 +12,7 @@ import { openLog } from '../folders/run-log.js';
 import { untilInterrupted } from '../../cli/interrupt.js';
 import { endpointAt } from '../temporal/connection.js';
 import { connectWorker, createWorker } from '../temporal/worker.js';
-import { VERSION } from '../../cli/version.js';
+import { VERSION } from '../version.js';
 import { FLEET_QUEUE } from './fleet-queue.js';
 import { FleetRuns } from './fleet-runs.js';
 import { PROCEDURES } from '../procedures.js';

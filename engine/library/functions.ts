@@ -12,12 +12,12 @@ export async function loadTask(folder: string): Promise<Task> {
 
 /** Runs an agent on tasks and scores it, as `pawl run` does. */
 export async function run(options: RunOptions): Promise<Run> {
-  return (await import('./play.js')).run(options);
+  return (await import('./run.js')).run(options);
 }
 
 /** Finishes an interrupted run and tries its errors again, as `pawl resume` does. */
 export async function resume(folder: string, options: ResumeOptions = {}): Promise<Run> {
-  return (await import('./play.js')).resume(folder, options);
+  return (await import('./run.js')).resume(folder, options);
 }
 
 /** Derives a run's result from its traces alone, as `pawl score` does. */

@@ -5,7 +5,7 @@ import { InputError } from '../../dags/input-error.js';
 import type { Act, Tools } from '../../report/data/context.js';
 import { Reporter, type NamedRun } from '../../report/data/reporter.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { tablesOf } from '../../cli/compare/tables.js';
+import { tablesOf } from '../compare/tables.js';
 
 const SHOWN_ACTS = ['message', 'tool-call', 'tool-result', 'compaction'];
 

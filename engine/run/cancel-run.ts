@@ -4,7 +4,7 @@ import { driverOf, type Driver } from '../folders/driver-lock.js';
 import { readRunFile, workflowIdOf } from '../folders/run-file.js';
 import { endpointAt } from '../temporal/connection.js';
 import { note } from '../../cli/terminal/print.js';
-import { attendRun } from '../../cli/run/attend-run.js';
+import { attendRun } from '../../cli/run/watch.js';
 
 const ASK_EVERY_MS = 1000;
 

@@ -6,11 +6,11 @@ import { EXIT } from '../exit.js';
 import { readRunFile, writeRunFile } from '../../engine/folders/run-file.js';
 import { shortPath, resumeLine } from '../../engine/paths.js';
 import { leaveReport } from '../../engine/report/write.js';
-import { closingNote, exitCodeOf, watchRun, type AttendOptions, type Ending } from '../run/attend-run.js';
+import { closingNote, exitCodeOf, watchRun, type AttendOptions, type Ending } from './watch.js';
 import { note, warn } from '../terminal/print.js';
 import { oneLine } from '../terminal/text.js';
 import { cellFolders, writeJsonIn, type Experiment } from '../../engine/experiment/folder.js';
-import { accountOf, type CellAccount } from '../../engine/experiment/spending.js';
+import { accountOf, type CellAccount } from '../../engine/run/work-left.js';
 import { runFolders } from '../../engine/folders/run-folders.js';
 
 const COMPARISON = 'comparison.json';

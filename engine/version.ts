@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { inPackage } from '../engine/paths.js';
+import { inPackage } from './paths.js';
 
 export const { version: VERSION, description: DESCRIPTION } = JSON.parse(
   readFileSync(inPackage('package.json'), 'utf8'),
