@@ -46,3 +46,11 @@ export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, work
   const sharers = Math.max(1, Math.min(workers - working.length, working.length < jobs.length ? Infinity : ready));
   return Math.min(Math.ceil((limits.agentTimeMs - agentMs - promisedMs) / sharers), limits.roundTimeMs ?? Infinity);
 }
+
+/** How a parallel loop tells which units are ready. */
+export interface Routing {
+  /** Whether the agent's plan orders the units and its claims finish them. Otherwise the task's graph and tests do. */
+  byPlan: boolean;
+  /** With feedback, a claimed unit whose released tests fail is not finished. */
+  hasFeedback: boolean;
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { LOOPS } from '../dags/loops.js';
 
-export const LOOPS = ['single', 'ralph', 'goal', 'dynamic'] as const;
-export type Loop = (typeof LOOPS)[number];
+export { LOOPS, type Loop } from '../dags/loops.js';
 
 export const MAX_WORKERS = 64;
 export const ROUTES = ['plan', 'dag'] as const;

@@ -8,7 +8,7 @@ import { StartAfresh, type Trial } from './trial-state.js';
 /** A planning round, and then workers side by side, each with one ready unit. Their work is merged one piece at a time. */
 export async function dynamic(trial: Trial, { noMoreTime = false } = {}): Promise<Stop> {
   const { address, activities, standing, rules } = trial;
-  if (standing.round || (rules.plans && standing.rounds === 0)) await playRound(trial, { noMoreTime });
+  if (standing.round || (rules.routing.byPlan && standing.rounds === 0)) await playRound(trial, { noMoreTime });
   const taken = new Set<Job>();
   let stop: Stop | undefined;
 
@@ -27,14 +27,14 @@ export async function dynamic(trial: Trial, { noMoreTime = false } = {}): Promis
       standing.jobs.find(({ stage }) => stage === 'merging') ?? standing.jobs.find(({ stage }) => stage === 'ended');
     while (!stop) {
       if (trial.historyIsLong) throw new StartAfresh();
-      const hasRoom = standing.jobs.length < rules.workers && finished()?.stage !== 'merging';
+      const hasRoom = standing.jobs.length < rules.concurrency && finished()?.stage !== 'merging';
       const next = noMoreTime ? 'cancelled' : hasRoom ? await activities.nextJob(address) : null;
       if (Array.isArray(next)) await trial.record(...next);
       else if (standing.jobs.length === 0) stop = next!;
       else await condition(() => finished() !== undefined).then(() => merge(trial, finished()!));
     }
   };
-  await together(dispatcher, ...Array.from({ length: rules.workers }, () => worker));
+  await together(dispatcher, ...Array.from({ length: rules.concurrency }, () => worker));
   return stop!;
 }
 

@@ -7,7 +7,7 @@ export async function runProcedure(trial: Trial): Promise<void> {
   for (;;) {
     const steps = await activities.nextSteps(address);
     if (steps.length === 0) return trial.record({ type: 'ended', stop: 'finished' });
-    await inLanes(rules.workers, steps, async (step) => trial.record(...(await activities.runStep(address, step))));
+    await inLanes(rules.concurrency, steps, async (step) => trial.record(...(await activities.runStep(address, step))));
     if (trial.historyIsLong) throw new StartAfresh();
   }
 }

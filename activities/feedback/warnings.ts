@@ -1,3 +1,4 @@
+import { isParallelLoop } from '../../dags/loops.js';
 import type { TaskSpec } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
 
@@ -11,7 +12,7 @@ export function feedbackWarnings(
     lint:
       lint === undefined
         ? 'the task has no `lint` command'
-        : loop === 'dynamic' && 'workers are not told of the linter',
+        : isParallelLoop(loop) && 'workers are not told of the linter',
   };
   return (['compile', 'lint'] as const).flatMap((tier) =>
     feedback.includes(tier) && reasons[tier] ? [`${id}: --feedback ${tier} will tell nothing: ${reasons[tier]}.`] : [],

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LOOP_TRAITS } from '../../dags/loops.js';
 import type { AgentAct, TodoItem } from '../../agents/agent.js';
 import { actsOf } from '../../agents/stream.js';
 import { GIVE_UP_REASONS } from '../../dags/steps.js';
@@ -34,8 +35,8 @@ export class AgentOutput {
     this.stream = context.agent.reader && open('stream.jsonl');
     const { sessions } = context.record;
     this.told = { session: sessions.get(round) ?? null, todos: '[]' };
-    this.session =
-      this.told.session ?? (context.settings.loop === 'goal' ? ([...sessions.values()].at(-1) ?? null) : null);
+    const carriedOn = LOOP_TRAITS[context.settings.loop].hasGoal && [...sessions.values()].at(-1);
+    this.session = this.told.session ?? carriedOn ?? null;
   }
 
   /** For one start of the agent. */

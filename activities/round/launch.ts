@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { LOOP_TRAITS } from '../../dags/loops.js';
 import type { LaunchContext } from '../../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../../agents/oracle.js';
 import { undoneNotice } from '../../agents/notices.js';
@@ -26,7 +27,7 @@ export async function prepareLaunch(
   start: Pick<LaunchContext, 'round' | 'session' | 'gatewayEnv'>,
 ): Promise<Launched> {
   const { agent, task, settings, store, deps } = context;
-  const goal = settings.loop === 'goal' ? GOAL : null;
+  const goal = LOOP_TRAITS[settings.loop].hasGoal ? GOAL : null;
   const launch = agent.launch({ ...start, goal, task, model: settings.model, places, tools, node });
   const { role, ...briefed } = briefing(context, start.round);
   const prompt = withGuidance(briefed.prompt, settings.guidance);
@@ -76,10 +77,11 @@ function briefing(
     const slug = slugOf(task.units.find(({ id }) => id === job.unit)!);
     return { prompt: workerPrompt(task, slug, job.brief), role: { PAWL_ROLE: 'worker', PAWL_UNIT: slug } };
   }
-  if (settings.loop === 'dynamic') return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };
+  const { isParallel, hasGoal = false } = LOOP_TRAITS[settings.loop];
+  if (isParallel) return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };
   const undone = record.undone.get(round - 1);
   const notices = [undone ? undoneNotice(task, undone, 'round') : '', record.feedback.get(round) ?? ''];
-  return { prompt: roundPrompt(task, { round, claimed: record.claims, hasGoal: settings.loop === 'goal', notices }) };
+  return { prompt: roundPrompt(task, { round, claimed: record.claims, hasGoal, notices }) };
 }
 
 /** The task's own services are reached directly. */

@@ -1,6 +1,7 @@
+import { roundLimit, type Loop } from '../../dags/loops.js';
+import type { Routing } from '../../dags/dispatch.js';
 import type { Limits } from '../../dags/stop-rules.js';
 import type { EventOf } from '../../traces/events.js';
-import type { Loop } from '../../traces/settings.js';
 import { procedureOf } from '../../traces/procedure-header.js';
 
 /** What a workflow needs of a trial's settings. */
@@ -9,27 +10,29 @@ export interface Rules {
   limits: Limits;
   /** Whether a round or a merge that leaves a regression is undone. */
   ratchet: boolean;
-  workers: number;
-  /** Whether `dynamic` begins with a planning round. */
-  plans: boolean;
-  /** Set if there is no agent. `workers` is then how many steps run at a time. */
+  /** How many agents, or steps of a procedure, run at a time. */
+  concurrency: number;
+  /** How a parallel loop tells which units are ready. */
+  routing: Routing;
+  /** Set if there is no agent. */
   isProcedure?: boolean;
 }
 
 export function rulesOf(header: EventOf<'started'>): Rules {
   const { task, settings, replay } = header;
-  const { loop, rounds, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
+  const { loop, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
-    rounds: loop === 'single' ? 1 : rounds,
+    rounds: roundLimit(settings),
     agentTimeMs,
     roundTimeMs,
     sharesTime,
     budget,
     untilResolved: feedback.length > 0 || task.format === 'prd',
   };
-  const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', workers, plans: route === 'plan' };
+  const routing = { byPlan: route === 'plan', hasFeedback: feedback.length > 0 };
+  const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', concurrency: workers, routing };
   const procedure = procedureOf(header);
-  if (procedure) return { ...rules, isProcedure: true, workers: procedure.lanes };
+  if (procedure) return { ...rules, isProcedure: true, concurrency: procedure.lanes };
   if (replay)
     return {
       ...rules,

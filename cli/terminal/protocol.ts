@@ -1,3 +1,4 @@
+import { isPlainLoop } from '../../dags/loops.js';
 import { counted, percent } from '../../traces/figures.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
@@ -6,7 +7,7 @@ import { oneLine } from './text.js';
 /** What sets a run apart from the paper's protocol; nothing for a blind run of a plain loop. */
 export function protocolLines({ trials, summary }: RunResult): string[] {
   const [trial] = trials;
-  if (!trial || (trial.protocol === 'blind' && ['single', 'ralph'].includes(trial.loop))) return [];
+  if (!trial || (trial.protocol === 'blind' && isPlainLoop(trial.loop))) return [];
   const { replay, feedback, ratchet } = trial;
   const rollbacks = trials.reduce((total, { metrics }) => total + metrics.rollbacks, 0);
   const facts = [

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { isParallelLoop } from '../../dags/loops.js';
 import { InputError } from '../../dags/input-error.js';
 import { fields, listOf, text } from '../../tasks/yaml-schema.js';
 import { feedbackLabel } from '../../traces/results/trial-profile.js';
@@ -69,11 +70,11 @@ export function cellsOf(matrix: Matrix, fromFile: Given, fromFlags: Given, path:
     (sofar, axis) => sofar.flatMap((given) => matrix[axis]!.map((entry) => ({ ...given, ...entry }))),
     [{}],
   );
-  const anyDynamic = combinations.some(({ loop }) => loop === 'dynamic');
+  const anyParallel = combinations.some(({ loop }) => isParallelLoop(loop));
   const cells = combinations.map((own) => {
     const options = { ...fromFile, ...own, ...fromFlags };
     // What is set for the whole experiment and only `dynamic` has is meant for those cells.
-    return anyDynamic && own.loop !== 'dynamic' ? { ...options, workers: own.workers, route: own.route } : options;
+    return anyParallel && !isParallelLoop(own.loop) ? { ...options, workers: own.workers, route: own.route } : options;
   });
   const labels = cells.map((options) => axes.map((axis) => labelOf(axis, options)));
   const wholeLabels = labels.map((parts) => parts.join(', '));

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
+import { roundLimit } from '../../dags/loops.js';
 import { InputError } from '../../dags/input-error.js';
 import type { Store } from '../../store/store.js';
 import type { Tree } from '../../store/tree.js';
@@ -14,8 +15,8 @@ type ReplayHeader = NonNullable<EventOf<'started'>['replay']>;
 
 /** A static trial is set beside live ones by the feedback and the budget of rounds that it was recorded with. */
 export function recordedSettings({ trials }: Recording, task: string): Pick<TrialSettings, 'feedback' | 'rounds'> {
-  const { feedback, loop, rounds } = trials.get(task)![0]!.header.settings;
-  return { feedback, rounds: loop === 'single' ? 1 : rounds };
+  const { settings } = trials.get(task)![0]!.header;
+  return { feedback: settings.feedback, rounds: roundLimit(settings) };
 }
 
 /** By task, a header for each recorded trial that these attempts use. Their trees are copied into the store. */

@@ -1,3 +1,4 @@
+import { isParallelLoop } from '../../dags/loops.js';
 import { undoneNotice } from '../../agents/notices.js';
 import { InputError } from '../../dags/input-error.js';
 import type { StoredTask } from '../../tasks/stored.js';
@@ -60,5 +61,5 @@ function faultOf({ procedure, header: { imported, replay, settings } }: TrialRec
   if (procedure) return `\`pawl run\` did not write it, so it holds no agent's rounds. ${record}`;
   if (imported) return `it was imported, so it holds no code to begin from. ${record}`;
   if (replay) return `it is itself a replay. Name the run that it replays, ${replay.run}.`;
-  return settings.loop === 'dynamic' ? `its rounds are workers' turns, which ran side by side. ${record}` : null;
+  return isParallelLoop(settings.loop) ? `its rounds are workers' turns, which ran side by side. ${record}` : null;
 }

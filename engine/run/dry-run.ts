@@ -1,4 +1,5 @@
 import prettyMs from 'pretty-ms';
+import { roundLimit } from '../../dags/loops.js';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
 import { counted, dollars } from '../../traces/figures.js';
@@ -41,9 +42,9 @@ export async function dryRun(
   const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
 
   const tasks = [...planned].map(([{ id, format, units }, settings]) => {
-    const { sandbox, agentTimeMs, roundTimeMs, budget, loop } = settings;
+    const { sandbox, agentTimeMs, roundTimeMs, budget } = settings;
     const turns = recording?.trials.get(id)!.map((trial) => trial.turns.length);
-    const rounds = turns ? Math.max(...turns) : loop === 'single' ? 1 : settings.rounds || Infinity;
+    const rounds = turns ? Math.max(...turns) : roundLimit(settings) || Infinity;
     const most = {
       agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
       cost: budget.cost === undefined ? null : attempts * budget.cost,

@@ -1,3 +1,4 @@
+import { isParallelLoop, isPlainLoop } from '../../dags/loops.js';
 import { providerOf } from '../../agents/model-api.js';
 import { InputError } from '../../dags/input-error.js';
 import { missingKey } from '../../sandbox/gateway/upstreams.js';
@@ -14,7 +15,7 @@ type LoopSettings = Pick<TrialSettings, 'loop' | 'workers' | 'route' | 'ratchet'
 /** A flag that would do nothing is refused, since its user would publish a result as if it had. */
 export function loopSettings(options: RunOptions): LoopSettings {
   const { loop, route = 'plan', ratchet = false, feedback = [], feedbackModel } = options;
-  const stray = (['workers', 'route'] as const).find((flag) => options[flag] !== undefined && loop !== 'dynamic');
+  const stray = (['workers', 'route'] as const).find((flag) => options[flag] !== undefined && !isParallelLoop(loop));
   if (stray) throw new InputError(`--${stray}: only the dynamic loop has it. Add --loop dynamic.`);
   const verbal = feedback.find((tier) => tier === 'novice' || tier === 'expert');
   if (verbal && feedbackModel === undefined)
@@ -22,7 +23,7 @@ export function loopSettings(options: RunOptions): LoopSettings {
   const keyFault =
     verbal && !options.dryRun && !isFleet(options) && missingKey(providerOf(feedbackModel!), process.env);
   if (keyFault) throw new InputError(`--feedback-model: ${keyFault}`);
-  const workers = loop === 'dynamic' ? (options.workers ?? DEFAULT_WORKERS) : 1;
+  const workers = isParallelLoop(loop) ? (options.workers ?? DEFAULT_WORKERS) : 1;
   return { loop, workers, route, ratchet, feedback, feedbackModel: verbal && feedbackModel };
 }
 
@@ -39,7 +40,7 @@ export async function checkJudgeModel(options: RunOptions, prices: TrialSettings
 export function prdSettings(task: Task, options: RunOptions, agent: string): Partial<TrialSettings> {
   const { loop, ratchet, feedback = [], replay, rounds, roundTime } = options;
   const misfits = {
-    [`--loop ${loop}`]: loop === 'goal' || loop === 'dynamic',
+    [`--loop ${loop}`]: !isPlainLoop(loop),
     '--ratchet': ratchet,
     '--feedback': feedback.length > 0,
     '--replay': replay !== undefined,
@@ -58,7 +59,7 @@ export function prdSettings(task: Task, options: RunOptions, agent: string): Par
 }
 
 export function checkLoopFits(task: Task, { loop, ratchet, feedback }: LoopSettings): void {
-  if (task.harbor && (ratchet || feedback.length > 0 || loop === 'dynamic'))
+  if (task.harbor && (ratchet || feedback.length > 0 || isParallelLoop(loop)))
     throw new InputError(
       `${task.folder}: a Harbor task's rounds are its own steps. Leave out --ratchet, --feedback and --loop dynamic.`,
     );

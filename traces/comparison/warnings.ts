@@ -1,3 +1,4 @@
+import { roundLimit } from '../../dags/loops.js';
 import type { LoadedRun } from './comparison.js';
 import type { EventOf } from '../events.js';
 import { counted } from '../figures.js';
@@ -8,7 +9,7 @@ const MOST_PAIRS_NAMED = 3;
 const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown> = {
   'versions of their tasks': ({ task }) => task.digest,
   'lock files': ({ task }) => task.units.some((unit) => unit.lockedTests),
-  'budgets of rounds': ({ settings }) => (settings.loop === 'single' ? 1 : settings.rounds),
+  'budgets of rounds': ({ settings }) => roundLimit(settings),
   'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
   'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
   feedback: ({ settings }) => settings.feedback,

@@ -1,3 +1,4 @@
+import { isParallelLoop } from '../../dags/loops.js';
 import { share } from '../../dags/ledger.js';
 import type { PatchLikeness } from '../../dags/patch-likeness.js';
 import { falseClaims } from './claim-metrics.js';
@@ -65,7 +66,7 @@ function measure(record: TrialRecord): TrialMetrics {
   const { units } = header.task;
   const { passed, total } = ledger.tests;
   // Under `dynamic`, round 1 only plans, or builds one unit of many.
-  const first = header.settings.loop === 'dynamic' ? undefined : record.roundScores[0];
+  const first = isParallelLoop(header.settings.loop) ? undefined : record.roundScores[0];
   const testedUnits = units.filter((unit) => unit.tested).length;
   const done = ledger.frontier.held().length;
   const sealedPassing = passingSealedUnits(record);

@@ -1,3 +1,4 @@
+import { isParallelLoop } from '../../dags/loops.js';
 import type { EventOf } from '../events.js';
 import type { FeedbackTier, Loop, TrialSettings } from '../settings.js';
 
@@ -43,8 +44,8 @@ export function trialProfile({ settings, replay, regradedFrom, task }: EventOf<'
         }
       : null,
     loop: replay ? 'replay' : loop,
-    route: loop === 'dynamic' ? route : null,
-    workers: loop === 'dynamic' ? workers : null,
+    route: isParallelLoop(loop) ? route : null,
+    workers: isParallelLoop(loop) ? workers : null,
     ratchet,
     feedback,
   };

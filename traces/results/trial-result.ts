@@ -1,3 +1,4 @@
+import { isParallelLoop } from '../../dags/loops.js';
 import { triesIn } from '../../dags/dispatch.js';
 import type { UnitState } from '../../dags/ledger.js';
 import type { Regression } from '../../dags/obligations.js';
@@ -119,7 +120,7 @@ export function outcomeOf({ header, standing, line, error }: TrialRecord): Outco
 function resolvedInRound(record: TrialRecord): number | null {
   const { header, jobs, roundScores } = record;
   if (header.imported) return null;
-  if (header.settings.loop !== 'dynamic') return firstResolved(roundScores);
+  if (!isParallelLoop(header.settings.loop)) return firstResolved(roundScores);
   if (outcomeOf(record) !== 'resolved') return null;
   // Rounds are workers' turns here, so their number tells the task's size, and not how soon the agent got it right.
   const units = new Set([...jobs.byRound.values()].map(({ started }) => started.unit));

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { isParallelLoop } from '../../../dags/loops.js';
 import { compact, counted, dollars, percent } from '../../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../../traces/results/trial-profile.js';
 import { knownCost } from '../../../traces/results/usage.js';
@@ -106,7 +107,7 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
       )}
       {rounds !== null && (
         <Figure
-          label={result.loop === 'dynamic' ? 'Workers’ turns' : 'Rounds'}
+          label={isParallelLoop(result.loop) ? 'Workers’ turns' : 'Rounds'}
           value={rounds}
           note={checkpoints !== null && `${counted(checkpoints, 'checkpoint')} kept`}
         />
