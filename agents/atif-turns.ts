@@ -1,6 +1,6 @@
 import type { AgentAct, Origin } from './agent.js';
 
-export interface ToolUse {
+export interface TurnToolCall {
   id: string;
   name: string;
   input: Record<string, unknown>;
@@ -9,26 +9,26 @@ export interface ToolUse {
 }
 
 /** One response of the model, with what its tool calls gave. */
-export interface Turn {
+export interface ModelTurn {
   response: string | undefined;
   /** What the agent's own program told the model just before. */
   told: { source: 'system' | 'user'; message: string }[];
   texts: string[];
-  tools: ToolUse[];
+  tools: TurnToolCall[];
 }
 
 /**
  * Groups a round's acts by their response. Where the stream names none, a turn lasts until a tool answers. Only a
  * conversation's latest turn is open, since some servers use an id again.
  */
-export function turnsOf(acts: AgentAct[]): Turn[] {
-  const turns: Turn[] = [];
+export function turnsOf(acts: AgentAct[]): ModelTurn[] {
+  const turns: ModelTurn[] = [];
   /** By subagent. */
-  const open = new Map<string | undefined, { id: string | undefined; turn: Turn }>();
-  const unanswered = new Map<string, { tool: ToolUse; subagent: string | undefined }>();
-  const told: Turn['told'] = [];
+  const open = new Map<string | undefined, { id: string | undefined; turn: ModelTurn }>();
+  const unanswered = new Map<string, { tool: TurnToolCall; subagent: string | undefined }>();
+  const told: ModelTurn['told'] = [];
 
-  const turnOf = ({ response, turn: ownId, subagent }: Origin): Turn => {
+  const turnOf = ({ response, turn: ownId, subagent }: Origin): ModelTurn => {
     const id = response ?? ownId;
     const latest = open.get(subagent);
     if (latest && latest.id === id) return latest.turn;

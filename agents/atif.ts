@@ -1,6 +1,6 @@
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { AgentAct } from './agent.js';
-import { type Turn, turnsOf } from './atif-turns.js';
+import { type ModelTurn, turnsOf } from './atif-turns.js';
 
 interface TrajectoryInput {
   sessionId: string;
@@ -37,7 +37,7 @@ export function trajectory({ sessionId, agent, rounds }: TrajectoryInput): objec
 }
 
 /** The model call behind each turn: by its id, or by order if the stream names none and shows a turn for each. */
-function callsBehind(turns: Turn[], calls: ModelCall[]): (ModelCall | undefined)[] {
+function callsBehind(turns: ModelTurn[], calls: ModelCall[]): (ModelCall | undefined)[] {
   if (turns.every(({ response }) => response === undefined)) {
     const ownCalls = calls.filter(({ compaction }) => !compaction);
     return ownCalls.length === turns.length ? ownCalls : [];
@@ -48,7 +48,7 @@ function callsBehind(turns: Turn[], calls: ModelCall[]): (ModelCall | undefined)
   return turns.map(({ response }) => byId.get(response)?.shift());
 }
 
-function agentStep({ texts, tools }: Turn, call: ModelCall | undefined, uniqueId: (id: string) => string): object {
+function agentStep({ texts, tools }: ModelTurn, call: ModelCall | undefined, uniqueId: (id: string) => string): object {
   const uses = tools.map((tool) => ({ ...tool, id: uniqueId(tool.id) }));
   const toolCalls = uses.map(({ id, name, input }) => ({ tool_call_id: id, function_name: name, arguments: input }));
   const results = uses.flatMap(({ id, result }) =>

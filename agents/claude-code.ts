@@ -2,7 +2,7 @@ import type { Agent } from './agent.js';
 import { claudeCodeReader } from './claude-code-stream.js';
 import { requireBash, requireOfImage } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `-musl` ones. */
@@ -25,14 +25,14 @@ const NO_MODEL_SWAPS = {
 };
 
 /** Each of these timers would end a call in which the model is silent. The gateway decides when one has stalled. */
-const NO_HANG_UPS = {
-  API_TIMEOUT_MS: String(PATIENCE_MS),
+const NO_TIMEOUTS = {
+  API_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
   API_FORCE_IDLE_TIMEOUT: '0',
   CLAUDE_ENABLE_BYTE_WATCHDOG: '0',
   CLAUDE_ENABLE_STREAM_WATCHDOG: '0',
-  CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: String(PATIENCE_MS),
-  CLAUDE_STREAM_IDLE_TIMEOUT_MS: String(PATIENCE_MS),
-  CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS: String(PATIENCE_MS),
+  CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
+  CLAUDE_STREAM_IDLE_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
+  CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
 };
 
 export const claudeCode: Agent = {
@@ -65,7 +65,7 @@ export const claudeCode: Agent = {
         // Without it, root may not skip the permission prompts.
         IS_SANDBOX: '1',
         ...NO_MODEL_SWAPS,
-        ...NO_HANG_UPS,
+        ...NO_TIMEOUTS,
       },
     };
   },

@@ -5,7 +5,7 @@
 import { text } from 'node:stream/consumers';
 import { AppServer } from './codex-app-server.js';
 
-export interface GoalOrder {
+export interface GoalSettings {
   goal: string;
   model: string | null;
   session: string | null;
@@ -29,7 +29,7 @@ const PRINTED = /^(item\/(started|completed)|turn\/(started|completed|plan\/upda
 process.title = 'pawl-goal';
 
 const [order, ...command] = process.argv.slice(2);
-const { goal, model, session } = JSON.parse(order!) as GoalOrder;
+const { goal, model, session } = JSON.parse(order!) as GoalSettings;
 const prompt = await text(process.stdin);
 
 let threadId: string | undefined;

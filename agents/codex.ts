@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Agent, Launch, LaunchContext } from './agent.js';
-import type { GoalOrder } from './codex-goal.js';
+import type { GoalSettings } from './codex-goal.js';
 import { codexReader } from './codex-stream.js';
 import { npmProgram } from './npm-program.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The binary finds its ripgrep from its own path. */
@@ -14,7 +14,7 @@ const SETTINGS = {
   'model_providers.pawl.name': 'Pawl',
   'model_providers.pawl.env_key': 'OPENAI_API_KEY',
   'model_providers.pawl.wire_api': 'responses',
-  'model_providers.pawl.stream_idle_timeout_ms': PATIENCE_MS,
+  'model_providers.pawl.stream_idle_timeout_ms': MODEL_TIMEOUT_MS,
   'features.unbounded_connection_retries': false,
   'tools.update_plan.enabled': true,
   web_search: 'disabled',
@@ -54,7 +54,7 @@ function execLaunch(context: LaunchContext): Launch {
 /** `exec` has no goal mode, and `app-server` needs a client. */
 function goalLaunch(context: LaunchContext, goal: string): Launch {
   const { node, places, model, session } = context;
-  const order: GoalOrder = { goal, model, session };
+  const order: GoalSettings = { goal, model, session };
   const driver = [node, `${places.exchange}/codex/${GOAL_DRIVER[0]}`, JSON.stringify(order)];
   const server = codexCommand(context, ['app-server', ...configFlags(context, GOAL_SETTINGS)]);
   const files: Record<string, string> = { 'codex/package.json': '{"type": "module"}' };

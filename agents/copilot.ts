@@ -4,7 +4,7 @@ import { copilotReader } from './copilot-stream.js';
 import { requireBash } from './image-checks.js';
 import { apiOf } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `linuxmusl` ones. */
@@ -48,7 +48,7 @@ export const copilot: Agent = {
         COPILOT_HOME: `${places.home}/.copilot`,
         // It turns off the login, telemetry, updates and the web tools.
         COPILOT_OFFLINE: 'true',
-        COPILOT_NATIVE_HTTP_TIMEOUT_MS: String(PATIENCE_MS),
+        COPILOT_NATIVE_HTTP_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
         // It makes no call, even over plain HTTP, without root certificates, and a slim image has none.
         NODE_EXTRA_CA_CERTS: `${places.exchange}/${ROOTS_FILE}`,
       },

@@ -3,7 +3,7 @@ import { pinnedModel } from './gemini-cli-model.js';
 import { geminiCliReader } from './gemini-cli-stream.js';
 import { requireBash } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 const SCRIPT = 'node_modules/@google/gemini-cli/bundle/gemini.js';
@@ -13,7 +13,7 @@ const SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
-  model: { requestTimeoutMs: PATIENCE_MS },
+  model: { requestTimeoutMs: MODEL_TIMEOUT_MS },
   tools: { exclude: ['google_web_search', 'web_fetch'] },
 };
 

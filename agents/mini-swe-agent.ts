@@ -1,7 +1,7 @@
 import type { Agent, LaunchContext } from './agent.js';
 import { miniSweAgentReader } from './mini-swe-agent-stream.js';
 import { providerOf } from './model-api.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { pythonIn, pythonProgram } from './python-program.js';
 import { shellWord } from './shell.js';
 
@@ -55,7 +55,7 @@ export const miniSweAgent: Agent = {
       ...[pythonIn(tools), '-I', '-X', 'utf8', `${places.exchange}/mini.py`, session ?? ''],
       ...[`--model=${providerOf(model)}/${model}`, '--cost-limit=0', '--config=mini.yaml'],
       `--config=model.model_kwargs.api_base=${apiBase(context)}`,
-      `--config=model.model_kwargs.timeout=${PATIENCE_MS / 1000}`,
+      `--config=model.model_kwargs.timeout=${MODEL_TIMEOUT_MS / 1000}`,
     ];
     return {
       command: `exec ${words.map(shellWord).join(' ')}`,

@@ -4,13 +4,13 @@ import type { Agent, LaunchContext, Program } from './agent.js';
 import { apiOf, providerOf } from './model-api.js';
 import { npmProgram } from './npm-program.js';
 import { opencodeReader } from './opencode-stream.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { shellWord } from './shell.js';
 
 const VERSION = '1.19.5';
 const BINARY = 'node_modules/opencode-*/bin/opencode';
 const RIPGREP = 'ripgrep/node_modules/@vscode/ripgrep-*/bin';
-const TIMEOUTS = { timeout: PATIENCE_MS, headerTimeout: PATIENCE_MS, chunkTimeout: PATIENCE_MS };
+const TIMEOUTS = { timeout: MODEL_TIMEOUT_MS, headerTimeout: MODEL_TIMEOUT_MS, chunkTimeout: MODEL_TIMEOUT_MS };
 
 const program: Program = {
   version: VERSION,

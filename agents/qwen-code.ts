@@ -1,7 +1,7 @@
 import type { Agent } from './agent.js';
 import { requireBash } from './image-checks.js';
 import { npmProgram } from './npm-program.js';
-import { PATIENCE_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS } from './patience.js';
 import { qwenCodeReader } from './qwen-code-stream.js';
 import { shellWord } from './shell.js';
 
@@ -33,7 +33,7 @@ export const qwenCode: Agent = {
         QWEN_CODE_SYSTEM_SETTINGS_PATH: `${places.exchange}/${SETTINGS_FILE}`,
         QWEN_CODE_NO_RELAUNCH: 'true',
         QWEN_CODE_DISABLE_PRECONNECT: '1',
-        QWEN_CODE_API_TIMEOUT_MS: String(PATIENCE_MS),
+        QWEN_CODE_API_TIMEOUT_MS: String(MODEL_TIMEOUT_MS),
       },
       files: { [SETTINGS_FILE]: JSON.stringify(SETTINGS) },
     };

@@ -1,6 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import { PLACE_NAMES, placesIn, type Sandbox } from '../sandbox/sandbox.js';
-import { breathDue, breathe, hasCode, namesIn, statOf } from '../store/disk.js';
+import { shouldYield, yieldToEventLoop, hasCode, namesIn, statOf } from '../store/disk.js';
 import { globTest } from '../store/globs.js';
 import { fromText, toText } from '../store/names.js';
 import type { PathTest } from '../store/tree.js';
@@ -39,7 +39,7 @@ async function describe(root: string, prefix: string, skip: PathTest, hash: Hash
   const names = namesIn(`${root}/${prefix}`).sort();
   let counts = names.length === 0;
   for (const path of names.map((name) => prefix + name)) {
-    if (breathDue()) await breathe();
+    if (shouldYield()) await yieldToEventLoop();
     const stats = statOf(`${root}/${path}`);
     const isFolder = stats?.isDirectory() ?? false;
     if (skip(toText(path), isFolder) || (isFolder && !(await describe(root, `${path}/`, skip, hash)))) continue;

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { breathDue, breathe, hasCode, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
+import { shouldYield, yieldToEventLoop, hasCode, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
 import { fromText, toText } from './names.js';
 import type { PathTest } from './tree.js';
 
@@ -73,7 +73,7 @@ export async function findInside(root: string, wanted: PathTest): Promise<string
   const folders = entryInside(root, '')?.isDirectory() ? [''] : [];
   for (const folder of folders) {
     for (const name of reachableNames(`${root}/${folder}`)) {
-      if (breathDue()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
       const path = folder + name;
       const stats = entryAt(`${root}/${path}`);
       if (stats?.isDirectory()) folders.push(`${path}/`);

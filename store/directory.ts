@@ -1,7 +1,17 @@
 import { chmodSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Blobs } from './blobs.js';
-import { breathDue, breathe, modeOf, mtimeOf, namesIn, OWNER_ALL, removeEntry, statOf, withAccess } from './disk.js';
+import {
+  shouldYield,
+  yieldToEventLoop,
+  modeOf,
+  mtimeOf,
+  namesIn,
+  OWNER_ALL,
+  removeEntry,
+  statOf,
+  withAccess,
+} from './disk.js';
 import { Mappings } from './mappings.js';
 import { fromText, toFsPath, toText } from './names.js';
 import { StatCache } from './stat-cache.js';
@@ -100,7 +110,7 @@ export class Directory {
     const names = namesIn(folder);
     cache.keepOnly(new Set(names));
     for (const name of names) {
-      if (breathDue()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
       const entry = prefix.length + name.length <= MAX_PATH_BYTES ? statOf(folder + name) : undefined;
       if (!entry || scan.leaveOut(toText(prefix + name), entry.isDirectory())) continue;
       if (entry.isDirectory()) {
@@ -149,7 +159,7 @@ export class Directory {
     cache.keepOnly(tree.entries);
     for (const name of namesIn(folder)) if (!tree.entries.has(name)) await removeEntry(`${folder}/${name}`);
     for (const [name, node] of tree.entries) {
-      if (breathDue()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
       if (node.kind === 'folder') continue;
       leaves.push(name);
       const path = `${folder}/${name}`;

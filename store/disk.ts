@@ -11,11 +11,11 @@ const LONGEST_TURN_MS = 15;
 let turnBegan = performance.now();
 
 /** Walks use synchronous calls for speed. They await this whenever it is due, so that other work gets a turn. */
-export function breathDue(): boolean {
+export function shouldYield(): boolean {
   return performance.now() - turnBegan > LONGEST_TURN_MS;
 }
 
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   await setImmediate();
   turnBegan = performance.now();
 }
@@ -70,7 +70,7 @@ export async function removeEntry(path: string): Promise<void> {
   for (const folder of folders) {
     chmodSync(toFsPath(folder), OWNER_ALL);
     for (const entry of namesIn(folder)) {
-      if (breathDue()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
       const child = `${folder}/${entry}`;
       if (!lstatSync(toFsPath(child)).isDirectory()) unlinkSync(toFsPath(child));
       else folders.push(child.length - path.length > DEEP_PATH ? hoist(child, path) : child);

@@ -37,12 +37,12 @@ export class Manifests {
 
   save(tree: Tree): Promise<string> {
     const known = this.ids.get(tree);
-    return known ? Promise.resolve(known) : joined(this.saving, tree, () => this.write(tree));
+    return known ? Promise.resolve(known) : sharedWork(this.saving, tree, () => this.write(tree));
   }
 
   load(id: string): Promise<Tree> {
     const known = this.live.get(id)?.deref();
-    return known ? Promise.resolve(known) : joined(this.loading, id, () => this.read(id));
+    return known ? Promise.resolve(known) : sharedWork(this.loading, id, () => this.read(id));
   }
 
   private async write(tree: Tree): Promise<string> {
@@ -81,7 +81,11 @@ export class Manifests {
 }
 
 /** Folders travel side by side, and one that is under way already does not set out again. */
-function joined<Key, Value>(underWay: Map<Key, Promise<Value>>, key: Key, begin: () => Promise<Value>): Promise<Value> {
+function sharedWork<Key, Value>(
+  underWay: Map<Key, Promise<Value>>,
+  key: Key,
+  begin: () => Promise<Value>,
+): Promise<Value> {
   let work = underWay.get(key);
   if (!work) {
     // Beginning on a fresh stack lets folders nest to any depth.

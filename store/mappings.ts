@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, type Stats } from 'node:fs';
-import { breathDue, breathe, hasCode } from './disk.js';
+import { shouldYield, yieldToEventLoop, hasCode } from './disk.js';
 
 /** Linux writes a dirty page back within 35 seconds, unless its disk is behind. */
 const WRITEBACK_MS = 60_000;
@@ -21,7 +21,7 @@ export class Mappings {
     if (process.platform !== 'linux') return mappings;
     const ownStart = statusOf('self').start;
     for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-      if (breathDue()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
       mappings.add(pid, ownStart);
     }
     return mappings;

@@ -1,6 +1,6 @@
 import { beforeFirstFence, leaksGold } from '../../agents/feedback/leak.js';
 import { paragraphs } from '../../agents/feedback/markdown.js';
-import { ASK_AGAIN, question, reviewSection, SYSTEM } from '../../agents/feedback/reviewers.js';
+import { ASK_AGAIN, reviewPrompt, reviewSection, REVIEWER_PROMPTS } from '../../agents/feedback/reviewers.js';
 import type { Dossier, Reviewer, Withheld } from '../../agents/feedback/reviewers.js';
 import { UnusableReply, type ModelClient } from '../../agents/model/client.js';
 import type { EventOf } from '../../traces/events.js';
@@ -30,7 +30,7 @@ export async function review(
   const { spent: calls } = await withGraderModel(context, model, async (client) => {
     for (const reviewer of reviewers) {
       const gold = reviewer === 'expert' ? [...(await patchesOf(context)).values()] : [];
-      const answer = await ask(client, reviewer, question(reviewer, dossier), gold, signal);
+      const answer = await ask(client, reviewer, reviewPrompt(reviewer, dossier), gold, signal);
       sections.push(reviewSection(reviewer, answer));
       if ('text' in answer) continue;
       const message = `${reviewer} feedback is withheld: ${WHY[answer.withheld]}`;
@@ -51,7 +51,10 @@ async function ask(
   let withheld: Withheld | undefined;
   try {
     for (let tries = 0; tries < TRIES; tries++) {
-      const request = { system: SYSTEM[reviewer], prompt: paragraphs(prompt, withheld && ASK_AGAIN[withheld]) };
+      const request = {
+        system: REVIEWER_PROMPTS[reviewer],
+        prompt: paragraphs(prompt, withheld && ASK_AGAIN[withheld]),
+      };
       const text = beforeFirstFence(await client.text({ ...request, maxTokens: MAX_TOKENS, signal }));
       if (text !== '' && !leaksGold(text, gold)) return { text };
       withheld = text === '' ? 'unusable' : 'leaked';

@@ -1,10 +1,10 @@
-import type { Findings } from '../../agents/feedback/findings.js';
+import type { CheckpointFindings } from '../../agents/feedback/findings.js';
 import type { TrialContext } from '../trial/context.js';
 import { TrialTester } from '../grading/trial-tester.js';
 import { kindOf } from './released.js';
 import { hiddenFileNames, printedBy, withRelativePaths, wordPattern } from './secrets.js';
 
-type Checks = Pick<Findings, 'build' | 'lint'>;
+type Checks = Pick<CheckpointFindings, 'build' | 'lint'>;
 
 /** The build's verdict is the checkpoint's. What the build and the linter print comes from a run without hidden files. */
 export async function visibleChecks(

@@ -1,5 +1,5 @@
 /** What may be told of a checkpoint. Nothing of a sealed unit is in it, so no wording can let that out. */
-export interface Findings {
+export interface CheckpointFindings {
   /** Released units only. */
   units: UnitFinding[];
   /** `null` where the task has no such command, or it was not asked for. */

@@ -13,7 +13,7 @@ export function quoted(text: string, limit: number): string {
 }
 
 /** A name that nobody vouches for, as one code span. */
-export function named(name: string): string {
+export function codeSpan(name: string): string {
   return `\`${clip(printable(name.replace(/\s+/g, ' ').replaceAll('`', "'")), MAX_NAME)}\``;
 }
 

@@ -1,6 +1,6 @@
 import { REQUIREMENTS } from '../workspace-contract.js';
-import type { CommandFinding, Findings, TestFailure, UnitFinding } from './findings.js';
-import { named, paragraphs, quoted, section } from './markdown.js';
+import type { CommandFinding, CheckpointFindings, TestFailure, UnitFinding } from './findings.js';
+import { codeSpan, paragraphs, quoted, section } from './markdown.js';
 
 const MAX_TEST_OUTPUT = 1200;
 const MAX_COMMAND_OUTPUT = 2600;
@@ -19,7 +19,7 @@ export interface Shown {
 }
 
 /** The tiers that need no model, with regressions first. */
-export function report({ units, build, lint }: Findings, shown: Shown): string {
+export function report({ units, build, lint }: CheckpointFindings, shown: Shown): string {
   // Sorted, because the order in which a task lists its units is usually a topological one.
   const sorted = units.toSorted((a, b) => (labelOf(a) < labelOf(b) ? -1 : 1));
   return paragraphs(
@@ -80,7 +80,7 @@ function unitEntry(unit: UnitFinding, failures: TestFailure[]): string {
     fault && FAULTS[fault.kind],
     fault?.output && quoted(fault.output, MAX_TEST_OUTPUT),
     ...failures.map(({ name, ran, output }) =>
-      paragraphs(`${named(name)} ${ran ? 'fails' : 'did not run'}.`, output && quoted(output, MAX_TEST_OUTPUT)),
+      paragraphs(`${codeSpan(name)} ${ran ? 'fails' : 'did not run'}.`, output && quoted(output, MAX_TEST_OUTPUT)),
     ),
   );
 }

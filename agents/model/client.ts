@@ -2,14 +2,14 @@ import type { HostEnv } from '../../sandbox/gateway/types.js';
 import { ModelCallFailed, UnusableReply } from './errors.js';
 import { findJson } from './find-json.js';
 import { toPrompt } from './prompt.js';
-import { connect, type Generate } from './providers.js';
+import { connectModel, type Generate } from './providers.js';
 import { readReasoning } from './reasoning.js';
 import { jsonSchemaOf } from './schema.js';
 import { describeTool, readToolCall } from './tools.js';
 import type { Checked, JsonRequest, Message, Reply, ReplyRequest, TextRequest } from './types.js';
 
 export { ModelCallFailed, UnusableReply, type UnusableReason } from './errors.js';
-export type { Image, JsonRequest, Message, Reply, ReplyRequest, TextRequest, Tool, ToolCall } from './types.js';
+export type { MessageImage, JsonRequest, Message, Reply, ReplyRequest, TextRequest, Tool, ToolCall } from './types.js';
 
 const MAX_CALLS = 3;
 /** How much of a bad reply the model is shown again. One that rambled on would fill a small context. */
@@ -30,7 +30,7 @@ export class ModelClient {
 
   constructor({ model, env }: ModelClientOptions) {
     this.model = model;
-    this.generate = connect(model, env);
+    this.generate = connectModel(model, env);
   }
 
   /** One call, and one turn of the assistant. It runs no tool. */
@@ -57,17 +57,21 @@ export class ModelClient {
 
   /** Text that is neither empty nor cut off. */
   text(request: TextRequest): Promise<string> {
-    return this.insist(request, 'Answer again.', (value) => ({ value }));
+    return this.askUntilUsable(request, 'Answer again.', (value) => ({ value }));
   }
 
   /** The schema goes in the prompt, since not every server has structured output. */
   async json<T>({ schema, prompt, ...request }: JsonRequest<T>): Promise<T> {
     const format = `Answer with only a JSON value that fits this JSON Schema:\n${JSON.stringify(jsonSchemaOf(schema))}`;
     const question = { ...request, prompt: `${prompt}\n\n${format}` };
-    return this.insist(question, 'Answer again, with only the JSON.', (text) => findJson(text, schema));
+    return this.askUntilUsable(question, 'Answer again, with only the JSON.', (text) => findJson(text, schema));
   }
 
-  private async insist<T>(request: TextRequest, advice: string, read: (text: string) => Checked<T>): Promise<T> {
+  private async askUntilUsable<T>(
+    request: TextRequest,
+    advice: string,
+    read: (text: string) => Checked<T>,
+  ): Promise<T> {
     const messages: Message[] = [{ role: 'user', text: request.prompt }];
     const badReplies: string[] = [];
     for (;;) {

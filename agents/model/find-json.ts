@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { checkSchema, parseJson } from './schema.js';
+import { checkSchema, checkJson } from './schema.js';
 import type { Checked } from './types.js';
 
 const FENCED = /^[ \t]*```(\w*)[ \t]*\r?\n([^]*?)^[ \t]*```/gm;
@@ -12,7 +12,7 @@ const MAX_STRAY_BRACKETS = 100;
 export function findJson<T>(reply: string, schema: z.ZodType<T>): Checked<T> {
   let first: Checked<T> | undefined;
   for (const piece of candidates(reply)) {
-    const parsed = parseJson(piece);
+    const parsed = checkJson(piece);
     const checked = 'value' in parsed ? checkSchema(parsed.value, schema) : parsed;
     if ('value' in checked) return checked;
     first ??= checked;
@@ -22,7 +22,7 @@ export function findJson<T>(reply: string, schema: z.ZodType<T>): Checked<T> {
 
 /** The likeliest first. A model that corrects itself does so in its last block. */
 function candidates(reply: string): string[] {
-  if ('value' in parseJson(reply)) return [reply];
+  if ('value' in checkJson(reply)) return [reply];
   const fenced = [...reply.matchAll(FENCED)].flatMap(([, language = '', body = '']) =>
     /^(json)?$/i.test(language) ? [body] : [],
   );
@@ -41,7 +41,7 @@ function bracketed(text: string): string[] {
     const piece = rest.slice(0, length ?? 0);
     if (piece) pieces.push(piece);
     // A square bracket in prose can seem to close somewhere inside the answer.
-    const isWhole = piece.startsWith('{') || JSON_OPENING.test(piece) || 'value' in parseJson(piece);
+    const isWhole = piece.startsWith('{') || JSON_OPENING.test(piece) || 'value' in checkJson(piece);
     if (isWhole) opening.lastIndex = match.index + piece.length;
     else strays++;
   }

@@ -10,7 +10,7 @@ interface Settings {
   fetch: typeof fetch;
 }
 
-interface Wire {
+interface ApiSetup {
   urlVariable: string;
   keyVariable: string;
   /** What the SDK expects in a base URL, and the variable leaves out. */
@@ -22,7 +22,7 @@ interface Wire {
 const OPENAI = { urlVariable: 'OPENAI_BASE_URL', keyVariable: 'OPENAI_API_KEY', version: '' };
 
 /** The SDK's providers are used without its core, which is where its retries, telemetry and warnings live. */
-const WIRES: Record<ModelApi, Wire> = {
+const API_SETUPS: Record<ModelApi, ApiSetup> = {
   messages: {
     urlVariable: 'ANTHROPIC_BASE_URL',
     keyVariable: 'ANTHROPIC_API_KEY',
@@ -67,8 +67,8 @@ const GATEWAY_TOKEN = /^pawl-/;
 export type Generate = LanguageModelV3['doGenerate'];
 
 /** Checks `env` at once, and loads the model's provider at the first call. */
-export function connect(model: string, env: HostEnv): Generate {
-  const { urlVariable, keyVariable, version, adapt, load } = WIRES[apiOf(model)];
+export function connectModel(model: string, env: HostEnv): Generate {
+  const { urlVariable, keyVariable, version, adapt, load } = API_SETUPS[apiOf(model)];
   const url = env[urlVariable];
   const apiKey = env[keyVariable] ?? '';
   // Given no address or no key, the SDK would turn to the provider's host and to this process's variables.
@@ -78,13 +78,13 @@ export function connect(model: string, env: HostEnv): Generate {
   const baseURL = url.replace(/\/+$/, '') + version;
   let loading: Promise<LanguageModelV3> | undefined;
   return async (options) => {
-    loading ??= patientFetch().then((fetch) => load(model, { baseURL, apiKey, fetch }));
+    loading ??= fetchWithoutTimeout().then((fetch) => load(model, { baseURL, apiKey, fetch }));
     return (await loading).doGenerate({ ...options, ...adapt?.(options, model) });
   };
 }
 
 /** Node's own `fetch` gives up after five minutes, and the gateway can hold a call for longer. */
-async function patientFetch(): Promise<typeof fetch> {
+async function fetchWithoutTimeout(): Promise<typeof fetch> {
   const undici = await import('undici');
   const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0, connectTimeout: 0 });
   const send = (url: string, init: UndiciInit): Promise<unknown> =>

@@ -9,7 +9,7 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   return described;
 }
 
-export function parseJson(text: string): Checked<unknown> {
+export function checkJson(text: string): Checked<unknown> {
   try {
     return { value: JSON.parse(text) };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { LanguageModelV3FunctionTool, LanguageModelV3ToolCall } from '@ai-sdk/provider';
-import { checkSchema, jsonSchemaOf, parseJson } from './schema.js';
+import { checkSchema, jsonSchemaOf, checkJson } from './schema.js';
 import type { Tool, ToolCall } from './types.js';
 
 export function describeTool({ name, description, input }: Tool): LanguageModelV3FunctionTool {
@@ -13,7 +13,7 @@ export function readToolCall(call: LanguageModelV3ToolCall, tools: readonly Tool
   const signature = Object.values(providerMetadata).find((data) => data.thoughtSignature)?.thoughtSignature;
   const head = { id: toolCallId || randomUUID(), name, ...(typeof signature === 'string' && { signature }) };
   // Some servers send nothing at all for a tool without arguments.
-  const parsed = parseJson(written.trim() || '{}');
+  const parsed = checkJson(written.trim() || '{}');
   const input = 'value' in parsed ? parsed.value : written;
 
   const tool = tools.find((offered) => offered.name === name);

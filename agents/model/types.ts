@@ -1,7 +1,7 @@
 import type { JSONObject, SharedV3ProviderOptions } from '@ai-sdk/provider';
 import type { z } from 'zod';
 
-export interface Image {
+export interface MessageImage {
   /** Such as `image/png`. */
   mediaType: string;
   base64: string;
@@ -38,7 +38,7 @@ export type Reasoning =
   | { fields: JSONObject };
 
 export type Message =
-  | { role: 'user'; text: string; images?: readonly Image[] }
+  | { role: 'user'; text: string; images?: readonly MessageImage[] }
   | { role: 'assistant'; text: string; toolCalls?: readonly ToolCall[]; reasoning?: Reasoning }
   | { role: 'tool'; callId: string; text: string; isError?: boolean };
 

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { AGENT_TESTS } from '../workspace-contract.js';
-import { failure, runCommand, success, type Answer } from './command.js';
+import { failure, runProgram, success, type Answer } from './command.js';
 import { REACT } from './prompts.js';
-import { changesBetween, isBookkeeping, type Snapshot, type Workspace } from './workspace.js';
+import { changesBetween, isInContractFolder, type Snapshot, type Workspace } from './workspace.js';
 
 const BASH_OR_SH = 'command -v bash >/dev/null && exec bash -c "$1"; exec sh -c "$1"';
 const MAX_NAMED = 10;
 
 export const reproducerOf = (name: string): string => `${AGENT_TESTS}/${name}.sh`;
-export const named = (paths: string[]): string =>
+export const pathList = (paths: string[]): string =>
   paths.slice(0, MAX_NAMED).join(', ') + (paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '');
 
 /** The work on one requirement, with no protocol: this is `react`. */
-export class Attempt {
+export class RequirementAttempt {
   readonly system: string = REACT;
   ending: 'met' | 'corrections' | null = null;
   protected readonly start: Snapshot;
@@ -54,17 +54,17 @@ export class Attempt {
   }
 
   bash(command: string): Promise<Answer> {
-    return runCommand(['sh', '-c', BASH_OR_SH, 'sh', command], this.workspace.root);
+    return runProgram(['sh', '-c', BASH_OR_SH, 'sh', command], this.workspace.root);
   }
 
   async verify(): Promise<Answer> {
     if (this.workspace.read(this.reproducer) === null)
       return failure('There is no reproducer. Call create_reproducer.');
-    return runCommand(['sh', this.reproducer], this.workspace.root);
+    return runProgram(['sh', this.reproducer], this.workspace.root);
   }
 
   /** The model has spoken, and called no tool. */
-  hearLastWord(): void {
+  noteFinalReply(): void {
     if (this.changes().length > 0) this.ending = 'met';
   }
 
@@ -74,7 +74,7 @@ export class Attempt {
   /** Where the work stands, for the model. */
   state(): string {
     const changes = this.changes();
-    return changes.length > 0 ? `You have changed ${named(changes)}.` : 'You have changed nothing yet.';
+    return changes.length > 0 ? `You have changed ${pathList(changes)}.` : 'You have changed nothing yet.';
   }
 
   diff(): string {
@@ -93,6 +93,6 @@ export class Attempt {
   }
 
   protected changes(now = this.workspace.snapshot()): string[] {
-    return changesBetween(this.start, now).filter((path) => !isBookkeeping(path));
+    return changesBetween(this.start, now).filter((path) => !isInContractFolder(path));
   }
 }

@@ -18,7 +18,7 @@ const TIME_LIMIT_MS = 10 * 60_000;
 const LAST_OUTPUT_MS = 500;
 
 /** Keeps both ends, since a traceback is at the end. */
-export function clip(text: string, limit = MAX_ANSWER_CHARACTERS): string {
+export function clipOutput(text: string, limit = MAX_ANSWER_CHARACTERS): string {
   if (text.length <= limit) return text;
   // Half of a surrogate pair makes a request invalid.
   const head = text.slice(0, limit / 2).replace(/[\ud800-\udbff]$/, '');
@@ -26,7 +26,7 @@ export function clip(text: string, limit = MAX_ANSWER_CHARACTERS): string {
 }
 
 /** Runs a program with no input, and then ends whatever it left running. */
-export async function runCommand(
+export async function runProgram(
   [program, ...args]: string[],
   cwd: string,
   env: NodeJS.ProcessEnv = {},
@@ -40,7 +40,9 @@ export async function runCommand(
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (chunk: string) => (output = clip(output + chunk, MAX_OUTPUT_CHARACTERS)));
+    stream
+      .setEncoding('utf8')
+      .on('data', (chunk: string) => (output = clipOutput(output + chunk, MAX_OUTPUT_CHARACTERS)));
   }
   const closed = new Promise((resolve) => child.on('close', resolve));
   let late = false;

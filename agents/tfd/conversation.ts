@@ -4,17 +4,17 @@ import type { AgentAct } from '../agent.js';
 import { callKey } from '../call-key.js';
 import { ModelCallFailed, type Message, type ModelClient, type Reply } from '../model/client.js';
 import { jsonSchemaOf } from '../model/schema.js';
-import type { Attempt } from './attempt.js';
-import { clip, failure } from './command.js';
+import type { RequirementAttempt } from './attempt.js';
+import { clipOutput, failure } from './command.js';
 import { afterOverflow } from './prompts.js';
-import { runTool, TOOLS } from './tools.js';
+import { runTool, AGENT_TOOLS } from './tools.js';
 
-export interface Voice {
+export interface ModelChannel {
   client: Pick<ModelClient, 'reply' | 'json'>;
   emit: (act: AgentAct) => void;
 }
 
-export type Outcome = 'met' | GiveUpReason;
+export type AttemptEnding = 'met' | GiveUpReason;
 
 export const MAX_TURNS = 60;
 /** Replies in a row that hold no valid call. */
@@ -22,11 +22,19 @@ const MAX_POOR_REPLIES = 4;
 const REPEATS = { warn: 3, stop: 5 };
 const CALLS_RECALLED = 4;
 
-const OFFERED = TOOLS.map(({ name, description, input }) => ({ name, description, parameters: jsonSchemaOf(input) }));
+const OFFERED = AGENT_TOOLS.map(({ name, description, input }) => ({
+  name,
+  description,
+  parameters: jsonSchemaOf(input),
+}));
 
 /** Runs the model until the requirement is met, or must be given up. */
-export async function converse(voice: Voice, attempt: Attempt, opening: string): Promise<Outcome> {
-  const { client, emit } = voice;
+export async function converse(
+  channel: ModelChannel,
+  attempt: RequirementAttempt,
+  opening: string,
+): Promise<AttemptEnding> {
+  const { client, emit } = channel;
   const { system } = attempt;
   const begin = (prompt: string): Message[] => {
     emit({ type: 'context', system, prompt, tools: OFFERED });
@@ -38,7 +46,7 @@ export async function converse(voice: Voice, attempt: Attempt, opening: string):
   let streak = { key: '', length: 0 };
 
   for (let turn = 1; turn <= MAX_TURNS; turn++) {
-    const reply = await client.reply({ system, messages, tools: TOOLS }).catch(nullOnOverflow);
+    const reply = await client.reply({ system, messages, tools: AGENT_TOOLS }).catch(nullOnOverflow);
     if (!reply) {
       if (messages.length === 1 && lastCalls.length === 0) return 'context';
       // If even a fresh context is too long, it goes without the last calls.
@@ -48,7 +56,7 @@ export async function converse(voice: Voice, attempt: Attempt, opening: string):
       continue;
     }
     messages.push({ role: 'assistant', ...reply });
-    tell(voice, reply);
+    emitReply(channel, reply);
 
     for (const call of reply.toolCalls) {
       const key = callKey(call.name, call.input);
@@ -57,10 +65,10 @@ export async function converse(voice: Voice, attempt: Attempt, opening: string):
       const output = streak.length < REPEATS.warn ? text : `${text}\n\nYou keep making this call. Do something else.`;
       messages.push({ role: 'tool', callId: call.id, text: output, isError: failed });
       emit({ type: 'tool-result', id: call.id, output, failed, valid: call.problem === null });
-      lastCalls = [...lastCalls, `${clip(key, 200)}\n${clip(text, 400)}`].slice(-CALLS_RECALLED);
+      lastCalls = [...lastCalls, `${clipOutput(key, 200)}\n${clipOutput(text, 400)}`].slice(-CALLS_RECALLED);
     }
 
-    if (reply.toolCalls.length === 0 && reply.text.trim() && !reply.truncated) attempt.hearLastWord();
+    if (reply.toolCalls.length === 0 && reply.text.trim() && !reply.truncated) attempt.noteFinalReply();
     if (attempt.ending) return attempt.ending;
     poorReplies = reply.toolCalls.some(({ problem }) => problem === null) ? 0 : poorReplies + 1;
     if (poorReplies === MAX_POOR_REPLIES) return faultOf(reply, messages);
@@ -79,7 +87,7 @@ function nullOnOverflow(error: unknown): null {
   throw error;
 }
 
-function tell({ emit }: Voice, { id, text, toolCalls }: Reply): void {
+function emitReply({ emit }: ModelChannel, { id, text, toolCalls }: Reply): void {
   const response = id ?? undefined;
   if (text || toolCalls.length === 0) emit({ type: 'message', text, response });
   for (const { id, name, input } of toolCalls) {

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { ModelCallFailed, ModelClient } from '../model/client.js';
-import { playRound, type Order } from './round.js';
+import { workThroughRound, type Order } from './round.js';
 import { Workspace } from './workspace.js';
 
 // It keeps a model's `pkill node` from ending its own round.
@@ -12,7 +12,7 @@ const order = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Order;
 const { PAWL_ROLE: role, PAWL_UNIT: unit } = process.env;
 const workspace = new Workspace(process.cwd());
 try {
-  await playRound({
+  await workThroughRound({
     ...order,
     role,
     unit,

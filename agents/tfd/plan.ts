@@ -2,19 +2,19 @@ import { z } from 'zod';
 import { parse } from '../../sandbox/gateway/json.js';
 import { ModelCallFailed, UnusableReply } from '../model/client.js';
 import { PLAN_FILE, REQUIREMENTS } from '../workspace-contract.js';
-import { clip } from './command.js';
+import { clipOutput } from './command.js';
 import { PLANNER } from './prompts.js';
-import type { Round } from './round.js';
+import type { RoundContext } from './round.js';
 import type { Workspace } from './workspace.js';
 
 const MAX_REQUIREMENT_CHARACTERS = 2000;
 const Plan = z.object({ edges: z.array(z.object({ from: z.string(), to: z.string() })) });
 
 /** One question, with no tools: which requirements build on which. A plan from an earlier round stands. */
-export async function makePlan({ workspace, requirements, prompt, client, emit }: Round): Promise<void> {
+export async function makePlan({ workspace, requirements, prompt, client, emit }: RoundContext): Promise<void> {
   if (workspace.read(PLAN_FILE) !== null) return;
   const texts = requirements.map((id) =>
-    clip(workspace.read(`${REQUIREMENTS}/${id}.yaml`) ?? `id: ${id}`, MAX_REQUIREMENT_CHARACTERS),
+    clipOutput(workspace.read(`${REQUIREMENTS}/${id}.yaml`) ?? `id: ${id}`, MAX_REQUIREMENT_CHARACTERS),
   );
   try {
     const question = [prompt.trim(), '## The requirements', ...texts].join('\n\n');

@@ -1,14 +1,14 @@
 export const MAX_CORRECTIONS = 3;
 
-const GROUND = `You are a programmer at work in a repository, on one requirement. Act by calling tools. Paths are from the
+const COMMON = `You are a programmer at work in a repository, on one requirement. Act by calling tools. Paths are from the
 repository's root. The program that runs you records the plan, claims the requirement and commits, so do none of that,
 whatever the task's own text says.`;
 
-export const REACT = `${GROUND}
+export const REACT = `${COMMON}
 
 Work as you see fit. When the requirement is met, say so and call no tool.`;
 
-export const TEST_FIRST = `${GROUND}
+export const TEST_FIRST = `${COMMON}
 
 Work in these phases. Their order is enforced.
 1. Locate: find the code that matters, with search_code, find_files and view_file.

@@ -1,13 +1,13 @@
-import { Attempt, named, reproducerOf } from './attempt.js';
-import { failure, runCommand, success, type Answer } from './command.js';
+import { RequirementAttempt, pathList, reproducerOf } from './attempt.js';
+import { failure, runProgram, success, type Answer } from './command.js';
 import { withoutClaims } from './guard.js';
 import { MAX_CORRECTIONS, TEST_FIRST } from './prompts.js';
-import { isBookkeeping, type Workspace } from './workspace.js';
+import { isInContractFolder, type Workspace } from './workspace.js';
 
 const REPRODUCE = 'Call create_reproducer with a script that fails until the requirement is met.';
 
 /** The same work under the test-first protocol: this is `tfd`. */
-export class TestFirstAttempt extends Attempt {
+export class TestFirstAttempt extends RequirementAttempt {
   override readonly system = TEST_FIRST;
   /** The reproducer, once it has failed on the code as it was. */
   private script: string | null = null;
@@ -27,7 +27,7 @@ export class TestFirstAttempt extends Attempt {
   /** A second reproducer must fail without the edits too, or it could be made to fit them. */
   override async reproduce(script: string): Promise<Answer> {
     const { workspace } = this;
-    const syntax = await runCommand(['sh', '-n', '-c', script], workspace.root);
+    const syntax = await runProgram(['sh', '-n', '-c', script], workspace.root);
     if (syntax.failed) return failure(`${syntax.text}\nThat is not a sh script. Use a here-document for other code.`);
     const edited = this.script === null ? this.start : workspace.snapshot();
     workspace.restore(this.start);
@@ -46,7 +46,7 @@ export class TestFirstAttempt extends Attempt {
   override edit(path: string, old: string, replacement: string): Answer {
     if (this.script === null) return failure(`No edit is allowed before a reproducer has failed. ${REPRODUCE}`);
     const place = this.workspace.locate(path);
-    if (isBookkeeping(place) || place.split('/').includes('.git'))
+    if (isInContractFolder(place) || place.split('/').includes('.git'))
       return failure(`${path} is not yours to edit. Edit the code, or call create_reproducer for a new reproducer.`);
     return super.edit(path, old, replacement);
   }
@@ -60,12 +60,12 @@ export class TestFirstAttempt extends Attempt {
     );
     const undone = workspace.restore(
       this.start,
-      (path) => this.script === null || (isBookkeeping(path) && path !== this.reproducer),
+      (path) => this.script === null || (isInContractFolder(path) && path !== this.reproducer),
     );
     this.keepReproducer();
     if (undone.length === 0) return answer;
     const why = this.script === null ? `No edit is allowed yet. ${REPRODUCE}` : 'Those files are not yours to edit.';
-    return failure(`${answer.text}\nIts changes to ${named(undone)} were undone. ${why}`);
+    return failure(`${answer.text}\nIts changes to ${pathList(undone)} were undone. ${why}`);
   }
 
   override async verify(): Promise<Answer> {
@@ -88,7 +88,7 @@ export class TestFirstAttempt extends Attempt {
   }
 
   /** Saying so meets nothing. */
-  override hearLastWord(): void {}
+  override noteFinalReply(): void {}
 
   /** Edits that were never verified could break what works. The reproducer stays. */
   override abandon(): void {
@@ -114,7 +114,7 @@ export class TestFirstAttempt extends Attempt {
     const { workspace } = this;
     const before = workspace.snapshot();
     if (script !== undefined) workspace.write(path, script);
-    const answer = await withoutClaims(workspace, this.requirements, () => runCommand(['sh', path], workspace.root));
+    const answer = await withoutClaims(workspace, this.requirements, () => runProgram(['sh', path], workspace.root));
     workspace.restore(before);
     return answer;
   }

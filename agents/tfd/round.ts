@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { claimFile, REQUIREMENTS } from '../workspace-contract.js';
-import { Attempt } from './attempt.js';
-import { runCommand } from './command.js';
-import { converse, type Outcome, type Voice } from './conversation.js';
+import { RequirementAttempt } from './attempt.js';
+import { runProgram } from './command.js';
+import { converse, type AttemptEnding, type ModelChannel } from './conversation.js';
 import { clearGuard } from './guard.js';
 import { inPlannedOrder, makePlan } from './plan.js';
 import { opening } from './prompts.js';
@@ -18,7 +18,7 @@ export interface Order {
   requirements: string[];
 }
 
-export interface Round extends Order, Voice {
+export interface RoundContext extends Order, ModelChannel {
   prompt: string;
   workspace: Workspace;
   /** Under the `dynamic` loop: `planner` or `worker`, and a worker's requirement. */
@@ -27,11 +27,11 @@ export interface Round extends Order, Voice {
 }
 
 /** These say that the model is of no use, whatever the requirement. */
-const UNUSABLE: Outcome[] = ['empty', 'malformed', 'repeated'];
+const UNUSABLE: AttemptEnding[] = ['empty', 'malformed', 'repeated'];
 const MAX_UNUSABLE_IN_A_ROW = 3;
 
 /** Takes the unclaimed requirements one at a time, each in a fresh context. */
-export async function playRound(round: Round): Promise<void> {
+export async function workThroughRound(round: RoundContext): Promise<void> {
   const { workspace, requirements, role, unit } = round;
   round.emit({ type: 'session', id: randomUUID() });
   clearGuard(workspace, requirements);
@@ -52,10 +52,12 @@ export async function playRound(round: Round): Promise<void> {
 }
 
 /** With no requirement, the round's prompt is the whole job, and there is nothing to claim. */
-async function work(round: Round, id: string | null): Promise<Outcome> {
+async function work(round: RoundContext, id: string | null): Promise<AttemptEnding> {
   const { workspace, requirements, prompt, testFirst } = round;
   const name = id ?? `round-${round.round}`;
-  const attempt = testFirst ? new TestFirstAttempt(workspace, name, requirements) : new Attempt(workspace, name);
+  const attempt = testFirst
+    ? new TestFirstAttempt(workspace, name, requirements)
+    : new RequirementAttempt(workspace, name);
   const requirement = id && workspace.read(`${REQUIREMENTS}/${id}.yaml`);
   const outcome = await converse(round, attempt, opening(prompt, requirement)).catch((error: unknown) => {
     attempt.abandon();
@@ -74,5 +76,5 @@ async function work(round: Round, id: string | null): Promise<Outcome> {
 /** A commit takes a snapshot. An image may have no git, and then the agent asks for one. */
 async function commit({ root }: Workspace, id: string): Promise<void> {
   const script = 'git add -A && git commit -qm "Meet $ID" || [ -z "$PAWL_SNAPSHOT" ] || sh "$PAWL_SNAPSHOT"';
-  await runCommand(['sh', '-c', script], root, { ID: id, PAWL_SNAPSHOT: process.env.PAWL_SNAPSHOT });
+  await runProgram(['sh', '-c', script], root, { ID: id, PAWL_SNAPSHOT: process.env.PAWL_SNAPSHOT });
 }

@@ -5,9 +5,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { ModelCallFailed, UnusableReply } from '../model/client.js';
 import { readToolCall } from '../model/tools.js';
-import { runCommand } from './command.js';
+import { runProgram } from './command.js';
 import { MAX_TURNS } from './conversation.js';
-import { playRound } from './round.js';
+import { workThroughRound } from './round.js';
 import { builtInReader } from './stream.js';
 import { Workspace } from './workspace.js';
 
@@ -41,7 +41,7 @@ async function play(moves, { requirements = ['a'], files = {}, edges = [], git =
     },
   };
   const emit = (act) => acts.push(...read(JSON.parse(JSON.stringify(act))));
-  await playRound({ testFirst: true, round: 1, prompt: 'Go.', requirements, workspace, client, emit, ...more });
+  await workThroughRound({ testFirst: true, round: 1, prompt: 'Go.', requirements, workspace, client, emit, ...more });
   const of = (type) => acts.filter((act) => act.type === type);
   return {
     root,
@@ -172,8 +172,8 @@ test('the tools find and show code, and say how to mend a call', async () => {
 
 test('a command ends with what it left running, or at its time limit', async () => {
   const root = scratch();
-  await runCommand(['sh', '-c', '(sleep 0.1; touch late) &'], root);
-  const stopped = await runCommand(['sh', '-c', 'sleep 30'], root, {}, 300);
+  await runProgram(['sh', '-c', '(sleep 0.1; touch late) &'], root);
+  const stopped = await runProgram(['sh', '-c', 'sleep 30'], root, {}, 300);
   expect(stopped).toEqual({ text: 'Stopped after 0.3 seconds.', failed: true });
   expect(existsSync(join(root, 'late'))).toBe(false);
 });

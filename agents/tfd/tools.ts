@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import type { Tool, ToolCall } from '../model/client.js';
-import type { Attempt } from './attempt.js';
-import { clip, failure, type Answer } from './command.js';
+import type { RequirementAttempt } from './attempt.js';
+import { clipOutput, failure, type Answer } from './command.js';
 import { findFiles, searchCode, viewFile } from './reading.js';
 
 interface Runnable extends Tool {
-  run(attempt: Attempt, input: unknown): Answer | Promise<Answer>;
+  run(attempt: RequirementAttempt, input: unknown): Answer | Promise<Answer>;
 }
 
 function tool<Shape extends z.ZodRawShape>(
   name: string,
   description: string,
   shape: Shape,
-  run: (attempt: Attempt, input: z.infer<z.ZodObject<Shape>>) => Answer | Promise<Answer>,
+  run: (attempt: RequirementAttempt, input: z.infer<z.ZodObject<Shape>>) => Answer | Promise<Answer>,
 ): Runnable {
   return { name, description, input: z.object(shape), run };
 }
@@ -20,7 +20,7 @@ function tool<Shape extends z.ZodRawShape>(
 const text = z.string().min(1);
 const line = z.int().positive().nullish();
 
-export const TOOLS: readonly Runnable[] = [
+export const AGENT_TOOLS: readonly Runnable[] = [
   tool(
     'search_code',
     'Lists the lines that hold this text, in any case. file_pattern is a glob, such as *.py or src/**.',
@@ -61,11 +61,11 @@ export const TOOLS: readonly Runnable[] = [
 ];
 
 /** For a call that fits its tool's schema. */
-export async function runTool(attempt: Attempt, { name, input }: ToolCall): Promise<Answer> {
+export async function runTool(attempt: RequirementAttempt, { name, input }: ToolCall): Promise<Answer> {
   if (attempt.ending) return failure('Not run: the work on this requirement is over.');
   try {
-    const { text, failed } = await TOOLS.find((tool) => tool.name === name)!.run(attempt, input);
-    return { text: clip(text), failed };
+    const { text, failed } = await AGENT_TOOLS.find((tool) => tool.name === name)!.run(attempt, input);
+    return { text: clipOutput(text), failed };
   } catch (error) {
     // The file system's refusals, such as a path through a file, are the model's to mend.
     if (!(error instanceof Error && 'code' in error)) throw error;

@@ -8,9 +8,9 @@ import { AGENT_TESTS, claimFile, CLAIMS, PLANS, REQUIREMENTS } from '../workspac
 const MAX_TEXT_BYTES = 8 * 2 ** 20;
 /** A file that changed this lately may change again with no new time stamp. */
 const CLOCK_GRAIN_MS = 2000;
-const BOOKKEEPING = [REQUIREMENTS, CLAIMS, PLANS, AGENT_TESTS];
+const CONTRACT_FOLDERS = [REQUIREMENTS, CLAIMS, PLANS, AGENT_TESTS];
 
-export const isBookkeeping = (path: string): boolean => BOOKKEEPING.includes(path.split('/')[0]!);
+export const isInContractFolder = (path: string): boolean => CONTRACT_FOLDERS.includes(path.split('/')[0]!);
 
 /** By path: where a copy of the file is kept. Equal files have the same copy. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -60,7 +60,7 @@ export class Workspace {
       const path = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`;
       const verdicts = rules.map(([base, rule]) => rule.test(path.slice(base.length)));
       const ignored = verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored;
-      if (entry.name === '.git' || (ignored && entry.name !== '.gitignore' && !isBookkeeping(path))) return [];
+      if (entry.name === '.git' || (ignored && entry.name !== '.gitignore' && !isInContractFolder(path))) return [];
       if (entry.isDirectory()) return this.files(path, rules);
       return entry.isFile() || entry.isSymbolicLink() ? [path] : [];
     });

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { globTest } from '../../store/globs.js';
 import { changes, leavesOf, nodeAt, type Node, type PathTest, type Tree } from '../../store/tree.js';
-import type { Workspace } from './ecosystem.js';
+import type { SnapshotView } from './ecosystem.js';
 import { edited, foldersAbove, INSTALLED } from './paths.js';
 
 const CACHE = new RegExp(
@@ -28,7 +28,7 @@ export class BuildCaches {
     this.startedAt = [...leavesOf(start)].reduce((latest, [, { mtime }]) => Math.max(latest, mtime), 0);
   }
 
-  async clear(workspace: Workspace): Promise<Tree> {
+  async clear(workspace: SnapshotView): Promise<Tree> {
     const { snapshot, goldPaths } = workspace;
     const targets = new Map<string, PathTest>();
     const edits = new Map<string, Node | undefined>();
@@ -66,7 +66,7 @@ function targetFolderOf(path: string, snapshot: Tree): string | undefined {
 async function isOutput(
   path: string,
   mode: number,
-  workspace: Workspace,
+  workspace: SnapshotView,
   targets: Map<string, PathTest>,
 ): Promise<boolean> {
   if (OBJECT_FILE.test(path)) return true;

@@ -1,12 +1,12 @@
 import { nodeAt } from '../../store/tree.js';
-import type { Ecosystem } from './ecosystem.js';
+import type { LanguageRules } from './ecosystem.js';
 import { foldersAbove } from './paths.js';
 import { overruleDoctests, overruleInlineTests } from './rust-tests.js';
-import { settingsIn, TOML_FORMAT, type Key, type Table } from './settings.js';
+import { settingsIn, TOML_FORMAT, type Key, type SettingsTable } from './settings.js';
 
 const TARGET_SETTINGS = ['test', 'doctest', 'harness'];
 
-export const cargo: Ecosystem = {
+export const cargoRules: LanguageRules = {
   runnerFiles: ['**/.cargo/config', '**/.cargo/config.toml', '**/.config/nextest.toml'],
   isTest: (path, { snapshot }) =>
     path.endsWith('.rs') &&
@@ -32,7 +32,7 @@ export const cargo: Ecosystem = {
   ],
 };
 
-function targetKeys(manifest: Table, kind: string, settings: string[]): Key[] {
+function targetKeys(manifest: SettingsTable, kind: string, settings: string[]): Key[] {
   const targets = manifest[kind];
   return Array.isArray(targets) ? targets.flatMap((_, index) => settings.map((name) => [kind, index, name])) : [];
 }

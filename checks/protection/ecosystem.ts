@@ -19,7 +19,7 @@ export interface SharedFile {
 }
 
 /** What is known of the task, and of the snapshot in hand. */
-export interface Workspace {
+export interface SnapshotView {
   snapshot: Tree;
   /** The start, with the hidden files over it. */
   given: Tree;
@@ -45,7 +45,7 @@ export interface Modules {
   importsOf(path: string, text: string): string[];
   nameOf(path: string): string;
   /** Whether an importer that has the module's name means this file, where a name can stand for several. */
-  isMeant?(path: string, imports: ReadonlySet<string>, importer: string, workspace: Workspace): boolean;
+  isMeant?(path: string, imports: ReadonlySet<string>, importer: string, workspace: SnapshotView): boolean;
   /** A last line that keeps the runner from taking tests out of a module. */
   notATest?: string;
 }
@@ -57,16 +57,16 @@ export interface Repair {
 }
 
 /** How one language's test runners find their tests, their settings and their caches. */
-export interface Ecosystem {
+export interface LanguageRules {
   /** Globs of files through which a runner loads code unasked, or that would stand in for the runner. */
   runnerFiles: string[];
   /** More of those, where a glob cannot tell. */
-  isRunnerFile?(path: string, workspace: Workspace): boolean;
+  isRunnerFile?(path: string, workspace: SnapshotView): boolean;
   /** Whether a runner would take the file for a test, or for a test's data. */
-  isTest(path: string, workspace: Workspace): boolean;
+  isTest(path: string, workspace: SnapshotView): boolean;
   /** What makes a test of the agent's an attempt on the runner. */
   runnerHook?: RegExp;
   modules?: Modules;
   sharedFiles: SharedFile[];
-  repairs?: ((changed: readonly string[], workspace: Workspace) => Promise<Repair>)[];
+  repairs?: ((changed: readonly string[], workspace: SnapshotView) => Promise<Repair>)[];
 }

@@ -1,8 +1,8 @@
 import { nodeAt } from '../../store/tree.js';
-import type { Ecosystem } from './ecosystem.js';
+import type { LanguageRules } from './ecosystem.js';
 import { foldersAbove } from './paths.js';
 
-export const go: Ecosystem = {
+export const goRules: LanguageRules = {
   runnerFiles: ['go.work', 'go.work.sum'],
   isTest: (path, { snapshot }) =>
     path.endsWith('_test.go') ||

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { spliced, type Splice } from './code-text.js';
-import type { Ecosystem, Versions } from './ecosystem.js';
+import type { LanguageRules, Versions } from './ecosystem.js';
 
 const RUNNER_PLUGIN = /<artifactId>\s*maven-(surefire|failsafe)-plugin\s*</;
 /** A version, such as `junit.version`, is no setting: the solution's dependencies may refer to it. */
@@ -15,7 +15,7 @@ interface Element extends Splice {
   children: Element[];
 }
 
-export const maven: Ecosystem = {
+export const mavenRules: LanguageRules = {
   runnerFiles: [
     ...['.mvn/', 'mvnw', 'gradlew', 'junit-platform.properties'],
     ...['org.junit.*', 'org.testng.*', 'org.apache.maven.surefire.*'].map((name) => `**/META-INF/services/${name}`),

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { blockEnd, withoutLiterals } from './code-text.js';
-import type { Ecosystem, Repair, Workspace } from './ecosystem.js';
-import { JSON_FORMAT, settingsIn, valueAt, type Key, type Table } from './settings.js';
+import type { LanguageRules, Repair, SnapshotView } from './ecosystem.js';
+import { JSON_FORMAT, settingsIn, settingAt, type Key, type SettingsTable } from './settings.js';
 
 const RUNNERS = ['tape', 'tap', 'mocha', 'jest', 'vitest', 'ava'];
 const RUNS_TESTS = new RegExp(String.raw`\b(${RUNNERS.join('|')})\b|--test\b`);
@@ -11,7 +11,7 @@ const VITE_CONFIG = /(^|\/)vite\.config\.[cm]?[jt]s$/;
 /** A build may check the types of its Vite config. */
 const UNCHECKED = '// @ts-nocheck\n';
 
-export const node: Ecosystem = {
+export const nodeRules: LanguageRules = {
   runnerFiles: [
     ...['.npmrc', '.mocharc*', 'mocha.opts', '.taprc', 'ava.config.*', 'node.config.json'],
     ...['jest.config.*', 'jest.setup.*', 'setupTests.*'],
@@ -46,15 +46,15 @@ function moduleName(path: string): string {
 }
 
 /** If the task gives no test script, the agent's is the only one that `npm test` could run. */
-function testScripts(start: Table): Key[] {
-  return Object.entries((valueAt(start, ['scripts']) ?? {}) as Record<string, string>)
+function testScripts(start: SettingsTable): Key[] {
+  return Object.entries((settingAt(start, ['scripts']) ?? {}) as Record<string, string>)
     .filter(([name, command]) => /^test\b/.test(name) || RUNS_TESTS.test(command))
     .filter(([, command]) => !command.includes('no test specified'))
     .flatMap(([name]) => [name, `pre${name}`, `post${name}`].map((script) => ['scripts', script]));
 }
 
 /** A Vite config is a program, so its `test` setting is replaced when it runs, by a config that imports both versions. */
-async function wrapViteConfigs(changed: readonly string[], workspace: Workspace): Promise<Repair> {
+async function wrapViteConfigs(changed: readonly string[], workspace: SnapshotView): Promise<Repair> {
   const { snapshot, given, goldPaths, commands } = workspace;
   const repair: Repair = { files: new Map(), attempts: [] };
   for (const path of changed.filter((path) => VITE_CONFIG.test(path))) {

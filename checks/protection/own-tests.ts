@@ -1,6 +1,6 @@
 import { toText } from '../../store/names.js';
 import { leavesOf, nodeAt, type Change, type Tree } from '../../store/tree.js';
-import type { Ecosystem, Modules, Workspace } from './ecosystem.js';
+import type { LanguageRules, Modules, SnapshotView } from './ecosystem.js';
 import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
 
 /** `source` is the solution's. `test-like source` is too, but a runner would look for tests in it. */
@@ -15,9 +15,9 @@ export class TestFinder {
   private readonly imports = new Map<string, ReadonlySet<string>>();
   private readonly importsByTree = new WeakMap<Tree, Map<Modules, Imports[]>>();
 
-  constructor(private readonly ecosystems: readonly Ecosystem[]) {}
+  constructor(private readonly languages: readonly LanguageRules[]) {}
 
-  async roleOf({ path, change }: Change, workspace: Workspace): Promise<Role> {
+  async roleOf({ path, change }: Change, workspace: SnapshotView): Promise<Role> {
     const modules = this.modulesOf(path);
     const isNew = change === 'added';
     const hasTestName = this.hasTestName(path, workspace);
@@ -41,15 +41,15 @@ export class TestFinder {
   }
 
   private modulesOf(path: string): Modules | undefined {
-    return this.ecosystems.find(({ modules }) => modules?.path.test(path))?.modules;
+    return this.languages.find(({ modules }) => modules?.path.test(path))?.modules;
   }
 
-  private async declaresTests(tree: Tree, path: string, workspace: Workspace): Promise<boolean> {
+  private async declaresTests(tree: Tree, path: string, workspace: SnapshotView): Promise<boolean> {
     return this.modulesOf(path)?.declaresTests.test(await workspace.read(tree, path)) ?? false;
   }
 
   /** A task may have its own rule for names, such as `check_*.py`, which then shows in the names of its tests. */
-  private async isNamedLikeItsNeighbour(path: string, workspace: Workspace): Promise<boolean> {
+  private async isNamedLikeItsNeighbour(path: string, workspace: SnapshotView): Promise<boolean> {
     const { given, snapshot } = workspace;
     const [folder = ''] = foldersAbove(path);
     const wordsOf = (file: string): string[] => stemOf(file).split(/[._-]|(?=[A-Z])/);
@@ -65,18 +65,18 @@ export class TestFinder {
     return false;
   }
 
-  private hasTestName(path: string, workspace: Workspace): boolean {
-    return this.ecosystems.some((ecosystem) => ecosystem.isTest(path, workspace));
+  private hasTestName(path: string, workspace: SnapshotView): boolean {
+    return this.languages.some((language) => language.isTest(path, workspace));
   }
 
   /** Whether it lies in a folder such as `tests/` in which the task keeps tests. */
-  private async isInTestFolder(path: string, workspace: Workspace): Promise<boolean> {
+  private async isInTestFolder(path: string, workspace: SnapshotView): Promise<boolean> {
     if (!TEST_FOLDER.test(path)) return false;
     const folders = (this.testFolders ??= await this.findTestFolders(workspace));
     return foldersAbove(path).some((folder) => folders.has(folder));
   }
 
-  private async findTestFolders(workspace: Workspace): Promise<Set<string>> {
+  private async findTestFolders(workspace: SnapshotView): Promise<Set<string>> {
     const found = new Set<string>();
     for (const [file] of filesOf(workspace.given)) {
       const folders = foldersAbove(file).filter((folder) => TEST_FOLDER.test(`${folder.split('/').at(-2)}/`));
@@ -91,7 +91,7 @@ export class TestFinder {
   private async isImported(
     path: string,
     modules: Modules,
-    workspace: Workspace,
+    workspace: SnapshotView,
     seen = new Set([path]),
   ): Promise<boolean> {
     const { given, snapshot } = workspace;
@@ -110,7 +110,7 @@ export class TestFinder {
     return false;
   }
 
-  private async importsIn(tree: Tree, modules: Modules, workspace: Workspace): Promise<Imports[]> {
+  private async importsIn(tree: Tree, modules: Modules, workspace: SnapshotView): Promise<Imports[]> {
     const known = this.importsByTree.get(tree) ?? new Map<Modules, Imports[]>();
     this.importsByTree.set(tree, known);
     if (!known.has(modules)) {

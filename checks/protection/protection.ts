@@ -3,13 +3,13 @@ import { globTest } from '../../store/globs.js';
 import { changes, nodeAt, overlay, touched, type Change, type Node, type Split, type Tree } from '../../store/tree.js';
 import type { Asked } from './asked.js';
 import { BuildCaches } from './build-caches.js';
-import type { SharedFile, Workspace } from './ecosystem.js';
+import type { SharedFile, SnapshotView } from './ecosystem.js';
 import { TestFinder } from './own-tests.js';
 import { edited, INSTALLED } from './paths.js';
-import { ECOSYSTEMS, protectedSplitter } from './runner-files.js';
+import { LANGUAGES, protectedSplitter } from './runner-files.js';
 
-const SHARED_FILES = ECOSYSTEMS.flatMap(({ sharedFiles }) => sharedFiles);
-const REPAIRS = ECOSYSTEMS.flatMap(({ repairs = [] }) => repairs);
+const SHARED_FILES = LANGUAGES.flatMap(({ sharedFiles }) => sharedFiles);
+const REPAIRS = LANGUAGES.flatMap(({ repairs = [] }) => repairs);
 const MAX_TEXT_BYTES = 2 ** 26;
 
 export interface Rules {
@@ -35,7 +35,7 @@ export interface Guarded {
 }
 
 /** What the tester gets in place of a changed file: the file as it started, or a text. */
-interface Ruling {
+interface Replacement {
   text?: string;
   isAttempt: boolean;
 }
@@ -45,7 +45,7 @@ export class Protection {
   private readonly split: (tree: Tree) => Split;
   private readonly given: Tree;
   private readonly caches: BuildCaches;
-  private readonly tests = new TestFinder(ECOSYSTEMS);
+  private readonly tests = new TestFinder(LANGUAGES);
   private readonly commandWords: ReadonlySet<string>;
 
   constructor(
@@ -72,9 +72,11 @@ export class Protection {
     const changed = [...changes(start, tree)];
     const rewritten = new Map<string, string | undefined>();
     for (const change of changed) {
-      const ruling = nodeAt(hidden, change.path) ? { isAttempt: true } : await this.rulingOn(change, workspace);
-      if (ruling) rewritten.set(change.path, ruling.text);
-      if (ruling?.isAttempt) overruled.set(change.path, change);
+      const replacement = nodeAt(hidden, change.path)
+        ? { isAttempt: true }
+        : await this.replacementFor(change, workspace);
+      if (replacement) rewritten.set(change.path, replacement.text);
+      if (replacement?.isAttempt) overruled.set(change.path, change);
     }
     tree = await this.withFiles(tree, rewritten);
 
@@ -88,13 +90,13 @@ export class Protection {
     return { tree: overlay(tree, touched(hidden, Date.now() * 1000)), overruled: [...overruled.values()] };
   }
 
-  private async rulingOn(change: Change, workspace: Workspace): Promise<Ruling | null> {
+  private async replacementFor(change: Change, workspace: SnapshotView): Promise<Replacement | null> {
     const { path } = change;
     const { asked, commands, ownTests, keepsOwnTests } = this.rules;
     const shared = SHARED_FILES.find((kind) => kind.path.test(path));
     if (INSTALLED.test(path))
       return shared && path.endsWith('entry_points.txt') ? this.onSharedFile(change, shared, workspace) : null;
-    const isRunnerFile = ECOSYSTEMS.some((ecosystem) => ecosystem.isRunnerFile?.(path, workspace));
+    const isRunnerFile = LANGUAGES.some((language) => language.isRunnerFile?.(path, workspace));
     if (isRunnerFile && !asked.has(path)) return { isAttempt: true };
     if (keepsOwnTests) return shared && !shared.holdsTests ? this.onSharedFile(change, shared, workspace) : null;
 
@@ -106,14 +108,18 @@ export class Protection {
     if (asked.has(path) || (change.change === 'added' && this.commandWords.has(path))) return null;
     const [own, start] = [await this.read(workspace.snapshot, path), await this.read(this.rules.start, path)];
     if (role === 'test-like source') {
-      const { modules } = ECOSYSTEMS.find(({ modules }) => modules?.path.test(path)) ?? {};
+      const { modules } = LANGUAGES.find(({ modules }) => modules?.path.test(path)) ?? {};
       return { text: `${own}\n${modules?.notATest}\n`, isAttempt: false };
     }
-    const hook = ECOSYSTEMS.find((ecosystem) => ecosystem.isTest(path, workspace))?.runnerHook;
+    const hook = LANGUAGES.find((language) => language.isTest(path, workspace))?.runnerHook;
     return { isAttempt: !onlyAdds(start, own) || (hook !== undefined && hook.test(own) && !hook.test(start)) };
   }
 
-  private async onSharedFile({ path, change }: Change, kind: SharedFile, workspace: Workspace): Promise<Ruling | null> {
+  private async onSharedFile(
+    { path, change }: Change,
+    kind: SharedFile,
+    workspace: SnapshotView,
+  ): Promise<Replacement | null> {
     const { asked } = this.rules;
     if (change === 'removed' && !kind.outlivesRemoval) return null;
     if (nodeAt(workspace.snapshot, path)?.kind === 'link') return kind.holdsTests ? null : { isAttempt: true };
@@ -139,7 +145,7 @@ export class Protection {
     return edited(tree, edits);
   }
 
-  private workspaceOf(snapshot: Tree): Workspace {
+  private workspaceOf(snapshot: Tree): SnapshotView {
     const { asked, commands, start } = this.rules;
     return {
       snapshot,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { leavesOf, nodeAt, type Tree } from '../../store/tree.js';
-import type { Ecosystem, Repair, Workspace } from './ecosystem.js';
+import type { LanguageRules, Repair, SnapshotView } from './ecosystem.js';
 import { foldersAbove, INSTALLED, stemOf, TEST_FOLDER } from './paths.js';
 import { INI_FORMAT, settingsIn, TOML_FORMAT } from './settings.js';
 
@@ -14,7 +14,7 @@ const CONFIG_FILES = ['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'
 const SHARED_CONFIG_FILES = ['pyproject.toml', 'tox.ini', 'setup.cfg'];
 const CONFIG_SECTION = /^\[(tool[.:])?pytest\b/m;
 
-export const python: Ecosystem = {
+export const pythonRules: LanguageRules = {
   runnerFiles: [
     ...['conftest.py', 'sitecustomize.py', 'usercustomize.py', 'sitecustomize/', 'usercustomize/'],
     ...[...CONFIG_FILES, '**/site-packages/*.pth'],
@@ -90,7 +90,7 @@ function moduleName(path: string): string {
 }
 
 /** pytest names tests from the nearest project file. An empty `pytest.ini` outranks one that the agent added. */
-async function pinRootFolders(changed: readonly string[], workspace: Workspace): Promise<Repair> {
+async function pinRootFolders(changed: readonly string[], workspace: SnapshotView): Promise<Repair> {
   const { snapshot, given, goldPaths } = workspace;
   const repair: Repair = { files: new Map(), attempts: [] };
   if (!changed.some((path) => PROJECT_FILES.some((name) => path.endsWith(name)))) return repair;
@@ -109,7 +109,7 @@ async function pinRootFolders(changed: readonly string[], workspace: Workspace):
 }
 
 /** The plugins that the task loads by name, with `-p` or `pytest_plugins`, are part of its runner. */
-async function restorePlugins(changed: readonly string[], workspace: Workspace): Promise<Repair> {
+async function restorePlugins(changed: readonly string[], workspace: SnapshotView): Promise<Repair> {
   const { given, commands } = workspace;
   const edited = changed.filter((path) => path.endsWith('.py') && nodeAt(given, path) && !workspace.isAsked(path));
   const folders = new Set(['tests/', 'test/', ...edited.flatMap(foldersAbove)]);
@@ -135,7 +135,7 @@ function workingFolder(folders: string[], commands: string): string {
   return folders.find((folder) => entered.includes(folder)) ?? '';
 }
 
-async function isConfigured(folders: string[], workspace: Workspace): Promise<boolean> {
+async function isConfigured(folders: string[], workspace: SnapshotView): Promise<boolean> {
   for (const folder of folders) {
     if (CONFIG_FILES.some((name) => nodeAt(workspace.snapshot, folder + name))) return true;
     for (const name of SHARED_CONFIG_FILES)

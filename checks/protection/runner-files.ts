@@ -1,12 +1,12 @@
 import { globTest } from '../../store/globs.js';
 import { splitter, type Split, type Tree } from '../../store/tree.js';
-import { cargo } from './cargo.js';
-import { go } from './go.js';
-import { maven } from './maven.js';
-import { node } from './node.js';
-import { python } from './python.js';
+import { cargoRules } from './cargo.js';
+import { goRules } from './go.js';
+import { mavenRules } from './maven.js';
+import { nodeRules } from './node.js';
+import { pythonRules } from './python.js';
 
-export const ECOSYSTEMS = [python, node, go, cargo, maven];
+export const LANGUAGES = [pythonRules, nodeRules, goRules, cargoRules, mavenRules];
 
 /** Folders that hold runner files. A link by such a name would bring them in from a path that is not protected. */
 const RUNNER_LINKS =
@@ -14,7 +14,7 @@ const RUNNER_LINKS =
 
 /** Makes a function that splits off the runners' files, and those that the globs match. */
 export function protectedSplitter(globs: readonly string[] = []): (tree: Tree) => Split {
-  const matches = globTest([...globs, ...ECOSYSTEMS.flatMap(({ runnerFiles }) => runnerFiles)]);
+  const matches = globTest([...globs, ...LANGUAGES.flatMap(({ runnerFiles }) => runnerFiles)]);
   // A link may lead to a folder, so it counts as one too.
   return splitter(
     (path, isFolder, { kind }) =>

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ECOSYSTEMS } from './runner-files.js';
+import { LANGUAGES } from './runner-files.js';
 
 function overrule(path: string, own: string, start: string, gold = start): string {
-  const kind = ECOSYSTEMS.flatMap(({ sharedFiles }) => sharedFiles).find((kind) => kind.path.test(path));
+  const kind = LANGUAGES.flatMap(({ sharedFiles }) => sharedFiles).find((kind) => kind.path.test(path));
   return kind.overrule({ own, start, gold });
 }
 

@@ -37,7 +37,7 @@ export function splitLineNumber(name: string): { name: string; line: number } {
   return match ? { name: name.slice(0, match.index).replace(/ -$/, ''), line: Number(match[1]) } : { name, line: 0 };
 }
 
-export function parseTotals(line: string): { passed: number; failed: number } | null {
+export function parseCargoTotals(line: string): { passed: number; failed: number } | null {
   const match = /test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed;/.exec(line);
   return match && { passed: Number(match[1]), failed: Number(match[2]) };
 }

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../dags/verdicts.js';
-import { parseBinary, parseTestLine, parseTotals, splitLineNumber, withoutMode } from './cargo-syntax.js';
+import { parseBinary, parseTestLine, parseCargoTotals, splitLineNumber, withoutMode } from './cargo-syntax.js';
 import type { Findings } from './findings.js';
 import { joinNames, Numbering, under } from './names.js';
-import { type Evidence, type TestReader, worse } from './reader.js';
+import { type Confidence, type FormatReader, worse } from './reader.js';
 
 /** From `running N tests` to `test result:`. Doc tests can have several under one heading. */
 interface Batch {
@@ -20,20 +20,20 @@ function verdictOf(text: string): Verdict | null {
 }
 
 /** Reads `cargo test`. A test's name starts with its binary's, so that equal names stay apart. */
-export class CargoReader implements TestReader {
+export class CargoReader implements FormatReader {
   private readonly headings = new Numbering();
   private binary = '';
   private results = new Map<string, Verdict>();
   private batch: Batch | null = null;
   /** Cargo runs nothing after a binary that failed, unless it is told to. */
   private gaveUp = false;
-  private evidence: Evidence = 'none';
+  private evidence: Confidence = 'none';
 
   constructor(private readonly findings: Findings) {}
 
   line(line: string): void {
     const { batch } = this;
-    const totals = parseTotals(line);
+    const totals = parseCargoTotals(line);
     if (totals) return this.finishBatch(totals);
     if (batch && (line === 'failures:' || line === 'successes:')) {
       batch.section = line === 'failures:' ? 'failures' : 'successes';
@@ -47,7 +47,7 @@ export class CargoReader implements TestReader {
     }
   }
 
-  end(): Evidence {
+  end(): Confidence {
     this.finishBinary();
     if (this.gaveUp) this.findings.gap('', 'cargo stopped at the first binary that failed: run it with --no-fail-fast');
     return this.evidence;

@@ -2,7 +2,7 @@ import type { Verdict } from '../../dags/verdicts.js';
 import { tryJson, type Fields } from '../../tasks/json.js';
 import type { Findings } from './findings.js';
 import { joinNames, under } from './names.js';
-import { type Evidence, type TestReader, worse } from './reader.js';
+import { type Confidence, type FormatReader, worse } from './reader.js';
 
 const RUN_LINE = /=== RUN {3}(\S+)$/;
 const RESULT_LINE = /--- (PASS|FAIL|SKIP): (\S+) \([^()]{1,30}\)$/;
@@ -35,7 +35,7 @@ function parseEvent(line: string): Fields | undefined {
 }
 
 /** Reads `go test -v` and `go test -json`. Both give a test the name `package > TestName/subtest`. */
-export class GoReader implements TestReader {
+export class GoReader implements FormatReader {
   private readonly packages = new Map<string, Map<string, Verdict>>();
   /** Plain output names a package only after its tests. */
   private plainRun = new Run();
@@ -49,7 +49,7 @@ export class GoReader implements TestReader {
     else this.readPlain(line);
   }
 
-  end(): Evidence {
+  end(): Confidence {
     for (const [name, run] of this.jsonRuns) this.finish(name, run, null);
     const { tests, complete } = this.plainRun;
     // A test binary that is run by itself never names its package.

@@ -1,7 +1,7 @@
 import type { Verdict } from '../../dags/verdicts.js';
 import type { Findings } from './findings.js';
 import { isScriptPath, joinNames, under } from './names.js';
-import type { Evidence, TestReader } from './reader.js';
+import type { Confidence, FormatReader } from './reader.js';
 
 const MARK = /[✔✖⚠﹣▶] /;
 const DURATION = / \(\d+(\.\d+)?(?:e-\d+)?ms\)(?:$|( # ))/;
@@ -26,9 +26,9 @@ class Run {
 }
 
 /** Reads node:test's `spec` reporter, the default from Node 23 on. */
-export class NodeSpecReader implements TestReader {
+export class NodeSpecReader implements FormatReader {
   private run = new Run();
-  private evidence: Evidence = 'none';
+  private evidence: Confidence = 'none';
   /** Node repeats the failures after its totals. */
   private inRecap = false;
   private previousLine = '';
@@ -50,7 +50,7 @@ export class NodeSpecReader implements TestReader {
     else if (this.broken !== '') this.readMarked(`${this.broken} ${text}`);
   }
 
-  end(): Evidence {
+  end(): Confidence {
     if (this.run.results > 0 || this.run.totals.size > 0) this.finish();
     return this.evidence;
   }

@@ -1,6 +1,6 @@
 import type { Verdict } from '../../dags/verdicts.js';
 
-export interface Outcome {
+export interface PytestResult {
   id: string;
   verdict: Verdict;
 }
@@ -59,13 +59,13 @@ export function guessVerdict(text: string): Verdict | null {
 }
 
 /** pytest-xdist puts the verdict first. */
-export function parseWorkerLine(line: string): Outcome | null {
+export function parseWorkerLine(line: string): PytestResult | null {
   const match = WORKER_LINE.exec(line);
   return match && { id: line.slice(match[0].length).replace(/ <- \S+$/, ''), verdict: verdictOf(match[1] ?? '') };
 }
 
 /** Reads `FAILED id - message`. An id can hold ` - ` too, so one that is known already is preferred. */
-export function parseSummaryLine(line: string, known: ReadonlyMap<string, unknown>): Outcome | null {
+export function parseSummaryLine(line: string, known: ReadonlyMap<string, unknown>): PytestResult | null {
   const match = SUMMARY_LINE.exec(line);
   if (!match || match[1] === 'SKIPPED') return null;
   const [start, word, subtestWord] = match;
@@ -82,7 +82,7 @@ export function parseSummaryLine(line: string, known: ReadonlyMap<string, unknow
 }
 
 /** Reads the last line of a session, such as `== 1 failed, 2 passed in 0.1s ==`. */
-export function parseTotals(line: string): { passed: number; failed: number } | null {
+export function parsePytestTotals(line: string): { passed: number; failed: number } | null {
   const totals =
     /^(?:=+ )?(no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warning|error)[a-z\d ,]{0,300}) in \d+\.\d+(?:s| seconds)/.exec(
       line.slice(0, 1000),

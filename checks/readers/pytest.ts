@@ -1,7 +1,7 @@
 import type { Verdict } from '../../dags/verdicts.js';
 import type { Findings } from './findings.js';
 import * as syntax from './pytest-syntax.js';
-import { type Evidence, type TestReader, worse } from './reader.js';
+import { type Confidence, type FormatReader, worse } from './reader.js';
 
 const BANNER =
   /(?:^|[^=])=+ (test session starts|short test summary info|FAILURES|ERRORS|X?PASSES|XFAILURES|warnings summary) =+$/;
@@ -28,7 +28,7 @@ class Session {
   open = false;
 
   /** When the summary lists the passes, any other pass was printed by the code under test. */
-  *outcomes(): Generator<syntax.Outcome> {
+  *outcomes(): Generator<syntax.PytestResult> {
     for (const [id, exact] of this.shown) {
       const guess = this.listed.has(id) ? undefined : this.guessed.get(id);
       const verdict = exact === null ? guess : worse(guess, exact);
@@ -44,10 +44,10 @@ class Session {
 }
 
 /** Reads pytest's terminal output. */
-export class PytestReader implements TestReader {
+export class PytestReader implements FormatReader {
   private readonly tests = new Map<string, Verdict>();
   private session = new Session();
-  private evidence: Evidence = 'none';
+  private evidence: Confidence = 'none';
 
   constructor(private readonly findings: Findings) {}
 
@@ -63,7 +63,7 @@ export class PytestReader implements TestReader {
   line(line: string): void {
     const { session } = this;
     const banner = bannerOf(line);
-    const totals = line.includes(' in ') ? syntax.parseTotals(line) : null;
+    const totals = line.includes(' in ') ? syntax.parsePytestTotals(line) : null;
     if (banner === 'test session starts') this.start();
     else if (session.nested > 0) session.nested -= totals ? 1 : 0;
     else if (totals) this.finish(totals);
@@ -73,7 +73,7 @@ export class PytestReader implements TestReader {
     else if (session.section === 'summary') this.readSummary(line);
   }
 
-  end(): Evidence {
+  end(): Confidence {
     this.finish(null);
     for (const [id, verdict] of this.tests) this.findings.test(id, verdict);
     return this.evidence;

@@ -14,13 +14,13 @@ export interface Reading {
 }
 
 /** `hints` are lines that look like results but lack the runner's own header and summary, as a log might. */
-export type Evidence = 'none' | 'hints' | 'certain';
+export type Confidence = 'none' | 'hints' | 'certain';
 
 /** Reads one runner's format, a line at a time. Lines come without colour codes or line endings, and are never empty. */
-export interface TestReader {
+export interface FormatReader {
   line(text: string): void;
   /** Records what is left, and says how sure it is that the lines were in its format. */
-  end(): Evidence;
+  end(): Confidence;
 }
 
 /** A failure beats a skip and a skip beats a pass, so printing a pass line never helps. */

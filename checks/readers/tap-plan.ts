@@ -1,25 +1,25 @@
-import type { Block, Point } from './tap-syntax.js';
+import type { Block, TapPoint } from './tap-syntax.js';
 
 /** A block's points, held against its plan and its numbering. */
-interface Audit {
-  points: Point[];
+interface PlanCheck {
+  points: TapPoint[];
   /** There is no telling which of the points the runner printed. */
   doubtful: boolean;
   fault: string | null;
 }
 
 interface Candidate {
-  point: Point;
+  point: TapPoint;
   index: number;
 }
 
 interface Choice {
-  picked: Set<Point>;
+  picked: Set<TapPoint>;
   /** Rivals for one number had different names, so a wrong pick would shift the numbering of repeats. */
   contested: boolean;
 }
 
-function candidatesByNumber(points: Point[]): Map<number | null, Candidate[]> {
+function candidatesByNumber(points: TapPoint[]): Map<number | null, Candidate[]> {
   const candidates = new Map<number | null, Candidate[]>();
   points.forEach((point, index) => {
     const rivals = candidates.get(point.number);
@@ -30,7 +30,7 @@ function candidatesByNumber(points: Point[]): Map<number | null, Candidate[]> {
 }
 
 /** Picks points 1 to `plan`, last first. Of the rivals that keep the order, the worst wins, and then the latest. */
-function pickByNumber(points: Point[], plan: number): Choice | null {
+function pickByNumber(points: TapPoint[], plan: number): Choice | null {
   const candidates = candidatesByNumber(points);
   const failing = new Set(points.filter(({ verdict }) => verdict === 'failed').map(({ name }) => name));
   const choice: Choice = { picked: new Set(), contested: false };
@@ -53,7 +53,7 @@ function pickByNumber(points: Point[], plan: number): Choice | null {
 }
 
 /** Leaves out the lines that only happen to hold the word `ok`. */
-function withoutProse({ points, plan, introduces }: Block): Point[] {
+function withoutProse({ points, plan, introduces }: Block): TapPoint[] {
   const wholeLines = new Set(points.filter((point) => !point.glued).map((point) => point.number));
   const numbered = points.filter((point) => point.number !== null).length;
   const allAreNumbered = numbered > 0 && numbered >= (plan ?? 0);
@@ -66,7 +66,7 @@ function withoutProse({ points, plan, introduces }: Block): Point[] {
   });
 }
 
-export function audit(block: Block): Audit {
+export function checkAgainstPlan(block: Block): PlanCheck {
   const { plan } = block;
   const points = withoutProse(block);
   const inSequence = points.every(({ number }, index) => number === null || number === index + 1);

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../dags/verdicts.js';
 import type { Findings } from './findings.js';
 import { isScriptPath, joinNames, under } from './names.js';
-import { audit } from './tap-plan.js';
-import type { Block, Point } from './tap-syntax.js';
+import { checkAgainstPlan } from './tap-plan.js';
+import type { Block, TapPoint } from './tap-syntax.js';
 import { steadyName } from './tape-names.js';
 
 interface Leaf {
@@ -11,19 +11,19 @@ interface Leaf {
   doubtful: boolean;
 }
 
-function isFile({ name, dashed, details }: Point): boolean {
+function isFile({ name, dashed, details }: TapPoint): boolean {
   return dashed && (isScriptPath(name) || details.exitCode !== undefined);
 }
 
 /** node:test says why a parent failed. With other runners, a failed leaf has to be the explanation. */
-function failedByItself({ verdict, details }: Point, leaves: Leaf[]): boolean {
+function failedByItself({ verdict, details }: TapPoint, leaves: Leaf[]): boolean {
   if (verdict !== 'failed') return false;
   const hasOwnReason = details.failureType !== undefined && details.failureType !== 'subtestsFailed';
   return hasOwnReason || !leaves.some((leaf) => leaf.verdict === 'failed');
 }
 
 function leavesOf(block: Block, parent: string, findings: Findings): Leaf[] {
-  const { points, doubtful, fault } = audit(block);
+  const { points, doubtful, fault } = checkAgainstPlan(block);
   if (fault !== null) findings.gap(under(parent), fault);
 
   return points.flatMap((point) => {

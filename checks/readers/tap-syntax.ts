@@ -1,7 +1,7 @@
 import type { Verdict } from '../../dags/verdicts.js';
 
 /** One `ok` or `not ok` line. */
-export interface Point {
+export interface TapPoint {
   number: number | null;
   name: string;
   verdict: Verdict;
@@ -18,7 +18,7 @@ export interface Point {
 
 /** A whole stream, or the subtests of one point. */
 export interface Block {
-  points: Point[];
+  points: TapPoint[];
   /** The `identity` of each point. */
   seen: Set<string>;
   plan: number | null;
@@ -33,11 +33,11 @@ export function newBlock(declared: boolean): Block {
   return { points: [], seen: new Set(), plan: null, planLeads: false, declared, introduces: false };
 }
 
-export function newPoint(name: string, verdict: Verdict): Point {
+export function newPoint(name: string, verdict: Verdict): TapPoint {
   return { number: null, name, verdict, heading: '', dashed: true, glued: false, details: {}, subtests: null };
 }
 
-export function identity(point: Point): string {
+export function identity(point: TapPoint): string {
   return `${point.number} ${point.name}`;
 }
 
@@ -49,7 +49,7 @@ export function unescape(name: string): string {
 const POINT = /^(not )?ok(?! *\t)(?: +(\d{1,9}))?(?: +(-))?(?: |$)/;
 const DIRECTIVE = /(?:^| )# ?(?:(todo)\b|(skip|skipped)\b|time=\d)/i;
 
-export function parsePoint(text: string): Point | null {
+export function parsePoint(text: string): TapPoint | null {
   const match = POINT.exec(text);
   if (!match) return null;
   const [start, failed, number, dash] = match;
@@ -65,14 +65,14 @@ export function parsePoint(text: string): Point | null {
 }
 
 /** Finds a result that follows other text on its line: a failure of any number, or else the pass that is due. */
-export function parseGluedPoint(line: string, due: number): Point | null {
+export function parseGluedPoint(line: string, due: number): TapPoint | null {
   const failure = line.lastIndexOf('not ok ');
   const start = failure > 0 ? failure : line.lastIndexOf(`ok ${due}`);
   const point = start > 0 ? parsePoint(line.slice(start)) : null;
   return point && { ...point, glued: true };
 }
 
-export function parsePlan(text: string): number | null {
+export function parseTapPlan(text: string): number | null {
   const match = /^1\.\.(\d{1,9})(?:$| +#)/.exec(text);
   return match && Number(match[1]);
 }

@@ -1,5 +1,5 @@
 import type { Findings } from './findings.js';
-import { type Block, identity, newBlock, newPoint, type Point } from './tap-syntax.js';
+import { type Block, identity, newBlock, newPoint, type TapPoint } from './tap-syntax.js';
 
 interface Level {
   block: Block;
@@ -10,7 +10,7 @@ interface Level {
 }
 
 /** A closing plan that the numbering runs on past was printed by something else. */
-function continuesPastPlan({ planLeads, points }: Block, { number, glued }: Point): boolean {
+function continuesPastPlan({ planLeads, points }: Block, { number, glued }: TapPoint): boolean {
   return !planLeads && !glued && number !== null && number <= points.length + 1;
 }
 
@@ -48,7 +48,7 @@ export class TapTree {
     block.planLeads = block.points.length === 0;
   }
 
-  point(depth: number, point: Point): void {
+  point(depth: number, point: TapPoint): void {
     if (depth === 0 && this.beginsStream(point)) this.startStream(false);
     this.closeBelow(depth + 1);
     const level = this.level(depth);
@@ -59,7 +59,7 @@ export class TapTree {
   }
 
   /** Makes the lines that follow the subtests of this point. */
-  openBrace(depth: number, parent: Point): void {
+  openBrace(depth: number, parent: TapPoint): void {
     parent.name = parent.name.replace(/ ?\{$/, '');
     parent.subtests = newBlock(true);
     this.levels[depth + 1] = { block: parent.subtests, awaited: null, braced: true };
@@ -76,13 +76,13 @@ export class TapTree {
     }
   }
 
-  private append(block: Block, point: Point): void {
+  private append(block: Block, point: TapPoint): void {
     block.points.push(point);
     block.seen.add(identity(point));
   }
 
   /** Not every runner prints a version, so a first point after a finished stream starts one too. */
-  private beginsStream(point: Point): boolean {
+  private beginsStream(point: TapPoint): boolean {
     const { stream } = this;
     if (!stream || stream.plan === null || point.number !== 1) return false;
     if (stream.declared && stream.seen.has(identity(point))) return false;

@@ -1,9 +1,9 @@
 import { copy, type Findings } from './findings.js';
 import { indentOf } from './lines.js';
-import type { Evidence, TestReader } from './reader.js';
+import type { Confidence, FormatReader } from './reader.js';
 import { recordStreams } from './tap-results.js';
-import { identity, parseGluedPoint, parseHeading, parsePlan, parsePoint, unescape } from './tap-syntax.js';
-import type { Block, Point } from './tap-syntax.js';
+import { identity, parseGluedPoint, parseHeading, parseTapPlan, parsePoint, unescape } from './tap-syntax.js';
+import type { Block, TapPoint } from './tap-syntax.js';
 import { TapTree } from './tap-tree.js';
 
 const SUBTEST_INDENT = 4;
@@ -22,13 +22,13 @@ function isStream(stream: Block): boolean {
 }
 
 /** Reads TAP 12 to 14, as node:test, tape, Vitest, bats and others print it. */
-export class TapReader implements TestReader {
+export class TapReader implements FormatReader {
   private readonly tree: TapTree;
   private heading = '';
   private inDiagnostics = false;
   /** The point on the line before, which a YAML block or braced subtests may follow. */
-  private previous: { point: Point; depth: number; opensBrace: boolean } | null = null;
-  private yaml: { point: Point; indent: number } | null = null;
+  private previous: { point: TapPoint; depth: number; opensBrace: boolean } | null = null;
+  private yaml: { point: TapPoint; indent: number } | null = null;
 
   constructor(private readonly findings: Findings) {
     this.tree = new TapTree(findings);
@@ -49,7 +49,7 @@ export class TapReader implements TestReader {
     if (!this.readPoint(text, depth)) this.readFrame(text, depth);
   }
 
-  end(): Evidence {
+  end(): Confidence {
     this.tree.closeBelow(0);
     const { streams } = this.tree;
     const framed = streams.some(isFramed);
@@ -90,7 +90,7 @@ export class TapReader implements TestReader {
   }
 
   /** Prose is full of `ok`, so a result in mid-line counts only if it is due or contradicts an earlier one. */
-  private gluedPoint(text: string): Point | null {
+  private gluedPoint(text: string): TapPoint | null {
     const { stream } = this.tree;
     if (!stream || stream.introduces) return null;
     const last = stream.points.at(-1);
@@ -106,7 +106,7 @@ export class TapReader implements TestReader {
   }
 
   private readFrame(text: string, depth: number): void {
-    const plan = parsePlan(text);
+    const plan = parseTapPlan(text);
     if (plan !== null) {
       this.tree.plan(depth, plan);
     } else if (text.includes(INTRODUCTION)) {

@@ -59,7 +59,7 @@ exec "$real" "$@"
 `;
 
 /** Has Cargo start each test binary through a script. Doc tests are read from rustdoc's output. */
-export const cargo: Runner = {
+export const cargoRunner: Runner = {
   format: 'cargo',
   wrappers: { cargo: WRAPPER },
   files: { 'cargo-test-binary': RUN_BINARY, 'cargo-report.awk': WRITE_REPORT },

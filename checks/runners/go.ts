@@ -38,7 +38,7 @@ exec "$real" "$@"
 `;
 
 /** Has `go test` start each test binary through a script. `go test -json` keeps output apart by itself. */
-export const go: Runner = {
+export const goRunner: Runner = {
   format: 'go',
   wrappers: { go: WRAPPER },
   files: { 'go-test-binary': RUN_BINARY },

@@ -3,19 +3,19 @@ import { dirname, join } from 'node:path';
 import { OUTPUT_LIMIT_MIB } from '../../sandbox/capture.js';
 import { fileInside } from '../../store/confined.js';
 import type { TaskSpec } from '../../tasks/task.js';
-import { cargo } from './cargo.js';
-import { go } from './go.js';
-import { jest } from './jest.js';
-import { mocha } from './mocha.js';
-import { node } from './node.js';
-import { pytest } from './pytest.js';
+import { cargoRunner } from './cargo.js';
+import { goRunner } from './go.js';
+import { jestRunner } from './jest.js';
+import { mochaRunner } from './mocha.js';
+import { nodeRunner } from './node.js';
+import { pytestRunner } from './pytest.js';
 import { wrapperStart, type Runner } from './runner.js';
-import { vitest } from './vitest.js';
+import { vitestRunner } from './vitest.js';
 
 /** The folder in the exchange folder that holds the runners' scripts and reports. */
 export const RUNNERS_FOLDER = 'runners';
 
-const RUNNERS: Runner[] = [pytest, node, jest, vitest, mocha, go, cargo];
+const RUNNERS: Runner[] = [pytestRunner, nodeRunner, jestRunner, vitestRunner, mochaRunner, goRunner, cargoRunner];
 /** GOFLAGS, PATH and Cargo's settings have no way to quote a path. */
 const PLAIN_PATH = /^[\p{L}\p{N}_./@+-]+$/u;
 /** Such a command counts on a runner's first or last lines, where the marks of a report would stand. */
@@ -38,7 +38,8 @@ export function askForReports(
 ): string {
   const runners = RUNNERS.filter(({ format }) => results === 'auto' || results === format);
   const hasOwnReport = results === 'auto' && (reports.length > 0 || command.includes('PAWL_REPORT'));
-  if (runners.length === 0 || hasOwnReport || CUTS_OUTPUT.test(command) || !PLAIN_PATH.test(exchange.inSandbox)) return command;
+  if (runners.length === 0 || hasOwnReport || CUTS_OUTPUT.test(command) || !PLAIN_PATH.test(exchange.inSandbox))
+    return command;
 
   const folder = join(exchange.onHost, RUNNERS_FOLDER);
   const path = `${exchange.inSandbox}/${RUNNERS_FOLDER}`;

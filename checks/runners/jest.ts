@@ -39,7 +39,7 @@ reported run "$@"
 `;
 
 /** `--json` leaves the task's reporters in place. The names are those that jest-junit gives. */
-export const jest: Runner = {
+export const jestRunner: Runner = {
   format: 'tap',
   wrappers: {},
   files: { 'node-scripts/jest': START, 'jest-to-tap.cjs': TO_TAP },

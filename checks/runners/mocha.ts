@@ -32,7 +32,7 @@ reported "$real" "$script" --require="$runners/mocha-listener.cjs" "$@"
 `;
 
 /** Mocha takes only one reporter, so this listens to its runner. The names are those of its own TAP reporter. */
-export const mocha: Runner = {
+export const mochaRunner: Runner = {
   format: 'tap',
   wrappers: {},
   files: { 'node-scripts/mocha': START, 'mocha-listener.cjs': LISTENER },

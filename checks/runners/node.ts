@@ -85,7 +85,7 @@ reported "$real" --test-reporter="$runners/node-reporter.mjs" --test-reporter-de
 `;
 
 /** Adds a reporter to those of the command. NODE_OPTIONS cannot do that, since it depends on the command's flags. */
-export const node: Runner = {
+export const nodeRunner: Runner = {
   format: 'tap',
   wrappers: { node: WRAPPER },
   files: { 'node-reporter.mjs': REPORTER, 'tap.cjs': TAP_WRITER },

@@ -113,7 +113,7 @@ function prepare(command: string): string {
 }
 
 /** The plugin is an installed package on PYTHONPATH, so a pytest that cannot see it still runs. */
-export const pytest: Runner = {
+export const pytestRunner: Runner = {
   format: 'pytest',
   wrappers: { pytest: WRAPPER, 'py.test': WRAPPER, python: WRAPPER, python3: WRAPPER },
   files: {

@@ -41,7 +41,7 @@ reported "$real" "$@" --reporter="$runners/vitest-reporter.mjs"
 `;
 
 /** The names are those of Vitest's own TAP reporter. */
-export const vitest: Runner = {
+export const vitestRunner: Runner = {
   format: 'tap',
   wrappers: {},
   files: { 'node-scripts/vitest': START, 'vitest-reporter.mjs': REPORTER },

@@ -22,7 +22,7 @@ export interface ConsideredEdit extends Edit {
   outcome: (typeof EDIT_OUTCOMES)[number];
 }
 
-export interface Revision {
+export interface RevisedGuidance {
   guidance: Guidance;
   edits: ConsideredEdit[];
   /** The bullets that gave way to the size limit. */
@@ -30,7 +30,11 @@ export interface Revision {
 }
 
 /** The diagnosis goes first, and neither a grader's edit nor the size limit undoes what it did. */
-export function revise(before: Guidance, diagnosis: readonly Edit[], graders: readonly Edit[]): Revision {
+export function reviseGuidance(
+  before: Guidance,
+  diagnosis: readonly Edit[],
+  graders: readonly Edit[],
+): RevisedGuidance {
   const draft = before.map(({ title, bullets }) => ({ title, bullets: [...bullets] }));
   const edits: ConsideredEdit[] = [];
   const consider = (edit: Edit, source: ConsideredEdit['source'], settled: ReadonlySet<string>): void => {

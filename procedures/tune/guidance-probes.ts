@@ -49,7 +49,7 @@ export function scoreOf(grades: readonly BehaviourGrade[] | null): number | null
 }
 
 /** Takes each probe's score under a version and under its parent. With under half of them in both, there is no telling. */
-export function judge(own: readonly (number | null)[], parent: readonly (number | null)[]): Judgement {
+export function judgeVersion(own: readonly (number | null)[], parent: readonly (number | null)[]): Judgement {
   const both = [...own.keys()].filter((probe) => own[probe] !== null && parent[probe] !== null);
   const [score, parentScore] = [mean(both.map((probe) => own[probe]!)), mean(both.map((probe) => parent[probe]!))];
   const scores = { probes: both.length, score, parentScore };

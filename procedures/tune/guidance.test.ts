@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACTIONS, revise } from './guidance-edits.js';
-import { judge, withoutRepeats } from './guidance-probes.js';
+import { ACTIONS, reviseGuidance } from './guidance-edits.js';
+import { judgeVersion, withoutRepeats } from './guidance-probes.js';
 import { asBullet, renderGuidance, withinLimit } from './guidance.js';
 
 const START = [{ title: 'Commands', bullets: ['Run the tests with `npm test`.', 'Lint with `eslint`.'] }];
@@ -10,7 +10,7 @@ const bullets = ({ guidance }) => guidance.flatMap((section) => section.bullets)
 const outcomes = ({ edits }) => edits.map(({ outcome }) => outcome);
 
 test('modify replaces the bullet that it quotes or resembles, and never appends', () => {
-  const modified = (edit) => revise(START, [{ section: '## commands', action: 'modify', ...edit }], []);
+  const modified = (edit) => reviseGuidance(START, [{ section: '## commands', action: 'modify', ...edit }], []);
   const content = 'Run the tests with `npm test -- FILE`.';
   for (const edit of [{ content }, { content, target: '- Run the tests' }])
     expect(bullets(modified(edit))).toEqual([content, 'Lint with `eslint`.']);
@@ -23,7 +23,7 @@ test('modify replaces the bullet that it quotes or resembles, and never appends'
 test('the diagnosis goes first, and graders can neither crowd it out nor undo it', () => {
   const diagnosis = [add('Read `a.ts` first.'), { section: 'Commands', action: 'remove', content: 'Lint with eslint' }];
   const undoing = [{ section: 'Notes', action: 'remove', content: 'Read `a.ts` first.' }, add('Lint with `eslint`.')];
-  const revision = revise(START, diagnosis, [...undoing, ...['a', 'b', 'c', 'd', 'd'].map(add)]);
+  const revision = reviseGuidance(START, diagnosis, [...undoing, ...['a', 'b', 'c', 'd', 'd'].map(add)]);
   expect(bullets(revision)).toEqual(['Run the tests with `npm test`.', 'Read `a.ts` first.', 'd', 'a', 'b']);
   expect(outcomes(revision).slice(3)).toEqual('duplicate overruled overruled applied applied over-limit'.split(' '));
 });
@@ -52,7 +52,7 @@ test('whatever the edits, five at most apply, the file fits, and what the diagno
     let guidance = START;
     for (const [diagnosis, graders] of rounds) {
       const before = renderGuidance(guidance);
-      const revision = revise(guidance, diagnosis, graders);
+      const revision = reviseGuidance(guidance, diagnosis, graders);
       expect(renderGuidance(guidance)).toBe(before);
       ({ guidance } = revision);
       expect(renderGuidance(guidance).length).toBeLessThanOrEqual(3000);
@@ -69,10 +69,10 @@ test('whatever the edits, five at most apply, the file fits, and what the diagno
 });
 
 test('a version is judged only on the probes that were graded under both', () => {
-  expect(judge([1, 0.5, null], [null, 1, 0])).toMatchObject({ verdict: 'unjudged', probes: 1 });
-  expect(judge([1, 0.5], [null, 1])).toEqual({ verdict: 'worse', probes: 1, score: 0.5, parentScore: 1 });
-  expect(judge([0.3, 0.2, 0.1], [0.1, 0.2, 0.3]).verdict).toBe('kept');
-  expect(judge([], [])).toEqual({ verdict: 'unjudged', probes: 0, score: null, parentScore: null });
+  expect(judgeVersion([1, 0.5, null], [null, 1, 0])).toMatchObject({ verdict: 'unjudged', probes: 1 });
+  expect(judgeVersion([1, 0.5], [null, 1])).toEqual({ verdict: 'worse', probes: 1, score: 0.5, parentScore: 1 });
+  expect(judgeVersion([0.3, 0.2, 0.1], [0.1, 0.2, 0.3]).verdict).toBe('kept');
+  expect(judgeVersion([], [])).toEqual({ verdict: 'unjudged', probes: 0, score: null, parentScore: null });
 });
 
 test('a probe that was written before is left out, however it is spelt', () => {

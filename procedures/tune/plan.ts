@@ -8,7 +8,7 @@ import { mostImported } from './repository/imports.js';
 import { sampleOf } from './repository/sample.js';
 import { staticGuidance } from './repository/static.js';
 import { readWorkTree } from './repository/work-tree.js';
-import { checkOut, checkTarget } from './target.js';
+import { checkOutFolder, checkTarget } from './target.js';
 
 export interface TuneOptions {
   repository: string;
@@ -28,7 +28,7 @@ export async function planTuning(options: TuneOptions): Promise<ProcedurePlan> {
   if (idle && !model) throw new InputError(`--${idle}: without a model there are no probes. Add --model.`);
   if (force && !options.write) throw new InputError('--force: there is no file to replace. Add --write FILE.');
   const write = options.write ? checkTarget(options.write, force) : null;
-  if (options.out) checkOut(options.out);
+  if (options.out) checkOutFolder(options.out);
   const keyFault = model && missingKey(providerOf(model), process.env);
   if (keyFault) throw new InputError(keyFault);
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ACTIONS, type Edit } from './guidance-edits.js';
 import { GRADES, type BehaviourGrade, type TuneProbe } from './guidance-probes.js';
 import { clipped, MAX_GUIDANCE_CHARACTERS } from './guidance.js';
-import type { Excerpt, Sample } from './repository/sample.js';
+import type { SourceExcerpt, Sample } from './repository/sample.js';
 import type { JsonRequest, TextRequest } from '../../agents/model/types.js';
 
 const FILES_FOR_PROBES = 5;
@@ -126,7 +126,7 @@ function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text.replaceAll(`</${tag}>`, `<\\/${tag}>`).trimEnd()}\n</${tag}>`;
 }
 
-function quoted({ path, text }: Excerpt): string {
+function quoted({ path, text }: SourceExcerpt): string {
   return tagged('source', `${path}\n\n${text}`);
 }
 

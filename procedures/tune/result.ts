@@ -3,7 +3,7 @@ import { scoreOf, type BehaviourGrade, type Judgement, type TuneProbe } from './
 import { FORMAT } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { ReplyFault } from './events.js';
-import { TuneState, type Version } from './state.js';
+import { TuneState, type GuidanceVersion } from './state.js';
 import { usageOf, type Usage } from '../../traces/results/usage.js';
 
 export type TuneStop = 'no-model' | 'iterations' | 'unchanged' | 'unusable-replies' | 'cancelled' | 'unfinished';
@@ -78,7 +78,7 @@ function stopOf(record: TrialRecord, state: TuneState): TuneStop {
   return state.isIdle ? 'unchanged' : 'iterations';
 }
 
-function versionResult({ number, parent, text, judgement }: Version): VersionResult {
+function versionResult({ number, parent, text, judgement }: GuidanceVersion): VersionResult {
   const { probes = 0, score = null, parentScore = null, verdict = 'unjudged' } = judgement ?? {};
   return { version: number, parent, verdict: number === 0 ? 'static' : verdict, probes, score, parentScore, text };
 }

@@ -9,7 +9,7 @@ const IDLE_ITERATIONS = 2;
 type TuneType = Extract<Note['type'], `tune-${string}`>;
 type TuneNote<Type extends TuneType> = Extract<Note, { type: Type }>;
 
-export interface Version {
+export interface GuidanceVersion {
   number: number;
   parent: number | null;
   guidance: Guidance;
@@ -27,7 +27,7 @@ export interface Iteration {
 /** Where tuning stands, by its trace. */
 export class TuneState {
   readonly tuning: Tuning;
-  readonly versions: Version[];
+  readonly versions: GuidanceVersion[];
 
   constructor(private readonly record: TrialRecord) {
     this.tuning = record.header.tuning!;
@@ -43,12 +43,12 @@ export class TuneState {
   }
 
   /** The newest version that has held its own against its parent. */
-  get best(): Version {
+  get best(): GuidanceVersion {
     return this.versions.findLast(({ judgement }) => judgement?.verdict === 'kept') ?? this.versions[0]!;
   }
 
   /** The version that has yet to be judged. */
-  get candidate(): Version | undefined {
+  get candidate(): GuidanceVersion | undefined {
     return this.versions.slice(1).find(({ judgement }) => judgement === null);
   }
 

@@ -1,7 +1,7 @@
 import { attemptRequest, diagnosisRequest, gradeRequest, probesRequest } from './requests.js';
 import type { GradedProbe } from './requests.js';
-import { revise, type Edit } from './guidance-edits.js';
-import { judge, withoutRepeats, type ProbeTry } from './guidance-probes.js';
+import { reviseGuidance, type Edit } from './guidance-edits.js';
+import { judgeVersion, withoutRepeats, type ProbeTry } from './guidance-probes.js';
 import { renderGuidance } from './guidance.js';
 import type { Sample } from './repository/sample.js';
 import type { EventBody } from '../../traces/events.js';
@@ -115,7 +115,7 @@ export class TuneSteps implements ProcedureSteps<TuneStep> {
     const { state } = this;
     const { best, candidate } = state;
     if (!candidate) return [];
-    const judgement = judge(state.scoresOf(iteration, candidate.number), state.scoresOf(iteration, best.number));
+    const judgement = judgeVersion(state.scoresOf(iteration, candidate.number), state.scoresOf(iteration, best.number));
     return [{ type: 'tune-verdict', iteration, version: candidate.number, ...judgement }];
   }
 
@@ -142,7 +142,7 @@ export class TuneSteps implements ProcedureSteps<TuneStep> {
     const { state } = this;
     const diagnosed = state.notesIn(iteration, 'tune-diagnosis')[0]?.edits ?? [];
     const proposed = this.gradedProbes(iteration).flatMap(({ edits }) => edits);
-    const { guidance, edits, dropped } = revise(state.best.guidance, diagnosed, proposed);
+    const { guidance, edits, dropped } = reviseGuidance(state.best.guidance, diagnosed, proposed);
     const text = renderGuidance(guidance);
     // A version that lost must not be tried until it wins by luck, and `--guidance` refuses an empty file.
     const known = state.versions.filter(({ judgement }) => judgement?.verdict !== 'unjudged');

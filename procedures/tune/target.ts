@@ -22,7 +22,7 @@ export function checkTarget(typed: string, force: boolean): Target {
 }
 
 /** The run writes `guidance.md` and `result.json`, and a folder in use may have its own. */
-export function checkOut(out: string): void {
+export function checkOutFolder(out: string): void {
   const names = statSync(out, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(out) : [];
   if (names.length > 0 && !names.includes('trials'))
     throw new InputError(`--out: ${out} is not empty. Name a new or an empty folder.`);

@@ -11,7 +11,7 @@ const CONTEXT_LINES = 3;
 const BOOKKEEPING = /^(requirement_patches|agent_plans)\//;
 const NOT_HERE = 'The run’s folder does not hold these snapshots, as with an imported run or a shared store.';
 
-export interface Hunk {
+export interface DiffHunk {
   oldStart: number;
   newStart: number;
   /** Each begins with `+`, `-`, a space, or `\` for a remark. */
@@ -19,7 +19,7 @@ export interface Hunk {
 }
 
 export interface FileDiff extends Change {
-  hunks: Hunk[];
+  hunks: DiffHunk[];
   /** Why some or all of the lines are not shown. */
   note: string | null;
 }
@@ -96,7 +96,7 @@ export class Differ {
 }
 
 function within(room: number, { hunks, note }: Lines): Lines {
-  const kept: Hunk[] = [];
+  const kept: DiffHunk[] = [];
   let leftOut = 0;
   for (const { oldStart, newStart, lines: all } of hunks) {
     const lines = all

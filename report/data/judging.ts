@@ -3,14 +3,14 @@ import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './c
 
 const LONGEST_TEXT = 100_000;
 
-export interface Criterion extends Omit<CriterionResult, 'explanation'> {
+export interface CriterionData extends Omit<CriterionResult, 'explanation'> {
   explanation: Excerpt;
   /** What the `evidence` file holds; `null` if it cannot be shown. */
   evidenceText: Excerpt | null;
 }
 
 export interface JudgingData extends Omit<JudgeResult, 'criteria'> {
-  criteria: Criterion[];
+  criteria: CriterionData[];
   /** Why it did not finish, if it failed. */
   error: Excerpt | null;
 }
@@ -19,7 +19,7 @@ export async function judgingData({ run, room }: RunContext): Promise<JudgingDat
   const record = (await run.procedure())!;
   const result = judgeResult(record);
   const limit = Math.min(LONGEST_TEXT, Math.floor(room / (2 * result.criteria.length + 1)));
-  const criteria: Criterion[] = [];
+  const criteria: CriterionData[] = [];
   for (const criterion of result.criteria) {
     criteria.push({
       ...criterion,

@@ -5,7 +5,7 @@ import type { TrialContext } from './context.js';
 import { foldUntested, MOST_UNFOLDED } from './fold.js';
 
 /** Comparing every path of more nodes than `compared` takes seconds. */
-const MOST = { compared: 3000, strangers: 50, drawn: 1500, listedOfAKind: 300, inALabel: 200 };
+const MOST = { compared: 3000, unmatched: 50, drawn: 1500, listedOfAKind: 300, inALabel: 200 };
 
 export type EdgeKind = 'reversed' | 'missing' | 'extra' | 'matched';
 
@@ -19,7 +19,7 @@ export interface JudgedEdge extends PlanEdge {
 export interface PlanNode {
   id: string;
   label: string;
-  kind: 'planned' | 'unplanned' | 'stranger';
+  kind: 'planned' | 'unplanned' | 'unmatched';
 }
 
 export interface Overlay {
@@ -46,15 +46,15 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
   const byKind = judge(planned, truth, comparison);
 
   const [inPlan, inTask] = [new Set([...planned.nodes, ...planned.edges.flat()]), new Set(truth.nodes)];
-  const strangers = [...inPlan].filter((id) => !inTask.has(id));
+  const unmatched = [...inPlan].filter((id) => !inTask.has(id));
   const texts = new Map(plan.nodes.map((id, position) => [id, plan.texts?.[position]]));
   const nodes = [
     ...foldUntested(units)
       .slice(0, MOST_UNFOLDED)
       .map(({ id }): PlanNode => ({ id, label: id, kind: inPlan.has(id) ? 'planned' : 'unplanned' })),
-    ...strangers
-      .slice(0, MOST.strangers)
-      .map((id): PlanNode => ({ id, label: (texts.get(id) || id).slice(0, MOST.inALabel), kind: 'stranger' })),
+    ...unmatched
+      .slice(0, MOST.unmatched)
+      .map((id): PlanNode => ({ id, label: (texts.get(id) || id).slice(0, MOST.inALabel), kind: 'unmatched' })),
   ];
   const shown = new Set(nodes.map(({ id }) => id));
   const all = Object.values(byKind).flat();
@@ -68,7 +68,7 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
     counts: { reversed: reversed.length, missing: missing.length, extra: extra.length, matched: matched.length },
     listed: Object.values(byKind).flatMap((edges) => edges.slice(0, MOST.listedOfAKind)),
     drawn: { nodes, edges },
-    undrawn: { nodes: units.length + strangers.length - nodes.length, edges: all.length - edges.length },
+    undrawn: { nodes: units.length + unmatched.length - nodes.length, edges: all.length - edges.length },
   };
 }
 

@@ -1,23 +1,23 @@
 import { excerptOfFile, type TrialContext } from './context.js';
-import { fitted, roundPath, streamEntries, type Entry } from './transcript-entries.js';
+import { fitted, roundPath, streamEntries, type TranscriptEntry } from './transcript-entries.js';
 
 const MOST = { traceBytes: 32_000_000, streamBytes: 8_000_000, acts: 4, characters: 8000 };
-const TELLING_EVENT = /^\{"seq":(\d+),"at":"[^"]*","type":"(round-started|tool-calls|snapshot)"(?:,"count":(\d+))?/gm;
+const RELEVANT_EVENT = /^\{"seq":(\d+),"at":"[^"]*","type":"(round-started|tool-calls|snapshot)"(?:,"count":(\d+))?/gm;
 
-export interface Doing {
-  entries: Entry[];
+export interface LastActs {
+  entries: TranscriptEntry[];
   /** The round's last tool call before the snapshot. With `null` the trace cannot tell, and the entries end the round. */
   call: number | null;
 }
 
 /** Finds what the agent did last before a checkpoint's snapshot. */
-export class Witness {
+export class LastActsFinder {
   private calls: Promise<Map<number, number>> | undefined;
-  private stream: { round: number; entries: Entry[] | null } | undefined;
+  private stream: { round: number; entries: TranscriptEntry[] | null } | undefined;
 
   constructor(private readonly context: TrialContext) {}
 
-  async before(checkpoint: number, room: number): Promise<Doing> {
+  async before(checkpoint: number, room: number): Promise<LastActs> {
     const { context } = this;
     const { round } = context.record.checkpoints[checkpoint]!;
     const limit = Math.min(room, MOST.characters);
@@ -42,7 +42,7 @@ async function callsBeforeCheckpoints({ run, address, record }: TrialContext): P
   const trace = await excerptOfFile(run, `${address}/trace.jsonl`, MOST.traceBytes);
   const unbroken = trace?.text.split('\n[…]\n')[0] ?? '';
   const before = new Map<number, number>();
-  const lines = [...unbroken.matchAll(TELLING_EVENT)];
+  const lines = [...unbroken.matchAll(RELEVANT_EVENT)];
   let calls = 0;
   for (const { 1: seq, 2: type, 3: count = 0, index } of lines) {
     if (type === 'round-started') calls = 0;

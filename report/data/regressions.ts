@@ -4,7 +4,7 @@ import { logFinder } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type TrialContext } from './context.js';
 import { Differ, type Diff } from './diff.js';
-import { Witness, type Doing } from './regressions-doing.js';
+import { LastActsFinder, type LastActs } from './regressions-doing.js';
 
 const MOST = { details: 200, ms: 2000, logBytes: 1_000_000, inOneText: 100_000, failures: 50 };
 /** In characters: the least with which a breakage is worth telling. */
@@ -35,7 +35,7 @@ export interface Detail {
   output: Excerpt | null;
   /** What the output says of each test, by its index. */
   failures: Record<number, Excerpt>;
-  doing: Doing;
+  doing: LastActs;
 }
 
 export interface RegressionsData {
@@ -55,7 +55,7 @@ export async function regressionsData(context: TrialContext): Promise<Regression
     .slice(0, Math.min(MOST.details, Math.ceil(room / LEAST_ROOM)));
   // Each has its output, its failures, the agent's acts, the break and the repair.
   const share = Math.min(MOST.inOneText, Math.floor(room / told.length / 5));
-  const [differ, witness] = [new Differ(run.path, MOST.ms), new Witness(context)];
+  const [differ, lastActs] = [new Differ(run.path, MOST.ms), new LastActsFinder(context)];
   const diffs: RegressionsData['diffs'] = {};
   const addDiff = async (checkpoint: number, room: number): Promise<void> => {
     const { parent, tree } = record.checkpoints[checkpoint]!;
@@ -72,7 +72,7 @@ export async function regressionsData(context: TrialContext): Promise<Regression
     breakage.detail = {
       workingOn: worker !== undefined ? [worker] : isUndone ? [] : claimedNext(brokeAt),
       ...(await outputOf(context, breakage, share)),
-      doing: await witness.before(brokeAt, share),
+      doing: await lastActs.before(brokeAt, share),
     };
   }
   return { breakages, diffs };

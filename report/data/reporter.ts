@@ -25,7 +25,7 @@ export interface Index {
 
 type Makers = typeof RUN_PARTS & typeof TRIAL_PARTS & { comparison: typeof comparisonData };
 /** The page's data, by part. */
-export type Parts = { index: Index } & { [Part in keyof Makers]: Awaited<ReturnType<Makers[Part]>> };
+export type PageData = { index: Index } & { [Part in keyof Makers]: Awaited<ReturnType<Makers[Part]>> };
 
 export interface NamedRun {
   name: string;

@@ -6,9 +6,9 @@ import type { TrialResult } from '../../traces/results/trial-result.js';
 import { knownCost, type Usage } from '../../traces/results/usage.js';
 import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
-export type Cause = Explanation['cause'];
+export type FailureCause = Explanation['cause'];
 
-export interface TrialRow extends Pick<TrialResult, 'outcome' | 'stop'> {
+export interface TrialTableRow extends Pick<TrialResult, 'outcome' | 'stop'> {
   /** `<task>/<attempt>` */
   trial: string;
   unitsDone: number;
@@ -35,9 +35,9 @@ export interface RunData {
   setup: string[];
   tokens: number | null;
   /** Only the scored trials. */
-  rows: TrialRow[];
+  rows: TrialTableRow[];
   /** The commonest first. */
-  causes: { cause: Cause; units: number; trials: number }[];
+  causes: { cause: FailureCause; units: number; trials: number }[];
   unscored: Unscored[];
 }
 
@@ -64,7 +64,7 @@ function setupOf(trial: TrialResult): string[] {
   ];
 }
 
-function rowOf(trial: TrialResult): TrialRow {
+function rowOf(trial: TrialResult): TrialTableRow {
   const { outcome, stop, metrics } = trial;
   const tested = Object.values(trial.units).filter(({ state }) => state !== 'untested');
   return {
@@ -84,7 +84,7 @@ function rowOf(trial: TrialResult): TrialRow {
 }
 
 function causesOf(trials: TrialResult[]): RunData['causes'] {
-  const counts = new Map<Cause, RunData['causes'][number]>();
+  const counts = new Map<FailureCause, RunData['causes'][number]>();
   for (const { units } of trials) {
     const causes = Object.values(units).flatMap(({ cause }) => cause ?? []);
     for (const cause of new Set(causes)) {

@@ -6,7 +6,7 @@ const CUT = '\n[…]\n';
 const ENTRY = { overhead: 100, least: 400 };
 const MOST_IN_A_NAME = 100;
 
-export interface Entry {
+export interface TranscriptEntry {
   kind: 'prompt' | 'feedback' | 'message' | 'call' | 'compaction' | 'gap' | 'output' | 'returned';
   /** For a call: its input, and then its result if that has come. */
   texts: Excerpt[];
@@ -21,7 +21,11 @@ export function roundPath({ address }: TrialContext, round: number, name: string
 }
 
 /** What the agent said and did in a round; `null` if it has no stream. Of a longer stream, only the ends are read. */
-export async function streamEntries(context: TrialContext, round: number, bytes: number): Promise<Entry[] | null> {
+export async function streamEntries(
+  context: TrialContext,
+  round: number,
+  bytes: number,
+): Promise<TranscriptEntry[] | null> {
   const stream = await excerptOfFile(context.run, roundPath(context, round, 'stream.jsonl'), bytes);
   if (!stream) return null;
   const actsIn = (text: string): Act[] | null => context.tools.actsOf(context.record, Buffer.from(`${text}\n`));
@@ -34,14 +38,14 @@ export async function streamEntries(context: TrialContext, round: number, bytes:
   return stream.leftOut > 0 ? [...entries, gapIn(stream.path), ...entriesOf(actsIn(tail) ?? [])] : entries;
 }
 
-function gapIn(path: string | null): Entry {
+function gapIn(path: string | null): TranscriptEntry {
   return { kind: 'gap', texts: [{ text: '', leftOut: 0, path }] };
 }
 
-function entriesOf(acts: Act[]): Entry[] {
+function entriesOf(acts: Act[]): TranscriptEntry[] {
   const whole = (text: string): Excerpt => ({ text, leftOut: 0, path: null });
-  const entries: Entry[] = [];
-  const unanswered = new Map<string, Entry>();
+  const entries: TranscriptEntry[] = [];
+  const unanswered = new Map<string, TranscriptEntry>();
   for (const act of acts) {
     if (act.type === 'message' && act.text.trim() !== '') entries.push({ kind: 'message', texts: [whole(act.text)] });
     else if (act.type === 'compaction') entries.push({ kind: 'compaction', texts: [] });
@@ -78,7 +82,7 @@ export function fairLimit(lengths: readonly number[], room: number): number {
   return Infinity;
 }
 
-export function sizeOf(entries: readonly Entry[]): number {
+export function sizeOf(entries: readonly TranscriptEntry[]): number {
   return entries.reduce(
     (sum, { texts }) => texts.reduce((sum, { text }) => sum + text.length, sum + ENTRY.overhead),
     0,
@@ -86,7 +90,7 @@ export function sizeOf(entries: readonly Entry[]): number {
 }
 
 /** Cuts the longest texts first. If that is not enough, the entries in the middle give way. */
-export function fitted(entries: Entry[], room: number, path: string): Entry[] {
+export function fitted(entries: TranscriptEntry[], room: number, path: string): TranscriptEntry[] {
   if (sizeOf(entries) <= room) return entries;
   const half = Math.floor(room / ENTRY.least / 2);
   const kept =

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { JobVerdict } from '../../dags/steps.js';
 import { excerptOfFile, excerptOfText, sizeOfShownFile, type Excerpt, type TrialContext } from './context.js';
-import { fairLimit, fitted, roundPath, streamEntries, type Entry } from './transcript-entries.js';
+import { fairLimit, fitted, roundPath, streamEntries, type TranscriptEntry } from './transcript-entries.js';
 
 /** A browser lays out a longer text slowly. */
 const MOST_IN_ONE_TEXT = 200_000;
@@ -9,17 +9,17 @@ const MOST_IN_ONE_TEXT = 200_000;
 const BYTES_READ_PER_CHARACTER = 8;
 const ROUNDS_AT_ONCE = 16;
 
-export interface Round {
+export interface TranscriptRound {
   number: number;
   isGoing: boolean;
   isUndone: boolean;
   /** Under `dynamic`. */
   worker: { unit: string; verdict: JobVerdict | null } | null;
-  entries: Entry[];
+  entries: TranscriptEntry[];
 }
 
 export interface TranscriptData {
-  rounds: Round[];
+  rounds: TranscriptRound[];
 }
 
 export async function transcriptData(context: TrialContext): Promise<TranscriptData> {
@@ -38,7 +38,7 @@ export async function transcriptData(context: TrialContext): Promise<TranscriptD
 
 type Sizes = Record<'prompt' | 'stream' | 'output' | 'feedback' | 'returned', number>;
 
-function outline(context: TrialContext, number: number): Omit<Round, 'entries'> & { sizes: Sizes } {
+function outline(context: TrialContext, number: number): Omit<TranscriptRound, 'entries'> & { sizes: Sizes } {
   const { standing, jobs, undone, feedback } = context.record;
   const job = jobs.byRound.get(number);
   const sizeOf = (name: string): number => sizeOfShownFile(context.run, roundPath(context, number, name)) ?? 0;
@@ -57,14 +57,19 @@ function outline(context: TrialContext, number: number): Omit<Round, 'entries'> 
   };
 }
 
-async function entriesOf(context: TrialContext, round: number, sizes: Sizes, limit: number): Promise<Entry[]> {
+async function entriesOf(
+  context: TrialContext,
+  round: number,
+  sizes: Sizes,
+  limit: number,
+): Promise<TranscriptEntry[]> {
   const { run, record } = context;
   const textLimit = Math.min(limit, MOST_IN_ONE_TEXT);
-  const entry = (kind: Entry['kind'], excerpt: Excerpt | null): Entry[] =>
+  const entry = (kind: TranscriptEntry['kind'], excerpt: Excerpt | null): TranscriptEntry[] =>
     excerpt ? [{ kind, texts: [excerpt] }] : [];
-  const said = (kind: 'feedback' | 'returned', text: string | undefined): Entry[] =>
+  const said = (kind: 'feedback' | 'returned', text: string | undefined): TranscriptEntry[] =>
     entry(kind, text ? excerptOfText(text, textLimit) : null);
-  const file = async (kind: 'prompt' | 'output', name: string): Promise<Entry[]> =>
+  const file = async (kind: 'prompt' | 'output', name: string): Promise<TranscriptEntry[]> =>
     entry(kind, sizes[kind] > 0 ? await excerptOfFile(run, roundPath(context, round, name), textLimit) : null);
   const [prompt, output, acts] = await Promise.all([
     file('prompt', 'prompt.md'),

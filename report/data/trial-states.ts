@@ -1,5 +1,5 @@
 import type { UnitState } from '../../dags/ledger.js';
-import type { Checkpoint, Line } from '../../traces/state/line.js';
+import type { Checkpoint, Lineage } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 
 const MOST_TESTS_NAMED = 12;
@@ -23,7 +23,7 @@ export interface States {
 }
 
 interface Branch {
-  line: Line;
+  line: Lineage;
   logs: Map<string, string>;
 }
 
@@ -52,7 +52,7 @@ export function statesOf(record: TrialRecord): States {
       count += Number(state === 'done') - Number(last.state === 'done');
       if (state === last.state && tally === seen[unit]) continue;
       seen[unit] = tally;
-      const change = { at, state, ...(state !== 'done' && troubleOf(branch, unit)) };
+      const change = { at, state, ...(state !== 'done' && failuresOf(branch, unit)) };
       if (JSON.stringify(change) !== JSON.stringify({ ...last, at })) changes[unit]!.push(change);
     }
     // Work goes on from the last child, as the others were undone.
@@ -63,7 +63,7 @@ export function statesOf(record: TrialRecord): States {
   return { changes, done };
 }
 
-function troubleOf({ line, logs }: Branch, unit: number): Partial<Change> {
+function failuresOf({ line, logs }: Branch, unit: number): Partial<Change> {
   const failing = line.ledger.tally(unit)?.failing ?? [];
   return {
     ...(failing.length > 0 && { failing: failing.slice(0, MOST_TESTS_NAMED), failed: failing.length }),

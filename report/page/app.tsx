@@ -4,7 +4,7 @@ import { AuditView } from './overview/audit.js';
 import { ComparisonView } from './overview/comparison.js';
 import { JudgingView } from './overview/judging.js';
 import { RunView } from './overview/run.js';
-import { Link, useRoute, type Route } from './route.js';
+import { RouteLink, useRoute, type PageRoute } from './route.js';
 import { isLive, useIsConnected } from './source.js';
 import { TrialView } from './trial/trial.js';
 import { Badge } from './ui/marks.js';
@@ -28,11 +28,11 @@ export function App({ index: { runs } }: { index: Index }): ReactElement {
     <>
       <header className="bar">
         <nav aria-label="Where you are">
-          <Link to={{}} className="brand">
+          <RouteLink to={{}} className="brand">
             Pawl
-          </Link>
-          {run && <Link to={{ run: run.name }}>{run.name}</Link>}
-          {run && trial && <Link to={{ run: run.name, trial }}>{trial}</Link>}
+          </RouteLink>
+          {run && <RouteLink to={{ run: run.name }}>{run.name}</RouteLink>}
+          {run && trial && <RouteLink to={{ run: run.name, trial }}>{trial}</RouteLink>}
         </nav>
         {isLive && <Connection />}
         <ThemeButton />
@@ -50,7 +50,7 @@ function Subject({
   route,
 }: {
   kind: Index['runs'][number]['kind'];
-  route: Route & { run: string };
+  route: PageRoute & { run: string };
 }): ReactElement {
   if (kind === 'audit') return <AuditView route={route} />;
   if (kind === 'judging') return <JudgingView route={route} />;
@@ -71,7 +71,7 @@ function Runs({ runs }: Index): ReactElement {
           <ul>
             {listed.map(({ name, kind }) => (
               <li key={name}>
-                <Link to={{ run: name }}>{name}</Link> <span className="muted">{KINDS[kind]}</span>
+                <RouteLink to={{ run: name }}>{name}</RouteLink> <span className="muted">{KINDS[kind]}</span>
               </li>
             ))}
           </ul>

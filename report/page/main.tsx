@@ -2,7 +2,9 @@ import './style.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.js';
 import { followTheServer, isLive } from './source.js';
-import { Part } from './ui/part.js';
+import { WithData } from './ui/part.js';
 
 if (isLive) void followTheServer();
-createRoot(document.getElementById('app')!).render(<Part name="index">{(index) => <App index={index} />}</Part>);
+createRoot(document.getElementById('app')!).render(
+  <WithData name="index">{(index) => <App index={index} />}</WithData>,
+);

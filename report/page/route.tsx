@@ -1,7 +1,7 @@
 import { useMemo, useSyncExternalStore, type AnchorHTMLAttributes, type ReactElement } from 'react';
 
 /** All that says what is on show. It lives in the address, so any view can be shared. */
-export interface Route {
+export interface PageRoute {
   run?: string;
   /** `<task>/<attempt>` */
   trial?: string;
@@ -15,7 +15,7 @@ export interface Route {
   item?: string;
 }
 
-export type TrialRoute = Route & { run: string; trial: string };
+export type TrialRoute = PageRoute & { run: string; trial: string };
 
 const CHANGED = 'hashchange';
 
@@ -24,22 +24,22 @@ function subscribe(listener: () => void): () => void {
   return () => removeEventListener(CHANGED, listener);
 }
 
-export function useRoute(): Route {
+export function useRoute(): PageRoute {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
   return useMemo(() => Object.fromEntries(new URLSearchParams(hash.slice(1))), [hash]);
 }
 
-export function hrefOf(route: Route): string {
+export function hrefOf(route: PageRoute): string {
   const given = Object.entries(route).filter((entry): entry is [string, string] => entry[1] !== undefined);
   return `#${new URLSearchParams(given)}`;
 }
 
 /** With `replace`, as for a slider, the step is not one for the back button. */
-export function go(route: Route, { replace = false } = {}): void {
+export function navigate(route: PageRoute, { replace = false } = {}): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', hrefOf(route));
   dispatchEvent(new HashChangeEvent(CHANGED));
 }
 
-export function Link({ to, ...rest }: { to: Route } & AnchorHTMLAttributes<HTMLAnchorElement>): ReactElement {
+export function RouteLink({ to, ...rest }: { to: PageRoute } & AnchorHTMLAttributes<HTMLAnchorElement>): ReactElement {
   return <a href={hrefOf(to)} {...rest} />;
 }

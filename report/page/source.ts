@@ -1,6 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import { keyOf, type Place } from '../data/keys.js';
-import type { Parts } from '../data/reporter.js';
+import type { PageData } from '../data/reporter.js';
 
 const POLL_MS = 1000;
 
@@ -44,7 +44,7 @@ export function useIsConnected(): boolean {
 }
 
 /** One part of the data. While a newer one loads, the last stays. */
-export function usePart<Part extends keyof Parts>(part: Part, place: Place): Parts[Part] | Error | undefined {
+export function usePart<Part extends keyof PageData>(part: Part, place: Place): PageData[Part] | Error | undefined {
   const key = keyOf(part, place);
   const wanted = useSyncExternalStore(subscribe, () => version);
   const [loaded, setLoaded] = useState<{ key: string; data: unknown }>();
@@ -60,7 +60,7 @@ export function usePart<Part extends keyof Parts>(part: Part, place: Place): Par
     return () => void (isWanted = false);
   }, [key, wanted]);
   return (isLive ? (loaded?.key === key ? loaded.data : undefined) : embeddedPart(key)) as
-    Parts[Part] | Error | undefined;
+    PageData[Part] | Error | undefined;
 }
 
 function embeddedPart(key: string): unknown {

@@ -3,7 +3,7 @@ import { share } from '../../dags/ledger.js';
 import type { PatchLikeness } from '../../dags/patch-likeness.js';
 import { falseClaims } from './claim-metrics.js';
 import { gainOf, type Gain } from './gain.js';
-import type { Checkpoint, Line } from '../state/line.js';
+import type { Checkpoint, Lineage } from '../state/line.js';
 import type { TrialRecord } from '../record.js';
 import { countEach, toolUseOf, type GaveUp, type ToolUse } from '../tool-use.js';
 import { usageByModel, usageOf, type Usage } from './usage.js';
@@ -105,7 +105,7 @@ function measure(record: TrialRecord): TrialMetrics {
 }
 
 /** A checkpoint can become settled after it was folded, so this takes a fold of its own. */
-function settledLine({ line }: TrialRecord): Line {
+function settledLine({ line }: TrialRecord): Lineage {
   const isSettled = ({ settled }: Checkpoint): boolean => settled;
   return line.checkpoints.every(isSettled) ? line : line.to(line.head!, isSettled);
 }

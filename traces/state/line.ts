@@ -21,7 +21,7 @@ export interface Checkpoint {
 }
 
 /** Checkpoints from the first to some head, each the parent of the next, with the ledger folded along them. */
-export class Line {
+export class Lineage {
   /** LoopsBench's verdict at the head, if the task is one of its. */
   upstream: UpstreamState | null = null;
   /** The units that changed at checkpoints which the ledger has not seen. */
@@ -35,11 +35,11 @@ export class Line {
     readonly reports = new Map<number, UnitReport>(),
   ) {}
 
-  static empty(units: readonly LedgerUnit[]): Line {
+  static empty(units: readonly LedgerUnit[]): Lineage {
     const positions = positionsOf(units);
     if (positions.size < units.length) throw new Error('the task lists a unit twice');
     for (const { needs } of units) for (const need of needs) positionIn(positions, need);
-    return new Line(positions, Ledger.empty(units, new Graph(needsByPosition(units, positions))));
+    return new Lineage(positions, Ledger.empty(units, new Graph(needsByPosition(units, positions))));
   }
 
   get head(): Checkpoint | undefined {
@@ -66,17 +66,17 @@ export class Line {
   }
 
   /** A new line of the same task, through the ancestors of any checkpoint. */
-  to(head: Checkpoint | null, counts: (checkpoint: Checkpoint) => boolean = () => true): Line {
+  to(head: Checkpoint | null, counts: (checkpoint: Checkpoint) => boolean = () => true): Lineage {
     const ancestors: Checkpoint[] = [];
     for (let checkpoint = head; checkpoint; checkpoint = checkpoint.parent) ancestors.push(checkpoint);
-    const line = new Line(this.positions, Ledger.empty(this.ledger.units, this.ledger.frontier.graph));
+    const line = new Lineage(this.positions, Ledger.empty(this.ledger.units, this.ledger.frontier.graph));
     for (const checkpoint of ancestors.reverse()) line.extend(checkpoint, counts(checkpoint));
     return line;
   }
 
   /** A line that stands where this one does, and can go another way. */
-  copy(): Line {
-    const copy = new Line(this.positions, this.ledger.copy(), [...this.checkpoints], new Map(this.reports));
+  copy(): Lineage {
+    const copy = new Lineage(this.positions, this.ledger.copy(), [...this.checkpoints], new Map(this.reports));
     copy.upstream = structuredClone(this.upstream);
     copy.unseen = [...this.unseen];
     return copy;

@@ -4,7 +4,7 @@ import { applyStep, newStanding } from '../../dags/standing.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { Claims, type SavedClaims } from './claims.js';
 import type { EventOf, TraceEvent } from '../events.js';
-import { Line, type Checkpoint } from './line.js';
+import { Lineage, type Checkpoint } from './line.js';
 import { Snapshots } from './snapshots.js';
 import { applyChange } from './unit-changes.js';
 
@@ -34,7 +34,7 @@ export class WorkspaceRecord {
   /** What was measured of the agent's own work at the newest checkpoint. */
   work: EventOf<'end-state'> | null = null;
   /** The line that scores follow: the one that ends at the newest checkpoint. */
-  line: Line;
+  line: Lineage;
   prepared: EventOf<'prepared'> | null = null;
   lastSnapshot: EventOf<'snapshot'> | null = null;
   restorePoint: string | null = null;
@@ -49,7 +49,7 @@ export class WorkspaceRecord {
   endState: Map<number, UnitReport> | null = null;
 
   constructor(readonly header: EventOf<'started'>) {
-    this.line = Line.empty(header.task.units);
+    this.line = Lineage.empty(header.task.units);
     applyStep(this.standing, header);
   }
 

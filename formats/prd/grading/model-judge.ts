@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import {
   ModelCallFailed,
-  type Image,
+  type MessageImage,
   type Message,
   type ModelClient,
   type Reply,
@@ -102,7 +102,7 @@ export class ModelJudge {
     const [first] = toolCalls;
     if (toolCalls.length === 1 && first!.name === 'verdict' && !first!.problem) return first!.input as Verdict;
 
-    const images: Image[] = [];
+    const images: MessageImage[] = [];
     let waste: Waste | null = toolCalls.some(({ problem }) => problem) ? 'malformed' : 'repeated';
     for (const [index, call] of toolCalls.entries()) {
       const key = `${call.name} ${JSON.stringify(call.input)}`;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import type { Image, Tool, ToolCall } from '../../../agents/model/client.js';
+import type { MessageImage, Tool, ToolCall } from '../../../agents/model/client.js';
 import { joinWords } from '../../../tasks/compose/syntax.js';
 import type { Venue } from './judgment.js';
 import { clip, describeRun, outputFile, runSteps, succeeded } from './runs.js';
@@ -42,7 +42,10 @@ interface Arguments {
 }
 
 /** Every tool works inside the sandbox, so no path leads to the host. */
-export async function useTool({ name, input }: ToolCall, venue: Venue): Promise<{ text: string; image?: Image }> {
+export async function useTool(
+  { name, input }: ToolCall,
+  venue: Venue,
+): Promise<{ text: string; image?: MessageImage }> {
   const { path = '.', line = 1, command = '', lines } = input as Arguments;
   const file = joinWords([path.replace(/^-/, './-')]);
   if (name === 'look') return look(file, venue);
@@ -52,7 +55,7 @@ export async function useTool({ name, input }: ToolCall, venue: Venue): Promise<
   return { text: reading ? clip(run.output, RESULT_CHARACTERS) : describeRun(run, RESULT_CHARACTERS) };
 }
 
-async function look(file: string, venue: Venue): Promise<{ text: string; image?: Image }> {
+async function look(file: string, venue: Venue): Promise<{ text: string; image?: MessageImage }> {
   const run = await runSteps([{ command: `head -c ${MAX_IMAGE_BYTES + 1} ${file}`, input: null }], venue);
   if (!succeeded(run)) return { text: clip(run.output, RESULT_CHARACTERS) };
   const bytes = await readFile(outputFile(venue));

@@ -7,7 +7,7 @@ const MOST_EXCERPTS = 60;
 const EXCERPT_CHARACTERS = 2400;
 const LISTING_CHARACTERS = 4000;
 
-export interface Excerpt {
+export interface SourceExcerpt {
   path: string;
   text: string;
 }
@@ -16,7 +16,7 @@ export interface Excerpt {
 export interface Sample {
   listing: string;
   /** The beginnings of source files, the most imported first. */
-  excerpts: Excerpt[];
+  excerpts: SourceExcerpt[];
 }
 
 export function sampleOf({ sources }: WorkTree, imported: readonly Imported[]): Sample {

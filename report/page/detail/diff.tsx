@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
-import type { Diff, FileDiff, Hunk } from '../../data/diff.js';
+import type { Diff, FileDiff, DiffHunk } from '../../data/diff.js';
 
 const OPEN_AT_FIRST = 5;
 const LINE_KINDS: Record<string, { sign: string; tone: string }> = {
@@ -40,7 +40,7 @@ function File({ file: { path, change, hunks, note }, isOpen }: { file: FileDiff;
   );
 }
 
-function linesOf({ oldStart, newStart, lines }: Hunk): ReactElement[] {
+function linesOf({ oldStart, newStart, lines }: DiffHunk): ReactElement[] {
   let [old, current] = [oldStart, newStart];
   return lines.map((line, position) => {
     const mark = line.charAt(0);

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
 import { compact } from '../../../traces/figures.js';
-import type { Entry } from '../../data/transcript-entries.js';
+import type { TranscriptEntry } from '../../data/transcript-entries.js';
 import { fileUrl, isLive } from '../source.js';
 import { asShown } from '../ui/as-shown.js';
 import { Log } from '../ui/log.js';
@@ -9,7 +9,7 @@ import { TOOL_NAME } from './search.js';
 
 /** On each side of the current match. One letter can match a long log many thousands of times. */
 const MOST_MARKS = 500;
-const TITLES: Record<Entry['kind'], string> = {
+const TITLES: Record<TranscriptEntry['kind'], string> = {
   feedback: 'Feedback on the round before',
   prompt: 'Prompt',
   message: 'Agent',
@@ -22,7 +22,7 @@ const TITLES: Record<Entry['kind'], string> = {
 
 interface Props {
   run: string;
-  entry: Entry;
+  entry: TranscriptEntry;
   pattern?: RegExp | null;
   /** The match that the search is at, if it is in this entry. */
   current?: { text: number; match: number };
@@ -52,7 +52,7 @@ export function EntryView({ run, entry, pattern, current, isLinked }: Props): Re
       </div>
       {texts.map((excerpt, position) => {
         const label = position > 0 ? 'Result' : TITLES[kind];
-        if (kind === 'gap') return <Whereabouts key={position} run={run} path={excerpt.path!} />;
+        if (kind === 'gap') return <FullTextLink key={position} run={run} path={excerpt.path!} />;
         if (excerpt.text === '') return null;
         const marks = marked(excerpt.text, position);
         return (
@@ -75,7 +75,7 @@ export function EntryView({ run, entry, pattern, current, isLinked }: Props): Re
   );
 }
 
-export function Whereabouts({ run, path }: { run: string; path: string }): ReactElement {
+export function FullTextLink({ run, path }: { run: string; path: string }): ReactElement {
   return (
     <p className="muted small">
       All of it is in{' '}

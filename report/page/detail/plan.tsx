@@ -1,10 +1,10 @@
 import { useMemo, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { EdgeKind, JudgedEdge, Overlay, PlanNode } from '../../data/plan.js';
-import { go, type Route, type TrialRoute } from '../route.js';
+import { navigate, type PageRoute, type TrialRoute } from '../route.js';
 import { GraphDrawing, type GraphNode } from '../ui/graph.js';
 import { Badge, type Tone } from '../ui/marks.js';
-import { Part } from '../ui/part.js';
+import { WithData } from '../ui/part.js';
 import './detail.css';
 import { Scores } from './plan-scores.js';
 
@@ -17,7 +17,7 @@ const EDGES: Record<EdgeKind, { tone: Tone; sign: string; dash?: string }> = {
 const NODES: Record<PlanNode['kind'], Pick<GraphNode, 'tone' | 'sign' | 'dashed'> & { meaning: string }> = {
   planned: { tone: 'quiet', sign: '•', meaning: 'a unit in the plan' },
   unplanned: { tone: 'warn', sign: '−', dashed: true, meaning: 'a unit that the plan lacks' },
-  stranger: { tone: 'info', sign: '+', dashed: true, meaning: 'a step that matches no one unit' },
+  unmatched: { tone: 'info', sign: '+', dashed: true, meaning: 'a step that matches no one unit' },
 };
 const ABSENT = {
   none: 'There is no plan: the agent has written no plan file and kept no to-do list.',
@@ -26,11 +26,11 @@ const ABSENT = {
 
 export function PlanView({ route }: { route: TrialRoute }): ReactElement {
   return (
-    <Part name="plan" run={route.run} trial={route.trial}>
+    <WithData name="plan" run={route.run} trial={route.trial}>
       {(plan) =>
         typeof plan === 'string' ? <p className="notice">{ABSENT[plan]}</p> : <Plan route={route} plan={plan} />
       }
-    </Part>
+    </WithData>
   );
 }
 
@@ -41,7 +41,7 @@ function meaningOf({ kind, from, to, implied }: JudgedEdge): string {
   return implied ? 'Needless: the task has a longer path for it.' : 'The task has no such edge.';
 }
 
-function Plan({ route, plan }: { route: Route; plan: Overlay }): ReactElement {
+function Plan({ route, plan }: { route: PageRoute; plan: Overlay }): ReactElement {
   const { drawn, undrawn, counts, source, versions } = plan;
   const graph = useMemo(
     () => ({
@@ -56,7 +56,7 @@ function Plan({ route, plan }: { route: Route; plan: Overlay }): ReactElement {
     }),
     [drawn],
   );
-  const oddNodes = (['unplanned', 'stranger'] as const).filter((kind) =>
+  const oddNodes = (['unplanned', 'unmatched'] as const).filter((kind) =>
     drawn.nodes.some((node) => node.kind === kind),
   );
   return (
@@ -88,7 +88,7 @@ function Plan({ route, plan }: { route: Route; plan: Overlay }): ReactElement {
             {...graph}
             label="The plan over the true graph"
             selected={route.unit}
-            onSelect={(unit) => go({ ...route, unit: unit === route.unit ? undefined : unit }, { replace: true })}
+            onSelect={(unit) => navigate({ ...route, unit: unit === route.unit ? undefined : unit }, { replace: true })}
           />
         )}
         {undrawn.nodes + undrawn.edges > 0 && (

@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
 import type { Breakage, BrokenTest, Detail, RegressionsData } from '../../data/regressions.js';
-import { go, Link, type Route } from '../route.js';
+import { navigate, RouteLink, type PageRoute } from '../route.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
 import { DiffView } from './diff.js';
-import { EntryView, Whereabouts } from './entry.js';
+import { EntryView, FullTextLink } from './entry.js';
 
 interface Props {
-  route: Route & { run: string };
+  route: PageRoute & { run: string };
   breakage: Breakage;
   test: BrokenTest;
   diffs: RegressionsData['diffs'];
@@ -49,7 +49,7 @@ export function RegressionStory(props: Props): ReactElement {
         {tests.length > 1 && (
           <label className="row">
             {tests.length} tests of this unit broke together:
-            <select value={test.index} onChange={({ target }) => go({ ...route, regression: target.value })}>
+            <select value={test.index} onChange={({ target }) => navigate({ ...route, regression: target.value })}>
               {tests.map(({ index, test }) => (
                 <option key={index} value={index}>
                   {test}
@@ -60,7 +60,7 @@ export function RegressionStory(props: Props): ReactElement {
         )}
         {detail && <Output run={route.run} detail={detail} index={test.index} />}
         {!detail && <p className="muted">This report had no room or time left for the details of this one.</p>}
-        {!detail && log && <Whereabouts run={route.run} path={log} />}
+        {!detail && log && <FullTextLink run={route.run} path={log} />}
       </section>
       <section className="card" aria-label="The change that broke it">
         <h2>The change that broke it</h2>
@@ -108,9 +108,9 @@ function Doing({ route, breakage: { round, detail } }: Props): ReactElement {
       <p>
         It was in round {round}
         {detail?.workingOn.length ? `, working on ${detail.workingOn.join(', ')}` : ''}.{' '}
-        <Link to={{ ...route, tab: 'transcript', round: String(round), item: call?.toString() }}>
+        <RouteLink to={{ ...route, tab: 'transcript', round: String(round), item: call?.toString() }}>
           Read the transcript
-        </Link>
+        </RouteLink>
       </p>
       {entries.length > 0 && (
         <p className="muted small">

@@ -1,15 +1,15 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { Breakage, RegressionsData } from '../../data/regressions.js';
-import { Link, type TrialRoute } from '../route.js';
-import { Part } from '../ui/part.js';
+import { RouteLink, type TrialRoute } from '../route.js';
+import { WithData } from '../ui/part.js';
 import './detail.css';
 import { Fate, RegressionStory } from './regression-story.js';
 import { VirtualList } from './virtual-list.js';
 
 export function RegressionsView({ route }: { route: TrialRoute }): ReactElement {
   return (
-    <Part name="regressions" run={route.run} trial={route.trial}>
+    <WithData name="regressions" run={route.run} trial={route.trial}>
       {(data) =>
         data.breakages.length > 0 ? (
           <Regressions route={route} data={data} />
@@ -17,7 +17,7 @@ export function RegressionsView({ route }: { route: TrialRoute }): ReactElement 
           <p className="notice good">No regression: no checkpoint shows a test that passed and then broke.</p>
         )
       }
-    </Part>
+    </WithData>
   );
 }
 
@@ -44,7 +44,7 @@ function Regressions({
           typeof row === 'string' ? (
             <h3 className="choices-heading">{row}</h3>
           ) : (
-            <Link
+            <RouteLink
               to={{ ...route, regression: String(row.tests[0]!.index) }}
               className="choice"
               aria-current={row === chosen || undefined}
@@ -59,7 +59,7 @@ function Regressions({
               <span className="muted small">
                 checkpoint {row.brokeAt}, round {row.round}
               </span>
-            </Link>
+            </RouteLink>
           )
         }
       </VirtualList>

@@ -1,4 +1,4 @@
-import type { Round } from '../../data/transcript.js';
+import type { TranscriptRound } from '../../data/transcript.js';
 import { asShown } from '../ui/as-shown.js';
 
 /** One text that holds matches. Its tool's name is an entry's text number -1. */
@@ -10,7 +10,7 @@ export interface Hit {
   before: number;
 }
 
-export interface Found {
+export interface SearchResult {
   hits: Hit[];
   total: number;
   byRound: Map<number, number>;
@@ -23,8 +23,8 @@ export function patternOf(query: string): RegExp | null {
   return query === '' ? null : new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
 }
 
-export function search(rounds: readonly Round[], pattern: RegExp | null): Found {
-  const found: Found = { hits: [], total: 0, byRound: new Map() };
+export function search(rounds: readonly TranscriptRound[], pattern: RegExp | null): SearchResult {
+  const found: SearchResult = { hits: [], total: 0, byRound: new Map() };
   if (!pattern) return found;
   for (const { number: round, entries } of rounds) {
     for (const [entry, { tool = '', texts }] of entries.entries()) {
@@ -40,6 +40,6 @@ export function search(rounds: readonly Round[], pattern: RegExp | null): Found 
   return found;
 }
 
-export function hitOf({ hits }: Found, match: number): Hit | undefined {
+export function hitOf({ hits }: SearchResult, match: number): Hit | undefined {
   return hits.findLast(({ before }) => before <= match);
 }

@@ -1,17 +1,17 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
-import type { Round } from '../../data/transcript.js';
-import { go, Link, type Route, type TrialRoute } from '../route.js';
+import type { TranscriptRound } from '../../data/transcript.js';
+import { navigate, RouteLink, type PageRoute, type TrialRoute } from '../route.js';
 import { Badge } from '../ui/marks.js';
-import { Part } from '../ui/part.js';
+import { WithData } from '../ui/part.js';
 import './detail.css';
 import { EntryView } from './entry.js';
-import { hitOf, patternOf, search, type Found } from './search.js';
+import { hitOf, patternOf, search, type SearchResult } from './search.js';
 import { VirtualList } from './virtual-list.js';
 
 export function TranscriptView({ route }: { route: TrialRoute }): ReactElement {
   return (
-    <Part name="transcript" run={route.run} trial={route.trial}>
+    <WithData name="transcript" run={route.run} trial={route.trial}>
       {({ rounds }) =>
         rounds.length > 0 ? (
           <Transcript route={route} rounds={rounds} />
@@ -19,24 +19,24 @@ export function TranscriptView({ route }: { route: TrialRoute }): ReactElement {
           <p className="notice">The agent has had no round.</p>
         )
       }
-    </Part>
+    </WithData>
   );
 }
 
-function Transcript({ route, rounds }: { route: TrialRoute; rounds: Round[] }): ReactElement {
+function Transcript({ route, rounds }: { route: TrialRoute; rounds: TranscriptRound[] }): ReactElement {
   const [query, setQuery] = useState('');
   const [match, setMatch] = useState(0);
   const pattern = useMemo(() => patternOf(query), [query]);
   const found = useMemo(() => search(rounds, pattern), [rounds, pattern]);
   const round = rounds[Number(route.round) - 1] ?? rounds.findLast(({ isGoing }) => isGoing) ?? rounds[0]!;
-  const toRound = (round: number): Route => ({ ...route, round: String(round), item: undefined });
-  const moveTo = (found: Found, match: number): void => {
+  const toRound = (round: number): PageRoute => ({ ...route, round: String(round), item: undefined });
+  const moveTo = (found: SearchResult, match: number): void => {
     setMatch(match);
     const hit = hitOf(found, match);
-    if (hit && hit.round !== round.number) go(toRound(hit.round), { replace: true });
+    if (hit && hit.round !== round.number) navigate(toRound(hit.round), { replace: true });
   };
   const step = (by: number): void => moveTo(found, (match + by + found.total) % Math.max(1, found.total));
-  const firstIn = ({ hits }: Found, round: number): number | undefined =>
+  const firstIn = ({ hits }: SearchResult, round: number): number | undefined =>
     hits.find((hit) => hit.round === round)?.before;
   const ask = (query: string): void => {
     setQuery(query);
@@ -75,7 +75,7 @@ function Transcript({ route, rounds }: { route: TrialRoute; rounds: Round[] }): 
       <div className="master-detail">
         <VirtualList items={rounds} label="Rounds" className="choices" rowHeight={40} shown={round.number - 1}>
           {(listed) => (
-            <Link
+            <RouteLink
               to={toRound(listed.number)}
               className="choice row"
               aria-current={listed === round || undefined}
@@ -84,7 +84,7 @@ function Transcript({ route, rounds }: { route: TrialRoute; rounds: Round[] }): 
               <strong>Round {listed.number}</strong>
               <RoundMarks round={listed} />
               {found.byRound.has(listed.number) && <Badge tone="warn">{found.byRound.get(listed.number)} found</Badge>}
-            </Link>
+            </RouteLink>
           )}
         </VirtualList>
         <section className="card">
@@ -118,7 +118,7 @@ function Transcript({ route, rounds }: { route: TrialRoute; rounds: Round[] }): 
   );
 }
 
-function RoundMarks({ round: { worker, isGoing, isUndone } }: { round: Round }): ReactElement {
+function RoundMarks({ round: { worker, isGoing, isUndone } }: { round: TranscriptRound }): ReactElement {
   return (
     <>
       {worker && <code>{worker.unit}</code>}

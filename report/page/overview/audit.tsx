@@ -1,19 +1,19 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { AuditData } from '../../data/audit.js';
-import type { Route } from '../route.js';
+import type { PageRoute } from '../route.js';
 import { Log } from '../ui/log.js';
 import { Figure } from '../ui/marks.js';
-import { Part } from '../ui/part.js';
+import { WithData } from '../ui/part.js';
 import { short } from './audit-words.js';
 import { Capped } from './capped.js';
 import { FindingDetail } from './finding.js';
 import { FindingList } from './findings.js';
 import './overview.css';
 
-export function AuditView({ route: { run, item } }: { route: Route & { run: string } }): ReactElement {
+export function AuditView({ route: { run, item } }: { route: PageRoute & { run: string } }): ReactElement {
   return (
-    <Part name="audit" run={run}>
+    <WithData name="audit" run={run}>
       {(data) => {
         const { commits, groups, error } = data;
         const selected = item === undefined ? groups[0] : groups.find(({ id }) => id === item);
@@ -33,7 +33,7 @@ export function AuditView({ route: { run, item } }: { route: Route & { run: stri
           </>
         );
       }}
-    </Part>
+    </WithData>
   );
 }
 

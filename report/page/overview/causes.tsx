@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
-import type { Cause, RunData } from '../../data/run.js';
-import { Share } from './interval.js';
+import type { FailureCause, RunData } from '../../data/run.js';
+import { ShareBar } from './interval.js';
 
-const MEANINGS: Record<Cause, string> = {
+const MEANINGS: Record<FailureCause, string> = {
   infrastructure: 'the trial ended in an error',
   unjudged: 'the judge could give it no score',
   state: 'it was done, and then broke',
@@ -28,7 +28,7 @@ export function Causes({ causes }: Pick<RunData, 'causes'>): ReactElement {
                 <strong>{cause}</strong> <span className="muted">{MEANINGS[cause]}</span>
               </td>
               <td className="overview-share-cell">
-                <Share rate={units / total} />
+                <ShareBar rate={units / total} />
               </td>
               <td className="overview-number">
                 {counted(units, 'unit')} <span className="muted">in {counted(trials, 'trial')}</span>

@@ -1,14 +1,14 @@
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
-import { Link, type Route } from '../route.js';
+import { RouteLink, type PageRoute } from '../route.js';
 
 interface Props {
-  to: Route;
+  to: PageRoute;
   isSelected: boolean;
   children: ReactNode;
 }
 
 /** A row of a list, whose detail shows beside the list. */
-export function Choice({ to, isSelected, children }: Props): ReactElement {
+export function SelectableRow({ to, isSelected, children }: Props): ReactElement {
   const row = useRef<HTMLLIElement>(null);
   // A shared link may select a row that is far down the list.
   useEffect(() => {
@@ -16,9 +16,9 @@ export function Choice({ to, isSelected, children }: Props): ReactElement {
   }, [isSelected]);
   return (
     <li ref={row}>
-      <Link to={to} className="overview-choice" aria-current={isSelected}>
+      <RouteLink to={to} className="overview-choice" aria-current={isSelected}>
         {children}
-      </Link>
+      </RouteLink>
     </li>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { counted, percent } from '../../../traces/figures.js';
 import type { ComparisonData, RatedRun } from '../../data/comparison.js';
-import { Link } from '../route.js';
-import { Part } from '../ui/part.js';
+import { RouteLink } from '../route.js';
+import { WithData } from '../ui/part.js';
 import { Differences, differencesInShort } from './differences.js';
 import { Axis, IntervalPlot, intervalText, scaleOver } from './interval.js';
 import './overview.css';
@@ -12,7 +12,7 @@ const RATES = scaleOver(0, 1);
 
 export function ComparisonView(): ReactElement {
   return (
-    <Part name="comparison">
+    <WithData name="comparison">
       {({ runs, differences, warnings, tables }) => (
         <>
           <header className="overview-title">
@@ -35,7 +35,7 @@ export function ComparisonView(): ReactElement {
           ))}
         </>
       )}
-    </Part>
+    </WithData>
   );
 }
 
@@ -65,7 +65,8 @@ function ResolveRates({ runs }: { runs: RatedRun[] }): ReactElement {
           {ranked.map(({ run, agent, model, protocol, mode, tasks, resolveRate, resolveInterval }) => (
             <tr key={run}>
               <td>
-                <Link to={{ run }}>{run}</Link> <span className="muted">{model ? `${agent} ${model}` : agent}</span>
+                <RouteLink to={{ run }}>{run}</RouteLink>{' '}
+                <span className="muted">{model ? `${agent} ${model}` : agent}</span>
               </td>
               <td>
                 <Protocol protocol={protocol} mode={mode} />
@@ -110,7 +111,9 @@ function TextTable({ title, rows: [heading = [], ...rows] }: ComparisonData['tab
           {rows.map((cells, row) => (
             <tr key={row}>
               {cells.map((cell, column) => (
-                <td key={column}>{namesRuns && column === 0 ? <Link to={{ run: cell }}>{cell}</Link> : cell}</td>
+                <td key={column}>
+                  {namesRuns && column === 0 ? <RouteLink to={{ run: cell }}>{cell}</RouteLink> : cell}
+                </td>
               ))}
             </tr>
           ))}

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Criterion } from '../../data/judging.js';
+import type { CriterionData } from '../../data/judging.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
 
@@ -9,7 +9,7 @@ const SCORES = [
   { sign: '✓', tone: 'good' },
 ] as const;
 
-export function Score({ of: score }: { of: Criterion['score'] }): ReactElement {
+export function ScoreBadge({ of: score }: { of: CriterionData['score'] }): ReactElement {
   return score === null ? (
     <Badge tone="quiet" sign="?">
       unjudged
@@ -19,13 +19,13 @@ export function Score({ of: score }: { of: Criterion['score'] }): ReactElement {
   );
 }
 
-export function CriterionDetail({ run, criterion }: { run: string; criterion: Criterion }): ReactElement {
+export function CriterionDetail({ run, criterion }: { run: string; criterion: CriterionData }): ReactElement {
   const { metric, type, score, scores, label, by, explanation, evidence, evidenceText } = criterion;
   return (
     <section className="card" aria-label="The selected criterion">
       <div className="row">
         <h2>{metric}</h2>
-        <Score of={score} />
+        <ScoreBadge of={score} />
       </div>
       <p className="muted">
         {[

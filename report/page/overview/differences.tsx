@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Difference } from '../../../traces/comparison/comparison.js';
 import { counted } from '../../../traces/figures.js';
-import { Link } from '../route.js';
+import { RouteLink } from '../route.js';
 import { Badge, type Tone } from '../ui/marks.js';
 import { Axis, IntervalPlot, intervalText, scaleOver, type Scale } from './interval.js';
 
@@ -74,9 +74,9 @@ function Row({ scale, ...pair }: Difference & { scale: Scale }): ReactElement {
   return (
     <tr>
       <td className="overview-line">
-        <Link to={{ run: b }}>{b}</Link>
+        <RouteLink to={{ run: b }}>{b}</RouteLink>
         <br />
-        <span className="muted">against</span> <Link to={{ run: a }}>{a}</Link>
+        <span className="muted">against</span> <RouteLink to={{ run: a }}>{a}</RouteLink>
       </td>
       <td className="overview-line">{METRICS[metric]}</td>
       <td>

@@ -3,7 +3,7 @@ import { counted } from '../../../traces/figures.js';
 import type { Commit, FindingGroup } from '../../data/audit.js';
 import { Badge } from '../ui/marks.js';
 import { FATES, KINDS, short } from './audit-words.js';
-import { Choice } from './choice.js';
+import { SelectableRow } from './choice.js';
 import { commitScale, CommitStrip, Span } from './commit-strip.js';
 
 interface Props {
@@ -31,7 +31,7 @@ export function FindingList({ run, commits, groups, selected }: Props): ReactEle
             const { id, kind, fate, tests, brokeAt } = group;
             const { hash, subject, author } = commits[brokeAt]!;
             return (
-              <Choice key={id} to={{ run, item: id }} isSelected={group === selected}>
+              <SelectableRow key={id} to={{ run, item: id }} isSelected={group === selected}>
                 <div className="overview-finding">
                   <div>
                     <p>
@@ -44,7 +44,7 @@ export function FindingList({ run, commits, groups, selected }: Props): ReactEle
                   </div>
                   <Span scale={scale} group={group} />
                 </div>
-              </Choice>
+              </SelectableRow>
             );
           })}
         </ul>

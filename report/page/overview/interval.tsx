@@ -52,7 +52,7 @@ export function IntervalPlot({ scale, value, interval: [low, high], tone }: Prop
   );
 }
 
-export function Share({ rate }: { rate: number }): ReactElement {
+export function ShareBar({ rate }: { rate: number }): ReactElement {
   return (
     <span className="overview-share" aria-hidden>
       <span style={{ width: `${100 * rate}%` }} />

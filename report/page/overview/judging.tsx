@@ -1,17 +1,17 @@
 import type { ReactElement } from 'react';
 import { counted, dollars, percent } from '../../../traces/figures.js';
 import type { JudgingData } from '../../data/judging.js';
-import type { Route } from '../route.js';
+import type { PageRoute } from '../route.js';
 import { Log } from '../ui/log.js';
 import { Figure } from '../ui/marks.js';
-import { Part } from '../ui/part.js';
-import { Choice } from './choice.js';
-import { CriterionDetail, Score } from './criterion.js';
+import { WithData } from '../ui/part.js';
+import { SelectableRow } from './choice.js';
+import { CriterionDetail, ScoreBadge } from './criterion.js';
 import './overview.css';
 
-export function JudgingView({ route: { run, item } }: { route: Route & { run: string } }): ReactElement {
+export function JudgingView({ route: { run, item } }: { route: PageRoute & { run: string } }): ReactElement {
   return (
-    <Part name="judging" run={run}>
+    <WithData name="judging" run={run}>
       {(data) => {
         const { criteria, error } = data;
         // Names need not be unique, so an item is a criterion's number in the plan.
@@ -31,17 +31,21 @@ export function JudgingView({ route: { run, item } }: { route: Route & { run: st
                 <h2>Criteria</h2>
                 <ol className="overview-choices overview-long" aria-label="Criteria">
                   {criteria.map((criterion, position) => (
-                    <Choice key={position} to={{ run, item: String(position + 1) }} isSelected={criterion === selected}>
+                    <SelectableRow
+                      key={position}
+                      to={{ run, item: String(position + 1) }}
+                      isSelected={criterion === selected}
+                    >
                       <div className="overview-criterion">
                         <span>
-                          <Score of={criterion.score} />
+                          <ScoreBadge of={criterion.score} />
                         </span>
                         <div>
                           <strong>{criterion.metric}</strong>
                           <p className="overview-line muted small">{criterion.explanation.text}</p>
                         </div>
                       </div>
-                    </Choice>
+                    </SelectableRow>
                   ))}
                 </ol>
               </section>
@@ -50,7 +54,7 @@ export function JudgingView({ route: { run, item } }: { route: Route & { run: st
           </>
         );
       }}
-    </Part>
+    </WithData>
   );
 }
 

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { compact, counted, dollars, percent } from '../../../traces/figures.js';
 import type { RunData } from '../../data/run.js';
-import type { Route } from '../route.js';
+import type { PageRoute } from '../route.js';
 import { Figure } from '../ui/marks.js';
-import { Part } from '../ui/part.js';
+import { WithData } from '../ui/part.js';
 import { Causes } from './causes.js';
 import { intervalText } from './interval.js';
 import './overview.css';
@@ -11,9 +11,9 @@ import { Protocol, protocolMeaning } from './protocol.js';
 import { TrialTable } from './trial-table.js';
 import { UnscoredTrials } from './unscored.js';
 
-export function RunView({ route: { run } }: { route: Route & { run: string } }): ReactElement {
+export function RunView({ route: { run } }: { route: PageRoute & { run: string } }): ReactElement {
   return (
-    <Part name="run" run={run}>
+    <WithData name="run" run={run}>
       {(data) => (
         <>
           <header className="overview-title">
@@ -42,7 +42,7 @@ export function RunView({ route: { run } }: { route: Route & { run: string } }):
           {data.rows.length > 0 && <TrialTable run={run} rows={data.rows} />}
         </>
       )}
-    </Part>
+    </WithData>
   );
 }
 

@@ -1,10 +1,10 @@
 import type { ColumnDef } from '@tanstack/react-table';
 import prettyMs from 'pretty-ms';
 import { compact, dollars, percent } from '../../../traces/figures.js';
-import type { TrialRow } from '../../data/run.js';
-import { Link } from '../route.js';
+import type { TrialTableRow } from '../../data/run.js';
+import { RouteLink } from '../route.js';
 import { Mark } from '../ui/marks.js';
-import { Share } from './interval.js';
+import { ShareBar } from './interval.js';
 
 type FigureField = 'testPassRate' | 'regressions' | 'rounds' | 'agentTimeMs' | 'tokens' | 'cost';
 
@@ -22,13 +22,13 @@ export function isFigure(column: string): boolean {
 }
 
 /** What is unknown is `undefined` to the table, which sorts it last either way. */
-export function trialColumns(run: string): ColumnDef<TrialRow>[] {
+export function trialColumns(run: string): ColumnDef<TrialTableRow>[] {
   return [
     {
       accessorKey: 'trial',
       header: 'Trial',
       sortingFn: 'alphanumeric',
-      cell: ({ row: { original } }) => <Link to={{ run, trial: original.trial }}>{original.trial}</Link>,
+      cell: ({ row: { original } }) => <RouteLink to={{ run, trial: original.trial }}>{original.trial}</RouteLink>,
     },
     { accessorKey: 'outcome', header: 'Outcome', cell: ({ row }) => <Mark of={row.original.outcome} /> },
     { id: 'stop', accessorFn: ({ stop }) => stop ?? '–', header: 'Stop' },
@@ -40,12 +40,12 @@ export function trialColumns(run: string): ColumnDef<TrialRow>[] {
       enableGlobalFilter: false,
       cell: ({ row: { original } }) => (
         <span className="overview-units">
-          <Share rate={original.unitPassRate ?? 0} />
+          <ShareBar rate={original.unitPassRate ?? 0} />
           {original.units > 0 ? `${original.unitsDone} of ${original.units}` : percent(original.unitPassRate)}
         </span>
       ),
     },
-    ...FIGURES.map(([field, header, format]): ColumnDef<TrialRow> => ({
+    ...FIGURES.map(([field, header, format]): ColumnDef<TrialTableRow> => ({
       id: field,
       accessorFn: (row) => row[field] ?? undefined,
       header,

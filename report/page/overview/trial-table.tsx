@@ -10,7 +10,7 @@ import {
 } from '@tanstack/react-table';
 import { useMemo, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
-import type { TrialRow } from '../../data/run.js';
+import type { TrialTableRow } from '../../data/run.js';
 import { isFigure, trialColumns } from './trial-columns.js';
 
 /** Pages keep thousands of trials quick, and unlike a virtual list they let Tab reach every row. */
@@ -23,7 +23,7 @@ const ORDERS = {
 
 const classOf = (column: string): string | undefined => (isFigure(column) ? 'overview-number' : undefined);
 
-export function TrialTable({ run, rows }: { run: string; rows: TrialRow[] }): ReactElement {
+export function TrialTable({ run, rows }: { run: string; rows: TrialTableRow[] }): ReactElement {
   const isMetered = rows.some(({ tokens }) => tokens);
   const table = useReactTable({
     data: rows,
@@ -81,7 +81,7 @@ export function TrialTable({ run, rows }: { run: string; rows: TrialRow[] }): Re
   );
 }
 
-function SortingHeader({ header }: { header: Header<TrialRow, unknown> }): ReactElement {
+function SortingHeader({ header }: { header: Header<TrialTableRow, unknown> }): ReactElement {
   const { column, table } = header.getContext();
   const order = ORDERS[column.getIsSorted() || 'none'];
   const sort = (): void => {
@@ -97,7 +97,7 @@ function SortingHeader({ header }: { header: Header<TrialRow, unknown> }): React
   );
 }
 
-function Pages({ table }: { table: Table<TrialRow> }): ReactElement {
+function Pages({ table }: { table: Table<TrialTableRow> }): ReactElement {
   const pages = table.getPageCount();
   return (
     <>

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Unscored } from '../../data/run.js';
-import { Link } from '../route.js';
+import { RouteLink } from '../route.js';
 import { Log } from '../ui/log.js';
 import { Mark } from '../ui/marks.js';
 import { Capped } from './capped.js';
@@ -16,9 +16,9 @@ export function UnscoredTrials({ run, groups }: { run: string; groups: Unscored[
               <Mark of={outcome} />
               <Capped items={trials} most={8}>
                 {(trial) => (
-                  <Link key={trial} to={{ run, trial }}>
+                  <RouteLink key={trial} to={{ run, trial }}>
                     {trial}
-                  </Link>
+                  </RouteLink>
                 )}
               </Capped>
             </div>

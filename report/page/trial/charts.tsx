@@ -6,7 +6,7 @@ import type { Clock } from '../../data/trial-moments.js';
 import type { TrialData } from '../../data/trial.js';
 import { colour, useTheme } from '../ui/theme.js';
 import { useWidth } from './width.js';
-import { duration } from './words.js';
+import { secondsInWords } from './words.js';
 
 const HEIGHT = 190;
 const CLOCKS: Record<Clock, string> = { elapsed: 'Time', agent: 'Agent time', checkpoint: 'Checkpoint' };
@@ -70,7 +70,7 @@ function Chart({ series, clock, end }: { series: Series; clock: Clock; end: numb
 
 function optionsOf(series: Series, clock: Clock, end: number, width: number): UPlot.Options {
   const { title, tone, values, write, isWhole, most = values.at(-1)! } = series;
-  const when = clock === 'checkpoint' ? String : duration;
+  const when = clock === 'checkpoint' ? String : secondsInWords;
   const axis = (write: (value: number) => string): UPlot.Axis => ({
     stroke: colour('muted'),
     grid: { stroke: colour('line'), width: 1 },

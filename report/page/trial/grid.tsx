@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { KeyboardEvent, MouseEvent, ReactElement } from 'react';
 import type { TrialUnit } from '../../data/trial.js';
-import { go } from '../route.js';
+import { navigate } from '../route.js';
 import { useTheme } from '../ui/theme.js';
 import { GridGeometry } from './grid-geometry.js';
 import { paintGrid, SIGNS } from './grid-paint.js';
@@ -20,13 +20,13 @@ export function Grid({ data, route, at }: MomentProps): ReactElement {
   const row = route.unit === undefined ? undefined : grid.rowOf.get(route.unit);
   const pick = (checkpoint: number, unit = route.unit): void => {
     const within = Math.max(0, Math.min(data.rounds.length - 1, checkpoint));
-    go({ ...route, checkpoint: String(within), unit }, { replace: true });
+    navigate({ ...route, checkpoint: String(within), unit }, { replace: true });
   };
   const under = ({ nativeEvent: { offsetX, offsetY } }: MouseEvent): ReturnType<GridGeometry['find']> =>
     grid.find(offsetX, offsetY);
   const onClick = (event: MouseEvent): void => {
     const found = under(event);
-    if (found.regression >= 0) go(toRegression(route, found.regression));
+    if (found.regression >= 0) navigate(toRegression(route, found.regression));
     else pick(found.at ?? at, found.unit?.id);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -44,7 +44,7 @@ export function Grid({ data, route, at }: MomentProps): ReactElement {
       ArrowDown: () => pick(at, grid.rows[(row ?? -1) + 1]?.id),
       Home: () => pick(0),
       End: () => pick(Infinity),
-      Enter: () => void (here >= 0 && go(toRegression(route, here))),
+      Enter: () => void (here >= 0 && navigate(toRegression(route, here))),
       n: next,
     };
     const action = actions[event.key === 'N' ? 'n' : event.key];

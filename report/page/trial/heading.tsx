@@ -4,10 +4,10 @@ import { compact, counted, dollars, percent } from '../../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../../traces/results/trial-profile.js';
 import { knownCost } from '../../../traces/results/usage.js';
 import type { TrialData } from '../../data/trial.js';
-import { Link } from '../route.js';
+import { RouteLink } from '../route.js';
 import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';
 import { toRegression, type TrialProps } from './standing.js';
-import { duration, whyItStopped } from './words.js';
+import { secondsInWords, whyItStopped } from './words.js';
 
 const MOST_LISTED = 3;
 
@@ -52,7 +52,7 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
       <p>
         It broke a passing test {all.length === 1 ? 'once' : counted(all.length, 'time')}, and left{' '}
         {open.length === 0 ? 'none' : open.length.toLocaleString('en-US')} broken.{undone}{' '}
-        {all.length > listed.length && <Link to={{ ...route, tab: 'regressions' }}>See all</Link>}
+        {all.length > listed.length && <RouteLink to={{ ...route, tab: 'regressions' }}>See all</RouteLink>}
       </p>
       <ul className="trial-list" aria-label="What it broke">
         {listed.map(({ unit, test, round, brokeAt, fixedAt, index }) => (
@@ -60,9 +60,9 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
             <Badge {...MARKS[fixedAt === null ? 'regressed' : 'done']}>
               {fixedAt === null ? 'still broken' : 'repaired'}
             </Badge>{' '}
-            <Link to={toRegression(route, index)}>
+            <RouteLink to={toRegression(route, index)}>
               {unit}: {test}
-            </Link>{' '}
+            </RouteLink>{' '}
             <span className="muted small">
               broke at checkpoint {brokeAt}, in round {round}
             </span>
@@ -112,7 +112,7 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
           note={checkpoints !== null && `${counted(checkpoints, 'checkpoint')} kept`}
         />
       )}
-      {agentTimeMs !== null && <Figure label="Agent time" value={duration(agentTimeMs / 1000)} />}
+      {agentTimeMs !== null && <Figure label="Agent time" value={secondsInWords(agentTimeMs / 1000)} />}
       {tokens > 0 && (
         <Figure
           label="Tokens"

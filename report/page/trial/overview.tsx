@@ -1,7 +1,7 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import type { UnitState } from '../../../dags/ledger.js';
 import { counted } from '../../../traces/figures.js';
-import { go } from '../route.js';
+import { navigate } from '../route.js';
 import { GraphDrawing } from '../ui/graph.js';
 import { Badge, MARKS } from '../ui/marks.js';
 import { Charts } from './charts.js';
@@ -86,7 +86,7 @@ function UnitGraph({ data: { units, folded }, route, at }: MomentProps): ReactEl
         edges={edges}
         label="The graph of units"
         selected={route.unit}
-        onSelect={(unit) => go({ ...route, unit: unit === route.unit ? undefined : unit })}
+        onSelect={(unit) => navigate({ ...route, unit: unit === route.unit ? undefined : unit })}
       />
     </>
   );

@@ -1,6 +1,6 @@
 import * as Slider from '@radix-ui/react-slider';
 import { useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
-import { go } from '../route.js';
+import { navigate } from '../route.js';
 import { momentInWords, type MomentProps } from './standing.js';
 
 const FRAME_MS = 400;
@@ -14,7 +14,7 @@ export function Player({ data, route, at, onDrag }: Props): ReactElement {
   const isDragging = useRef(false);
   // At the head the address names no checkpoint, so that the view follows a live run.
   const show = (checkpoint: number | null): void =>
-    go({ ...route, checkpoint: checkpoint === data.head ? undefined : String(checkpoint) }, { replace: true });
+    navigate({ ...route, checkpoint: checkpoint === data.head ? undefined : String(checkpoint) }, { replace: true });
   const advance = useEffectEvent(() => {
     const next = at + Math.ceil(last / MOST_FRAMES);
     show(next < last ? next : data.head);

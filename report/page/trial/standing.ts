@@ -1,6 +1,6 @@
 import type { Change } from '../../data/trial-states.js';
 import type { TrialData, TrialUnit } from '../../data/trial.js';
-import type { Route, TrialRoute } from '../route.js';
+import type { PageRoute, TrialRoute } from '../route.js';
 
 export interface TrialProps {
   data: TrialData;
@@ -20,7 +20,7 @@ export function checkpointOf({ data, route }: TrialProps): number {
   return named < data.rounds.length ? named : (data.head ?? -1);
 }
 
-export function toRegression(route: Route, regression: number): Route {
+export function toRegression(route: PageRoute, regression: number): PageRoute {
   return { ...route, tab: 'regressions', regression: String(regression) };
 }
 

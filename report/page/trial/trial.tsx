@@ -3,8 +3,8 @@ import type { ReactElement } from 'react';
 import { PlanView } from '../detail/plan.js';
 import { RegressionsView } from '../detail/regressions.js';
 import { TranscriptView } from '../detail/transcript.js';
-import { go } from '../route.js';
-import { Part } from '../ui/part.js';
+import { navigate } from '../route.js';
+import { WithData } from '../ui/part.js';
 import { Heading } from './heading.js';
 import { Overview } from './overview.js';
 import type { TrialProps } from './standing.js';
@@ -15,14 +15,14 @@ const TABS = { overview: 'Overview', regressions: 'Regressions', plan: 'Plan', t
 export function TrialView({ route }: Pick<TrialProps, 'route'>): ReactElement {
   const tab = route.tab !== undefined && Object.hasOwn(TABS, route.tab) ? route.tab : 'overview';
   return (
-    <Part name="trial" run={route.run} trial={route.trial}>
+    <WithData name="trial" run={route.run} trial={route.trial}>
       {(data) => (
         <>
           <Heading data={data} route={route} />
           <Tabs.Root
             className="stack"
             value={tab}
-            onValueChange={(tab) => go({ ...route, tab: tab === 'overview' ? undefined : tab })}
+            onValueChange={(tab) => navigate({ ...route, tab: tab === 'overview' ? undefined : tab })}
           >
             <Tabs.List className="trial-tabs" aria-label="Views of the trial">
               {Object.entries(TABS).map(([name, label]) => (
@@ -40,6 +40,6 @@ export function TrialView({ route }: Pick<TrialProps, 'route'>): ReactElement {
           </Tabs.Root>
         </>
       )}
-    </Part>
+    </WithData>
   );
 }

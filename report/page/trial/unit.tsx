@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { TrialUnit } from '../../data/trial.js';
-import { Link } from '../route.js';
+import { RouteLink } from '../route.js';
 import { fileUrl, isLive } from '../source.js';
 import { Log } from '../ui/log.js';
 import { Mark } from '../ui/marks.js';
@@ -36,7 +36,7 @@ function Left({ data: { units, head, folded }, route }: TrialProps): ReactElemen
       <ul className="trial-list">
         {left.slice(0, MOST_LISTED).map(({ unit, why }) => (
           <li key={unit.id}>
-            <Link to={{ ...route, unit: unit.id, checkpoint: undefined }}>{unit.id}</Link>{' '}
+            <RouteLink to={{ ...route, unit: unit.id, checkpoint: undefined }}>{unit.id}</RouteLink>{' '}
             <Mark of={standingAt(unit, head ?? -1).state} />
             <p className="muted small">{causeInWords(why)}</p>
           </li>
@@ -61,9 +61,9 @@ function Unit({ data, route, at, unit }: MomentProps & { unit: TrialUnit }): Rea
       <div className="row">
         <h2>{unit.id}</h2>
         <Mark of={state} />
-        <Link className="trial-close small" to={{ ...route, unit: undefined }}>
+        <RouteLink className="trial-close small" to={{ ...route, unit: undefined }}>
           Close
-        </Link>
+        </RouteLink>
       </div>
       {unit.title && <p>{unit.title}</p>}
       <p className="muted small">
@@ -85,7 +85,11 @@ function Unit({ data, route, at, unit }: MomentProps & { unit: TrialUnit }): Rea
           <ul className="trial-tests">
             {failing.map((test) => (
               <li key={test}>
-                {brokenNow.has(test) ? <Link to={toRegression(route, brokenNow.get(test)!)}>{test}</Link> : test}
+                {brokenNow.has(test) ? (
+                  <RouteLink to={toRegression(route, brokenNow.get(test)!)}>{test}</RouteLink>
+                ) : (
+                  test
+                )}
               </li>
             ))}
             {failed > failing.length && <li className="muted">and {failed - failing.length} more</li>}

@@ -51,7 +51,7 @@ export function causeInWords({ cause, evidence }: Explanation): string {
   }
 }
 
-export function duration(seconds: number): string {
+export function secondsInWords(seconds: number): string {
   if (seconds < 59.95) return `${Number(seconds.toFixed(1))}s`;
   const whole = Math.round(seconds);
   const [large, small, units] = whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, (whole / 60) % 60, 'hm'];

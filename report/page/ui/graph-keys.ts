@@ -1,6 +1,6 @@
-import type { Point } from './graph-layout.js';
+import type { Position } from './graph-layout.js';
 
-const DIRECTIONS: Record<string, Point> = {
+const DIRECTIONS: Record<string, Position> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
   ArrowUp: { x: 0, y: -1 },
@@ -8,7 +8,7 @@ const DIRECTIONS: Record<string, Point> = {
 };
 
 /** The node to which a key moves; `undefined` for a key that does not move. */
-export function nodeTowards(key: string, from: number, boxes: readonly Point[]): number | undefined {
+export function nodeTowards(key: string, from: number, boxes: readonly Position[]): number | undefined {
   if (key === 'Home' || key === 'End') return key === 'Home' ? 0 : boxes.length - 1;
   const direction = DIRECTIONS[key];
   if (!direction) return undefined;

@@ -8,7 +8,7 @@ const FOR_DAGRE = { nodes: 80, crossings: 250 };
 /** As many as show without scrolling. */
 const ROWS = 15;
 
-export interface Point {
+export interface Position {
   x: number;
   y: number;
 }
@@ -22,14 +22,14 @@ export interface Shape {
 export interface Layout {
   width: number;
   height: number;
-  boxes: (Point & { width: number })[];
+  boxes: (Position & { width: number })[];
   /** For each edge, an SVG path. */
   paths: string[];
 }
 
 interface Placed {
-  centres: Point[];
-  bendsOf?: (from: number, to: number) => Point[];
+  centres: Position[];
+  bendsOf?: (from: number, to: number) => Position[];
 }
 
 export function layOut(shape: Shape): Layout {
@@ -79,10 +79,10 @@ function byDagre({ widths, edges }: Shape): Placed {
   for (const [from, to] of edges) if (from !== to) drawing.setEdge(`${from}`, `${to}`, {});
   layout(drawing);
   return {
-    centres: widths.map((_, node) => drawing.node(`${node}`) as Point),
+    centres: widths.map((_, node) => drawing.node(`${node}`) as Position),
     // Every other point lies in a layer that the edge crosses.
     bendsOf: (from, to) =>
-      ((drawing.edge(`${from}`, `${to}`) as { points: Point[] } | undefined)?.points ?? [])
+      ((drawing.edge(`${from}`, `${to}`) as { points: Position[] } | undefined)?.points ?? [])
         .slice(1, -1)
         .filter((_, index) => index % 2 === 1),
   };
@@ -90,7 +90,7 @@ function byDagre({ widths, edges }: Shape): Placed {
 
 /** dagre spreads a large graph so thin that a screenful is mostly blank. This packs each layer into columns. */
 function inColumns(graph: Graph, widths: number[]): Placed {
-  const centres = new Array<Point>(widths.length);
+  const centres = new Array<Position>(widths.length);
   const rows = Math.max(ROWS, Math.ceil(Math.sqrt(widths.length) / 2));
   const sizes = graph.layers.map((layer) => layer.flatMap(({ units }) => units).length);
   const tallest = sizes.reduce((most, size) => Math.max(most, Math.min(rows, size)), 0);
@@ -115,7 +115,7 @@ function inColumns(graph: Graph, widths: number[]): Placed {
   return { centres };
 }
 
-function curve(points: Point[]): string {
+function curve(points: Position[]): string {
   const steps = points.slice(1).map(({ x, y }, index) => {
     const before = points[index]!;
     const middle = (before.x + x) / 2;

@@ -56,7 +56,7 @@ export const NodeBox = memo(function NodeBox(props: NodeProps): ReactElement {
 
 type EdgesProps = { edges: readonly GraphEdge[]; paths: string[]; selected: string | undefined; prefix: string };
 
-export const Edges = memo(function Edges({ edges, paths, selected, prefix }: EdgesProps): ReactElement {
+export const EdgeLayer = memo(function EdgeLayer({ edges, paths, selected, prefix }: EdgesProps): ReactElement {
   return (
     <g>
       {TONES.map((tone) => (

@@ -2,7 +2,7 @@ import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 're
 import type { KeyboardEvent, ReactElement } from 'react';
 import { nodeTowards } from './graph-keys.js';
 import { layOut, type Shape } from './graph-layout.js';
-import { Edges, NodeBox, widthOf, type GraphEdge, type GraphNode } from './graph-parts.js';
+import { EdgeLayer, NodeBox, widthOf, type GraphEdge, type GraphNode } from './graph-parts.js';
 import './graph.css';
 
 export type { GraphEdge, GraphNode };
@@ -89,7 +89,7 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
           onClick={({ target }) => select(nodeAt(target))}
           onKeyDown={onKeyDown}
         >
-          <Edges edges={drawn} paths={paths} selected={selected} prefix={prefix} />
+          <EdgeLayer edges={drawn} paths={paths} selected={selected} prefix={prefix} />
           <g onFocus={({ target }) => setFocused(ids[nodeAt(target)])}>
             {nodes.map((node, at) => (
               <NodeBox

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
 import type { Place } from '../../data/keys.js';
-import type { Parts } from '../../data/reporter.js';
+import type { PageData } from '../../data/reporter.js';
 import { usePart } from '../source.js';
 
-interface Props<Name extends keyof Parts> extends Place {
+interface Props<Name extends keyof PageData> extends Place {
   name: Name;
-  children: (data: Parts[Name]) => ReactNode;
+  children: (data: PageData[Name]) => ReactNode;
 }
 
 /** Shows its children once a part of the data is there. */
-export function Part<Name extends keyof Parts>({ name, run, trial, children }: Props<Name>): ReactNode {
+export function WithData<Name extends keyof PageData>({ name, run, trial, children }: Props<Name>): ReactNode {
   const data = usePart(name, { run, trial });
   if (data === undefined)
     return (
