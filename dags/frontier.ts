@@ -1,5 +1,5 @@
+import TinyQueue from 'tinyqueue';
 import type { Graph, Group } from './graph.js';
-import { RankQueue } from './rank-queue.js';
 
 export interface UnitStatus {
   tested: boolean;
@@ -58,15 +58,16 @@ export class Frontier {
    */
   advanceFrom(changed: Iterable<number>, checkpoint: number, passes: (unit: number) => boolean): void {
     const { graph, units } = this;
-    const queue = new RankQueue();
-    for (const unit of changed) queue.add(graph.rankOf[unit]!);
-    for (let rank = queue.take(); rank !== undefined; rank = queue.take()) {
+    const queue = new TinyQueue(Array.from(changed, (unit) => graph.rankOf[unit]!));
+    for (let rank = queue.pop(); rank !== undefined; rank = queue.pop()) {
+      // A group may be queued several times, and is visited once.
+      if (queue.peek() === rank) continue;
       const group = graph.groups[rank]!;
       const passed = group.units.map((unit) => units[unit]!.passing);
       for (const unit of this.release(group, checkpoint, [])) this.mark(unit, passes(unit), checkpoint);
       this.markUntested(group, checkpoint);
       group.units.forEach((unit, index) => {
-        if (units[unit]!.passing !== passed[index]) for (const next of graph.neededBy(unit)) queue.add(next);
+        if (units[unit]!.passing !== passed[index]) for (const next of graph.neededBy(unit)) queue.push(next);
       });
     }
   }
