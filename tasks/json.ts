@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import type * as Jsonc from 'jsonc-parser';
 import type { z } from 'zod';
 import { InputError } from '../dags/input-error.js';
 
@@ -34,12 +36,9 @@ export function tryJson(text: string): unknown {
 export function parseJson(text: string, placeOf: PlaceOf, fix = USUAL_FIX): unknown {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    const { message } = error as SyntaxError;
-    const line = text.slice(0, positionOf(message, text)).split('\n').length;
-    // The parser's message quotes the text, which may hold anything.
-    const reason = message.replace(/ (in JSON )?at position.*| is not valid JSON$/s, '').replace(/[\s\p{C}]+/gu, ' ');
-    throw new InputError(`${placeOf(line)}: not valid JSON (${reason}). ${fix}`);
+  } catch {
+    const { offset, reason } = firstFault(text);
+    throw new InputError(`${placeOf(text.slice(0, offset).split('\n').length)}: not valid JSON (${reason}). ${fix}`);
   }
 }
 
@@ -66,11 +65,21 @@ export function checked<Value>(schema: z.ZodType<Value>, data: unknown, place: s
   throw new InputError(`${[place, field.replace(/^\./, ''), message].filter(Boolean).join(': ')}. ${fix}`);
 }
 
-/** Where V8 gives no position, it quotes the ten characters on each side of the fault. */
-function positionOf(message: string, text: string): number {
-  const position = /at position (\d+)/.exec(message)?.[1];
-  if (position) return Number(position);
-  const [, token, cut, around] = /^Unexpected token '(.)', (\.\.\.)?"(.*)"/s.exec(message) ?? [];
-  if (!token || !around) return text.trimEnd().length;
-  return cut ? text.indexOf(around) + 10 : around.indexOf(token);
+/** `JSON.parse` is far quicker, but often does not say where it stopped. */
+function firstFault(text: string): { offset: number; reason: string } {
+  const { visit, printParseErrorCode } = createRequire(import.meta.url)('jsonc-parser') as typeof Jsonc;
+  let fault = { offset: 0, reason: 'nested too deeply' };
+  const onError = (code: Jsonc.ParseErrorCode, offset: number): never => {
+    const reason = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    fault = { offset: Math.min(offset, text.trimEnd().length), reason };
+    throw new SyntaxError(reason);
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // The visit ends at the first fault, or when the nesting overflows the stack.
+  }
+  return fault;
 }
