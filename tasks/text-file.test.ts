@@ -38,6 +38,10 @@ test.each([
   await expect(readText(fileOf(bytes))).rejects.toThrow(/file: not text in UTF-8.* Save it as UTF-8/);
 });
 
+test('reads a replacement character that the file really holds', async () => {
+  expect(await readText(fileOf('a \ufffd b'))).toBe('a \ufffd b');
+});
+
 test('refuses a file over the size limit', async () => {
   const path = fileOf('');
   truncateSync(path, 20 * 2 ** 20 + 1);

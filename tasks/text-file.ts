@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../dags/input-error.js';
 import { explainFileError } from './file-error.js';
 
@@ -7,9 +9,10 @@ const MAX_MEGABYTES = 20;
 
 /** A file's text with LF line ends, from UTF-8 or from UTF-16 with a byte-order mark. */
 export async function readText(path: string, maxMegabytes = MAX_MEGABYTES): Promise<string> {
-  const text = decode(await readBytes(path, maxMegabytes));
-  // UTF-16 without its mark, and most binary files, decode well enough but are full of NULs.
-  if (text === null || text.includes('\0')) {
+  const bytes = await readBytes(path, maxMegabytes);
+  const text = legacyHookDecode(bytes);
+  // Binary files are full of NULs, and the decoder writes U+FFFD for bytes that it cannot read.
+  if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(bytes))) {
     throw new InputError(`${path}: not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8.`);
   }
   return text.replace(/\r\n?/g, '\n');
@@ -27,19 +30,5 @@ async function readBytes(path: string, maxMegabytes: number): Promise<Buffer> {
     return await file.readFile();
   } finally {
     await file.close();
-  }
-}
-
-/** UTF-8, unless a byte-order mark says otherwise. */
-export function encodingOf(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  return mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
-}
-
-function decode(bytes: Buffer): string | null {
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    return null;
   }
 }

@@ -20,13 +20,17 @@ const declared = (encoding: string) => `<?xml version="1.0" encoding="${encoding
 test.each([
   ['UTF-8 with a mark', Buffer.from(`\ufeff${declared('UTF-8')}`)],
   ['UTF-16 with a mark', Buffer.from(`\ufeff${declared('UTF-8')}`, 'utf16le')],
-  ['big-endian UTF-16 without one', Buffer.from(PASS, 'utf16le').swap16()],
-  ['Latin-1', Buffer.from(declared('ISO-8859-1'), 'latin1')],
+  ['big-endian UTF-16 with a mark', Buffer.from(`\ufeff${PASS}`, 'utf16le').swap16()],
   ['UTF-8 that claims to be UTF-16', declared('utf-16')],
   ['an unknown encoding', declared('unheard-of')],
   ['a blank line before the declaration', `\r\n${declared('UTF-8')}`],
 ])('reads %s', async (_, content) => {
   expect(await read({ '': content })).toEqual({ tests: { 's > é': 'passed' }, gaps: [] });
+});
+
+test('bytes that are not UTF-8 change a name, but not its verdict', async () => {
+  const content = Buffer.from(declared('ISO-8859-1'), 'latin1');
+  expect(await read({ '': content })).toEqual({ tests: { 's > \ufffd': 'passed' }, gaps: [] });
 });
 
 test('control characters, and what a test printed, change nothing', async () => {

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { z } from 'zod';
 import { InputError } from '../../../dags/input-error.js';
 import { explainFileError } from '../../../tasks/file-error.js';
 import { checked, lineIn, parseJson, parseJsonLines } from '../../../tasks/json.js';
-import { encodingOf } from '../../../tasks/text-file.js';
 
 const FIX = 'Restore the file as LoopsBench wrote it.';
 
@@ -15,7 +15,7 @@ export async function readOutputFile(path: string): Promise<string | null> {
   if (!stats) return null;
   if (!stats.isFile()) throw new InputError(`${path}: not a regular file. ${FIX}`);
   const bytes = await readFile(path).catch(explainFileError(path));
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+  return legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
 }
 
 export async function readJson<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | null> {
