@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratch } from '../e2e/scratch.js';
@@ -26,6 +28,14 @@ test('paused time does not count against the time limit', async () => {
 
 test('a failure during a pause is no result', async () => {
   await expect(captureIn(scratch(), `${PAUSE}; exit 1`)).rejects.toThrow(FailedInPause);
+});
+
+test('a failure while Pawl was only busy is a result', async () => {
+  const folder = scratch();
+  const captured = captureIn(folder, 'touch ../started; until [ -e ../go ]; do sleep 0.05; done; exit 1');
+  await expect.poll(() => existsSync(join(folder, 'started'))).toBe(true);
+  execFileSync('sh', ['-c', 'sleep 4; touch go'], { cwd: folder });
+  expect(await captured).toMatchObject({ exitCode: 1 });
 });
 
 test.for([

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { afterAwake, pauseCount } from './awake.js';
+import { afterAwake, stopCount } from './awake.js';
 import { DiskWatch } from './disk-watch.js';
 import { OutputFile } from './output-file.js';
 import type { Sandbox } from './sandbox.js';
@@ -40,7 +40,7 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
   const abort = (): void => stop.abort();
   const output = new OutputFile(file, OUTPUT_LIMIT_MIB * 2 ** 20);
   const disk = new DiskWatch(dirname(file), abort);
-  const pauses = pauseCount();
+  const stops = stopCount();
   const cancelTimer = afterAwake(timeoutMs, abort);
   output.full.addEventListener('abort', abort);
   signal?.addEventListener('abort', abort);
@@ -57,7 +57,7 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
   const excerpt = await excerptOf(file);
   disk.check(exitCode, excerpt);
   if (disk.wasFull) return { exitCode: exitCode || 1, cutOff: null, excerpt: `${excerpt}\n[it filled the disk]` };
-  if (repeatable && exitCode !== 0 && pauseCount() > pauses)
+  if (repeatable && exitCode !== 0 && stopCount() > stops)
     throw new FailedInPause('Pawl was paused each time that this command ran');
   return { exitCode, cutOff: output.full.aborted ? 'output' : stop.signal.aborted ? 'time' : null, excerpt };
 }

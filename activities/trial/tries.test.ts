@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { MockActivityEnvironment } from '@temporalio/testing';
 import { expect, test } from 'vitest';
@@ -22,8 +21,7 @@ test('a second try joins one that is still at work, and other work is apart', as
   expect(await run('3', 'a')).toBe(3);
 });
 
-test('a result that came after a pause is kept for the next try of that activity alone', async () => {
-  const pauses = ['3.1'];
-  const run = counting(() => execFileSync('sleep', [pauses.pop() ?? '0']));
+test('a result is kept for the next try of that activity alone, in case Temporal never got it', async () => {
+  const run = counting(() => {});
   expect([await run('1'), await run('1'), await run('2')]).toEqual([1, 1, 2]);
 });

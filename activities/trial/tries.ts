@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { afterAwake, pauseCount } from '../../sandbox/awake.js';
+import { afterAwake, wasPausedWithin } from '../../sandbox/awake.js';
 
 const HEARTBEAT_MS = 1000;
 /** Temporal's next try comes once it has missed the heartbeats. */
@@ -15,20 +15,21 @@ interface Try {
 }
 
 /**
- * Sends heartbeats for each activity. After a pause Temporal gives up on a try that is still at work, and starts
- * another. That one gets the first one's result, so that nothing runs twice at once, or is paid for twice.
+ * Sends heartbeats for each activity. When a pause or a lost connection keeps them from Temporal, it starts another
+ * try. That one gets the first one's result, so that nothing runs twice at once, or is paid for twice.
  */
 export function withSharedTries<Activities extends object>(activities: Activities): Activities {
   const tries = new Map<string, Try>();
 
   const begin = (key: string, id: string, work: () => Promise<unknown>): Promise<unknown> => {
-    const pauses = pauseCount();
+    const { isLocal } = Context.current().info;
     const begun: Try = { id, result: work(), hasEnded: false };
     const forget = (): void => void (tries.get(key) === begun && tries.delete(key));
     tries.set(key, begun);
     begun.result.then(() => {
       begun.hasEnded = true;
-      if (pauseCount() === pauses) forget();
+      // Local activities are many, and only a pause can lose their results.
+      if (isLocal && !wasPausedWithin(KEEP_RESULT_MS)) forget();
       else afterAwake(KEEP_RESULT_MS, forget);
     }, forget);
     return begun.result;

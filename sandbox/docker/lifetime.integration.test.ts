@@ -36,7 +36,8 @@ function asPlainUser(image, services, body) {
     import fs from 'node:fs';
     import { docker } from '${BUILT_PROVIDER}';
     const spec = { label: 'plain', folder: process.cwd(), network: false, mounts: [], hide: [], services: ${JSON.stringify(services)} };
-    const sandbox = await docker.open({ ...spec, environment: { image: '${image}' } });
+    const environment = { image: '${image}', platform: { os: 'linux', arch: process.arch } };
+    const sandbox = await docker.open({ ...spec, environment });
     const run = (command) => sandbox.run(command, { onStdout: (chunk) => process.stdout.write(chunk) });
     const appears = async (path) => { while (!fs.existsSync(path)) await new Promise((go) => setTimeout(go, 20)); };
     ${body}`;

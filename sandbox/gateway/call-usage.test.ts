@@ -7,7 +7,7 @@ import { responses } from './formats/responses.js';
 import { isLocalServer } from './local-server.js';
 import { Meter } from './meter.js';
 import { explainUnknownPrice, loadPrices } from './prices.js';
-import { json, rig, SAMPLES, stream } from './rig.js';
+import { json, rig, SAMPLES, stream } from '../../e2e/gateway-rig.js';
 
 const [HAIKU, SONNET, OPUS] = ['claude-haiku-4-5', 'claude-sonnet-4-5', 'claude-opus-4-1'];
 const listPrices = await loadPrices({});

@@ -1,7 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { retryDelay } from './backoff.js';
 import { connectionFault, statusFault } from './faults.js';
-import { everyProvider, json, KEY, openStream, rig, SAMPLES, sse, stream, TOKENS, upstream } from './rig.js';
+import {
+  everyProvider,
+  json,
+  KEY,
+  openStream,
+  rig,
+  SAMPLES,
+  sse,
+  stream,
+  TOKENS,
+  upstream,
+} from '../../e2e/gateway-rig.js';
 
 const { anthropic, chat, responses } = SAMPLES;
 const ASK = { model: 'm' };
@@ -70,6 +81,38 @@ describe('an outage', () => {
     expect(retryDelay(1, { 'retry-after-ms': '2500', 'retry-after': '3' })).toBe(2500);
     expect(retryDelay(1, { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' })).toBe(300_000);
   });
+});
+
+describe('a held call beside one that is answered', () => {
+  const stuck = fail(503, {}, { 'retry-after': '200' });
+
+  test('does not hold the agent, or starve it at its exit', async () => {
+    const { start, send, holds, gateway } = await rig([stuck, answer]);
+    start(anthropic.path, ASK);
+    await expect.poll(() => holds.length).toBe(1);
+    await send(anthropic.path, ASK);
+    expect([holds.at(-1), gateway.starved]).toEqual([null, false]);
+    await gateway.close();
+    expect(gateway.starved).toBe(false);
+  });
+
+  test('holds the agent if it came after the answer', async () => {
+    const { start, send, holds, gateway } = await rig([answer, stuck]);
+    await send(anthropic.path, ASK);
+    start(anthropic.path, ASK);
+    await expect.poll(() => holds).toEqual([expect.stringContaining('503')]);
+    expect(gateway.starved).toBe(true);
+  });
+});
+
+test('a call whose agent soon hangs up has failed, but is no outage', async () => {
+  const ends = [];
+  const { start, requests, gateway } = await rig([() => {}], { onEnd: (failure) => ends.push(failure) });
+  const request = start(chat.path, ASK);
+  await expect.poll(() => requests.length).toBe(1);
+  request.destroy();
+  await gateway.close();
+  expect([ends, gateway.starved]).toMatchObject([[{ message: expect.stringContaining('hung up') }], false]);
 });
 
 describe('a refusal', () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { MAX_REQUEST_BYTES } from './request-body.js';
-import { json, KEY, openStream, rig, SAMPLES, sse, stream, TOKENS } from './rig.js';
+import { json, KEY, openStream, rig, SAMPLES, sse, stream, TOKENS } from '../../e2e/gateway-rig.js';
 
 const { anthropic, chat, gemini, responses } = SAMPLES;
 const ASK = { model: 'm' };

@@ -3,15 +3,23 @@ import type { Cause } from './faults.js';
 import { PROVIDERS, type GatewayOptions, type Provider } from './types.js';
 import { missingKey } from './upstreams.js';
 
+/** How long an answer shows that the agent is not waiting for the calls that were held at the time. */
+const AT_WORK_MS = 30_000;
+
 /** How the providers have treated one agent's calls, and what of that the trial should hear. */
 export class Health {
-  private readonly held = new Set<object>();
+  /** The failing calls for which the agent is taken to wait, each with its reason. */
+  private readonly held = new Map<object, string>();
+  /** Failing calls that the agent does without, such as a request for a title, since its other calls are answered. */
+  private readonly sideCalls = new Map<object, string>();
   private readonly answering = new Set<Provider>();
   private readonly waiting = new Set<object>();
   /** An outage lasts until a call ends in another way. */
   private outageSince: number | null = null;
   private lastCallStarved = false;
   private cancelHoldTimer: (() => void) | undefined;
+  private cancelSideTimer: (() => void) | undefined;
+  private anyCallEnded = false;
   private refused = false;
 
   constructor(private readonly options: GatewayOptions) {}
@@ -40,8 +48,9 @@ export class Health {
   }
 
   hold(call: object, reason: string): void {
+    if (this.sideCalls.has(call)) return void this.sideCalls.set(call, reason);
     const isFirst = this.held.size === 0;
-    this.held.add(call);
+    this.held.set(call, reason);
     if (isFirst) this.options.onHold(reason);
     const leftMs = this.noteOutage(reason);
     this.cancelHoldTimer?.();
@@ -50,15 +59,19 @@ export class Health {
   }
 
   release(call: object): void {
+    this.sideCalls.delete(call);
     if (!this.held.delete(call) || this.held.size > 0) return;
     this.cancelHoldTimer?.();
     this.options.onHold(null);
   }
 
   /** `cause` is `null` for a call that was answered. */
-  ended(cause: Cause | null, message = ''): void {
+  ended(call: object, cause: Cause | null, message = ''): void {
+    if (cause && this.sideCalls.has(call)) return;
+    this.anyCallEnded = true;
     this.lastCallStarved = cause === 'outage';
     this.options.onEnd?.(cause && { message, notFound: cause === 'model' });
+    if (!cause) this.setHeldCallsAside();
     if (cause === 'outage') this.noteOutage(message);
     else if (this.held.size === 0) this.outageSince = null;
   }
@@ -66,6 +79,33 @@ export class Health {
   /** A call that the gateway itself turned away. */
   rejected(message: string): void {
     this.options.onEnd?.({ message, notFound: false });
+  }
+
+  /** An agent may cancel a call, so this tells the user something only if no call has ended in another way. */
+  hungUp(): void {
+    if (!this.anyCallEnded) this.rejected('the agent hung up before the provider answered.');
+  }
+
+  private setHeldCallsAside(): void {
+    for (const [call, reason] of this.held) {
+      this.release(call);
+      this.sideCalls.set(call, reason);
+    }
+    this.restartSideTimer();
+  }
+
+  private restartSideTimer(): void {
+    this.cancelSideTimer?.();
+    if (this.sideCalls.size > 0) this.cancelSideTimer = afterAwake(AT_WORK_MS, () => this.holdSideCalls());
+  }
+
+  /** The agent has gone quiet, so it may need these calls after all. */
+  private holdSideCalls(): void {
+    if (this.waiting.size > 0) return this.restartSideTimer();
+    for (const [call, reason] of this.sideCalls) {
+      this.sideCalls.delete(call);
+      this.hold(call, reason);
+    }
   }
 
   /** Returns how much longer the outage may last. */

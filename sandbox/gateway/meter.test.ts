@@ -8,7 +8,7 @@ import { responses } from './formats/responses.js';
 import { Meter } from './meter.js';
 import { readPieces } from './pieces.js';
 import { hasPrice, loadPrices } from './prices.js';
-import { SAMPLES, sse, TOKENS } from './rig.js';
+import { SAMPLES, sse, TOKENS } from '../../e2e/gateway-rig.js';
 
 const RUNS = { seed: 1, numRuns: 100 };
 const costOf = await loadPrices({});

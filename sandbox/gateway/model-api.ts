@@ -39,7 +39,7 @@ export class ModelApi {
 
     const isUnasked = format.ensureUsage?.(body);
     const report = await this.reporter(route, request, body, client);
-    if (this.closing.aborted || response.destroyed) return;
+    if (this.closing.aborted || response.destroyed) return this.health.hungUp();
     if (!(await this.options.admit())) throw new Rejection(403, 'a limit on tokens, steps or cost is reached.');
     const { health, closing } = this;
     // The body is written anew, so that the provider cannot read it otherwise than the gateway did.

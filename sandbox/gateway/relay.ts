@@ -46,8 +46,6 @@ const STALLED: Fault = {
 const HUNG_UP: Fault = { cause: 'outage', detail: 'it was silent until the agent hung up' };
 
 const KEEP_ALIVE_MS = 60_000;
-/** An agent that hangs up after this much silence gave up on the provider. One that does so sooner changed its mind. */
-const GAVE_UP_MS = 30_000;
 /** A model whose tool call does not parse may do better on another sample. */
 const MOST_SAMPLES = 3;
 
@@ -87,6 +85,7 @@ export class Relay {
       closing.removeEventListener('abort', abandon);
       if (this.toAgent.begun) this.settle(this.reportedFault);
       else if (setback) this.settle(setback.fault);
+      else if (this.state !== 'settled') health.hungUp();
       health.release(this);
     }
   }
@@ -99,7 +98,7 @@ export class Relay {
       return await (answer.statusCode < 300 ? this.passAnswer(answer, silence) : this.passError(answer));
     } catch (error) {
       const isAbandoned = this.abandoned.signal.aborted;
-      if (isAbandoned && silence.ms < GAVE_UP_MS && !silence.spansPause) throw error;
+      if (isAbandoned && !silence.isLong) throw error;
       const stall = isAbandoned ? HUNG_UP : silence.stalled.aborted ? STALLED : null;
       if (stall && !this.meter.finished) health.stalled();
       return this.breakOff(stall, error);
@@ -205,8 +204,8 @@ export class Relay {
 
   private judge(fault: Fault | null): void {
     const { health, client } = this.options;
-    if (!fault) return health.ended(null);
-    health.ended(fault.cause, client.explain(fault));
+    if (!fault) return health.ended(this, null);
+    health.ended(this, fault.cause, client.explain(fault));
     if (needsUser(fault)) health.refuse(client.provider, client.explain(fault));
   }
 

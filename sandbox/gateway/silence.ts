@@ -1,10 +1,11 @@
-import { afterAwake, awakeMs, pauseCount } from '../awake.js';
+import { afterAwake, awakeMs, wasPausedWithin } from '../awake.js';
 import type { Health } from './health.js';
+
+const LONG_MS = 30_000;
 
 /** Times how long a provider has said nothing on one attempt at a call. */
 export class Silence {
   private readonly stall = new AbortController();
-  private readonly pausesBefore = pauseCount();
   private since = awakeMs();
   private cancelTimer: () => void;
 
@@ -21,13 +22,9 @@ export class Silence {
     return this.stall.signal;
   }
 
-  get ms(): number {
-    return awakeMs() - this.since;
-  }
-
-  /** While Pawl was paused, the agent heard nothing either. */
-  get spansPause(): boolean {
-    return pauseCount() !== this.pausesBefore;
+  /** Whether an agent that hangs up now gave up on the provider. While Pawl was paused, it heard nothing either. */
+  get isLong(): boolean {
+    return awakeMs() - this.since >= LONG_MS || wasPausedWithin(LONG_MS);
   }
 
   break(): void {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hostProxy } from './host-proxy.js';
-import { json, KEY, rig, SAMPLES } from './rig.js';
+import { json, KEY, rig, SAMPLES } from '../../e2e/gateway-rig.js';
 import { describeProviders, findUpstream, missingKey } from './upstreams.js';
 
 const { anthropic, chat, gemini } = SAMPLES;

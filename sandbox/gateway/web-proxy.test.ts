@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { ProxyAgent } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { allowedBy, invalidAllowHost, isLocalAddress, parseAuthority } from './allow-list.js';
-import { json, listen, rig, SAMPLES, upstream } from './rig.js';
+import { json, listen, rig, SAMPLES, upstream } from '../../e2e/gateway-rig.js';
 
 /** Every name resolves to loopback, where the site is. */
 async function proxied(patterns: (port: number) => string[]) {

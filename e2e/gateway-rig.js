@@ -4,7 +4,7 @@ import { createServer, request } from 'node:http';
 import { duplexPair } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { Gateway } from './gateway.js';
+import { Gateway } from '../sandbox/gateway/gateway.js';
 
 export const KEY = 'sk-real/0123456789abcdef';
 
