@@ -1,5 +1,8 @@
+import { Context } from '@temporalio/activity';
 import { pageOf, type FrontierPage } from '../dags/frontier-pages.js';
+import { jsonPage, type Page } from '../dags/pages.js';
 import type { Standing } from '../dags/standing.js';
+import type { EventBody } from '../traces/events.js';
 import { jobAddress } from '../traces/state/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Trace } from '../traces/trace.js';
@@ -7,8 +10,10 @@ import { testBaselines } from './baselines/index.js';
 import { pack, unpack, type Entry } from './trial/entries.js';
 import { feedbackFor } from './feedback/index.js';
 import type { CheckpointOrder } from './grading/grader.js';
-import { jobActivities, type JobActivities } from './dispatch/index.js';
-import { Kit, packed } from './kit.js';
+import { backlogState } from './dispatch/backlog-state.js';
+import { jobStart, type JobOrder } from './dispatch/job-events.js';
+import { despiteOutages } from './trial/outages.js';
+import type { TrialRuntime } from './trial/runtime.js';
 import { prepare } from './trial/prepare.js';
 import type { TrialRegistry, TrialAddress } from './trial/registry.js';
 import { adoptTurn, rollBack } from './trial/rewind.js';
@@ -23,106 +28,154 @@ export interface LoadedTrial {
   broken: number;
 }
 
-/** None writes to a trace but `append`: the others return entries for the workflow. */
-export interface Activities extends JobActivities {
-  claimWorker(this: void, address: TrialAddress): Promise<string>;
-  loadTrial(this: void, address: TrialAddress): Promise<LoadedTrial>;
-  loadFrontier(this: void, address: TrialAddress, from: number): Promise<FrontierPage>;
-  append(this: void, address: TrialAddress, seq: number, entries: Entry[]): Promise<boolean>;
-  prepareTrial(this: void, address: TrialAddress): Promise<Entry[]>;
-  watchRound(this: void, address: TrialAddress, order: RoundOrder): Promise<Entry[]>;
-  interruptRound(this: void, address: TrialAddress, ranMs: number): Promise<Entry[]>;
-  testCheckpoint(
-    this: void,
-    address: TrialAddress,
-    order: CheckpointOrder,
-  ): Promise<{ entries: Entry[]; flipped: number[]; broken: number }>;
-  testEndState(this: void, address: TrialAddress, options: { bisect: boolean }): Promise<Entry>;
-  giveFeedback(this: void, address: TrialAddress): Promise<Entry[]>;
-  unrecordedCalls(this: void, address: TrialAddress): Promise<Entry[]>;
-  rollBack(this: void, address: TrialAddress): Promise<Entry[]>;
-  adoptTurn(this: void, address: TrialAddress): Promise<Entry[]>;
-  nextSteps(this: void, address: TrialAddress): Promise<unknown[]>;
-  runStep(this: void, address: TrialAddress, step: unknown): Promise<Entry[]>;
-  closeTrial(this: void, address: TrialAddress): Promise<void>;
+type Activity<Args extends unknown[], Result> = (address: TrialAddress, ...args: Args) => Promise<Result>;
+
+/**
+ * Activities return entries, and the workflow has `append` write them. The one other writer of a trace is `openJob`,
+ * which begins the trace of a job.
+ */
+export interface Activities {
+  claimWorker: Activity<[], string>;
+  loadTrial: Activity<[], LoadedTrial>;
+  loadFrontier: Activity<[from: number], FrontierPage>;
+  append: Activity<[seq: number, entries: Entry[]], boolean>;
+  prepareTrial: Activity<[], Entry[]>;
+  closeTrial: Activity<[], void>;
+
+  watchRound: Activity<[order: RoundOrder], Entry[]>;
+  interruptRound: Activity<[ranMs: number], Entry[]>;
+  giveFeedback: Activity<[], Entry[]>;
+  rollBack: Activity<[], Entry[]>;
+  adoptTurn: Activity<[], Entry[]>;
+
+  testCheckpoint: Activity<[order: CheckpointOrder], { entries: Entry[]; flipped: number[]; broken: number }>;
+  testEndState: Activity<[options: { bisect: boolean }], Entry>;
+  unrecordedCalls: Activity<[], Entry[]>;
+
+  loadBacklog: Activity<[from: number], Page>;
+  startJob: Activity<[order: JobOrder], Entry[]>;
+  openJob: Activity<[round: number], void>;
+  endJob: Activity<[round: number], Entry[]>;
+  mergeJob: Activity<[round: number], { entries: Entry[]; claimed: number[] }>;
+
+  nextSteps: Activity<[], unknown[]>;
+  runStep: Activity<[step: unknown], Entry[]>;
 }
 
 export function createActivities(registry: TrialRegistry): Activities {
-  const kit = new Kit(registry);
+  const runOf = async ({ run }: TrialAddress): Promise<RunFolder> => (await registry.setup.depsOf(run)).run;
+
+  async function traceOf(address: TrialAddress): Promise<Trace> {
+    const { trial, job } = address;
+    return (await runOf(address)).trace(job === undefined ? trial : jobAddress(trial, job));
+  }
+
+  /** Lends `work` the trial's runtime on this worker. */
+  async function withRuntime<Result>(
+    address: TrialAddress,
+    work: (runtime: TrialRuntime) => Promise<Result>,
+  ): Promise<Result> {
+    const { cancellationSignal } = Context.current();
+    // A run that cannot be opened must leave nothing in the registry.
+    await runOf(address);
+    return registry.visit(address, (runtime) =>
+      despiteOutages(runtime.context, cancellationSignal, () => work(runtime)),
+    );
+  }
+
   return {
-    ...jobActivities(kit),
+    claimWorker: (address) => registry.claim(address),
 
-    nextSteps: (address) => kit.atTrial(address, async (runtime) => (await runtime.procedureSteps()).next()),
+    async loadTrial(address) {
+      const record = await (await traceOf(address)).read();
+      const { standing, header, line } = record;
+      const frontier = pageOf(line.ledger.frontier, 0);
+      return { standing, rules: rulesOf(header), frontier, broken: record.openRegressions().length };
+    },
 
-    runStep: (address, step) => kit.entriesOf(address, async (runtime) => (await runtime.procedureSteps()).run(step)),
+    loadFrontier: async (address, from) => pageOf((await (await traceOf(address)).read()).line.ledger.frontier, from),
 
-    claimWorker: (address) => kit.inRun(address, () => registry.claim(address)),
+    async append(address, seq, entries) {
+      const { blobs } = (await runOf(address)).store;
+      return (await traceOf(address)).append(seq, await Promise.all(entries.map((entry) => unpack(entry, blobs))));
+    },
 
-    loadTrial: (address) =>
-      kit.inRun(address, async (run) => {
-        const record = await traceAt(run, address).read();
-        const { standing, header, line } = record;
-        return {
-          standing,
-          rules: rulesOf(header),
-          frontier: pageOf(line.ledger.frontier, 0),
-          broken: record.openRegressions().length,
-        };
-      }),
-
-    loadFrontier: (address, from) =>
-      kit.inRun(address, async (run) => pageOf((await traceAt(run, address).read()).line.ledger.frontier, from)),
-
-    append: (address, seq, entries) =>
-      kit.inRun(address, async (run) =>
-        traceAt(run, address).append(seq, await Promise.all(entries.map((entry) => unpack(entry, run.store.blobs)))),
-      ),
-
-    prepareTrial: (address) =>
-      kit.atTrial(address, (runtime) =>
-        preparedOnce(runtime.context, async () =>
-          packed(await runtime.inTester((signal) => prepare(runtime.context, signal)), runtime),
-        ),
-      ),
-
-    watchRound: (address, order) => kit.entriesOf(address, (runtime) => runtime.watchRound(order)),
-
-    interruptRound: (address, ranMs) => kit.entriesOf(address, (runtime) => runtime.interruptRound(ranMs)),
-
-    testCheckpoint: (address, order) =>
-      kit.atTrial(address, (runtime) =>
-        testedOnce(runtime.context, order, async () => {
-          const { events, ...changes } = await runtime.grading((grader, signal) => grader.checkpoint(order, signal));
-          return { entries: await packed(events, runtime), ...changes };
-        }),
-      ),
-
-    testEndState: (address, options) =>
-      kit.atTrial(address, async (runtime) => {
-        const endState = await runtime.grading((grader, signal) => grader.endState(signal, options));
-        const baselines = await testBaselines(runtime.context, (work) => runtime.inTester(work));
-        return pack({ ...endState, ...baselines }, runtime.context.store.blobs);
-      }),
-
-    giveFeedback: (address) =>
-      kit.entriesOf(address, async (runtime) => {
-        const { text, calls } = await runtime.inTester((signal) => feedbackFor(runtime.context, signal));
-        return [...calls, { type: 'feedback', round: runtime.context.record.standing.rounds + 1, text }];
-      }),
-
-    unrecordedCalls: (address) => kit.entriesOf(address, ({ context }) => Promise.resolve(context.takeGraderCalls())),
-
-    rollBack: (address) => kit.entriesOf(address, ({ context }) => rollBack(context)),
-
-    adoptTurn: (address) => kit.entriesOf(address, ({ context }) => adoptTurn(context)),
+    prepareTrial: (address) => withRuntime(address, prepareTrial),
 
     async closeTrial(address) {
-      await kit.atTrial(address, (runtime) => runtime.close());
+      await withRuntime(address, (runtime) => runtime.close());
       await registry.forget(address);
     },
+
+    watchRound: (address, order) =>
+      withRuntime(address, async (runtime) => entriesOf(runtime, await runtime.watchRound(order))),
+    interruptRound: (address, ranMs) =>
+      withRuntime(address, async (runtime) => entriesOf(runtime, await runtime.interruptRound(ranMs))),
+    giveFeedback: (address) => withRuntime(address, giveFeedback),
+    rollBack: (address) => withRuntime(address, async (runtime) => entriesOf(runtime, await rollBack(runtime.context))),
+    adoptTurn: (address) =>
+      withRuntime(address, async (runtime) => entriesOf(runtime, await adoptTurn(runtime.context))),
+
+    testCheckpoint: (address, order) => withRuntime(address, (runtime) => testCheckpoint(runtime, order)),
+    testEndState: (address, options) => withRuntime(address, (runtime) => testEndState(runtime, options)),
+    unrecordedCalls: (address) =>
+      withRuntime(address, (runtime) => entriesOf(runtime, runtime.context.takeGraderCalls())),
+
+    loadBacklog: (address, from) =>
+      withRuntime(address, ({ context }) => Promise.resolve(jsonPage(backlogState(context), from))),
+    startJob: (address, order) => withRuntime(address, (runtime) => startJob(runtime, order)),
+    openJob: (address, round) => withRuntime(address, (runtime) => runtime.parallelAgents.open(round)),
+    endJob: (address, round) =>
+      withRuntime(address, async (runtime) => entriesOf(runtime, [await runtime.parallelAgents.end(round)])),
+    mergeJob: (address, round) => withRuntime(address, (runtime) => mergeJob(runtime, round)),
+
+    nextSteps: (address) => withRuntime(address, async (runtime) => (await runtime.procedureSteps()).next()),
+    runStep: (address, step) => withRuntime(address, (runtime) => runStep(runtime, step)),
   };
 }
 
-function traceAt(run: RunFolder, { trial, job }: TrialAddress): Trace {
-  return run.trace(job === undefined ? trial : jobAddress(trial, job));
+function entriesOf({ context }: TrialRuntime, events: EventBody[]): Promise<Entry[]> {
+  return Promise.all(events.map((event) => pack(event, context.store.blobs)));
+}
+
+function prepareTrial(runtime: TrialRuntime): Promise<Entry[]> {
+  const { context } = runtime;
+  return preparedOnce(context, async () =>
+    entriesOf(runtime, await runtime.inTester((signal) => prepare(context, signal))),
+  );
+}
+
+async function giveFeedback(runtime: TrialRuntime): Promise<Entry[]> {
+  const { context } = runtime;
+  const { text, calls } = await runtime.inTester((signal) => feedbackFor(context, signal));
+  return entriesOf(runtime, [...calls, { type: 'feedback', round: context.record.standing.rounds + 1, text }]);
+}
+
+function testCheckpoint(runtime: TrialRuntime, order: CheckpointOrder): ReturnType<Activities['testCheckpoint']> {
+  return testedOnce(runtime.context, order, async () => {
+    const { events, ...changes } = await runtime.grading((grader, signal) => grader.checkpoint(order, signal));
+    return { entries: await entriesOf(runtime, events), ...changes };
+  });
+}
+
+async function testEndState(runtime: TrialRuntime, options: { bisect: boolean }): Promise<Entry> {
+  const endState = await runtime.grading((grader, signal) => grader.endState(signal, options));
+  const baselines = await testBaselines(runtime.context, (work) => runtime.inTester(work));
+  return pack({ ...endState, ...baselines }, runtime.context.store.blobs);
+}
+
+async function startJob(runtime: TrialRuntime, order: JobOrder): Promise<Entry[]> {
+  return entriesOf(runtime, await runtime.inTester((signal) => jobStart(runtime.context, order, signal)));
+}
+
+async function mergeJob(runtime: TrialRuntime, round: number): ReturnType<Activities['mergeJob']> {
+  const events = await runtime.inTester((signal) => runtime.merger.merge(round, signal));
+  const units = events.find((event) => event.type === 'merged')?.units ?? [];
+  const claimed = units.map((unit) => runtime.context.record.line.positionOf(unit));
+  return { entries: await entriesOf(runtime, events), claimed };
+}
+
+async function runStep(runtime: TrialRuntime, step: unknown): Promise<Entry[]> {
+  const steps = await runtime.procedureSteps();
+  return entriesOf(runtime, await steps.run(step));
 }

@@ -3,8 +3,6 @@ import type { Standing } from './standing.js';
 import type { JobVerdict } from './steps.js';
 import type { Limits } from './stop-rules.js';
 
-const IDLE_TRIES_TO_STALL = 2;
-
 export type Progress = 'open' | 'finished' | 'given-up';
 
 /** The open nodes that nothing holds back, prerequisites first. `holdsBack` is asked of a node that was given up. */
@@ -26,24 +24,17 @@ export function readyNodes(
   return ready;
 }
 
-/** A conflict is no try: it is not the worker's fault, and each takes another merge, of which there are only so many. */
+/** A conflict is no try: it is not the agent's fault, and each takes another merge, of which there are only so many. */
 export function triesIn(verdicts: readonly JobVerdict[]): number {
   return verdicts.filter((verdict) => verdict !== 'conflict').length;
 }
 
-/** Why a unit with these verdicts so far gets no further worker; `null` if it does. */
-export function reasonToGiveUp(verdicts: readonly JobVerdict[], { rounds }: Limits): 'stalled' | 'rounds' | null {
-  const last = verdicts.slice(-IDLE_TRIES_TO_STALL);
-  if (last.length === IDLE_TRIES_TO_STALL && last.every((verdict) => verdict === 'idle')) return 'stalled';
-  return rounds > 0 && triesIn(verdicts) >= rounds ? 'rounds' : null;
-}
-
-/** The workers' times add up, so the next gets an equal share of what no other may use. `ready` units wait for one. */
-export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, workers: number, ready: number): number {
+/** The agents' times add up, so the next gets an equal share of what no other may use. `ready` units wait for one. */
+export function jobAllowanceMs({ agentMs, jobs }: Standing, limits: Limits, agents: number, ready: number): number {
   const working = jobs.filter(({ stage }) => stage === 'working');
   const promisedMs = working.reduce((sum, { allowanceMs }) => sum + allowanceMs, 0);
   // Work that waits to be merged may make more units ready, and those need time too.
-  const sharers = Math.max(1, Math.min(workers - working.length, working.length < jobs.length ? Infinity : ready));
+  const sharers = Math.max(1, Math.min(agents - working.length, working.length < jobs.length ? Infinity : ready));
   return Math.min(Math.ceil((limits.agentTimeMs - agentMs - promisedMs) / sharers), limits.roundTimeMs ?? Infinity);
 }
 

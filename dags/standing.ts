@@ -15,7 +15,7 @@ export interface OpenRound {
   fruitful: boolean;
 }
 
-/** A worker's round, until its work is merged or sent back. */
+/** The round of one parallel agent, until its work is merged or sent back. */
 export interface Job {
   round: number;
   unit: string;
@@ -165,7 +165,7 @@ function openRound({ round }: Standing): OpenRound {
 
 function openJob({ jobs }: Standing, { round }: { round: number }): Job {
   const job = jobs.find((job) => job.round === round);
-  if (!job) throw new Error(`no worker has round ${round}`);
+  if (!job) throw new Error(`no job has round ${round}`);
   return job;
 }
 

@@ -17,7 +17,7 @@ export type Stop = (typeof STOPS)[number];
 export const TRIGGERS = ['start', 'timed', 'commit', 'round-end'] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
-/** What came of a worker's round: merged, nothing to merge, or sent back by a conflict, a gate or the ratchet. */
+/** What came of a parallel agent's round: merged, nothing to merge, or sent back by a conflict, a gate or the ratchet. */
 export const JOB_VERDICTS = ['kept', 'idle', 'conflict', 'refused', 'regressed'] as const;
 export type JobVerdict = (typeof JOB_VERDICTS)[number];
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyStep, newStanding } from './standing.js';
-import { roundAllowanceMs, stopReason } from './stop-rules.js';
+import { roundAllowanceMs, stopAfterRound } from './stop-rules.js';
 
 const limits = { rounds: 3, agentTimeMs: 1000, roundTimeMs: null, budget: {} };
 const begin = { type: 'round-started' };
@@ -31,11 +31,11 @@ test.each([
   ['after idle rounds with an edit between', [idle, edit, idle], 'rounds'],
   ['after a round that only claims', [idle, round(leaving(1))], null],
 ])('the reason to stop %s', (_, steps, reason) => {
-  expect(stopReason(standingAfter(...steps), limits)).toBe(reason);
+  expect(stopAfterRound(standingAfter(...steps), limits)).toBe(reason);
 });
 
 test('0 rounds is no limit', () => {
-  expect(stopReason(standingAfter(edit, edit, edit, edit), { ...limits, rounds: 0 })).toBeNull();
+  expect(stopAfterRound(standingAfter(edit, edit, edit, edit), { ...limits, rounds: 0 })).toBeNull();
 });
 
 test('a round may use what the earlier rounds left, up to its own limit', () => {

@@ -15,7 +15,7 @@ export const replay = z.object({
   ),
 });
 
-/** For the trace of one worker, which holds one round. */
+/** For the trace of one parallel agent, which holds one round. */
 export const job = z.object({ unit: z.string(), brief: z.string() });
 
 export const loopEvents = [
@@ -26,9 +26,9 @@ export const loopEvents = [
   /** The next round begins from a recorded run's turn, and is tested as a child of checkpoint 0, whose `content` this is. */
   z.object({ type: z.literal('adopted'), turn: count, content: hash, unclaimed: count }),
 
-  /** A worker gets a unit. Its round runs beside others, from the tree `files`, which builds on the tree `base`. */
+  /** An agent gets a unit. Its round runs beside others, from the tree `files`, which builds on the tree `base`. */
   z.object({ type: z.literal('job-started'), round, ...job.shape, allowanceMs: count, files: hash, base: hash }),
-  /** All that scoring needs of the worker's own trace. `units` are its new claims. */
+  /** All that scoring needs of the job's own trace. `units` are its new claims. */
   z.object({
     type: z.literal('job-ended'),
     round,
@@ -50,7 +50,7 @@ export const loopEvents = [
     type: z.literal('job-closed'),
     round,
     verdict: z.enum(JOB_VERDICTS),
-    /** Work that goes back to a worker, with the reason. */
+    /** Work that goes back to an agent, with the reason. */
     returned: z.object({ files: hash, base: hash, conflicts: names, reason: z.string() }).optional(),
   }),
 ] as const;

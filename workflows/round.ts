@@ -6,7 +6,7 @@ import { StartAfresh, type Trial } from './trial-state.js';
 
 /** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
 export async function playRound(trial: Trial, { noMoreTime = false } = {}): Promise<void> {
-  const { standing, rules } = trial;
+  const { address, activities, standing, rules } = trial;
   if (!standing.round) await trial.record({ type: 'round-started', round: standing.rounds + 1 });
   const round = standing.round!;
   const allowanceMs = noMoreTime ? 0 : roundAllowanceMs(standing, rules.limits);
@@ -23,7 +23,7 @@ export async function playRound(trial: Trial, { noMoreTime = false } = {}): Prom
 
   await together(() => watchAgent(trial, allowanceMs, () => testerHasLeft), testSnapshots);
   if (trial.historyIsLong) throw new StartAfresh();
-  if (rules.ratchet && trial.broken > 0) await trial.rollBack();
+  if (trial.mustRollBack) await trial.rewind(await activities.rollBack(address));
   await trial.record({ type: 'round-ended' });
 }
 

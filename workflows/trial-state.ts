@@ -27,7 +27,7 @@ export class Trial {
     readonly activities: Activities,
     loaded: LoadedTrial,
     public frontier: Frontier,
-    /** Of the whole execution, its workers' included. */
+    /** Of the whole execution, its jobs' included. */
     private readonly appends: { count: number },
   ) {
     ({ standing: this.standing, rules: this.rules, broken: this.broken } = loaded);
@@ -39,20 +39,20 @@ export class Trial {
     return new Trial(address, activities, loaded, frontier, appends);
   }
 
-  /** The trace of one worker's round. */
+  /** The trace of one parallel agent's round. */
   async ofJob(job: number): Promise<Trial> {
     await this.activities.openJob(this.address, job);
     return Trial.load({ ...this.address, job }, this.activities, this.appends);
   }
 
-  /** Undoes the open round, or the merge in hand. */
-  async rollBack(): Promise<void> {
-    await this.record(...(await this.activities.rollBack(this.address)));
-    await this.reloadLedger();
+  /** Whether the ratchet undoes the open round, or the merge in hand. */
+  get mustRollBack(): boolean {
+    return this.rules.ratchet && this.broken > 0;
   }
 
-  /** After the line has gone back to an older checkpoint. */
-  async reloadLedger(): Promise<void> {
+  /** Records events that take the trial back to an older checkpoint, and loads the frontier as it was there. */
+  async rewind(entries: Entry[]): Promise<void> {
+    await this.record(...entries);
     ({ frontier: this.frontier, broken: this.broken } = await Trial.load(this.address, this.activities));
   }
 

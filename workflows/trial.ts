@@ -9,8 +9,8 @@ import {
 import type { TrialAddress } from '../activities/trial/registry.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
-import { dynamic } from './dynamic.js';
-import { loops } from './loops.js';
+import { playInParallel } from './dynamic.js';
+import { playLoop } from './loops.js';
 import { runProcedure } from './procedure.js';
 import { playRound, suspendRound, testNextSnapshot } from './round.js';
 import { StartAfresh, Trial } from './trial-state.js';
@@ -48,9 +48,9 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
   try {
     const trial = await Trial.load(address, activities);
     setHandler(progressQuery, () => progressOf(trial));
-    const halt = await walk(trial, worker, order.cancel).then(
+    const halt = await playTrial(trial, worker, order.cancel).then(
       () => null,
-      (failure) => CancellationScope.nonCancellable(() => breakOff(trial, failure)),
+      (failure) => CancellationScope.nonCancellable(() => suspendOrFail(trial, failure)),
     );
     await CancellationScope.nonCancellable(() => activities.closeTrial(address));
     return halt;
@@ -64,7 +64,7 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
   }
 }
 
-async function walk(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
+async function playTrial(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
   const { address, activities, standing, rules } = trial;
   if (worker && worker !== standing.assignment?.worker) await trial.record({ type: 'assigned', worker });
   if (standing.stop === 'error' && !cancel) await trial.record({ type: 'retried' });
@@ -77,14 +77,14 @@ async function walk(trial: Trial, worker: string | undefined, cancel = false): P
     await testNextSnapshot(trial);
   }
   if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
-  if (cancel && standing.jobs.length > 0) await dynamic(trial, { noMoreTime: true });
-  const stop = cancel ? 'cancelled' : await loops[rules.loop](trial);
+  if (cancel && standing.jobs.length > 0) await playInParallel(trial, { noMoreTime: true });
+  const stop = cancel ? 'cancelled' : await playLoop(trial);
   await trial.record(await activities.testEndState(address, { bisect: !cancel }));
   await trial.record({ type: 'ended', stop });
 }
 
 /** Leaves the trial either suspended, or ended as an `error`. */
-async function breakOff(trial: Trial, failure: unknown): Promise<Halt | null> {
+async function suspendOrFail(trial: Trial, failure: unknown): Promise<Halt | null> {
   if (failureType(failure) === WORKER_LOST || (failure instanceof StartAfresh && !trial.cancelled)) throw failure;
   const halt = HALTS.find((halt) => halt === failureType(failure)) ?? null;
   const suspended =

@@ -11,7 +11,7 @@ const OURS = 'merged work';
 const THEIRS = 'your work';
 const ALWAYS_GENERATED = ['__pycache__/', '.pytest_cache/'];
 
-/** A worker's files, joined to those that were merged while it worked. */
+/** An agent's files, joined to those that were merged while it worked. */
 export async function mergeWork(
   context: TrialContext,
   base: Tree,

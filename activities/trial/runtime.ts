@@ -3,7 +3,7 @@ import { trialResult } from '../../traces/results/trial-result.js';
 import { AgentSandbox } from '../round/agent-sandbox.js';
 import { Grader } from '../grading/grader.js';
 import { ParallelAgents } from '../dispatch/parallel-agents.js';
-import { Dispatcher } from '../dispatch/dispatcher.js';
+import { Merger } from '../dispatch/merger.js';
 import { roundFile } from '../round/launch.js';
 import { checkDisk } from './outages.js';
 import { Round, type RoundOrder } from '../round/round.js';
@@ -14,8 +14,8 @@ import { permanentFailure } from './failures.js';
 
 /** The live parts of one trial on this worker: at most one agent process, and one job for the tester. */
 export class TrialRuntime {
-  readonly dispatcher: Dispatcher;
-  readonly parallelAgents: ParallelAgents;
+  readonly merger: Merger;
+  readonly parallelAgents: ParallelAgents<TrialRuntime>;
   private readonly box: AgentSandbox;
   private round: Round | undefined;
   private grader: Grader | undefined;
@@ -28,8 +28,8 @@ export class TrialRuntime {
     private readonly procedure?: Procedure,
   ) {
     this.box = new AgentSandbox(context);
-    this.dispatcher = new Dispatcher(context);
-    this.parallelAgents = new ParallelAgents(context, this.dispatcher, (own) => new TrialRuntime(own));
+    this.merger = new Merger(context);
+    this.parallelAgents = new ParallelAgents(context, (own) => new TrialRuntime(own));
   }
 
   /** Starts the agent unless it is running, and gives the next thing seen of it. */

@@ -7,14 +7,14 @@ export interface JobRecord {
   closed?: EventOf<'job-closed'>;
 }
 
-/** The workers' rounds of a `dynamic` trial. */
+/** The parallel agents' rounds of a `dynamic` trial. */
 export class Jobs {
   readonly byRound = new Map<number, JobRecord>();
   private readonly closedByUnit = new Map<string, EventOf<'job-closed'>[]>();
 
   get(round: number): JobRecord {
     const job = this.byRound.get(round);
-    if (!job) throw new Error(`no worker has round ${round}`);
+    if (!job) throw new Error(`no job has round ${round}`);
     return job;
   }
 
@@ -22,6 +22,11 @@ export class Jobs {
     const job = this.get(closed.round);
     job.closed = closed;
     this.closedByUnit.set(job.started.unit, [...(this.closedByUnit.get(job.started.unit) ?? []), closed]);
+  }
+
+  /** The units for which a job has closed. */
+  get triedUnits(): string[] {
+    return [...this.closedByUnit.keys()];
   }
 
   verdictsOf(unit: string): JobVerdict[] {
@@ -33,7 +38,7 @@ export class Jobs {
   }
 }
 
-/** Where a worker's own trace is, beside its prompt and logs. */
+/** Where a job's own trace is, beside its prompt and logs. */
 export function jobAddress(trial: string, round: number): string {
   return `${trial}/rounds/${round}`;
 }
