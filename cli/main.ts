@@ -1,9 +1,9 @@
 import { CommanderError } from 'commander';
-import { InputError } from '../dags/input-error.js';
+import { InputError } from '../engine/errors.js';
+import { printable } from '../engine/text.js';
 import { EXIT, Stopped } from './exit.js';
 import { createProgram } from './program.js';
 import { printJson } from './terminal/print.js';
-import { printable } from './terminal/text.js';
 
 // A reader such as `head` may close the pipe early, which must not stop a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -42,6 +42,7 @@ const RELAYED = `(env -i "$1" -e "$2" 2>/dev/null &) | read -r _ || { echo ${NO_
 export const bubblewrap: SandboxProvider = {
   name: 'bubblewrap',
   isolates: true,
+  usesImages: false,
 
   async probe() {
     if (process.platform !== 'linux') return 'it runs on Linux only';

@@ -20,6 +20,7 @@ const WATCHED = '( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec sh -c "$
 export const local: SandboxProvider = {
   name: 'local',
   isolates: false,
+  usesImages: false,
   probe: () => Promise.resolve(process.platform === 'win32' ? 'it needs a POSIX shell: run Pawl under WSL' : null),
   prepare: () => Promise.resolve(HOST_ENVIRONMENT),
   open: async (spec) => new LocalSandbox(spec, spec.onConnection && (await listenOnLoopback(spec.onConnection))),

@@ -110,6 +110,8 @@ export interface SandboxProvider {
   readonly name: string;
   /** Whether commands are kept from the host's files, including the folders above their own. */
   readonly isolates: boolean;
+  /** Whether commands run in a container image, with services and resource limits, and not on the host's toolchains. */
+  readonly usesImages: boolean;
   /** Why it cannot be used on this machine, and what to do about that; `null` if it can. */
   probe(): Promise<string | null>;
   /** Pulls or builds the images, unless that is done. It throws an `EnvironmentError` if they cannot be had. */

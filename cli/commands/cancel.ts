@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { note } from '../terminal/print.js';
 import { examples } from './options.js';
 
 export function cancelCommand(program: Command): Command {
@@ -9,7 +10,11 @@ export function cancelCommand(program: Command): Command {
     .addHelpText('after', examples('pawl cancel runs/2026-01-05-093000-codex'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       const { runFolders } = await import('../../engine/folders/run-folders.js');
-      const { cancelRun } = await import('../../engine/run/cancel-run.js');
-      await cancelRun(await runFolders.open(path), json);
+      const { cancelLiveRun } = await import('../../engine/run/cancel-run.js');
+      const { watchRun } = await import('../run/watch.js');
+      const run = await runFolders.open(path);
+      await cancelLiveRun(run, note);
+      // This ends and scores whatever a live process left open.
+      await watchRun(run, { json, cancel: true });
     });
 }

@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { shortPath } from '../../engine/paths.js';
+import { printable, trialName } from '../../engine/text.js';
+import { printJson } from '../terminal/print.js';
 import { examples } from './options.js';
 
 export function checkoutCommand(program: Command): Command {
@@ -20,11 +23,11 @@ export function checkoutCommand(program: Command): Command {
         flags: { attempt: string; json?: boolean },
       ) => {
         const { openToRead } = await import('../../engine/folders/open-to-read.js');
-        const { checkOut, describeCheckout } = await import('../../engine/inspect/checkout.js');
-        const { printJson } = await import('../terminal/print.js');
+        const { checkOut } = await import('../../engine/inspect/checkout.js');
         const checkout = await checkOut(await openToRead(path), { task, attempt: flags.attempt, checkpoint, folder });
-        if (flags.json) printJson(checkout);
-        else console.log(describeCheckout(checkout));
+        if (flags.json) return printJson(checkout);
+        const what = `Checkpoint ${checkout.checkpoint} of ${trialName(task, checkout.attempt)} (round ${checkout.round})`;
+        console.log(printable(`${what} is in ${shortPath(checkout.folder)}`));
       },
     );
 }

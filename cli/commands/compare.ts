@@ -10,7 +10,8 @@ export function compareCommand(program: Command): Command {
     .addOption(formats('markdown', 'csv', 'json'))
     .addHelpText('after', examples('pawl compare runs/codex runs/claude --format markdown'))
     .action(async (paths: string[], { format, json }: { format: Format; json?: boolean }) => {
-      const { compareFolders, printComparison } = await import('../compare/show.js');
+      const { compareFolders } = await import('../../engine/compare/compare.js');
+      const { printComparison } = await import('../compare/show.js');
       printComparison(await compareFolders(paths), json ? 'json' : format);
     });
 }

@@ -10,9 +10,9 @@ export function graphCommand(program: Command): Command {
     .addOption(formats('mermaid', 'dot'))
     .addHelpText('after', examples('pawl graph my-task --format mermaid'))
     .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
-      const { loadGraph } = await import('../../tasks/plans/read.js');
-      const { DRAWINGS, shapeOf } = await import('../../engine/plan/graph-shape.js');
-      const shape = shapeOf(await loadGraph(task));
+      const { readShape } = await import('../../engine/plan/graph-shape.js');
+      const { DRAWINGS } = await import('../plan/draw-graph.js');
+      const shape = await readShape(task);
       if (json) printJson(shape);
       else console.log(DRAWINGS[format](shape).join('\n'));
     });

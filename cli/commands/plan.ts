@@ -11,7 +11,8 @@ export function planCommand(program: Command): Command {
     .option('--map <file>', 'YAML lines of the form `item: unit`, for items that do not name their unit')
     .addHelpText('after', examples('pawl plan tasks.md --against my-task'))
     .action(async (plan: string, { against, map, json }: { against: string; map?: string; json?: boolean }) => {
-      const { planLines, scorePlan } = await import('../../engine/plan/score-plan.js');
+      const { planLines } = await import('../plan/text.js');
+      const { scorePlan } = await import('../../engine/plan/score-plan.js');
       const result = await scorePlan(plan, against, { map });
       for (const warning of result.warnings) warn(warning);
       if (json) printJson(result);

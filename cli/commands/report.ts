@@ -1,6 +1,5 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../../dags/input-error.js';
 import { printJson } from '../terminal/print.js';
 import { examples } from './options.js';
 
@@ -12,15 +11,8 @@ export function reportCommand(program: Command): Command {
     .option('--out <file>', 'the page (default: report.html, in the folder if there is only one)')
     .addHelpText('after', examples('pawl report runs/one runs/other --out both.html'))
     .action(async (paths: string[], { out, json }: { out?: string; json?: boolean }) => {
-      const { REPORT_FILE, writeReport } = await import('../../engine/report/write.js');
-      const file = out ?? join(paths.length === 1 ? paths[0]! : '.', REPORT_FILE);
-      await writeReport(paths, file).catch((error: NodeJS.ErrnoException) => {
-        const isOfTheFile =
-          error.path !== undefined && (resolve(error.path).startsWith(resolve(file)) || error.syscall === 'mkdir');
-        throw isOfTheFile
-          ? new InputError(`${file}: it cannot be written (${error.code}). Name another file with --out.`)
-          : error;
-      });
+      const { writeReport } = await import('../../engine/report/write.js');
+      const file = await writeReport(paths, out);
       if (json) printJson({ format: 1, report: resolve(file) });
       else console.log(file);
     });

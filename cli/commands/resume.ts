@@ -16,16 +16,17 @@ export function resumeCommand(program: Command): Command {
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {
       const { runFolders } = await import('../../engine/folders/run-folders.js');
       const { readFlags } = await import('../../engine/options/run-options.js');
-      const { attendRun } = await import('../run/watch.js');
+      const { watchRun } = await import('../run/watch.js');
       const { reopenRun } = await import('../../engine/run/reopen-run.js');
       const { concurrency, maxRunCost, metrics } = readFlags(flags);
       const options = { json: flags.json, detach: flags.detach, concurrency, metrics };
       if ((await import('../../engine/experiment/folder.js')).isExperiment(path)) {
-        const { resumeExperiment } = await import('../../engine/experiment/resume.js');
-        return resumeExperiment(path, { ...options, maxRunCost }, (cell) => reopenRun(cell, undefined, warn));
+        const { reopenExperiment } = await import('../../engine/experiment/finish.js');
+        const { watchExperiment } = await import('../run/watch-experiment.js');
+        return watchExperiment(await reopenExperiment(path, { maxRunCost, detach: flags.detach }, warn), options);
       }
       const run = await runFolders.open(path);
       await reopenRun(run, maxRunCost, warn);
-      await attendRun(run, options);
+      await watchRun(run, options);
     });
 }

@@ -1,7 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../../dags/input-error.js';
-import type { Flags } from '../../engine/options/run-options.js';
-import { printJson, warn } from '../terminal/print.js';
+import type { RunFlags } from '../run/start.js';
 import {
   examples,
   recheck,
@@ -69,34 +67,5 @@ export function runCommand(program: Command): Command {
         'pawl run my-tasks --agent claude-code --model MODEL --max-run-cost 50',
       ),
     )
-    .action(run);
-}
-
-async function run(
-  paths: string[],
-  flags: Flags & { json?: boolean; dryRun?: boolean; detach?: boolean; estimateFrom?: string },
-): Promise<void> {
-  const { isFleet, readRunOrder } = await import('../../engine/options/run-options.js');
-  const { BUILT_IN } = await import('../../engine/run/parts.js');
-  const { planRun, selectForRun } = await import('../../engine/run/plan-run.js');
-  const { attendRun } = await import('../run/watch.js');
-  // Commander says true when --no-control is absent, which must not overrule a config file.
-  const order = await readRunOrder({ ...flags, control: flags.control === false ? false : undefined }, warn);
-  const isDry = flags.dryRun ?? flags.estimateFrom !== undefined;
-  const options = { ...order.options, dryRun: isDry };
-  if (flags.detach && !isFleet(options))
-    throw new InputError('--detach: only a fleet goes on by itself. Add --temporal and --store.');
-  const selection = await selectForRun(paths, options, warn);
-  if (order.cells) {
-    const cells = order.cells.map((cell) => ({ ...cell, options: { ...cell.options, dryRun: isDry } }));
-    return (await import('../../engine/experiment/start.js')).startExperiment(selection, cells, flags);
-  }
-  const plan = await planRun(selection, options, BUILT_IN, warn);
-  if (options.dryRun) {
-    const { dryRun, dryRunLines } = await import('../../engine/run/dry-run.js');
-    const forecast = await dryRun(plan, flags.estimateFrom);
-    return flags.json ? printJson(forecast) : console.log(dryRunLines(forecast, options.concurrency).join('\n'));
-  }
-  const { createRun } = await import('../../engine/run/create-run.js');
-  await attendRun(await createRun(plan, warn), { json: flags.json, detach: flags.detach, metrics: options.metrics });
+    .action(async (paths: string[], flags: RunFlags) => (await import('../run/start.js')).start(paths, flags));
 }

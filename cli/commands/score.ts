@@ -23,7 +23,8 @@ export function scoreCommand(program: Command): Command {
 }
 
 async function scoreExperiment(path: string, json = false): Promise<void> {
-  const { compareFolders, printComparison } = await import('../compare/show.js');
+  const { compareFolders } = await import('../../engine/compare/compare.js');
+  const { printComparison } = await import('../compare/show.js');
   const comparison = await compareFolders([path]);
   printComparison(comparison, json ? 'json' : 'text');
   if (comparison.runs.some(({ errors }) => errors > 0)) process.exitCode = EXIT.infrastructure;

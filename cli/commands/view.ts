@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { InputError } from '../../dags/input-error.js';
+import { InputError } from '../../engine/errors.js';
+import { note, printJson } from '../terminal/print.js';
 import { examples } from './options.js';
 
 export function viewCommand(program: Command): Command {
@@ -9,9 +10,13 @@ export function viewCommand(program: Command): Command {
     .argument('[run...]', 'run folders (default: all in runs/, as they come)')
     .option('--port <n>', 'the port on 127.0.0.1; 0 is any that is free', '0')
     .addHelpText('after', examples('pawl view'))
-    .action(async (paths: string[], { port, json = false }: { port: string; json?: boolean }) => {
+    .action(async (paths: string[], { port, json }: { port: string; json?: boolean }) => {
       if (!/^\d+$/.test(port) || Number(port) > 65535)
         throw new InputError('--port: expected a whole number up to 65535.');
-      await (await import('../report/view.js')).view(paths, Number(port), json);
+      const { serveReport } = await import('../../engine/report/serve.js');
+      const url = await serveReport(paths, Number(port));
+      if (json) printJson({ format: 1, url });
+      else console.log(url);
+      note('Open that in a browser. Ctrl-C ends it, and leaves the runs alone.');
     });
 }

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { Flags } from '../../engine/options/run-options.js';
+import { untilInterrupted } from '../interrupt.js';
+import { printJson } from '../terminal/print.js';
 import { examples, shared } from './options.js';
 
 export function workerCommand(program: Command): Command {
@@ -14,8 +16,12 @@ export function workerCommand(program: Command): Command {
     .action(async (flags: Flags & { work?: string; json?: boolean }) => {
       const { readFlags } = await import('../../engine/options/run-options.js');
       const { serveFleet } = await import('../../engine/fleet/fleet-worker.js');
-      const { printJson } = await import('../terminal/print.js');
-      const worker = await serveFleet({ ...readFlags(flags), work: flags.work });
+      const { openLog } = await import('../../engine/folders/run-log.js');
+      const options = { ...readFlags(flags), work: flags.work, log: openLog() };
+      const worker = await untilInterrupted(
+        (text) => options.log.info(text),
+        (signal) => serveFleet({ ...options, signal }),
+      );
       if (flags.json) printJson({ format: 1, worker });
     });
 }

@@ -1,5 +1,5 @@
+import { feedbackLabel, loopLabel } from '../../engine/text.js';
 import type { ComparedRun, Comparison } from '../../traces/comparison/comparison.js';
-import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
 import { guidanceLabel } from '../../engine/compare/tables.js';
 
 const FIGURE = ['run', 'against', 'metric', 'value', 'low', 'high', 'p', 'withinNoise'] as const;

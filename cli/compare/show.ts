@@ -1,14 +1,8 @@
-import { compareRuns, type Comparison } from '../../traces/comparison/comparison.js';
-import { namedFolders } from '../../engine/folders/named-folders.js';
+import { type Comparison } from '../../traces/comparison/comparison.js';
 import { printJson, warn } from '../terminal/print.js';
 import { FORMATS } from './formats.js';
-import { runFolders } from '../../engine/folders/run-folders.js';
 
 export type Format = keyof typeof FORMATS | 'json';
-
-export async function compareFolders(named: string[]): Promise<Comparison> {
-  return compareRuns((await namedFolders(named)).map(([name, path]) => [name, runFolders.existing(path)]));
-}
 
 export function printComparison(comparison: Comparison, format: Format): void {
   if (format === 'json') printJson(comparison);

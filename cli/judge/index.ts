@@ -1,33 +1,20 @@
-import { SETTINGS, wholeNumber } from '../../engine/options/run-options.js';
+import { JUDGE_SETTINGS } from '../../engine/options/procedure-options.js';
 import { settingsInFlags } from '../../engine/options/settings.js';
 import { shortPath } from '../../engine/paths.js';
 import { startProcedure } from '../../engine/procedure/start.js';
 import { judge } from '../../engine/procedures.js';
-import { leaveReport } from '../../engine/report/write.js';
 import type { JudgeResult } from '../../procedures/judge/result.js';
-import { text } from '../../tasks/yaml-schema.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
 import { followProcedure, type ProcedureFlags } from '../procedure/follow.js';
+import { leaveReport } from '../report/leave.js';
 import { note, printJson, warn } from '../terminal/print.js';
 import { colours } from '../terminal/text.js';
 import { judgeLines } from './text.js';
 
-const { model, prices, maxRunCost, testTimeout, concurrency, mount, env, out } = SETTINGS;
-const { sandbox, image, platform, cpus, memory, processes } = SETTINGS;
-
-const FLAGS = {
-  ...{ model, prices, maxRunCost, testTimeout, concurrency, mount, env, out },
-  ...{ sandbox, image, platform, cpus, memory, processes },
-  criteria: text,
-  labels: text,
-  setup: text,
-  repeat: wholeNumber(1, 100),
-};
-
 export async function start(project: string, flags: { criteria: string; json?: boolean }): Promise<void> {
-  const options = { project, criteria: flags.criteria, ...settingsInFlags(FLAGS, flags) };
+  const options = { project, criteria: flags.criteria, ...settingsInFlags(JUDGE_SETTINGS, flags) };
   await finish(await startProcedure(judge, options, warn), flags);
 }
 

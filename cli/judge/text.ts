@@ -1,6 +1,6 @@
-import { counted, dollars, percent } from '../../traces/figures.js';
+import { counted, dollars, percent, oneLine } from '../../engine/text.js';
 import type { CriterionResult, JudgeResult, Share } from '../../procedures/judge/result.js';
-import { oneLine, table, type Colours } from '../terminal/text.js';
+import { table, type Colours } from '../terminal/text.js';
 
 export function judgeLines(result: JudgeResult, colours: Colours): string[] {
   const { criteria, score, points, maxPoints, unjudged, agreement, alignment, modelCalls, cost } = result;

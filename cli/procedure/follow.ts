@@ -1,12 +1,12 @@
 import type { Procedure } from '../../activities/procedure.js';
 import { resumeLine } from '../../engine/paths.js';
 import { finishProcedure } from '../../engine/procedure/finish.js';
+import { oneLine } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT, Stopped } from '../exit.js';
 import { untilInterrupted } from '../interrupt.js';
 import { note } from '../terminal/print.js';
-import { oneLine } from '../terminal/text.js';
 
 export interface ProcedureFlags {
   json?: boolean;

@@ -1,67 +1,56 @@
-import { InputError } from '../../dags/input-error.js';
+import { InputError } from '../../engine/errors.js';
+import { oneLine } from '../../engine/text.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
 import { hasRunFile, readRunFile } from '../../engine/folders/run-file.js';
 import { untilInterrupted } from '../interrupt.js';
 import { resumeLine } from '../../engine/paths.js';
 import { commandOf } from '../procedure/commands.js';
-import { leaveReport } from '../../engine/report/write.js';
+import { leaveReport } from '../report/leave.js';
 import { LiveView } from '../terminal/live.js';
 import { note } from '../terminal/print.js';
 import { printResult } from '../terminal/summary.js';
-import { oneLine } from '../terminal/text.js';
 import { finishRun, type Finish, type FinishOptions } from '../../engine/run/finish-run.js';
 import { BUILT_IN } from '../../engine/run/parts.js';
 
-type PlayOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'>;
-export type AttendOptions = PlayOptions & { json?: boolean };
+export type WatchOptions = Pick<FinishOptions, 'concurrency' | 'cancel' | 'detach' | 'metrics'> & { json?: boolean };
 
-export interface Ending extends Finish {
-  /** Whether Ctrl-C was pressed, and whether that left a trial open. */
-  stopped: boolean;
-  interrupted: boolean;
-}
-
-/** Finishes a run in front of a user: shows its progress, minds Ctrl-C, prints its result and sets the exit code. */
-export async function attendRun(run: RunFolder, { json, ...options }: AttendOptions): Promise<void> {
+/** Finishes a run while showing its progress, then prints its result and sets the exit code. */
+export async function watchRun(run: RunFolder, { json, ...options }: WatchOptions): Promise<void> {
   const procedure = await run.procedure();
   if (procedure) return (await commandOf(procedure)).finish(run, { json, ...options });
-  // An imported run has no such file, and nothing to play.
+  // An imported run has no such file, and nothing to run.
   const file = hasRunFile(run) ? await readRunFile(run) : null;
   const resume = resumeLine(run.path);
-  const ending = await watchRun(run, resume, options);
-  printResult(run, ending.result, json);
-  await leaveReport(run.path, { result: ending.result });
-  const advice = file && closingNote(ending, resume, options.detach);
+  const finish = await withLiveView(resume, (live) => finishRun(run, BUILT_IN, { ...options, ...live }));
+  printResult(run, finish.result, json);
+  await leaveReport(run.path, finish.result);
+  const advice = file && closingNote(finish, resume, options.detach);
   if (advice) note(advice);
-  if (!(options.detach && ending.open)) process.exitCode = exitCodeOf(ending, file?.failUnder ?? null);
+  process.exitCode = exitCodeOf(finish, file?.failUnder ?? null, options.detach);
 }
 
-export async function watchRun(run: RunFolder, resume: string, options: PlayOptions): Promise<Ending> {
+/** Gives `work` the callbacks that draw its progress, and a signal that Ctrl-C aborts. */
+export async function withLiveView<Result>(
+  resume: string,
+  work: (live: FinishOptions) => Promise<Result>,
+): Promise<Result> {
   const view = new LiveView();
-  const say = (text: string): void => view.say(oneLine(text, 200));
-  run.listener = view.hear;
-  return untilInterrupted(say, async (signal) => {
-    try {
-      const { result, halt, open } = await finishRun(run, BUILT_IN, {
-        ...options,
-        signal,
-        onStart: view.start,
-        onProgress: say,
-        onEnd: view.stop,
-      });
-      return { result, halt, open, interrupted: signal.aborted && open, stopped: signal.aborted };
-    } catch (error) {
-      view.stop();
-      if (!(error instanceof InputError)) (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
-      throw error;
-    }
-  });
+  const onProgress = (text: string): void => view.say(oneLine(text, 200));
+  try {
+    return await untilInterrupted(onProgress, (signal) =>
+      work({ signal, onProgress, onEvent: view.onEvent, onStart: view.start, onEnd: view.stop }),
+    );
+  } catch (error) {
+    view.stop();
+    if (!(error instanceof InputError)) (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
+    throw error;
+  }
 }
 
 /** What the user is to do next; `null` if nothing. */
 export function closingNote(
-  { result, halt, open, interrupted }: Ending,
+  { result, halt, open, interrupted }: Finish,
   resume: string,
   detach = false,
 ): string | null {
@@ -77,7 +66,12 @@ export function closingNote(
   return canRetry ? `Once the cause is mended, try the errors again with: ${resume}` : null;
 }
 
-export function exitCodeOf({ result: { summary }, halt, open, interrupted }: Ending, failUnder: number | null): number {
+export function exitCodeOf(
+  { result: { summary }, halt, open, interrupted }: Finish,
+  failUnder: number | null,
+  detach = false,
+): number {
+  if (detach && open) return EXIT.ok;
   if (interrupted) return EXIT.interrupted;
   if (halt === 'run-cost' && summary.errors === 0) return EXIT.gateFailed;
   if (summary.errors > 0 || open) return EXIT.infrastructure;

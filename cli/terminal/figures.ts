@@ -1,4 +1,4 @@
-import { compact, counted, dollars, percent } from '../../traces/figures.js';
+import { compact, counted, dollars, percent } from '../../engine/text.js';
 import type { TrialMetrics } from '../../traces/results/trial-metrics.js';
 import type { Usage } from '../../traces/results/usage.js';
 

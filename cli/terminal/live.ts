@@ -1,11 +1,12 @@
 import prettyMs from 'pretty-ms';
+import { oneLine, trialName } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { TraceListener } from '../../traces/run-folder.js';
 import { narrate } from './narrate.js';
 import { note } from './print.js';
-import { progressCells, trialName } from './progress.js';
+import { progressCells } from './progress.js';
 import { frameOf, openScreen, screenRows } from './screen.js';
-import { colours, oneLine, table } from './text.js';
+import { colours, table } from './text.js';
 
 const FRAME_MS = 120;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -22,11 +23,13 @@ export class LiveView {
 
   readonly start = (trials: number): void => {
     this.trials = trials;
+    this.ended = 0;
+    this.running.clear();
     this.startedAt = Date.now();
     if (this.screen) this.timer = setInterval(() => this.draw(), FRAME_MS).unref();
   };
 
-  readonly hear: TraceListener = (trial, event, record) => {
+  readonly onEvent: TraceListener = (trial, event, record) => {
     // Loading a trace replays its past.
     if (Date.parse(event.at) < this.startedAt || event.type === 'started' || record.header.job) return;
     const remark = narrate(event, record, this.paint);

@@ -1,9 +1,9 @@
 import type { Regression } from '../../dags/obligations.js';
+import { outcomeOf } from '../../engine/inspect/outcome.js';
+import { counted, listed, oneLine } from '../../engine/text.js';
 import type { EventOf, TraceEvent } from '../../traces/events.js';
-import { counted } from '../../traces/figures.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { outcomeOf } from '../../traces/results/trial-result.js';
-import { listed, oneLine, type Colours } from './text.js';
+import { type Colours } from './text.js';
 
 interface Remark {
   text: string;

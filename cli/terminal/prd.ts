@@ -1,8 +1,6 @@
-import { percent } from '../../traces/figures.js';
+import { percent, listed, oneLine, trialName } from '../../engine/text.js';
 import type { PrdResult } from '../../formats/prd/result.js';
 import type { RunResult } from '../../traces/results/run-result.js';
-import { trialName } from './progress.js';
-import { listed, oneLine } from './text.js';
 
 /** Each PRD trial's score, and all that a reader must know beside it. */
 export function prdLines({ trials }: Pick<RunResult, 'trials'>): string[] {

@@ -1,4 +1,4 @@
-import { printable } from './text.js';
+import { printable } from '../../engine/text.js';
 
 /** Progress and warnings go to standard error, so that standard output holds the result alone. */
 export function note(text: string): void {

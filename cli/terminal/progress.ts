@@ -1,6 +1,6 @@
-import { compact, counted, dollars } from '../../traces/figures.js';
+import { compact, counted, dollars, listed } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { listed, type Colours } from './text.js';
+import { type Colours } from './text.js';
 
 const BAR_CELLS = 20;
 
@@ -42,6 +42,4 @@ export function progressCells({ header, standing, line }: TrialRecord, paint: Co
   ];
 }
 
-export function trialName(task: string, attempt: number): string {
-  return attempt === 1 ? task : `${task} #${attempt}`;
-}
+export { trialName } from '../../engine/text.js';

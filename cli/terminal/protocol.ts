@@ -1,8 +1,6 @@
 import { isPlainLoop } from '../../dags/loops.js';
-import { counted, percent } from '../../traces/figures.js';
+import { counted, percent, oneLine, feedbackLabel, loopLabel } from '../../engine/text.js';
 import type { RunResult } from '../../traces/results/run-result.js';
-import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
-import { oneLine } from './text.js';
 
 /** What sets a run apart from the paper's protocol; nothing for a blind run of a plain loop. */
 export function protocolLines({ trials, summary }: RunResult): string[] {

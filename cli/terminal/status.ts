@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
-import { counted } from '../../traces/figures.js';
+import { counted, oneLine, printable, trialName } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { StatusReader, type RunStatus, type TrialRow } from '../../engine/inspect/run-status.js';
 import { shortPath } from '../../engine/paths.js';
 import { note, printJson } from './print.js';
-import { progressCells, trialName } from './progress.js';
+import { progressCells } from './progress.js';
 import { frameOf, openScreen, screenRows } from './screen.js';
-import { colours, oneLine, printable, table } from './text.js';
+import { colours, table } from './text.js';
 
 const WATCH_MS = 1000;
 const paint = colours(process.stdout);

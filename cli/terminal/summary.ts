@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import prettyMs from 'pretty-ms';
 import type { UnitState } from '../../dags/ledger.js';
-import { counted, percent } from '../../traces/figures.js';
+import { counted, percent, listed, oneLine, printable, trialName } from '../../engine/text.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/results/trial-result.js';
@@ -11,9 +11,8 @@ import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
 import { prdLines } from './prd.js';
 import { printJson } from './print.js';
-import { trialName } from './progress.js';
 import { protocolLines } from './protocol.js';
-import { colours, listed, oneLine, printable, table } from './text.js';
+import { colours, table } from './text.js';
 import { toolUseLines } from './tool-use.js';
 
 const MOST_UNITS = 25;

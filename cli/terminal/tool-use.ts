@@ -1,5 +1,5 @@
 import type { GiveUpReason } from '../../dags/steps.js';
-import { compact, counted, percent } from '../../traces/figures.js';
+import { compact, counted, percent } from '../../engine/text.js';
 import type { RunSummary } from '../../traces/results/run-result.js';
 import { colours } from './text.js';
 

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { shellWord } from '../../agents/shell.js';
-import { SETTINGS, wholeNumber } from '../../engine/options/run-options.js';
+import { TUNE_SETTINGS } from '../../engine/options/procedure-options.js';
 import { settingsInFlags } from '../../engine/options/settings.js';
 import { shortPath } from '../../engine/paths.js';
 import { startProcedure } from '../../engine/procedure/start.js';
 import { GUIDANCE_FILE, tune, writeGuidance } from '../../engine/procedures.js';
+import { shellWord } from '../../engine/text.js';
 import type { TuneResult } from '../../procedures/tune/result.js';
-import { text, yesOrNo } from '../../tasks/yaml-schema.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT } from '../exit.js';
@@ -14,18 +13,8 @@ import { followProcedure, type ProcedureFlags } from '../procedure/follow.js';
 import { note, printJson, warn } from '../terminal/print.js';
 import { tuneLines } from './text.js';
 
-const { model, maxRunCost, prices, out } = SETTINGS;
-const FLAGS = {
-  ...{ model, maxRunCost, prices, out },
-  iterations: wholeNumber(1, 20),
-  probes: wholeNumber(1, 30),
-  concurrency: wholeNumber(1, 64),
-  write: text,
-  force: yesOrNo,
-};
-
 export async function start(repository: string, flags: { json?: boolean }): Promise<void> {
-  await finish(await startProcedure(tune, { repository, ...settingsInFlags(FLAGS, flags) }, warn), flags);
+  await finish(await startProcedure(tune, { repository, ...settingsInFlags(TUNE_SETTINGS, flags) }, warn), flags);
 }
 
 export async function finish(run: RunFolder, flags: ProcedureFlags): Promise<void> {

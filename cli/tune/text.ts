@@ -1,7 +1,7 @@
 import { VERDICTS_IN_WORDS } from '../../engine/procedures.js';
-import { counted, dollars, percent } from '../../traces/figures.js';
+import { counted, dollars, percent, oneLine, printable } from '../../engine/text.js';
 import type { TuneResult, TuneStop, VersionResult } from '../../procedures/tune/result.js';
-import { oneLine, printable, table } from '../terminal/text.js';
+import { table } from '../terminal/text.js';
 
 const STOPS: Record<TuneStop, string> = {
   'no-model': 'This is static guidance: no model was asked, and nothing was probed. Refine it with --model.',

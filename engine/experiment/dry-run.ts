@@ -1,10 +1,8 @@
 import { FORMAT } from '../../traces/events.js';
-import { dollars } from '../../traces/figures.js';
-import { agentTime, dryRun, totalBill, totalLines, type DryRun } from '../run/dry-run.js';
-import { table } from '../../cli/terminal/text.js';
+import { dryRun, totalBill, type DryRun } from '../run/dry-run.js';
 import type { ExperimentPlan } from './plan.js';
 
-interface ExperimentDryRun extends Pick<DryRun, 'format' | 'trials' | 'most' | 'estimate'> {
+export interface ExperimentDryRun extends Pick<DryRun, 'format' | 'trials' | 'most' | 'estimate'> {
   cells: (DryRun & { cell: string })[];
 }
 
@@ -12,8 +10,10 @@ export async function experimentDryRun(plan: ExperimentPlan, earlierRun?: string
   const cells: ExperimentDryRun['cells'] = [];
   for (const [cell, run] of plan) cells.push({ cell, ...(await dryRun(run, earlierRun)) });
   const { maxRunCost } = [...plan.values()][0]!.options;
-  const most = totalBill(cells.map((cell) => cell.most));
-  if (maxRunCost !== undefined) most.cost = Math.min(most.cost ?? Infinity, maxRunCost);
+  const most = totalBill(
+    cells.map((cell) => cell.most),
+    maxRunCost,
+  );
   const { estimate } = cells[0]!;
   return {
     format: FORMAT,
@@ -22,16 +22,4 @@ export async function experimentDryRun(plan: ExperimentPlan, earlierRun?: string
     most,
     estimate: estimate && { ...estimate, ...totalBill(cells.map((cell) => cell.estimate!)) },
   };
-}
-
-export function experimentDryRunLines(forecast: ExperimentDryRun, concurrency: number): string[] {
-  const rows = forecast.cells.map(({ cell, trials, most }) => [
-    cell,
-    String(trials),
-    agentTime(most.agentTimeMs),
-    most.cost === null ? 'any' : dollars(most.cost),
-  ]);
-  // Cells are played one after another, so only one's trials run side by side.
-  const lanes = Math.min(concurrency, forecast.cells[0]!.trials);
-  return [...table([['Cell', 'Trials', 'Agent time', 'Cost'], ...rows]), '', ...totalLines(forecast, lanes)];
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeTask } from '../../e2e/pawl.js';
 import { scratch } from '../../e2e/scratch.js';
-import { readRunOrder } from '../options/run-options.js';
+import { readRunConfig } from '../options/run-options.js';
 import { BUILT_IN } from '../run/parts.js';
 import { selectTasks } from '../run/select-tasks.js';
 import { experimentDryRun } from './dry-run.js';
@@ -11,7 +11,7 @@ import { planExperiment } from './plan.js';
 const quiet = () => undefined;
 
 async function cellsOf(yaml: string, flags = {}) {
-  return (await readRunOrder({ config: join(scratch({ 'run.yaml': yaml }), 'run.yaml'), ...flags })).cells;
+  return (await readRunConfig({ config: join(scratch({ 'run.yaml': yaml }), 'run.yaml'), ...flags })).cells;
 }
 
 async function planOf(yaml: string) {

@@ -4,7 +4,7 @@ import { isParallelLoop } from '../../dags/loops.js';
 import { InputError } from '../../dags/input-error.js';
 import { fields, listOf, text } from '../../tasks/yaml-schema.js';
 import { feedbackLabel } from '../../traces/results/trial-profile.js';
-import type { Given, SETTINGS } from '../options/run-options.js';
+import type { Given, SETTINGS } from '../options/run-settings.js';
 
 const MOST_CELLS = 64;
 const LONGEST_LABEL = 48;

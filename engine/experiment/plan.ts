@@ -17,7 +17,7 @@ export type ExperimentPlan = Map<string, RunPlan>;
 
 export async function planExperiment(
   selection: Selection,
-  cells: Cell<RunOptions>[],
+  { cells, dryRun }: { cells: Cell<RunOptions>[]; dryRun?: boolean },
   parts: Parts,
   warn: Warn,
 ): Promise<ExperimentPlan> {
@@ -25,7 +25,7 @@ export async function planExperiment(
   const warnOnce = withoutRepeats(warn);
   for (const { name, options } of cells) {
     try {
-      plan.set(name, await planRun(selection, options, parts, warnOnce));
+      plan.set(name, await planRun(selection, { ...options, dryRun }, parts, warnOnce));
     } catch (error) {
       throw error instanceof InputError ? new InputError(`matrix cell ${name}: ${error.message}`) : error;
     }

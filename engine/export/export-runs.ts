@@ -3,19 +3,10 @@ import { statSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
-import { FORMAT } from '../../traces/events.js';
-import { counted } from '../../traces/figures.js';
-import { EXIT } from '../../cli/exit.js';
 import { openToRead } from '../folders/open-to-read.js';
-import { printJson, warn } from '../../cli/terminal/print.js';
 import type { Chat, Choice, Found } from './chat.js';
 import { fromJudging } from './judgings.js';
 import { fromTrial } from './trials.js';
-
-export interface ExportFlags extends Choice {
-  out?: string;
-  json?: boolean;
-}
 
 interface Report {
   conversations: number;
@@ -26,24 +17,16 @@ interface Report {
 
 type Finder = { path: string; find: () => AsyncGenerator<Found> };
 
-export async function exportRuns(paths: string[], { out, json, ...choice }: ExportFlags): Promise<void> {
+type ChatWriter = (chat: Chat) => Promise<void> | void;
+
+/** Writes the chosen conversations to a file, or hands them one at a time to a function. */
+export async function exportRuns(paths: string[], choice: Choice, to: string | ChatWriter): Promise<Report> {
   const finders: Finder[] = [];
   // Every folder is checked before a line is written, and one that is named twice counts once.
   for (const path of new Map(paths.map((path) => [resolve(path), path])).values()) {
     finders.push(...(await findersIn(path, choice)));
   }
-  const chats: Chat[] = [];
-  const report = out
-    ? await toFile(out, finders)
-    : await gather(finders, json ? (chat) => void chats.push(chat) : toStandardOutput);
-
-  const { conversations, leftOut } = report;
-  const written = conversations > 0 && out ? out : null;
-  if (conversations === 0) process.exitCode = EXIT.gateFailed;
-  if (json) return printJson({ format: FORMAT, out: written, ...report, ...(!out && { chats }) });
-  if (conversations === 0) warn('No conversation was chosen, so nothing was written.');
-  else warn(`Wrote ${counted(conversations, 'conversation')}${written ? ` to ${written}` : ''}.`);
-  for (const [what, count] of Object.entries(leftOut)) warn(`Left out, ${what}: ${count}.`);
+  return typeof to === 'string' ? toFile(to, finders) : gather(finders, to);
 }
 
 async function findersIn(path: string, choice: Choice): Promise<Finder[]> {
@@ -60,7 +43,7 @@ async function findersIn(path: string, choice: Choice): Promise<Finder[]> {
   return run.trials().map((trial) => ({ path, find: () => fromTrial(run, trial, choice) }));
 }
 
-async function gather(finders: Finder[], write: (chat: Chat) => Promise<void> | void): Promise<Report> {
+async function gather(finders: Finder[], write: ChatWriter): Promise<Report> {
   const report: Report = { conversations: 0, sources: [], leftOut: {} };
   for (const { path, find } of finders) {
     for await (const found of find()) {
@@ -73,10 +56,6 @@ async function gather(finders: Finder[], write: (chat: Chat) => Promise<void> | 
     }
   }
   return report;
-}
-
-async function toStandardOutput(chat: Chat): Promise<void> {
-  if (!process.stdout.write(`${JSON.stringify(chat)}\n`)) await once(process.stdout, 'drain');
 }
 
 /** An older file is replaced only by a whole export that holds something. */

@@ -4,12 +4,11 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { Logger } from 'pino';
 import { TrialRegistry } from '../../activities/trial/registry.js';
 import { cacheFolder } from '../../sandbox/cache.js';
 import { remove } from '../../store/disk.js';
 import { startOf } from '../folders/driver-lock.js';
-import { openLog } from '../folders/run-log.js';
-import { untilInterrupted } from '../../cli/interrupt.js';
 import { endpointAt } from '../temporal/connection.js';
 import { connectWorker, createWorker } from '../temporal/worker.js';
 import { VERSION } from '../version.js';
@@ -21,19 +20,21 @@ const SWEEP_MS = 2000;
 /** Each open poll of a frozen worker swallows a task that another could have taken, until that task times out. */
 const FEW_POLLS = { maxConcurrentActivityTaskPolls: 1, maxConcurrentWorkflowTaskPolls: 4 };
 
-interface WorkerFlags {
+interface WorkerOptions {
   temporal?: string;
   slots?: number;
   work?: string;
   metrics?: string;
+  log: Logger;
+  /** Stops the worker. */
+  signal: AbortSignal;
 }
 
-/** Plays trials until Ctrl-C, and gives its name. A trial that it holds then goes on elsewhere. */
-export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerFlags): Promise<string> {
+/** Runs a fleet's trials until the signal, and gives the worker's name. The trials that it holds then go on elsewhere. */
+export async function serveFleet({ temporal, slots = 4, work, metrics, log, signal }: WorkerOptions): Promise<string> {
   const endpoint = await endpointAt(temporal);
   const name = `${hostname()}:${process.pid}:${randomUUID().slice(0, 8)}`;
   const folder = await ownFolder(resolve(work ?? join(cacheFolder(), 'workers')));
-  const log = openLog();
   const runs = new FleetRuns(name, folder, log);
   const registry = new TrialRegistry({ name, slots, procedures: PROCEDURES, depsOf: (run) => runs.depsOf(run) });
   const connection = await connectWorker(endpoint, log, metrics);
@@ -47,7 +48,7 @@ export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerF
   const own = await createWorker(connection, registry, { ...common, taskQueue: name, workflows: false });
   log.info({ worker: name, slots, version: VERSION }, 'the worker is ready');
 
-  const keepHouse = async (signal: AbortSignal): Promise<void> => {
+  const sweepUntilStopped = async (): Promise<void> => {
     const stopped = once(signal, 'abort');
     while (!signal.aborted) {
       await Promise.all([registry.sweep(), runs.shareCosts()]).catch((err: unknown) =>
@@ -58,10 +59,7 @@ export async function serveFleet({ temporal, slots = 4, work, metrics }: WorkerF
     await registry.leave();
   };
   try {
-    await untilInterrupted(
-      (text) => log.info(text),
-      (signal) => shared.runUntil(own.runUntil(keepHouse(signal))),
-    );
+    await shared.runUntil(own.runUntil(sweepUntilStopped()));
   } finally {
     await connection.close();
     await remove(folder);

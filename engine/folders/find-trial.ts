@@ -1,7 +1,7 @@
 import { InputError } from '../../dags/input-error.js';
 import { quote } from '../../tasks/wording.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { listed } from '../../cli/terminal/text.js';
+import { listed } from '../text.js';
 
 const MOST_LISTED = 30;
 

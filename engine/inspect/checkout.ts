@@ -7,9 +7,6 @@ import type { Checkpoint } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { findTrial } from '../folders/find-trial.js';
-import { shortPath } from '../paths.js';
-import { trialName } from '../../cli/terminal/progress.js';
-import { printable } from '../../cli/terminal/text.js';
 
 /** As the user typed them. */
 type CheckoutOrder = Record<'task' | 'attempt' | 'checkpoint' | 'folder', string>;
@@ -30,12 +27,6 @@ export async function checkOut(run: RunFolder, order: CheckoutOrder): Promise<Ch
   const folder = await emptyFolder(order.folder);
   await new Directory(folder, run.store.blobs).restore(files);
   return { format: FORMAT, task: order.task, attempt: record.header.attempt, checkpoint: number, round, folder };
-}
-
-export function describeCheckout({ task, attempt, checkpoint, round, folder }: Checkout): string {
-  return printable(
-    `Checkpoint ${checkpoint} of ${trialName(task, attempt)} (round ${round}) is in ${shortPath(folder)}`,
-  );
 }
 
 function findCheckpoint({ header, checkpoints }: TrialRecord, { task, checkpoint }: CheckoutOrder): Checkpoint {

@@ -1,98 +1,13 @@
 import { dirname, resolve } from 'node:path';
-import { z } from 'zod';
 import { isModulePath } from '../../agents/module.js';
-import { invalidAllowHost } from '../../sandbox/gateway/allow-list.js';
-import { duration, listOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
-import { FEEDBACK_TIERS, LOOPS, MAX_WORKERS, NETWORKS, ROUTES, type FeedbackTier } from '../../traces/settings.js';
-import { cellsOf, matrixSchema, type Cell, type Matrix } from '../experiment/matrix.js';
 import { readUpstreamRunFile, type UpstreamRun } from '../../formats/loopsbench/run-file.js';
+import { text } from '../../tasks/yaml-schema.js';
+import { cellsOf, matrixSchema, type Cell, type Matrix } from '../experiment/matrix.js';
 import { refuseIdleFlags } from '../replay/flags.js';
-import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
+import { RUN_SETTINGS, SETTINGS, type Given } from './run-settings.js';
+import { boolean, settingsInFile, settingsInFlags, wholeNumber } from './settings.js';
 
-export function wholeNumber(least: number, most: number): z.ZodType<number> {
-  const fits = (typed: string): boolean => /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most;
-  return text.refine(fits, `expected a whole number from ${least} to ${most}.`).transform(Number);
-}
-
-const rate = text
-  .transform(Number)
-  .refine((value) => value >= 0 && value <= 1, 'expected a rate from 0 to 1, such as 0.8.');
-const amount = (example: string): z.ZodType<number> =>
-  text
-    .transform((typed) => Number(typed.replace(/^\$/, '')))
-    .refine((value) => value > 0 && value < Infinity, `expected a number above 0, such as ${example}.`);
-const megabytes = text
-  .refine((typed) => /^\d+(\.\d+)?[mg]i?b?$/i.test(typed), 'expected a size such as 512m or 4g.')
-  .transform((typed) => Math.ceil(parseFloat(typed) * (/g/i.test(typed) ? 1024 : 1)));
-const host = text.refine((typed) => !invalidAllowHost(typed), 'expected host, host:port or *.domain.');
-const timeLimit = duration.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
-const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
-
-const tiers = listOf(text)
-  .transform((lists) => lists.flatMap((list) => list.split(/[\s,+]+/)).filter(Boolean))
-  .pipe(listOf(oneOf(['none', ...FEEDBACK_TIERS])) as z.ZodType<('none' | FeedbackTier)[], string[]>)
-  .transform((chosen) => FEEDBACK_TIERS.filter((tier) => chosen.includes(tier)));
-
-/** The keys of a run's config file. */
-export const RUN_SETTINGS = {
-  agent: text,
-  agentCmd: text,
-  agentFile: text,
-  model: text,
-  loop: oneOf(LOOPS),
-  workers: wholeNumber(1, MAX_WORKERS),
-  route: oneOf(ROUTES),
-  ratchet: yesOrNo,
-  feedback: tiers,
-  feedbackModel: text,
-  judgeModel: text,
-  guidance: text,
-  replay: text,
-  rounds: wholeNumber(0, 1_000_000),
-  agentTime: timeLimit,
-  roundTime: timeLimit,
-  maxTrialTokens: wholeNumber(1, 1e15),
-  maxTrialSteps: wholeNumber(1, 1e9),
-  maxTrialCost: amount('2.50'),
-  maxRunCost: amount('100'),
-  maxWait: timeLimit,
-  prices: text,
-  poll: duration,
-  recheck: wholeNumber(0, 100),
-  control: yesOrNo,
-  preset: oneOf(['loopsbench']),
-  tasks: listOf(text),
-  include: listOf(text),
-  exclude: listOf(text),
-  testTimeout: timeLimit,
-  attempts: wholeNumber(1, 10_000),
-  concurrency: wholeNumber(1, 2000),
-  sandbox: text.transform((name) => name.toLowerCase()),
-  image: text,
-  platform: text.refine((typed) => /^linux\/\w+(\/\w+)?$/.test(typed), 'expected a platform such as linux/amd64.'),
-  cpus: amount('1.5'),
-  memory: megabytes,
-  processes: wholeNumber(16, 4_000_000),
-  network: oneOf(NETWORKS),
-  allowHost: listOf(host),
-  mount: listOf(text),
-  env: listOf(variable),
-  temporal: text,
-  store: text.transform((location) => (location.startsWith('s3://') ? location : resolve(location))),
-  testers: oneOf(['own', 'any']),
-  workerTimeout: duration.refine((ms) => ms >= 3000, 'expected 3s or more.'),
-  metrics: text.refine(
-    (typed) => /^[\d.]+:\d+$/.test(typed),
-    'expected an IP address and a port, such as 127.0.0.1:9464.',
-  ),
-  out: text,
-  failUnder: rate,
-};
-
-/** With the flags that only `check` and `worker` have. */
-export const SETTINGS = { ...RUN_SETTINGS, repeat: wholeNumber(1, 1000), slots: wholeNumber(1, 2000) };
-
-export type Given = Settings<typeof SETTINGS>;
+export { RUN_SETTINGS, SETTINGS, wholeNumber, type Given };
 
 export const DEFAULTS = {
   loop: 'ralph',
@@ -116,32 +31,13 @@ export type RunOptions = Given &
   };
 export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
 
-export async function readRunOptions(flags: Flags, warn?: (text: string) => void): Promise<RunOptions> {
-  return (await readRunOrder(flags, warn)).options;
-}
-
-/** With a matrix in the config file, `options` are what its `cells` share. */
-export async function readRunOrder(
-  flags: Flags,
-  warn?: (text: string) => void,
-): Promise<{ options: RunOptions; cells?: Cell<RunOptions>[] }> {
-  const fromFlags = readFlags(flags);
-  const { matrix, ...fromFile } = typeof flags.config === 'string' ? await readConfig(flags.config, warn) : {};
-  if (fromFlags.agent ?? fromFlags.agentCmd ?? fromFlags.agentFile)
-    fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
-  const cells = matrix && cellsOf(matrix, fromFile, fromFlags, flags.config as string);
-  return {
-    options: withDefaults({ ...fromFile, ...fromFlags }),
-    cells: cells?.map(({ name, options }) => ({ name, options: withDefaults(options) })),
-  };
-}
-
-function withDefaults(given: Given): RunOptions {
+/** Completes checked settings with the defaults. */
+export function withDefaults(given: Given): RunOptions {
   refuseIdleFlags(given);
   return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given };
 }
 
-/** With a server and a store of its own, a run is played by `pawl worker`s, not by this process. */
+/** A run that names both a Temporal server and a shared store runs on `pawl worker`s, not in this process. */
 export function isFleet({ temporal, store }: Given): boolean {
   return temporal !== undefined && store !== undefined;
 }
@@ -150,11 +46,36 @@ export function readFlags(flags: Flags): Given {
   return settingsInFlags(SETTINGS, flags);
 }
 
-async function readConfig(path: string, warn?: (text: string) => void): Promise<Given & { matrix?: Matrix }> {
+export interface RunConfig {
+  /** In an experiment, these are what all its cells share. */
+  options: RunOptions;
+  /** Present if the config file has a matrix, which makes the run an experiment. */
+  cells?: Cell<RunOptions>[];
+}
+
+/** Merges a run's flags, its config file and the defaults. A flag wins over the file. */
+export async function readRunConfig(flags: Flags, onMessage?: (text: string) => void): Promise<RunConfig> {
+  const fromFlags = readFlags(flags);
+  if (typeof flags.config !== 'string') return { options: withDefaults(fromFlags) };
+  const { matrix, ...fromFile } = await readConfigFile(flags.config, onMessage);
+  if (fromFlags.agent ?? fromFlags.agentCmd ?? fromFlags.agentFile)
+    fromFile.agent = fromFile.agentCmd = fromFile.agentFile = undefined;
+  const cells = matrix && cellsOf(matrix, fromFile, fromFlags, flags.config);
+  return {
+    options: withDefaults({ ...fromFile, ...fromFlags }),
+    cells: cells?.map(({ name, options }) => ({ name, options: withDefaults(options) })),
+  };
+}
+
+export async function readRunOptions(flags: Flags, onMessage?: (text: string) => void): Promise<RunOptions> {
+  return (await readRunConfig(flags, onMessage)).options;
+}
+
+async function readConfigFile(path: string, onMessage?: (text: string) => void): Promise<Given & { matrix?: Matrix }> {
   const upstream = await readUpstreamRunFile(path);
   if (upstream) {
     const { warnings, ...given } = upstream;
-    for (const warning of warnings) warn?.(warning);
+    for (const warning of warnings) onMessage?.(warning);
     return { preset: 'loopsbench', ...given };
   }
   const given = await settingsInFile({ ...RUN_SETTINGS, matrix: matrixSchema(SETTINGS) }, path);

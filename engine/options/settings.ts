@@ -1,17 +1,43 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
-import { fields } from '../../tasks/yaml-schema.js';
+import { fields, text, yesOrNo } from '../../tasks/yaml-schema.js';
 
-/** A flag and its key in a config file arrive as the same text, so one schema reads both. */
+/** One schema checks a setting, whether it comes from a flag, a config file or the library. */
 type Schemas = Record<string, z.ZodType>;
 export type Settings<Of extends Schemas> = { [Key in keyof Of]?: z.output<Of[Key]> };
+
+/** The library gives a number or a boolean as it is. Flags and config files give text, which has to be parsed. */
+function typedOrText<Value>(type: 'number' | 'boolean', fromText: z.ZodType<Value>): z.ZodType<Value> {
+  return z.transform((input, context) => {
+    if (typeof input === type) return input as Value;
+    const parsed = fromText.safeParse(input);
+    for (const { message } of parsed.error?.issues ?? []) context.issues.push({ code: 'custom', message, input });
+    return parsed.success ? parsed.data : z.NEVER;
+  });
+}
+
+export const boolean = typedOrText('boolean', yesOrNo);
+
+export function number(parse: (typed: string) => number): z.ZodType<number> {
+  return typedOrText('number', text.transform(parse));
+}
+
+export function wholeNumber(least: number, most: number): z.ZodType<number> {
+  return number((typed) => (/^\d+$/.test(typed) ? Number(typed) : NaN)).refine(
+    (value) => Number.isInteger(value) && value >= least && value <= most,
+    `expected a whole number from ${least} to ${most}.`,
+  );
+}
+
+/** A time or a size. A bare number is read as it is in a flag, so that 0 needs no unit. */
+export const withUnit = z.preprocess((input) => (typeof input === 'number' ? String(input) : input), text);
 
 export function settingsInFlags<Of extends Schemas>(schemas: Of, flags: Record<string, unknown>): Settings<Of> {
   const given = Object.entries(schemas).flatMap(([key, schema]) => {
     const typed = flags[key];
     if (typed === undefined) return [];
-    const parsed = schema.safeParse(typeof typed === 'boolean' ? String(typed) : typed);
+    const parsed = schema.safeParse(typed);
     if (parsed.success) return [[key, parsed.data] as const];
     const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     throw new InputError(`--${flag}: ${parsed.error.issues[0]!.message}`);

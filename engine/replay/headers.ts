@@ -6,8 +6,7 @@ import type { Store } from '../../store/store.js';
 import type { Tree } from '../../store/tree.js';
 import type { EventOf } from '../../traces/events.js';
 import type { TrialSettings } from '../../traces/settings.js';
-import type { Recording } from './plan.js';
-import type { Turn } from './recorded-run.js';
+import type { Recording, Turn } from './recorded-run.js';
 
 const COPIES_AT_ONCE = 8;
 

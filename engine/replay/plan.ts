@@ -8,15 +8,9 @@ import { shortPath } from '../paths.js';
 import { withScratchTask } from '../../procedures/regrade/scratch-task.js';
 import { taskFoldersOf } from '../../procedures/regrade/task-folders.js';
 import { selectTasks, type Selection } from '../run/select-tasks.js';
-import { listed } from '../../cli/terminal/text.js';
-import { recordedTrials, type RecordedTrial } from './recorded-run.js';
+import { listed } from '../text.js';
+import { recordedTrials, type Recording } from './recorded-run.js';
 import { runFolders } from '../folders/run-folders.js';
-
-/** A recorded run that has been checked against the tasks. Each task has at least one trial. */
-export interface Recording {
-  run: RunFolder;
-  trials: Map<string, RecordedTrial[]>;
-}
 
 /** The named tasks, or else the recorded run's own, each with what is to be replayed of it. */
 export async function selectReplay(

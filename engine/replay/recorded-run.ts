@@ -17,6 +17,12 @@ export interface RecordedTrial {
   turns: Turn[];
 }
 
+/** A recorded run that has been checked against the tasks. Each task has at least one trial. */
+export interface Recording {
+  run: RunFolder;
+  trials: Map<string, RecordedTrial[]>;
+}
+
 /** By task, the scored attempts of a run. A task that has none has an empty list. */
 export async function recordedTrials(run: RunFolder): Promise<Map<string, RecordedTrial[]>> {
   const byTask = new Map<string, RecordedTrial[]>();

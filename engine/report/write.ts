@@ -1,23 +1,57 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { InputError } from '../../dags/input-error.js';
 import type { NamedRun } from '../../report/data/reporter.js';
 import { html } from '../../report/html.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
-import { shortPath } from '../paths.js';
-import { note, warn } from '../../cli/terminal/print.js';
 import { namedRun, reporterOf } from './open.js';
 import { runFolders } from '../folders/run-folders.js';
 
-export const REPORT_FILE = 'report.html';
+const REPORT_FILE = 'report.html';
 
-export async function writeReport(paths: string[], file: string): Promise<void> {
+/** Writes one page for the runs in these folders, and gives its path. */
+export async function writeReport(paths: string[], out: string | undefined): Promise<string> {
+  const file = out ?? join(paths.length === 1 ? paths[0]! : '.', REPORT_FILE);
+  await writePage(await openRuns(paths), file).catch((error: NodeJS.ErrnoException) => {
+    const isOfTheFile =
+      error.path !== undefined && (resolve(error.path).startsWith(resolve(file)) || error.syscall === 'mkdir');
+    throw isOfTheFile
+      ? new InputError(`${file}: it cannot be written (${error.code}). Name another file with --out.`)
+      : error;
+  });
+  return file;
+}
+
+/**
+ * Writes the page into a folder whose work has ended, and gives its path. The result stands without a page, so a failure
+ * is only a message. Deriving a result reads every trace, so a caller that has it passes it in.
+ */
+export async function saveReport(
+  folder: string,
+  result: RunResult | undefined,
+  onMessage: (text: string) => void,
+): Promise<string | null> {
+  const file = join(folder, REPORT_FILE);
+  try {
+    const runs: NamedRun[] = result
+      ? [{ name: basename(folder), run: withResult(runFolders.existing(folder), result), kind: 'run' }]
+      : await openRuns([folder]);
+    await writePage(runs, file);
+    return file;
+  } catch (error) {
+    onMessage(`No report could be written: ${(error as Error).message}`);
+    return null;
+  }
+}
+
+async function openRuns(paths: string[]): Promise<NamedRun[]> {
   const runs = [];
   for (const [name, path] of await namedFolders(paths)) runs.push(await namedRun(name, runFolders.existing(path)));
-  await writePage(runs, file);
+  return runs;
 }
 
 /** The file appears whole, or not at all. */
@@ -30,28 +64,6 @@ async function writePage(runs: NamedRun[], file: string): Promise<void> {
   } finally {
     await rm(draft, { force: true }).catch(() => undefined);
   }
-}
-
-interface Leaving {
-  /** The run's, if it has just been derived. That reads every trace, so it is not done again. */
-  result?: RunResult;
-  onWritten?: (text: string) => void;
-  onFailure?: (text: string) => void;
-}
-
-/** For the end of a command. Its result stands even if no page can be made of it. */
-export async function leaveReport(
-  folder: string,
-  { result, onWritten = note, onFailure = warn }: Leaving = {},
-): Promise<void> {
-  const file = join(folder, REPORT_FILE);
-  const writing = result
-    ? writePage([{ name: basename(folder), run: withResult(runFolders.existing(folder), result), kind: 'run' }], file)
-    : writeReport([folder], file);
-  await writing.then(
-    () => onWritten(`Report: ${shortPath(file)}`),
-    (error: Error) => onFailure(`No report could be written: ${error.message}`),
-  );
 }
 
 function withResult(run: RunFolder, result: RunResult): RunFolder {

@@ -3,20 +3,17 @@ import type { RunFolder } from '../../traces/run-folder.js';
 import { driverOf, type Driver } from '../folders/driver-lock.js';
 import { readRunFile, workflowIdOf } from '../folders/run-file.js';
 import { endpointAt } from '../temporal/connection.js';
-import { note } from '../../cli/terminal/print.js';
-import { attendRun } from '../../cli/run/watch.js';
 
 const ASK_EVERY_MS = 1000;
 
-/** A live driver ends the run itself. Whatever it leaves undone is then done here. */
-export async function cancelRun(run: RunFolder, json: boolean | undefined): Promise<void> {
+/** Asks the process that drives a run, if there is one, to cancel it, and waits until that process has gone. */
+export async function cancelLiveRun(run: RunFolder, onMessage: (text: string) => void): Promise<void> {
   let driver = driverOf(run.path);
-  if (driver) note(`Asking process ${driver.pid} to stop the agents and score their work.`);
+  if (driver) onMessage(`Asking process ${driver.pid} to stop the agents and score their work.`);
   for (; driver; driver = driverOf(run.path)) {
     await askToCancel(run, driver);
     await setTimeout(ASK_EVERY_MS);
   }
-  await attendRun(run, { json, cancel: true });
 }
 
 /** Its server or its workflow may not be there yet, so a failure only means asking again. */

@@ -1,50 +1,52 @@
 import { noop } from '../../agents/noop.js';
 import { oracle } from '../../agents/oracle.js';
 import { InputError } from '../../dags/input-error.js';
+import { DEFAULT_SANDBOXES } from '../../sandbox/providers.js';
 import type { SandboxProvider } from '../../sandbox/sandbox.js';
 import type { Task } from '../../tasks/task.js';
 import { quote, suggest } from '../../tasks/wording.js';
 import { isFleet, type RunOptions } from '../options/run-options.js';
 
-type Wishes = Pick<
+type SandboxOptions = Pick<
   RunOptions,
   'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun' | 'temporal' | 'store'
 >;
 
-type Needs = Pick<Task, 'id' | 'folder' | 'image' | 'dockerfile' | 'container' | 'services'>;
+type TaskNeeds = Pick<Task, 'id' | 'folder' | 'image' | 'dockerfile' | 'container' | 'services'>;
 
 /** Picks each task's sandbox, and makes sure that it works on this machine. */
 export class SandboxChooser {
-  private readonly faults = new Map<string, Promise<string | null>>();
+  private readonly probes = new Map<SandboxProvider, Promise<string | null>>();
+  /** The one that the user named, unless that is `auto`. */
+  private readonly named: SandboxProvider | undefined;
 
   constructor(
-    private readonly wishes: Wishes,
+    private readonly options: SandboxOptions,
     private readonly agent: string,
-    private readonly providers: readonly SandboxProvider[],
-    private readonly warn: (text: string) => void,
+    providers: readonly SandboxProvider[],
+    private readonly onMessage: (text: string) => void,
   ) {
+    this.named = providers.find(({ name }) => name === options.sandbox);
+    if (this.named || options.sandbox === 'auto') return;
     const names = ['auto', ...providers.map(({ name }) => name)];
-    if (names.includes(wishes.sandbox)) return;
-    const advice = suggest(wishes.sandbox, names, `Choose from: ${names.join(', ')}.`);
-    throw new InputError(`--sandbox: unknown sandbox ${quote(wishes.sandbox)}. ${advice}`);
+    const advice = suggest(options.sandbox, names, `Choose from: ${names.join(', ')}.`);
+    throw new InputError(`--sandbox: unknown sandbox ${quote(options.sandbox)}. ${advice}`);
   }
 
-  async choose(task: Needs): Promise<string> {
-    const { sandbox, image } = this.wishes;
-    const hasImage = Boolean(image ?? task.image ?? task.dockerfile);
-    const chosen = sandbox !== 'auto' ? sandbox : hasImage ? 'docker' : await this.withoutImage();
-    if (chosen === 'docker' && !hasImage) {
+  async choose(task: TaskNeeds): Promise<string> {
+    const hasImage = Boolean(this.options.image ?? task.image ?? task.dockerfile);
+    const provider = this.named ?? (hasImage ? DEFAULT_SANDBOXES.withImage : await this.chooseWithoutImage());
+    if (!provider.usesImages) this.checkHostSandbox(provider.name, task, hasImage);
+    else if (!hasImage)
       throw new InputError(`${task.folder}: the task names no image for Docker. Add \`image\` to it, or pass --image.`);
-    }
-    if (chosen !== 'docker') this.checkHostSandbox(chosen, task, hasImage);
-    const fault = !this.wishes.dryRun && !isFleet(this.wishes) && (await this.faultOf(chosen));
-    if (fault) throw new Error(`the ${chosen} sandbox cannot be used: ${fault.replace(/\.$/, '')}.`);
-    return chosen;
+    const fault = !this.options.dryRun && (await this.faultOf(provider));
+    if (fault) throw new Error(`the ${provider.name} sandbox cannot be used: ${fault.replace(/\.$/, '')}.`);
+    return provider.name;
   }
 
-  private checkHostSandbox(sandbox: string, task: Needs, hasImage: boolean): void {
+  private checkHostSandbox(sandbox: string, task: TaskNeeds, hasImage: boolean): void {
     const flag = (['image', 'platform', 'cpus', 'memory', 'processes'] as const).find(
-      (name) => this.wishes[name] !== undefined,
+      (name) => this.options[name] !== undefined,
     );
     const fix = 'Use --sandbox docker, with an image.';
     if (flag) throw new InputError(`--${flag}: the ${sandbox} sandbox cannot honour it. ${fix}`);
@@ -53,25 +55,29 @@ export class SandboxChooser {
         `${task.folder}: its start state is in its image, so it needs Docker. Use --sandbox docker.`,
       );
     if (Object.keys(task.services).length > 0) throw new InputError(`${task.folder}: its services need Docker. ${fix}`);
-    if (hasImage) this.warn(`The ${sandbox} sandbox uses this machine's toolchains, not the image of ${task.id}.`);
+    if (hasImage) this.onMessage(`The ${sandbox} sandbox uses this machine's toolchains, not the image of ${task.id}.`);
   }
 
-  private async withoutImage(): Promise<string> {
-    const fault = !isFleet(this.wishes) && (await this.faultOf('bubblewrap'));
-    if (!fault) return 'bubblewrap';
+  private async chooseWithoutImage(): Promise<SandboxProvider> {
+    const { onHost, lastResort } = DEFAULT_SANDBOXES;
+    const fault = await this.faultOf(onHost);
+    if (!fault) return onHost;
+    // These two agents run no code but the task's own.
     if (this.agent === oracle.name || this.agent === noop.name) {
-      this.warn('No other sandbox works here, so this runs in `local`, which isolates nothing.');
-      return 'local';
+      this.onMessage(`No other sandbox works here, so this runs in \`${lastResort.name}\`, which isolates nothing.`);
+      return lastResort;
     }
     throw new InputError(
-      `--sandbox auto: bubblewrap cannot be used: ${fault}. Mend that; or use Docker, with --image; or pass ` +
-        '--sandbox local, which isolates nothing: what runs there could read all your files, hidden tests included.',
+      `--sandbox auto: ${onHost.name} cannot be used: ${fault}. Mend that; or use Docker, with --image; or pass ` +
+        `--sandbox ${lastResort.name}, which isolates nothing: what runs there could read all your files, hidden tests included.`,
     );
   }
 
-  private faultOf(name: string): Promise<string | null> {
-    if (!this.faults.has(name))
-      this.faults.set(name, this.providers.find((provider) => provider.name === name)!.probe());
-    return this.faults.get(name)!;
+  /** Each provider is probed once. A fleet's sandboxes are on other machines, so those are not probed. */
+  private async faultOf(provider: SandboxProvider): Promise<string | null> {
+    if (isFleet(this.options)) return null;
+    const probe = this.probes.get(provider) ?? provider.probe();
+    this.probes.set(provider, probe);
+    return probe;
   }
 }

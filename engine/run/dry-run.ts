@@ -1,16 +1,13 @@
-import prettyMs from 'pretty-ms';
 import { roundLimit } from '../../dags/loops.js';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
-import { counted, dollars } from '../../traces/figures.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
 import { knownCost } from '../../traces/results/usage.js';
-import { oneLine, table } from '../../cli/terminal/text.js';
 import type { RunPlan } from './plan-run.js';
 import { runFolders } from '../folders/run-folders.js';
 
 /** Of all the attempts together. A cost is `null` where nothing limits it, or nothing is known of it. */
-interface Bill {
+export interface Bill {
   agentTimeMs: number | null;
   cost: number | null;
 }
@@ -61,8 +58,10 @@ export async function dryRun(
       estimate,
     };
   });
-  const most = totalBill(tasks.map((task) => task.most));
-  if (maxRunCost !== undefined) most.cost = Math.min(most.cost ?? Infinity, maxRunCost);
+  const most = totalBill(
+    tasks.map((task) => task.most),
+    maxRunCost,
+  );
   const tasksSeen = tasks.filter(({ task }) => earlier.some((trial) => trial.task === task)).length;
   const estimate =
     earlierRun && earlier.length > 0
@@ -71,46 +70,12 @@ export async function dryRun(
   return { format: FORMAT, trials: attempts * (tasks.length + unreadable.length), tasks, unreadable, most, estimate };
 }
 
-export function totalBill(bills: Bill[]): Bill {
-  return { agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)), cost: sum(bills.map((bill) => bill.cost)) };
-}
-
-export function agentTime(ms: number | null): string {
-  return ms === null ? 'an unknown amount' : prettyMs(ms, { unitCount: 2 });
-}
-
-export function dryRunLines(forecast: DryRun, concurrency: number): string[] {
-  const { trials, tasks, unreadable } = forecast;
-  const rows = tasks.map((task) => [
-    oneLine(task.task),
-    task.format,
-    task.sandbox,
-    `${task.testedUnits}/${task.units}`,
-    agentTime(task.most.agentTimeMs),
-  ]);
-  return [
-    ...table([
-      ['Task', 'Format', 'Sandbox', 'Tested units', 'Agent time'],
-      ...rows,
-      ...unreadable.map(({ id }) => [oneLine(id), 'unreadable']),
-    ]),
-    '',
-    ...totalLines(forecast, Math.min(concurrency, trials)),
-  ];
-}
-
-export function totalLines(
-  { trials, most, estimate }: Pick<DryRun, 'trials' | 'most' | 'estimate'>,
-  lanes: number,
-): string[] {
-  const spread = ({ agentTimeMs }: Bill): string =>
-    `${agentTime(agentTimeMs)} of agent time${lanes > 1 && agentTimeMs !== null ? ` (${agentTime(agentTimeMs / lanes)} at ${lanes} at a time)` : ''}`;
-  return [
-    `${counted(trials, 'trial')} would run. At most: ${spread(most)}, and ${most.cost === null ? 'any cost: set --max-trial-cost or --max-run-cost' : dollars(most.cost)}.`,
-    estimate
-      ? `Likely, from ${estimate.from}, which had ${estimate.tasksSeen} of these tasks: ${spread(estimate)}, and ${estimate.cost === null ? 'an unknown cost' : dollars(estimate.cost)}.`
-      : 'For an estimate, name an earlier run with scored trials: --estimate-from RUN.',
-  ];
+export function totalBill(bills: Bill[], maxCost?: number): Bill {
+  const cost = sum(bills.map((bill) => bill.cost));
+  return {
+    agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)),
+    cost: maxCost === undefined ? cost : Math.min(cost ?? Infinity, maxCost),
+  };
 }
 
 function meanBill(trials: TrialResult[], attempts: number): Bill {

@@ -3,7 +3,7 @@ import { cacheFolder } from '../../sandbox/cache.js';
 import { sha256 } from '../../store/blobs.js';
 import { LOCK_FILE, readLock, type Lock } from '../../tasks/lock.js';
 import type { Task } from '../../tasks/task.js';
-import { listed } from '../../cli/terminal/text.js';
+import { listed } from '../text.js';
 
 /** Pawl writes nothing into a task of another harness's format, so the lock of one is kept in the cache. */
 export function lockPath({ format, folder }: Task): string {

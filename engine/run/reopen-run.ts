@@ -7,7 +7,7 @@ import { loadTask } from '../../tasks/load.js';
 import { storeTask } from '../../tasks/stored.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { hasRunFile, readRunFile, writeRunFile } from '../folders/run-file.js';
-import { listed } from '../../cli/terminal/text.js';
+import { listed } from '../text.js';
 
 /** It claims to hold everything, so files are hashed and none is written. */
 const NOWHERE = { has: () => Promise.resolve(true) } as Partial<Storage> as Storage;

@@ -4,7 +4,7 @@ import { InputError } from '../../dags/input-error.js';
 import { findTaskFolders, loadTask } from '../../tasks/load.js';
 import type { Task } from '../../tasks/task.js';
 import { quote, suggest } from '../../tasks/wording.js';
-import type { Recording } from '../replay/plan.js';
+import type { Recording } from '../replay/recorded-run.js';
 
 export interface Selection {
   tasks: Task[];

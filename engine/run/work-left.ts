@@ -1,20 +1,26 @@
 import { costOf } from '../../traces/cost.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 
-export interface CellAccount {
-  /** As `--max-run-cost` counts it: Pawl's own calls too, and those of workers that have not finished. */
+export interface WorkLeft {
+  /** The trials that need a workflow: open ones, and those that were killed before they had cleaned up. */
+  trials: string[];
+  hasOpenTrials: boolean;
+  /** As `--max-run-cost` counts it: Pawl's own calls too, and those of parallel agents that have not finished. */
   spent: number;
-  hasWorkLeft: boolean;
 }
 
-export async function accountOf(run: RunFolder): Promise<CellAccount> {
-  const account = { spent: 0, hasWorkLeft: false };
+/** A trial that ended in an error counts as open, unless the run is being cancelled. */
+export async function workLeftIn(run: RunFolder, { cancel }: { cancel?: boolean } = {}): Promise<WorkLeft> {
+  const left: WorkLeft = { trials: [], hasOpenTrials: false, spent: 0 };
   for (const trial of run.trials()) {
     const { header, standing } = await run.trace(trial).read();
-    account.spent += await costOf(run, trial);
-    if (header.task.stored !== null && (standing.stop === null || standing.stop === 'error'))
-      account.hasWorkLeft = true;
+    if (header.task.stored !== null) {
+      const isOpen = standing.stop === null || (standing.stop === 'error' && !cancel);
+      if (isOpen || !(await run.store.files.has(`${trial}/result.json`))) left.trials.push(trial);
+      left.hasOpenTrials ||= isOpen;
+    }
+    left.spent += await costOf(run, trial);
     run.release(trial);
   }
-  return account;
+  return left;
 }

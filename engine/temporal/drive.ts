@@ -24,7 +24,7 @@ export interface Drive {
 
 /** Plays trials with a worker in this process, on an embedded Temporal server unless the run names one. */
 export async function drive({ deps, order, file, lock, metrics, signal }: Drive): Promise<RunEnding> {
-  const starting = file.temporal ? undefined : startServer(await ensureTemporal());
+  const starting = file.temporal ? undefined : startServer(await ensureTemporal(deps.onProgress));
   // Loading the SDK takes about as long as starting the server, so they overlap.
   const loading = Promise.all([
     import('./worker.js'),

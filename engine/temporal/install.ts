@@ -4,7 +4,6 @@ import { execa } from 'execa';
 import { InputError } from '../../dags/input-error.js';
 import { cached, cacheFolder } from '../../sandbox/cache.js';
 import { isProgram, onPath } from '../../store/paths.js';
-import { note } from '../../cli/terminal/print.js';
 
 const NAME = 'temporal';
 const installation = (): string => join(cacheFolder(), NAME);
@@ -19,11 +18,11 @@ export function findTemporal(): string | undefined {
   return chosen || (onPath('temporal') ?? [programIn(installation())].find(isProgram));
 }
 
-export async function ensureTemporal(): Promise<string> {
-  return findTemporal() ?? programIn(await cached(NAME, install));
+export async function ensureTemporal(onMessage?: (text: string) => void): Promise<string> {
+  return findTemporal() ?? programIn(await cached(NAME, (into) => install(into, onMessage)));
 }
 
-async function install(into: string): Promise<void> {
+async function install(into: string, onMessage?: (text: string) => void): Promise<void> {
   const conda = ['micromamba', 'mamba', 'conda'].find(onPath);
   const sources = [
     ...(conda ? [{ name: `conda-forge, with ${conda}`, fetch: () => fromConda(conda, into) }] : []),
@@ -31,7 +30,7 @@ async function install(into: string): Promise<void> {
   ];
   const faults: string[] = [];
   for (const { name, fetch } of sources) {
-    note(`Installing the Temporal server, once, from ${name}, into ${installation()}`);
+    onMessage?.(`Installing the Temporal server, once, from ${name}, into ${installation()}`);
     await rm(into, { recursive: true, force: true });
     try {
       return await fetch();

@@ -11,6 +11,7 @@ async function backend(): Promise<Backend> {
 export const docker: SandboxProvider = {
   name: 'docker',
   isolates: true,
+  usesImages: true,
 
   probe: () =>
     backend().then(

@@ -1,14 +1,13 @@
 import { InputError } from '../../dags/input-error.js';
 import type { NamedRun, Reporter } from '../../report/data/reporter.js';
 import { serve } from '../../report/server.js';
-import { namedFolders } from '../../engine/folders/named-folders.js';
-import { runsHere } from '../../engine/folders/newest-run.js';
-import { note, printJson } from '../terminal/print.js';
-import { namedRun, reporterOf } from '../../engine/report/open.js';
-import { runFolders } from '../../engine/folders/run-folders.js';
+import { namedFolders } from '../folders/named-folders.js';
+import { runsHere } from '../folders/newest-run.js';
+import { namedRun, reporterOf } from './open.js';
+import { runFolders } from '../folders/run-folders.js';
 
-/** Serves the named runs; or those in runs/, as they come. It ends with the process. */
-export async function view(paths: string[], port: number, json: boolean): Promise<void> {
+/** Serves the named runs, or else those in runs/ as they come, until the process ends. It gives the page's URL. */
+export async function serveReport(paths: string[], port: number): Promise<string> {
   // Each is opened once, so that only what is new in its traces is read.
   const opened = new Map<string, NamedRun>();
   const current = async (): Promise<Reporter> => {
@@ -28,7 +27,5 @@ export async function view(paths: string[], port: number, json: boolean): Promis
   const { url } = await serve(current, port).catch((error: Error) => {
     throw new InputError(`--port ${port}: it cannot be used (${error.message}). Choose another, or leave it out.`);
   });
-  if (json) printJson({ format: 1, url });
-  else console.log(url);
-  note('Open that in a browser. Ctrl-C ends it, and leaves the runs alone.');
+  return url;
 }

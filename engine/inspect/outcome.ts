@@ -1,0 +1,1 @@
+export { outcomeOf } from '../../traces/results/trial-result.js';
