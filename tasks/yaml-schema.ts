@@ -19,8 +19,18 @@ export const text = z
   .regex(/\S/, EMPTY)
   .refine((typed) => !typed.includes('\0'), 'a value holds a NUL character. Remove it.');
 
-export const yesOrNo = text.transform(
-  (typed, context) => parseBoolean(typed) ?? refuse(context, 'expected true or false.'),
+/** Takes a value that has its type already, as a switch and the library's options do, or else parses text. */
+export function typedOrText<Value>(type: 'number' | 'boolean', fromText: z.ZodType<Value>): z.ZodType<Value> {
+  return z.transform((data, context) => {
+    if (typeof data === type) return data as Value;
+    const parsed = fromText.safeParse(data);
+    return parsed.success ? parsed.data : refuse(context, parsed.error.issues[0]!.message);
+  });
+}
+
+export const yesOrNo = typedOrText(
+  'boolean',
+  text.transform((typed, context) => parseBoolean(typed) ?? refuse(context, 'expected true or false.')),
 );
 
 /** A duration, as milliseconds. */

@@ -1,6 +1,6 @@
-import { text } from '../../tasks/yaml-schema.js';
+import { text, yesOrNo } from '../../tasks/yaml-schema.js';
 import { SETTINGS } from './run-settings.js';
-import { boolean, wholeNumber } from './settings.js';
+import { wholeNumber } from './settings.js';
 
 const { model, prices, maxRunCost, testTimeout, concurrency, mount, env, out } = SETTINGS;
 const { sandbox, image, platform, cpus, memory, processes } = SETTINGS;
@@ -20,5 +20,5 @@ export const TUNE_SETTINGS = {
   probes: wholeNumber(1, 30),
   concurrency: wholeNumber(1, 64),
   write: text,
-  force: boolean,
+  force: yesOrNo,
 };

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { invalidAllowHost } from '../../sandbox/gateway/allow-list.js';
-import { duration, listOf, oneOf, text } from '../../tasks/yaml-schema.js';
+import { duration, listOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
 import { FEEDBACK_TIERS, LOOPS, MAX_WORKERS, NETWORKS, ROUTES, type FeedbackTier } from '../../traces/settings.js';
-import { boolean, number, wholeNumber, withUnit, type Settings } from './settings.js';
+import { number, wholeNumber, withUnit, type Settings } from './settings.js';
 
 const rate = number(Number).refine((value) => value >= 0 && value <= 1, 'expected a rate from 0 to 1, such as 0.8.');
 const amount = (example: string): z.ZodType<number> =>
@@ -33,7 +33,7 @@ export const RUN_SETTINGS = {
   loop: oneOf(LOOPS),
   workers: wholeNumber(1, MAX_WORKERS),
   route: oneOf(ROUTES),
-  ratchet: boolean,
+  ratchet: yesOrNo,
   feedback: tiers,
   feedbackModel: text,
   judgeModel: text,
@@ -50,7 +50,7 @@ export const RUN_SETTINGS = {
   prices: text,
   poll: time,
   recheck: wholeNumber(0, 100),
-  control: boolean,
+  control: yesOrNo,
   preset: oneOf(['loopsbench']),
   tasks: listOf(text),
   include: listOf(text),

@@ -1,24 +1,13 @@
 import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
-import { fields, text, yesOrNo } from '../../tasks/yaml-schema.js';
+import { fields, text, typedOrText } from '../../tasks/yaml-schema.js';
 
 /** One schema checks a setting, whether it comes from a flag, a config file or the library. */
 type Schemas = Record<string, z.ZodType>;
 export type Settings<Of extends Schemas> = { [Key in keyof Of]?: z.output<Of[Key]> };
 
-/** The library gives a number or a boolean as it is. Flags and config files give text, which has to be parsed. */
-function typedOrText<Value>(type: 'number' | 'boolean', fromText: z.ZodType<Value>): z.ZodType<Value> {
-  return z.transform((input, context) => {
-    if (typeof input === type) return input as Value;
-    const parsed = fromText.safeParse(input);
-    for (const { message } of parsed.error?.issues ?? []) context.issues.push({ code: 'custom', message, input });
-    return parsed.success ? parsed.data : z.NEVER;
-  });
-}
-
-export const boolean = typedOrText('boolean', yesOrNo);
-
+/** The library gives a number as it is. A flag or a config file gives text, which `parse` turns into one. */
 export function number(parse: (typed: string) => number): z.ZodType<number> {
   return typedOrText('number', text.transform(parse));
 }

@@ -8,6 +8,7 @@ import { html } from '../../report/html.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
+import { shortPath } from '../paths.js';
 import { namedRun, reporterOf } from './open.js';
 import { runFolders } from '../folders/run-folders.js';
 
@@ -70,4 +71,10 @@ function withResult(run: RunFolder, result: RunResult): RunFolder {
   const score = run.score.bind(run);
   run.score = (onTrial) => (onTrial ? score(onTrial) : Promise.resolve(result));
   return run;
+}
+
+/** @deprecated Use cli/report/leave.ts. */
+export async function leaveReport(folder: string): Promise<void> {
+  const file = await saveReport(folder, undefined, console.error);
+  if (file) console.error(`Report: ${shortPath(file)}`);
 }
