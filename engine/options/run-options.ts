@@ -5,7 +5,7 @@ import { text } from '../../tasks/yaml-schema.js';
 import { cellsOf, matrixSchema, type Cell, type Matrix } from '../experiment/matrix.js';
 import { refuseIdleFlags } from '../replay/flags.js';
 import { RUN_SETTINGS, SETTINGS, type Given } from './run-settings.js';
-import { boolean, settingsInFile, settingsInFlags, wholeNumber } from './settings.js';
+import { settingsInFile, settingsInFlags, wholeNumber } from './settings.js';
 
 export { RUN_SETTINGS, SETTINGS, wholeNumber, type Given };
 
