@@ -10,7 +10,10 @@ export type { PlanResult } from './engine/plan/score-plan.js';
 export type { TraceEvent } from './traces/events.js';
 export type { RunResult } from './traces/results/run-result.js';
 export type { TrialResult } from './traces/results/trial-result.js';
-// These add their events to `TraceEvent`.
+// These add their events to `TraceEvent`, and their figures to `TrialResult`.
+export type {} from './formats/loopsbench/upstream-result.js';
+export type {} from './formats/prd/result.js';
+export type {} from './formats/prd/events.js';
 export type {} from './procedures/history/events.js';
 export type {} from './procedures/judge/events.js';
 export type {} from './procedures/tune/events.js';

@@ -88,9 +88,9 @@ export function createActivities(registry: TrialRegistry): Activities {
 
     async loadTrial(address) {
       const record = await (await traceOf(address)).read();
-      const { standing, header, line } = record;
+      const { standing, line } = record;
       const frontier = pageOf(line.ledger.frontier, 0);
-      return { standing, rules: rulesOf(header), frontier, broken: record.openRegressions().length };
+      return { standing, rules: rulesOf(record), frontier, broken: record.openRegressions().length };
     },
 
     loadFrontier: async (address, from) => pageOf((await (await traceOf(address)).read()).line.ledger.frontier, from),

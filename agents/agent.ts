@@ -26,6 +26,8 @@ export interface LaunchContext {
 /** Pawl's own agents may read all of a task, whose shape the package does not promise. */
 export interface BuiltInContext extends LaunchContext {
   task: TaskSpec;
+  /** Whether the task's format words the prompt, so that there are no requirement files. */
+  hasOwnPrompt?: boolean;
 }
 
 /** How to start one round. The command runs in `sh`, in the workspace, with the prompt on standard input. */

@@ -8,12 +8,6 @@ import { claimFile, CLAIMS, requirementsOf } from './workspace-contract.js';
 /** Where the oracle, and no other agent, finds the reference patches: below the exchange folder. */
 export const GOLD_FOLDER = 'gold';
 
-/** Where it finds a Harbor task's solution to the step in hand. */
-export const SOLUTION_FOLDER = '/solution';
-
-// As in Harbor, bash starts the script, and its exit code means nothing.
-const SOLVE = `"$(command -v bash || echo sh)" -c '(${SOLUTION_FOLDER}/solve.sh)' </dev/null || echo "solve.sh exited with code $?"`;
-
 // A patch that reverses cleanly was applied by a try that was cut short.
 const FUNCTIONS = `set -e
 apply() {
@@ -38,9 +32,7 @@ sh "$PAWL_SNAPSHOT"`;
 export const oracle: Agent = {
   name: 'oracle',
   launch({ task, places }: BuiltInContext) {
-    const { units, container, harbor } = task;
-    if (harbor) return { command: SOLVE, env: { DEBIAN_FRONTEND: 'noninteractive' } };
-    if (task.prd) return { command: `cp -Rf ${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}/. .` };
+    const { units, container } = task;
     if (container?.solution) {
       // As in its own harness, a solution's exit code means nothing.
       const claims = requirementsOf(task).map((unit) => `echo solved >>${shellWord(claimFile(slugOf(unit)))}`);

@@ -1,5 +1,4 @@
 import { slugOf, type TaskSpec } from '../tasks/task.js';
-import { prdPrompt } from '../formats/prd/prompts.js';
 import { AGENT_TESTS, claimFile, CLAIMS, PLAN_FILE, REQUIREMENTS, requirementsOf } from './workspace-contract.js';
 
 const PLAN_RULE = `- Record your plan in ${PLAN_FILE} as {"nodes": [{"id": "<id>"}], "edges": [{"from": "<id>", "to": "<id>"}]},
@@ -38,11 +37,6 @@ interface Occasion {
 }
 
 export function roundPrompt(task: TaskSpec, { round, claimed, hasGoal, notices = [] }: Occasion): string {
-  // A Harbor task's rounds are its steps, and each has its own words.
-  if (task.harbor) return task.units[round - 1]!.requirement!;
-  if (task.prd) return prdPrompt(round, notices);
-  // An step of Pawl's own, such as a draft, has nothing to claim.
-  if (task.format === 'procedure') return prompt(task);
   const goal = hasGoal
     ? [`## Goal\n\n${GOAL} ${round === 1 ? 'Go on until that holds.' : 'It is not met yet. Carry on.'}`]
     : [];

@@ -8,12 +8,19 @@ import type { Tree } from '../store/tree.js';
 import type { TaskSpec } from '../tasks/task.js';
 import { CommandSession, type TestSession } from './session.js';
 import { fingerprint } from './leftovers.js';
-import { LoopsBenchSession } from '../formats/loopsbench/grading/session.js';
 import type { TestReader } from './own-reader.js';
 import { Pace } from './pace.js';
 import { SideBySide, type Lane } from './side-by-side.js';
 import { TestCommands } from './test-command.js';
 import { inTurn } from './turns.js';
+
+/** A session that runs all of a task's tests at once. `folder` is the sandbox's, on the host. */
+export type OpenSuite = (place: {
+  sandbox: Sandbox;
+  folder: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+}) => TestSession;
 
 export interface TesterParts {
   task: TaskSpec;
@@ -22,6 +29,8 @@ export interface TesterParts {
   spec: SandboxSpec;
   /** The home folder as `setup` left it. */
   home: Tree;
+  /** In place of the units' own commands. */
+  suite?: OpenSuite;
   readers?: readonly TestReader[];
   /** Units run side by side while fewer test commands than this run in the process. */
   cores?: number;
@@ -54,13 +63,9 @@ export class Tester {
     signal: AbortSignal,
     work: (session: TestSession) => Promise<Result>,
   ): Promise<Result> {
-    const { task, spec, cores = 1 } = this.parts;
-    const { loopsbench, testTimeoutMs: timeoutMs } = task;
-    if (loopsbench) {
-      return this.withSandbox({ files }, (sandbox) =>
-        work(new LoopsBenchSession(loopsbench, { sandbox, folder: spec.folder, timeoutMs, signal })),
-      );
-    }
+    const { task, spec, suite, cores = 1 } = this.parts;
+    const place = { folder: spec.folder, timeoutMs: task.testTimeoutMs, signal };
+    if (suite) return this.withSandbox({ files }, (sandbox) => work(suite({ ...place, sandbox })));
     return this.alone(() => {
       const session = new SideBySide((index) => this.openLane(index, files, signal), this.pace, cores);
       const inTurns: TestSession = {

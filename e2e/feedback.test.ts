@@ -5,6 +5,7 @@ import { SANDBOXES } from '../sandbox/providers.js';
 import { scriptedModel } from './model/scripted.js';
 import { agent, LOCAL, makeTask, roundFile, run, traceOf } from './pawl.js';
 import { runFolders } from '../engine/folders/run-folders.js';
+import { FORMATS } from '../engine/formats.js';
 
 const FLAGS = [...LOCAL, '--poll', '0'];
 const GOLD = 'const total = prices.reduce((sum, price) => sum + price, 0);';
@@ -52,6 +53,7 @@ async function tell(out, feedback, { unit, model, runCost = { spent: 0, limit: n
     run: folder,
     agents: [],
     sandboxes: SANDBOXES,
+    formats: FORMATS,
     env: {},
     taskFolders: [],
     hostEnv: model?.env ?? {},

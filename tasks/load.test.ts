@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../dags/input-error.js';
 import { scratch } from '../e2e/scratch.js';
 import { findTaskFolders, loadTask } from './load.js';
+import { FORMATS } from '../engine/formats.js';
 
 const UNITS = 'test: run\nunits:\n  lexer:\n    requirement: Lex.\n';
 const MINIMAL = `instruction: Build it.\n${UNITS}`;
@@ -17,9 +18,10 @@ async function expectInputError(promise: Promise<unknown>, message: string | Reg
 describe('loadTask', () => {
   test('fills in the defaults', async () => {
     const folder = scratch({ 'pawl.yaml': MINIMAL });
-    expect(await loadTask(relative('.', folder))).toEqual({
+    expect(await loadTask(relative('.', folder), FORMATS)).toEqual({
       id: basename(folder),
       folder,
+      lockFile: join(folder, 'pawl.lock.json'),
       instruction: 'Build it.',
       category: null,
       tags: [],
@@ -67,7 +69,7 @@ describe('loadTask', () => {
       'gold/README.md': '',
       'gold/._lexer.diff': '',
     });
-    expect(await loadTask(folder)).toMatchObject({
+    expect(await loadTask(folder, FORMATS)).toMatchObject({
       instruction: '# Calculator\n',
       category: 'languages',
       tags: ['parsing', '2024'],
@@ -96,7 +98,7 @@ describe('loadTask', () => {
       'Base/a': '',
       'GOLD/Lexer.DIFF': '',
     });
-    expect(await loadTask(folder)).toMatchObject({
+    expect(await loadTask(folder, FORMATS)).toMatchObject({
       instruction: 'Build\nit.',
       results: 'tap',
       base: join(folder, 'Base'),
@@ -115,17 +117,17 @@ describe('loadTask', () => {
     [{ 'gold/lexr.diff': '' }, /gold\/lexr.diff: .* Did you mean "lexer.diff"/],
     [{ 'gold/lexer.patch': '' }, /gold\/lexer.patch: .* Did you mean "lexer.diff"/],
   ])('refuses bad task %#', async (files, message) => {
-    await expectInputError(loadTask(scratch({ 'pawl.yaml': MINIMAL, ...files })), message);
+    await expectInputError(loadTask(scratch({ 'pawl.yaml': MINIMAL, ...files }), FORMATS), message);
   });
 
   test('refuses a folder with no task', async () => {
-    await expectInputError(loadTask(scratch()), 'there is no pawl.yaml');
+    await expectInputError(loadTask(scratch(), FORMATS), 'there is no pawl.yaml');
   });
 
   test('refuses a named pipe for a patch', async () => {
     const folder = scratch({ 'pawl.yaml': MINIMAL, 'gold/README.md': '' });
     execFileSync('mkfifo', [join(folder, 'gold/lexer.diff')]);
-    await expectInputError(loadTask(folder), 'lexer.diff: not a regular file');
+    await expectInputError(loadTask(folder, FORMATS), 'lexer.diff: not a regular file');
   });
 
   test.each([
@@ -141,15 +143,15 @@ describe('loadTask', () => {
     const folder = join(scratch({ 'task/pawl.yaml': MINIMAL, 'task-other/file': 'text' }), 'task');
     mkdirSync(dirname(join(folder, link)), { recursive: true });
     symlinkSync(target, join(folder, link));
-    await expectInputError(loadTask(folder), message);
+    await expectInputError(loadTask(folder, FORMATS), message);
   });
 
   test('follows a link inside the task, unless it shows the agent the hidden files', async () => {
     const folder = scratch({ 'pawl.yaml': MINIMAL, 'project/tests/a': '' });
     symlinkSync('project', join(folder, 'base'));
-    expect((await loadTask(folder)).base).toBe(join(folder, 'project'));
+    expect((await loadTask(folder, FORMATS)).base).toBe(join(folder, 'project'));
     symlinkSync('project/tests', join(folder, 'hidden'));
-    await expectInputError(loadTask(folder), 'which the agent must not see');
+    await expectInputError(loadTask(folder, FORMATS), 'which the agent must not see');
   });
 });
 
@@ -157,14 +159,14 @@ describe('findTaskFolders', () => {
   test('lists a folder of tasks in order, without drafts or other files', async () => {
     const files = ['b/pawl.yaml', 'a/Pawl.yml', '_draft/pawl.yaml', '.old/pawl.yaml', 'notes/a.md', 'README.md'];
     const root = scratch(Object.fromEntries(files.map((path) => [path, ''])));
-    expect(await findTaskFolders([root])).toEqual([join(root, 'a'), join(root, 'b')]);
+    expect(await findTaskFolders([root], FORMATS)).toEqual([join(root, 'a'), join(root, 'b')]);
   });
 
   test('counts a task once, however it is named', async () => {
     const root = scratch({ 'a/pawl.yaml': '', 'a/base/pawl.yaml': '' });
     symlinkSync('a', join(root, 'link'));
     const paths = [join(root, 'a/pawl.yaml'), `${root}/a/`, relative('.', join(root, 'a')), root];
-    expect(await findTaskFolders(paths)).toEqual([join(root, 'a')]);
+    expect(await findTaskFolders(paths, FORMATS)).toEqual([join(root, 'a')]);
   });
 
   test.each([
@@ -174,6 +176,12 @@ describe('findTaskFolders', () => {
     [['x', 'y'], 'two tasks have the id "Calc"'],
   ])('refuses %j', async (paths, message) => {
     const root = scratch({ 'x/calc/pawl.yaml': '', 'y/Calc/pawl.yaml': '', 'notes/a.md': '' });
-    await expectInputError(findTaskFolders(paths.map((path) => join(root, path))), message);
+    await expectInputError(
+      findTaskFolders(
+        paths.map((path) => join(root, path)),
+        FORMATS,
+      ),
+      message,
+    );
   });
 });

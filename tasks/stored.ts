@@ -6,7 +6,6 @@ import { globTest } from '../store/globs.js';
 import { contentOf } from '../store/manifests.js';
 import type { Store } from '../store/store.js';
 import { EMPTY_TREE, treeOf, type Node, type PathTest, type Tree } from '../store/tree.js';
-import { BY_PRODUCTS, EVALUATION, isApartFromBase } from '../formats/prd/task/layout.js';
 import type { Dockerfile, Task, TaskSpec } from './task.js';
 
 const OWNER_WRITE = 0o200;
@@ -17,7 +16,7 @@ export interface StoredTask extends TaskSpec {
   /** Trees. */
   base: string;
   hidden: string;
-  /** The whole folder of a task that has a `container`, or a PRD task's scaffold. */
+  /** The whole folder of a task that has a `container`, or its `goldFolder`. */
   assets: string;
   /** `context` is a tree, and `key` is equal for equal builds. */
   dockerfile: { context: string; path: string; key: string; args?: Record<string, string> } | null;
@@ -32,19 +31,20 @@ export function isGitPath(path: string): boolean {
 }
 
 export async function storeTask(
-  { folder, base, hidden, gold, dockerfile, scaffold, warnings, ...spec }: Task,
+  { folder, base, hidden, gold, dockerfile, goldFolder, hiddenAt, leftOut, lockFile, warnings, ...spec }: Task,
   store: Store,
 ): Promise<StoredTask> {
-  // A repository in `base/` may hold the solution in its history.
-  const scan = async (path: string | null, leaveOut: PathTest = isGitPath): Promise<Tree> =>
-    path ? new Directory(await realpath(path), store.blobs).scan(leaveOut) : EMPTY_TREE;
-  const trees = spec.prd
-    ? await prdTrees({ base, hidden, scaffold }, scan)
-    : {
-        base: unprotected(await scan(base)),
-        hidden: unprotected(await scan(hidden)),
-        assets: unprotected(await scan(spec.container ? folder : null, isOutput)),
-      };
+  const isLitter = globTest(leftOut?.everywhere ?? []);
+  const scan = async (path: string | null | undefined, isApart?: (path: string) => boolean): Promise<Tree> => {
+    // A repository in `base/` may hold the solution in its history.
+    const leaveOut: PathTest = (entry, isFolder) => isGitPath(entry) || isLitter(entry, isFolder) || !!isApart?.(entry);
+    return unprotected(path ? await new Directory(await realpath(path), store.blobs).scan(leaveOut) : EMPTY_TREE);
+  };
+  const trees = {
+    base: await scan(base, (path) => !!leftOut?.ofBase.includes(path)),
+    hidden: hiddenAt ? treeOf([[hiddenAt, await scan(hidden)]]) : await scan(hidden),
+    assets: await (spec.container ? scan(folder, isOutput) : scan(goldFolder)),
+  };
   const patches: StoredTask['gold'] = [];
   for (const [unit, path] of gold) patches.push([unit, await store.blobs.put(await readFile(path))]);
   const build = dockerfile && (await storeBuild(dockerfile, store));
@@ -64,18 +64,6 @@ export async function storeTask(
         recipe: build?.bytes,
       }),
     ),
-  };
-}
-
-async function prdTrees(
-  { base, hidden, scaffold }: Pick<Task, 'base' | 'hidden' | 'scaffold'>,
-  scan: (path: string | null, leaveOut: PathTest) => Promise<Tree>,
-): Promise<Record<'base' | 'hidden' | 'assets', Tree>> {
-  const isLitter = globTest([...BY_PRODUCTS, '.git']);
-  return {
-    base: unprotected(await scan(base, (path, isFolder) => isApartFromBase(path) || isLitter(path, isFolder))),
-    hidden: treeOf([[EVALUATION, unprotected(await scan(hidden, isLitter))]]),
-    assets: unprotected(await scan(scaffold ?? null, isLitter)),
   };
 }
 

@@ -1,7 +1,3 @@
-import type { HarborSpec } from '../formats/harbor/task/spec.js';
-import type { LoopsBenchSpec } from '../formats/loopsbench/task/spec.js';
-import type { Criterion } from '../formats/prd/task/criteria.js';
-
 export const RESULT_FORMATS = ['auto', 'junit', 'tap', 'pytest', 'go', 'cargo', 'exit-code'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
@@ -69,13 +65,10 @@ export interface Dockerfile {
 /** All that Pawl needs to know of a task, but its files. It is plain JSON. */
 export interface TaskSpec {
   id: string;
-  format: 'pawl' | 'loopsbench' | 'harbor' | 'prd' | 'procedure';
+  /** The name of its format, which may declare a field of its own here. */
+  format: string;
   instruction: string;
   container?: Container;
-  loopsbench?: LoopsBenchSpec;
-  harbor?: HarborSpec;
-  /** A criterion for each unit, in their order. It `startsEmpty` if it has only its PRD and its `evaluation/`. */
-  prd?: { criteria: Criterion[]; startsEmpty: boolean };
   category: string | null;
   tags: string[];
   image: string | null;
@@ -105,8 +98,17 @@ export interface Task extends TaskSpec {
   dockerfile: Dockerfile | null;
   /** The path of each unit's reference patch, for the units that have one. */
   gold: Map<string, string>;
-  /** A PRD task's gold: the folder of a solution's files. */
-  scaffold?: string;
+  /** A solution's files, for a task whose gold is not patches. */
+  goldFolder?: string;
+  /** The folder of the workspace that holds `hidden`'s files, if that is not its root. */
+  hiddenAt?: string;
+  /** What is not stored: globs over each of its folders, and names at the top of `base`. */
+  leftOut?: { everywhere: string[]; ofBase: string[] };
+  /** Where its lock is kept, if Pawl may write in its folder. */
+  lockFile?: string;
   /** What a user should know of how it was read. */
   warnings?: string[];
 }
+
+/** What a format reads from a task's folder. */
+export type TaskAsRead = Omit<Task, 'id' | 'folder' | 'format'>;

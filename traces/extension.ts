@@ -6,3 +6,7 @@ export interface TraceExtension {
   /** Fields of the `started` event. Each is optional there. */
   header?: Record<string, z.ZodType>;
 }
+
+/** The fields that task formats add to a trial's result. Each declares its own here. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface AddedResult {}

@@ -5,6 +5,19 @@ import { Jobs } from './state/jobs.js';
 import { addTallies, NO_CALLS, untallied } from './tool-use.js';
 import { WorkspaceRecord } from './state/workspace-record.js';
 import { procedureOf } from './procedure-header.js';
+import type { AddedResult, TraceExtension } from './extension.js';
+
+/** What scoring needs to know of a task's format. */
+export interface FormatScoring extends TraceExtension {
+  /** Traces record it, so it never changes. */
+  name: string;
+  /** Each round is one unit, which is tested in the agent's own container. A snapshot cannot be tested again. */
+  testsInPlace?: boolean;
+  /** A judge scores the units, which may cost money. It judges once after each round, and the agent hears the scores. */
+  isJudged?: boolean;
+  /** The format's own figures, derived from the trace alone. */
+  result?(record: TrialRecord): AddedResult;
+}
 
 /** All that a trace says, folded. What this adds is never undone. Every result, and every activity's view of a trial, comes from here. */
 export class TrialRecord extends WorkspaceRecord {
@@ -23,6 +36,13 @@ export class TrialRecord extends WorkspaceRecord {
   compactions = 0;
   error: string | null = null;
   private readonly notes = new Map<string, Note[]>();
+  readonly format: FormatScoring;
+
+  constructor(header: EventOf<'started'>, formats: readonly FormatScoring[] = []) {
+    super(header);
+    const name = header.task.format;
+    this.format = formats.find((format) => format.name === name) ?? { name };
+  }
 
   /** The procedure that writes this trace; `null` for an agent's trial. */
   get procedure(): { name: string; lanes: number } | null {

@@ -7,7 +7,7 @@ import { Store } from '../store/store.js';
 import { eventCheck, type EventCheck, type TraceEvent } from './events.js';
 import { FileJournal, type Journal } from './journals/journal.js';
 import { MirroredJournal } from './journals/mirrored-journal.js';
-import type { TrialRecord } from './record.js';
+import type { FormatScoring, TrialRecord } from './record.js';
 import { runResult, type RunResult } from './results/run-result.js';
 import type { SharedStore } from './shared-store.js';
 import { StoredJournal } from './journals/stored-journal.js';
@@ -28,6 +28,7 @@ interface RunFolderOptions {
   /** Whether the folder keeps a copy of what is read from a shared trace. */
   mirrored?: boolean;
   check?: EventCheck;
+  formats?: readonly FormatScoring[];
 }
 
 /** A run's traces, results and store. Nothing in it depends on where the folder is. */
@@ -42,9 +43,13 @@ export class RunFolder {
   private readonly local: FolderStorage;
   private readonly mirrored: boolean;
   private readonly check: EventCheck;
+  private readonly formats: readonly FormatScoring[];
 
-  constructor(path: string, { shared = null, mirrored = true, check = eventCheck() }: RunFolderOptions = {}) {
-    [this.mirrored, this.check] = [mirrored, check];
+  constructor(
+    path: string,
+    { shared = null, mirrored = true, check = eventCheck(), formats = [] }: RunFolderOptions = {},
+  ) {
+    [this.mirrored, this.check, this.formats] = [mirrored, check, formats];
     this.path = resolve(path);
     this.local = new FolderStorage(this.path);
     this.location = shared?.location ?? null;
@@ -53,7 +58,7 @@ export class RunFolder {
 
   /** The same folder with none of its traces read, and no shared store. */
   reopened(): RunFolder {
-    return new RunFolder(this.path, { check: this.check });
+    return new RunFolder(this.path, { check: this.check, formats: this.formats });
   }
 
   /** The address of each trial, by task and then by attempt. */
@@ -70,7 +75,12 @@ export class RunFolder {
   trace(trial: string): Trace {
     let trace = this.traces.get(trial);
     if (!trace) {
-      trace = new Trace(this.journal(trial), (event, record) => this.listener?.(trial, event, record), this.check);
+      trace = new Trace(
+        this.journal(trial),
+        (event, record) => this.listener?.(trial, event, record),
+        this.check,
+        this.formats,
+      );
       this.traces.set(trial, trace);
     }
     return trace;
@@ -130,7 +140,7 @@ export class RunFolder {
     // A trace of its own, so that the listener does not hear old events again.
     await limit.map(
       this.trials(),
-      async (trial) => void (await new Trace(this.journal(trial), undefined, this.check).read()),
+      async (trial) => void (await new Trace(this.journal(trial), undefined, this.check, this.formats).read()),
     );
     if (!this.storeIsElsewhere()) return;
     // Whoever can write to a bucket can give an object any name.

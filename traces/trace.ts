@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { InputError } from '../dags/input-error.js';
 import { eventCheck, type EventBody, type EventCheck, type TraceEvent } from './events.js';
 import type { Journal } from './journals/journal.js';
-import { TrialRecord } from './record.js';
+import { TrialRecord, type FormatScoring } from './record.js';
 
 /** A retried append is recognised by comparing it with these. A longer one is refused, and the workflow reloads the trace. */
 const RECENT_EVENTS = 16;
@@ -20,6 +20,7 @@ export class Trace {
     private readonly journal: Journal,
     private readonly onEvent?: (event: TraceEvent, record: TrialRecord) => void,
     private readonly check: EventCheck = eventCheck(),
+    private readonly formats: readonly FormatScoring[] = [],
   ) {}
 
   /** The fold of all that has been written, by this process or another. */
@@ -78,7 +79,7 @@ export class Trace {
       if (this.record) this.record.apply(event);
       else if (event.type !== 'started') throw new Error('a trace begins with a "started" event');
       else if (event.seq !== 0) throw new Error(`it is event ${event.seq}, where 0 is due`);
-      else this.record = new TrialRecord(event);
+      else this.record = new TrialRecord(event, this.formats);
     } catch (error) {
       const place = `${this.journal.name}:${this.linesRead + 1}`;
       if (error instanceof InputError) throw new InputError(`${place}: ${error.message}`);

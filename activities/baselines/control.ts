@@ -38,13 +38,12 @@ export async function runControl(context: TrialContext, inTester: InTester): Pro
 }
 
 /** Gold says nothing of a unit unless it has a patch for all the work that the unit asks for or builds on. */
-function failingUnitsWithGold({ task, record }: TrialContext): string[] {
+function failingUnitsWithGold({ task, format, record }: TrialContext): string[] {
   if (task.gold.length === 0) return [];
   const { graph, units } = record.line.ledger.frontier;
   const patched = new Set(task.gold.map(([unit]) => unit));
   const lacksGold = new Set<number>();
-  // Another harness may keep all of its gold in one patch.
-  for (const group of task.format === 'pawl' ? graph.groups : []) {
+  for (const group of format.hasGoldPerUnit ? graph.groups : []) {
     const isUnpatched = (unit: number): boolean =>
       task.units[unit]!.requirement !== null && !patched.has(task.units[unit]!.id);
     if (group.units.some(isUnpatched) || group.needs.some((need) => lacksGold.has(need)))

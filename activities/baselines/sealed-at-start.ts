@@ -6,14 +6,13 @@ import { runUnits, testedUnits, type InTester } from './run-units.js';
 
 /** What the units that checkpoint 0 did not release report there. Without it, their tests would all count as gained. */
 export async function testSealedAtStart(context: TrialContext, inTester: InTester): Promise<UnitChange[] | undefined> {
-  const { task, record, store } = context;
+  const { format, record, store } = context;
   // With no later checkpoint, the end state has tested these very files.
   if (record.line.head!.number === 0) return undefined;
   const start = record.checkpoints[0]!;
   const released = new Set(start.units.map(({ unit }) => unit));
   const sealed = testedUnits(context).filter(({ id }) => !released.has(id));
-  // No step of a Harbor task can pass before it begins.
-  if (sealed.length === 0 || task.harbor || task.prd) return [];
+  if (sealed.length === 0 || format.testsInPlace || format.isJudged) return [];
   return oncePerTask(context, `sealed ${[...released].join()}`, async () => {
     const workspace = await store.trees.load(start.tree);
     const runs = await inTester((signal) => runUnits(context, workspace, sealed, signal));

@@ -55,7 +55,7 @@ export class VisibleGate {
     const command = (test: string): Unit => ({ ...task.units[0]!, id: '', test, match: [] });
     const own = authoredCommands([...leavesOf(subtree(tree, AGENT_TESTS), `${AGENT_TESTS}/`)].map(([path]) => path));
     const shipped = task.units
-      .filter(({ tested }) => tested && !task.loopsbench)
+      .filter(({ tested }) => tested && !this.context.hooks.suite)
       .map((unit) => [`the tests of ${slugOf(unit)}`, unit] as const)
       .sort(([a], [b]) => (a < b ? -1 : 1));
     const tester = (this.tester ??= await TrialTester.visible(this.context, signal));

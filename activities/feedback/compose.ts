@@ -1,8 +1,6 @@
 import { paragraphs } from '../../agents/feedback/markdown.js';
 import { report, type Shown } from '../../agents/feedback/report.js';
-import { judgeReport } from '../../formats/prd/prompts.js';
 import type { EventOf } from '../../traces/events.js';
-import { prdResult } from '../../formats/prd/result.js';
 import type { TrialContext } from '../trial/context.js';
 import { releasedUnits } from './released.js';
 import { addTestOutput } from './test-output.js';
@@ -16,8 +14,7 @@ export interface Feedback {
 }
 
 export async function composeFeedback(context: TrialContext, signal: AbortSignal, unit?: string): Promise<Feedback> {
-  const judged = prdResult(context.record);
-  if (judged) return { text: judgeReport(judged.criteria), calls: [] };
+  if (context.hooks.feedback) return { text: context.hooks.feedback(), calls: [] };
   const tiers = new Set(context.settings.feedback);
   if (tiers.size === 0 || !context.record.line.head) return { text: '', calls: [] };
   const reviewers = (['novice', 'expert'] as const).filter((tier) => tiers.has(tier));

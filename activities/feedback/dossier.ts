@@ -39,8 +39,7 @@ async function goldOf(context: TrialContext, failing: Released[]): Promise<Title
   const patches = await patchesOf(context);
   const sealed = sealedUnits(context);
   const secret = sealed.flatMap(({ id }) => patches.get(id) ?? []);
-  // A LoopsBench task with one patch for everything keeps it on its last unit.
-  const whole = patches.size === 1 && sealed.length > 0 ? context.task.loopsbench?.lastUnit : undefined;
+  const whole = patches.size === 1 && sealed.length > 0 ? context.hooks.wholeGoldUnit : undefined;
   return failing.flatMap(({ unit, finding }): Titled[] => {
     const patch = patches.get(unit.id);
     if (patch === undefined || unit.id === whole || secret.includes(patch)) return [];

@@ -44,7 +44,7 @@ async function addOutputOf(
   if (log.name === BUILD_LOG) return;
   const printed = withRelativePaths(context, log.text);
   const verdicts = [...report.tests];
-  if (context.task.loopsbench) {
+  if (context.hooks.suite) {
     for (const other of context.task.units.filter(({ tested }) => tested))
       for (const verdict of (await session.run(other)).report.tests) verdicts.push(verdict);
   }

@@ -3,7 +3,7 @@ import type { Regression } from '../../dags/obligations.js';
 import type { EventOf } from '../../traces/events.js';
 import { changedFilesBetween } from './changed-files.js';
 import type { TrialContext } from '../trial/context.js';
-import type { Subjects } from './subjects.js';
+import type { Subjects } from './subject.js';
 import type { UnitNames } from './unit-names.js';
 
 /** No further checkpoint is looked into after this long. */
@@ -22,7 +22,7 @@ export async function bisectSkipped(
   signal: AbortSignal,
 ): Promise<Located> {
   const { line, checkpoints, snapshots } = context.record;
-  if (context.task.prd) return []; // Judging costs model calls.
+  if (context.format.isJudged) return [];
   const byCheckpoint = new Map<number, Regression[]>();
   // Those that were never repaired matter most.
   for (const regression of line.ledger.regressions.toSorted(
@@ -54,7 +54,7 @@ export async function bisectSkipped(
         });
       }
       const middle = (from + to) >> 1;
-      const subject = await subjects.toTest(edits[middle]!, signal);
+      const subject = await subjects(edits[middle]!, signal);
       const failing = await subject.withSession((session) => failingOn(names.guessing(session), context, tests));
       await search([...failing], from, middle);
       await search(

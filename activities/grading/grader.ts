@@ -9,7 +9,8 @@ import { changedFilesBetween } from './changed-files.js';
 import { measureWork } from './measure-work.js';
 import { recheck } from './recheck.js';
 import type { TrialContext } from '../trial/context.js';
-import { Subjects, type Subject } from './subjects.js';
+import type { Subjects } from './subject.js';
+import { TrialTester } from './trial-tester.js';
 import { TestLogs } from './test-logs.js';
 import { UnitNames } from './unit-names.js';
 
@@ -41,7 +42,7 @@ interface Sweep {
 export class Grader {
   private readonly names: UnitNames;
 
-  private constructor(
+  constructor(
     private readonly context: TrialContext,
     private readonly subjects: Subjects,
   ) {
@@ -49,7 +50,7 @@ export class Grader {
   }
 
   static async open(context: TrialContext, signal: AbortSignal): Promise<Grader> {
-    return new Grader(context, await Subjects.open(context, signal));
+    return new Grader(context, await (context.hooks.subjects?.(signal) ?? testerSubjects(context, signal)));
   }
 
   /** Tests every released unit, and those that their passing releases, on one snapshot. */
@@ -57,11 +58,9 @@ export class Grader {
     const { record, task } = this.context;
     const { ledger } = record.line;
     const snapshot = record.waiting.get(order.snapshot)!;
-    const subject = task.prd
-      ? await this.subjects.toJudge(snapshot.tree, order.checkpoint, signal)
-      : await this.subjects.toTest(snapshot, signal);
+    const subject = await this.subjects({ ...snapshot, checkpoint: order.checkpoint }, signal);
     const { logs, frontier, changes, slipping, now, upstream } = await this.names.withSession(subject, (session) =>
-      this.sweep(session, order, subject),
+      this.sweep(session, order),
     );
     for (const [unit, again] of await recheck(subject, this.names, task.units, slipping))
       changes.get(unit)!.recheck = again;
@@ -82,9 +81,9 @@ export class Grader {
       .openRegressions()
       .filter(({ unit, test }) => now.get(unit)?.tests.get(test) !== 'passed');
     const broken = stillBroken.length + [...slipping.values()].flat().length;
-    const judged = (await subject.jury?.events((log) => logs.keep(log))) ?? [];
+    const notes = (await subject.events?.((log) => logs.keep(log))) ?? [];
     return {
-      events: [...judged, { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
+      events: [...notes, { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
       flipped,
       broken,
     };
@@ -93,7 +92,7 @@ export class Grader {
   /** Runs the sealed units once at the last checkpoint, which releases nothing, and measures the agent's own work. */
   async endState(signal: AbortSignal, { bisect = true } = {}): Promise<EventOf<'end-state'>> {
     const { record, task } = this.context;
-    const subject = await this.subjects.toTest({ ...record.lastSnapshot, tree: record.line.head!.tree }, signal);
+    const last = { ...record.lastSnapshot, tree: record.line.head!.tree };
     const sealed = record.line.ledger.frontier.sealed().map((position) => task.units[position]!);
     const runSealed = async (session: TestSession): Promise<UnitChange[]> => {
       const logs = new TestLogs(this.context, 'end-state');
@@ -105,7 +104,7 @@ export class Grader {
       }
       return units;
     };
-    const units = sealed.length > 0 ? await this.names.withSession(subject, runSealed) : [];
+    const units = sealed.length > 0 ? await this.names.withSession(await this.subjects(last, signal), runSealed) : [];
     const bisected = bisect ? await bisectSkipped(this.context, this.subjects, this.names, signal) : [];
     return {
       type: 'end-state',
@@ -115,8 +114,8 @@ export class Grader {
     };
   }
 
-  private async sweep(session: TestSession, order: CheckpointOrder, { jury }: Subject): Promise<Sweep> {
-    const { record, task } = this.context;
+  private async sweep(session: TestSession, order: CheckpointOrder): Promise<Sweep> {
+    const { record, task, format } = this.context;
     const { ledger, reports } = record.line;
     const isRoundEnd = record.waiting.get(order.snapshot)!.trigger === 'round-end';
     const logs = new TestLogs(this.context, `checkpoint-${order.checkpoint}`);
@@ -135,8 +134,8 @@ export class Grader {
         if (hasRegressions) now.set(task.units[unit]!.id, report);
         const slipped = ledger.slipping(unit, report);
         const change = changeBetween(task.units[unit]!.id, reports.get(unit), report);
-        // A criterion that is now unjudged neither holds nor is known to be broken, just as a flaky test.
-        if (slipped.length > 0 && jury && report.fault) change.recheck = { flaky: slipped, clean: true };
+        // A unit that is now unjudged neither holds nor is known to be broken, just as a flaky test.
+        if (slipped.length > 0 && format.isJudged && report.fault) change.recheck = { flaky: slipped, clean: true };
         else if (slipped.length > 0) slipping.set(unit, slipped);
         // A unit that goes on failing gets a fresh log at each round's end, and not at every checkpoint.
         if (alters(reports.get(unit), change) || slipped.length > 0 || (!passes && isRoundEnd))
@@ -155,4 +154,16 @@ export class Grader {
     );
     return overruled.slice(0, MAX_PROTECTED_CHANGES).filter((change) => !recorded.has(key(change)));
   }
+}
+
+async function testerSubjects(context: TrialContext, opening: AbortSignal): Promise<Subjects> {
+  const tester = await TrialTester.open(context, opening);
+  return async ({ tree }, signal) => {
+    const { files, overruled } = await tester.guard(await context.store.trees.load(tree));
+    return {
+      withSession: (work) => tester.withSession(files, signal, work),
+      rechecks: context.settings.recheck,
+      overruled,
+    };
+  };
 }

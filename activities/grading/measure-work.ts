@@ -18,7 +18,7 @@ type Work = Pick<EventOf<'end-state'>, 'patches' | 'authoredTests'>;
 
 /** What scoring needs to know of the agent's own patches and tests. */
 export async function measureWork(context: TrialContext, signal: AbortSignal): Promise<Work> {
-  if (context.task.harbor) return {};
+  if (context.format.testsInPlace) return {};
   return { patches: await comparePatches(context), authoredTests: await runAuthoredTests(context, signal) };
 }
 
@@ -60,12 +60,11 @@ async function runAuthoredTests(context: TrialContext, signal: AbortSignal): Pro
     signal,
     {
       ...task,
-      loopsbench: undefined,
       results: 'auto',
       reports: [],
       testTimeoutMs,
     },
-    { keepsOwnTests: true },
+    { forOwnTests: true },
   );
   const deadline = Date.now() + PATIENCE_MS;
   const verdictsOn = (tree: Tree): Promise<Map<string, Verdict>> =>

@@ -1,7 +1,7 @@
 import type { TestSession } from '../../checks/session.js';
 import type { Recheck } from '../../dags/verdicts.js';
 import type { Unit } from '../../tasks/task.js';
-import type { Subject } from './subjects.js';
+import type { Subject } from './subject.js';
 import type { UnitNames } from './unit-names.js';
 
 /** Builds and runs units again on a fresh copy, to tell a flaky test from a regression. It leaves the regressions in `slipping`. */

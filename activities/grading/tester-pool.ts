@@ -62,6 +62,7 @@ export class TesterPool {
         blobs: store.blobs,
         spec: { ...spec, services: task.services },
         home: EMPTY_TREE,
+        suite: this.context.hooks.suite,
       });
       this.lanes.set(side, { spec, tester });
     }

@@ -21,14 +21,15 @@ export class TrialTester {
     private readonly ignored: Tree,
   ) {}
 
-  /** A PRD task's criteria may run tests that the agent was asked to write. */
+  /** A tester `forOwnTests` keeps the agent's tests, and runs plain commands whatever the task's format is. */
   static async open(
     context: TrialContext,
     signal: AbortSignal,
     task = context.task,
-    { keepsOwnTests = !!task.prd } = {},
+    { forOwnTests = false } = {},
   ): Promise<TrialTester> {
-    const { provider, record } = context;
+    const { provider, record, format, hooks } = context;
+    const keepsOwnTests = forOwnTests || !!format.showsTests;
     const { trees, blobs } = context.store;
     const spec = await withAssets(
       context,
@@ -43,6 +44,7 @@ export class TrialTester {
       provider,
       spec,
       home,
+      suite: forOwnTests ? undefined : hooks.suite,
       readers: context.deps.readers,
       cores: coresOf(context),
     });
@@ -64,10 +66,9 @@ export class TrialTester {
         ...task,
         container,
         hidden: await store.trees.save(EMPTY_TREE),
-        loopsbench: undefined,
         results: 'auto',
       },
-      { keepsOwnTests: true },
+      { forOwnTests: true },
     );
   }
 

@@ -4,7 +4,7 @@ import type { UnitReport } from '../../dags/verdicts.js';
 import type { Unit } from '../../tasks/task.js';
 import { applyChange } from '../../traces/state/unit-changes.js';
 import type { TrialContext } from '../trial/context.js';
-import type { Subject } from './subjects.js';
+import type { Subject } from './subject.js';
 
 /** Gives a trial's tests the names that its lock and its trace have for them, before anything else sees a report. */
 export class UnitNames {
@@ -15,7 +15,7 @@ export class UnitNames {
 
   /** A session that renames by shape alone. That is enough to look up a test that the trace has. */
   guessing(session: TestSession, onGuess?: (unit: Unit, reported: UnitReport, guess: Renamed) => void): TestSession {
-    if (this.context.task.prd) return session;
+    if (this.context.format.testNames) return session;
     return {
       expect: session.expect?.bind(session),
       upstream: session.upstream?.bind(session),
@@ -38,8 +38,7 @@ export class UnitNames {
         }),
       ),
     );
-    // A Harbor task's tests cannot be run again.
-    if (this.context.task.harbor) return result;
+    if (this.context.format.testsInPlace) return result;
 
     const repeats: Map<Unit, UnitReport>[] = [];
     let wasWrong = false;

@@ -6,24 +6,25 @@ import type { Gateway } from '../../sandbox/gateway/gateway.js';
 import { placesIn, type Sandbox, type SandboxSpec } from '../../sandbox/sandbox.js';
 import { AgentFolders } from './agent-folders.js';
 import { withAssets } from '../trial/assets.js';
-import { openLiveBox, type LiveBox } from '../../formats/harbor/trial/live-box.js';
 import { installProgram } from '../trial/program.js';
 import { install, startingSpec } from '../trial/setup.js';
 import type { TrialContext } from '../trial/context.js';
+import type { Steps } from '../trial/hooks.js';
 
 /** The agent's sandbox. It stays open from round to round, so that its services and what it installed last. */
 export class AgentSandbox {
   readonly folders: AgentFolders;
   /** Each start of the agent has a gateway and a token of its own, which fences out any earlier one. */
   gateway: Gateway | undefined;
-  /** In place of the sandbox, for a Harbor task. */
-  live: LiveBox | undefined;
+  /** In place of the sandbox, if the task's format keeps its own. */
+  readonly steps: Steps | undefined;
   private sandbox: Sandbox | undefined;
   /** What an undone round left in the sandbox, or in its services, goes with it. */
   private rewoundAt = 0;
 
   constructor(private readonly context: TrialContext) {
     this.folders = new AgentFolders(context);
+    this.steps = context.hooks.steps?.(this.onConnection);
   }
 
   async open(signal: AbortSignal): Promise<Sandbox> {
@@ -39,14 +40,10 @@ export class AgentSandbox {
     return this.sandbox;
   }
 
-  async openLive(signal: AbortSignal): Promise<LiveBox> {
-    return (this.live ??= await openLiveBox(this.context, this.onConnection, signal));
-  }
-
   async close(): Promise<void> {
-    const sandbox = this.sandbox ?? this.live?.container.sandbox;
-    this.sandbox = this.live = undefined;
-    await sandbox?.close();
+    const { sandbox } = this;
+    this.sandbox = undefined;
+    await (this.steps ?? sandbox)?.close();
   }
 
   private readonly onConnection = (connection: Duplex): void =>

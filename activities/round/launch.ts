@@ -1,15 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { LOOP_TRAITS } from '../../dags/loops.js';
-import type { LaunchContext } from '../../agents/agent.js';
+import type { BuiltInContext, LaunchContext } from '../../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../../agents/oracle.js';
 import { undoneNotice } from '../../agents/notices.js';
 import { GOAL, plannerPrompt, roundPrompt, withGuidance, workerPrompt } from '../../agents/prompt.js';
 import { placesIn, type Sandbox } from '../../sandbox/sandbox.js';
-import { Directory } from '../../store/directory.js';
 import { slugOf } from '../../tasks/task.js';
 import type { TrialContext } from '../trial/context.js';
 import { SNAPSHOT_SCRIPT } from './snapshot-requests.js';
+import { LOOP_TRAITS } from '../../dags/loops.js';
 
 export interface Launched {
   command: string;
@@ -26,9 +25,19 @@ export async function prepareLaunch(
   { places, tools, node }: Sandbox,
   start: Pick<LaunchContext, 'round' | 'session' | 'gatewayEnv'>,
 ): Promise<Launched> {
-  const { agent, task, settings, store, deps } = context;
+  const { agent, task, format, hooks, settings, store, deps } = context;
   const goal = LOOP_TRAITS[settings.loop].hasGoal ? GOAL : null;
-  const launch = agent.launch({ ...start, goal, task, model: settings.model, places, tools, node });
+  const given: BuiltInContext = {
+    ...start,
+    goal,
+    task,
+    model: settings.model,
+    places,
+    tools,
+    node,
+    hasOwnPrompt: !!hooks.prompt,
+  };
+  const launch = agent === oracle && hooks.solve ? await hooks.solve(places) : agent.launch(given);
   const { role, ...briefed } = briefing(context, start.round);
   const prompt = withGuidance(briefed.prompt, settings.guidance);
   await store.files.write(roundFile(context, start.round, 'prompt.md'), prompt);
@@ -44,13 +53,8 @@ export async function prepareLaunch(
     writeFileSync(path, content, { mode: content === SNAPSHOT_SCRIPT ? 0o755 : 0o666 });
   }
 
-  if (agent === oracle && task.prd) {
-    const folder = join(placesIn(context.agentSide.folder).exchange, GOLD_FOLDER);
-    await new Directory(folder, store.blobs).restore(await store.trees.load(task.assets));
-  }
-
   // The oracle has one checkpoint for each patch, so it asks for its snapshots whatever the cadence is.
-  const onRequest = !task.harbor && !task.prd && (agent === oracle || settings.pollMs > 0);
+  const onRequest = !format.testsInPlace && !format.isJudged && (agent === oracle || settings.pollMs > 0);
   const env = {
     ...start.gatewayEnv,
     ...besideTheProxy(start.gatewayEnv, Object.keys(task.services)),
@@ -64,12 +68,12 @@ export async function prepareLaunch(
     ...(onRequest && { PAWL_SNAPSHOT: `${places.exchange}/snapshot.sh` }),
   };
   const command = `exec <"$PAWL_PROMPT"; ${launch.command}`;
-  return { command, env, pollMs: agent === oracle || task.harbor ? 0 : settings.pollMs, onRequest };
+  return { command, env, pollMs: agent === oracle || format.testsInPlace ? 0 : settings.pollMs, onRequest };
 }
 
 /** The prompt, and under `dynamic` the variables that say the same to a script. */
 function briefing(
-  { task, record, settings }: TrialContext,
+  { task, record, settings, hooks }: TrialContext,
   round: number,
 ): { prompt: string; role?: Record<string, string> } {
   const { job } = record.header;
@@ -81,6 +85,7 @@ function briefing(
   if (isParallel) return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };
   const undone = record.undone.get(round - 1);
   const notices = [undone ? undoneNotice(task, undone, 'round') : '', record.feedback.get(round) ?? ''];
+  if (hooks.prompt) return { prompt: hooks.prompt(round, notices) };
   return { prompt: roundPrompt(task, { round, claimed: record.claims, hasGoal, notices }) };
 }
 

@@ -8,7 +8,6 @@ import { AgentClock } from './agent-clock.js';
 import { AgentOutput } from './agent-output.js';
 import { permanentFailure, waitedTooLong } from '../trial/failures.js';
 import { prepareLaunch, roundFile } from './launch.js';
-import { LiveStep } from '../../formats/harbor/trial/live-step.js';
 import { Meter } from './meter.js';
 import { Observer } from './observer.js';
 import { checkDisk } from '../trial/outages.js';
@@ -16,6 +15,7 @@ import { Outbox } from './outbox.js';
 import { providerLimits } from '../model/provider-limits.js';
 import { watchAgent } from './round-watch.js';
 import type { TrialContext } from '../trial/context.js';
+import type { Step } from '../trial/hooks.js';
 
 /** The most agent time that a crash can lose. */
 const HEARTBEAT_MS = 15_000;
@@ -38,8 +38,8 @@ export class Round {
   private readonly meter: Meter;
   private readonly stopper = new AbortController();
   private readonly interruption = new AbortController();
-  /** For a Harbor task. */
-  private readonly step: LiveStep | undefined;
+  /** Set if the round is tested in the agent's own sandbox. */
+  private readonly step: Step | undefined;
   private failure: Error | undefined;
 
   constructor(
@@ -51,7 +51,7 @@ export class Round {
     this.clock = new AgentClock(order.ranMs);
     this.observer = new Observer(context, box.folders);
     this.output = new AgentOutput(context, order.round);
-    this.step = context.task.harbor && new LiveStep(context, box, order);
+    this.step = box.steps?.step(order);
     // Its sessions are kept in its container, which is new if the step is being played again.
     if (this.step) this.output.session = null;
     this.meter = new Meter(context, {

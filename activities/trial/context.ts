@@ -23,7 +23,8 @@ import type { TrialRecord } from '../../traces/record.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import { isBookkeeping } from './bookkeeping.js';
 import type { Deps } from './deps.js';
-import { permanentFailure } from './failures.js';
+import { named, permanentFailure } from './failures.js';
+import type { TrialFormat, TrialHooks } from './hooks.js';
 
 /** The agent's or the tester's. The two never share a sandbox. */
 export type Side = Pick<SandboxSpec, 'label' | 'folder'>;
@@ -33,6 +34,9 @@ export class TrialContext {
   readonly store: Store;
   readonly settings: TrialSettings;
   readonly provider: SandboxProvider;
+  readonly format: TrialFormat;
+  /** Where the format does things its own way. */
+  hooks: TrialHooks = {};
   readonly isIgnored: PathTest;
   readonly label: string;
   /** The trial's address, and the name of what its `setup` left. A worker's context shares both. */
@@ -62,6 +66,7 @@ export class TrialContext {
     this.settings = record.header.settings;
     this.isIgnored = globTest(task.ignore);
     this.provider = named(sandboxes, this.settings.sandbox, 'sandbox');
+    this.format = named(deps.formats, task.format, 'task format');
     this.label = sha256(join(run.path, address)).slice(0, 24);
     this.trial = within?.context.trial ?? address;
     this.layer = within?.context.layer ?? this.label;
@@ -82,7 +87,17 @@ export class TrialContext {
   ): Promise<TrialContext> {
     const record = await deps.run.trace(address).read();
     const task = within?.context.task ?? (await deps.run.store.blobs.getJson<StoredTask>(record.header.task.stored!));
-    return new TrialContext(deps, address, record, task, await agentOf(record.header.settings, deps), fence, within);
+    const context = new TrialContext(
+      deps,
+      address,
+      record,
+      task,
+      await agentOf(record.header.settings, deps),
+      fence,
+      within,
+    );
+    context.hooks = (await context.format.open?.(context)) ?? {};
+    return context;
   }
 
   /** Pulls or builds the images the first time. */
@@ -173,12 +188,6 @@ function fenced(files: Storage, fence: () => Promise<void>): Storage {
 async function agentOf({ agent, custom, agentModule }: TrialSettings, { agents }: Deps): Promise<Agent> {
   if (custom) return commandAgent(agent, custom.command);
   return agentModule ? loadAgentModule(agentModule) : named(agents, agent, 'agent');
-}
-
-function named<Part extends { name: string }>(parts: readonly Part[], name: string, kind: string): Part {
-  const part = parts.find((part) => part.name === name);
-  if (!part) throw permanentFailure(`this worker has no ${kind} named ${name}`);
-  return part;
 }
 
 function privateFolder(path: string): string {

@@ -3,11 +3,13 @@ import type { Agent } from '../../agents/agent.js';
 import type { TestReader } from '../../checks/own-reader.js';
 import type { SandboxProvider } from '../../sandbox/sandbox.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import type { TrialFormat } from './hooks.js';
 
 export interface Deps {
   run: RunFolder;
   agents: readonly Agent[];
   sandboxes: readonly SandboxProvider[];
+  formats: readonly TrialFormat[];
   /** A library user's own. */
   readers?: readonly TestReader[];
   /** The values of the variables that `--env` names. */

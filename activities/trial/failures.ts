@@ -23,3 +23,9 @@ export function haltingFailure(halt: Halt, message: string): ApplicationFailure 
 export function waitedTooLong(reason: string): ApplicationFailure {
   return haltingFailure('max-wait', `the provider was not back within --max-wait: ${reason}`);
 }
+
+export function named<Part extends { name: string }>(parts: readonly Part[], name: string, kind: string): Part {
+  const part = parts.find((part) => part.name === name);
+  if (!part) throw permanentFailure(`this worker has no ${kind} named ${name}`);
+  return part;
+}

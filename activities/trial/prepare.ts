@@ -3,24 +3,22 @@ import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../../store/tree.js';
 import type { EventBody } from '../../traces/events.js';
 import { isBookkeeping } from './bookkeeping.js';
-import { prepareLive, rethrowPermanent } from '../../formats/harbor/trial/live-plan.js';
 import { installProgram } from './program.js';
 import { runSetup } from './setup.js';
 import type { TrialContext } from './context.js';
 
 /** Makes the starting layer of both sandboxes, and the snapshot that becomes checkpoint 0. */
 export async function prepare(context: TrialContext, signal: AbortSignal): Promise<EventBody[]> {
-  if (context.task.harbor) return prepareLive(context, signal).catch(rethrowPermanent);
+  if (context.hooks.prepare) return context.hooks.prepare(signal);
   const { trees } = context.store;
   const environment = await context.environment(signal);
   await installProgram(context, environment.platform);
   const layer = await runSetup(context, context.tester, signal);
   // An image that holds the start state holds its own wording of the requirements too.
   const merge = context.task.container ? underlay : overlay;
-  // A PRD task's criteria are for the agent to read, though the tester keeps its own copy.
   const given = overlay(
     await contractFiles(context),
-    context.task.prd ? await trees.load(context.task.hidden) : EMPTY_TREE,
+    context.format.showsTests ? await trees.load(context.task.hidden) : EMPTY_TREE,
   );
   const workspace = merge(splitter(isBookkeeping)(layer.workspace).rest, given);
   const snapshot = splitter(context.isIgnored)(workspace).rest;
@@ -31,15 +29,15 @@ export async function prepare(context: TrialContext, signal: AbortSignal): Promi
 }
 
 /** One time for every file, so that not even the times give away an order. */
-async function contractFiles({ task, store }: TrialContext): Promise<Tree> {
+async function contractFiles({ task, store, hooks }: TrialContext): Promise<Tree> {
   const mtime = Date.now() * 1000;
+  if (hooks.prompt) return treeOf([[AGENT_TESTS, treeOf([], mtime)]]);
   const files: [string, FileNode][] = [];
   for (const { name, text } of requirementsOf(task)
     .map(requirementFile)
     .sort((a, b) => (a.name < b.name ? -1 : 1))) {
     files.push([name, { kind: 'file', mode: 0o644, mtime, blob: await store.blobs.put(text) }]);
   }
-  if (task.format === 'prd' || task.format === 'procedure') return treeOf([[AGENT_TESTS, treeOf([], mtime)]]);
   return treeOf([
     [REQUIREMENTS, treeOf(files, mtime)],
     [AGENT_TESTS, treeOf([], mtime)],

@@ -1,8 +1,7 @@
 import { roundLimit, type Loop } from '../../dags/loops.js';
 import type { Routing } from '../../dags/dispatch.js';
 import type { Limits } from '../../dags/stop-rules.js';
-import type { EventOf } from '../../traces/events.js';
-import { procedureOf } from '../../traces/procedure-header.js';
+import type { TrialRecord } from '../../traces/record.js';
 
 /** What a workflow needs of a trial's settings. */
 export interface Rules {
@@ -18,8 +17,8 @@ export interface Rules {
   isProcedure?: boolean;
 }
 
-export function rulesOf(header: EventOf<'started'>): Rules {
-  const { task, settings, replay } = header;
+export function rulesOf({ header, format, procedure }: TrialRecord): Rules {
+  const { settings, replay } = header;
   const { loop, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
     rounds: roundLimit(settings),
@@ -27,11 +26,10 @@ export function rulesOf(header: EventOf<'started'>): Rules {
     roundTimeMs,
     sharesTime,
     budget,
-    untilResolved: feedback.length > 0 || task.format === 'prd',
+    untilResolved: feedback.length > 0 || !!format.isJudged,
   };
   const routing = { byPlan: route === 'plan', hasFeedback: feedback.length > 0 };
   const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', concurrency: workers, routing };
-  const procedure = procedureOf(header);
   if (procedure) return { ...rules, isProcedure: true, concurrency: procedure.lanes };
   if (replay)
     return {
@@ -39,8 +37,8 @@ export function rulesOf(header: EventOf<'started'>): Rules {
       loop: 'replay',
       limits: { ...limits, rounds: replay.turns.length, untilResolved: true, neverStalls: true },
     };
-  // Each step of a Harbor task is a round, with a time limit of its own.
-  if (task.format === 'harbor')
+  // Each unit is a round, with a time limit of its own.
+  if (format.testsInPlace)
     return { ...rules, loop: 'ralph', limits: { ...limits, rounds: 0, agentTimeMs: Number.MAX_SAFE_INTEGER } };
   return rules;
 }

@@ -8,9 +8,9 @@ import type { TrialContext } from './context.js';
 const done = new WeakMap<RunFolder, Map<string, Promise<unknown>>>();
 
 export async function preparedOnce(context: TrialContext, prepare: () => Promise<Entry[]>): Promise<Entry[]> {
-  const { task, provider, record, settings, layer } = context;
+  const { task, format, provider, record, settings, layer } = context;
   // Without isolation `setup` sees its trial's own paths, and may record them.
-  if (task.harbor || (task.setup && !provider.isolates)) return prepare();
+  if (format.testsInPlace || (task.setup && !provider.isolates)) return prepare();
   const key = `prepared ${record.header.task.stored} ${JSON.stringify(settings)}`;
   const first = await once(context, key, async () => ({ entries: await prepare(), layer }));
   const needsLayer = task.setup && provider.layers && first.layer !== layer;
@@ -23,8 +23,8 @@ export async function testedOnce<Tested extends { entries: Entry[] }>(
   order: CheckpointOrder,
   test: () => Promise<Tested>,
 ): Promise<Tested> {
-  const { task, record } = context;
-  if (order.checkpoint > 0 || task.harbor || task.prd) return test();
+  const { format, record } = context;
+  if (order.checkpoint > 0 || format.testsInPlace || format.isJudged) return test();
   // The workspace's times are those of its preparation, so only attempts that shared one have the same tree.
   const first = await once(context, `tested ${record.header.task.stored} ${record.prepared!.workspace}`, test);
   return { ...first, entries: first.entries.map((entry) => ({ ...entry, ...order })) };

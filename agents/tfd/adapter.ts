@@ -14,8 +14,8 @@ function builtIn(name: string, testFirst: boolean): Agent {
   return {
     name,
     provider: providerOf,
-    launch({ task, round, model, node, places }: BuiltInContext) {
-      const requirements = task.harbor ? [] : requirementsOf(task).map(slugOf);
+    launch({ task, round, model, node, places, hasOwnPrompt }: BuiltInContext) {
+      const requirements = hasOwnPrompt ? [] : requirementsOf(task).map(slugOf);
       // Sorted, because the order in which a task lists its units is usually a topological one.
       const order: Order = { testFirst, round, model: model!, requirements: requirements.sort() };
       const words = [node, `${places.exchange}/agent.mjs`, `${places.exchange}/order.json`];

@@ -17,6 +17,7 @@ import { printable } from '../terminal/text.js';
 import { askForComment } from './ask.js';
 import { DraftFolder } from '../../engine/draft/folder.js';
 import { faultsOf, revise } from '../../engine/draft/rounds.js';
+import { FORMATS } from '../../engine/formats.js';
 
 export type DraftFlags = Flags & { fromPrd?: string; comment?: string[]; accept?: boolean; json?: boolean };
 
@@ -87,7 +88,7 @@ async function show(
   { judgeModel }: RunOptions,
   json = false,
 ): Promise<void> {
-  const criteria = faults.length > 0 ? [] : (await loadTask(path)).units.map(({ title }) => title!);
+  const criteria = faults.length > 0 ? [] : (await loadTask(path, FORMATS)).units.map(({ title }) => title!);
   if (json) return printJson({ format: FORMAT, task: resolve(path), accepted, ...state, criteria, faults });
   const [word, judge] = [shellWord(path), judgeModel ? ` --judge-model ${shellWord(judgeModel)}` : ''];
   const lines = accepted

@@ -37,7 +37,7 @@ export function narrate(event: TraceEvent, record: TrialRecord, paint: Colours):
     case 'round-ended':
       return {
         text: paint.dim(
-          `the agent stopped${record.header.task.format === 'prd' ? '' : `, with ${record.standing.unclaimed || 'nothing'} unclaimed`}`,
+          `the agent stopped${record.format.isJudged ? '' : `, with ${record.standing.unclaimed || 'nothing'} unclaimed`}`,
         ),
         notable: false,
       };

@@ -14,6 +14,7 @@ import { BUILT_IN } from '../run/parts.js';
 import { planRun } from '../run/plan-run.js';
 import { warn } from '../../cli/terminal/print.js';
 import type { DraftFolder } from './folder.js';
+import { FORMATS } from '../formats.js';
 
 /** A draft, and two tries to mend it. */
 const MOST_TRIES = 3;
@@ -43,7 +44,7 @@ export async function revise(draft: DraftFolder, options: RunOptions, signal: Ab
 export async function faultsOf(draft: DraftFolder, options: RunOptions, signal: AbortSignal): Promise<string[]> {
   let task: Task;
   try {
-    task = await loadTask(draft.path);
+    task = await loadTask(draft.path, FORMATS);
   } catch (error) {
     if (error instanceof InputError) return [error.message.replaceAll(`${draft.path}/`, '')];
     throw error;

@@ -5,7 +5,7 @@ import { providerOf } from './wrapped-sandbox.js';
 
 /** The built-in parts, and the user's own beside them. */
 export function partsOf({ agent, sandbox, readers = [] }: Pick<RunOptions, 'agent' | 'sandbox' | 'readers'>): Parts {
-  const parts = { agents: [...BUILT_IN.agents], sandboxes: [...BUILT_IN.sandboxes], readers };
+  const parts = { ...BUILT_IN, agents: [...BUILT_IN.agents], sandboxes: [...BUILT_IN.sandboxes], readers };
   if (agent !== undefined && typeof agent !== 'string') {
     check('agent', agent, 'launch', parts.agents);
     parts.agents.push(agent);

@@ -4,9 +4,19 @@ import type { TraceEvent } from '../../traces/events.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import type { Task } from './task.js';
 import { runFolders } from '../folders/run-folders.js';
+import { FORMATS } from '../formats.js';
 
 export async function loadTask(path: string): Promise<Task> {
-  const { id, format, folder, instruction, category, tags, warnings = [], ...task } = await loadWholeTask(path);
+  const {
+    id,
+    format,
+    folder,
+    instruction,
+    category,
+    tags,
+    warnings = [],
+    ...task
+  } = await loadWholeTask(path, FORMATS);
   const units = task.units.map(({ id, requirement, needs, scope, tested }) => ({
     id,
     requirement,

@@ -2,6 +2,7 @@ import { Graph } from '../../dags/graph.js';
 import type { PlanEdge } from '../../dags/plan-comparison.js';
 import { criticalPath } from '../../dags/shape.js';
 import { loadGraph } from '../../tasks/plans/read.js';
+import { FORMATS } from '../formats.js';
 
 export interface Shape {
   format: 1;
@@ -14,7 +15,7 @@ export interface Shape {
 
 /** Reads the graph of a task folder or a plan file, and measures it. */
 export async function readShape(path: string): Promise<Shape> {
-  const { nodes, edges } = await loadGraph(path);
+  const { nodes, edges } = await loadGraph(path, FORMATS);
   const positions = new Map(nodes.map((node, position) => [node, position]));
   const needs = nodes.map((): number[] => []);
   for (const [from, to] of edges) if (from !== to) needs[positions.get(to)!]!.push(positions.get(from)!);

@@ -2,6 +2,7 @@ import { comparePlan, type PlanComparison } from '../../dags/plan-comparison.js'
 import { matchPlan, type MatchedPlan } from '../../dags/plan-match.js';
 import { loadGraph, type GraphSource } from '../../tasks/plans/read.js';
 import { quote, suggest } from '../../tasks/wording.js';
+import { FORMATS } from '../formats.js';
 
 export interface PlanResult extends Omit<PlanComparison, 'planHasCycle'>, Omit<MatchedPlan, 'graph'> {
   format: 1;
@@ -18,7 +19,7 @@ export async function scorePlan(
   truthPath: string,
   { map }: { map?: string } = {},
 ): Promise<PlanResult> {
-  const [plan, truth] = [await loadGraph(planPath), await loadGraph(truthPath)];
+  const [plan, truth] = [await loadGraph(planPath, FORMATS), await loadGraph(truthPath, FORMATS)];
   const { graph, ...leftOver } = matchPlan(plan, truth.units, map ? await readMap(map, plan, truth) : undefined);
   const { planHasCycle, ...comparison } = comparePlan(graph, truth);
   const planned = new Set(graph.nodes);

@@ -11,6 +11,7 @@ import { selectTasks, type Selection } from '../run/select-tasks.js';
 import { listed } from '../text.js';
 import { recordedTrials, type Recording } from './recorded-run.js';
 import { runFolders } from '../folders/run-folders.js';
+import { FORMATS } from '../formats.js';
 
 /** The named tasks, or else the recorded run's own, each with what is to be replayed of it. */
 export async function selectReplay(
@@ -47,7 +48,8 @@ async function usualFolders(run: RunFolder, place: string): Promise<string[]> {
 async function faultOf(task: Task, trials: Recording['trials'], run: RunFolder): Promise<string | null> {
   const { id } = task;
   const leaveOut = `leave it out with --exclude ${id}`;
-  if (task.harbor) return `${id} is a Harbor task, whose rounds are its own steps. Run it live, or ${leaveOut}.`;
+  if (FORMATS.find(({ name }) => name === task.format)?.testsInPlace)
+    return `${id} is a Harbor task, whose rounds are its own steps. Run it live, or ${leaveOut}.`;
   const recorded = trials.get(id);
   if (!recorded) return `it has no trial of ${id}, only of ${listed([...trials.keys()])}. Record one, or ${leaveOut}.`;
   if (recorded.length === 0) return `it has no scored trial of ${id}. Finish it with \`pawl resume\`, or ${leaveOut}.`;

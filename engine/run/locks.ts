@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { cacheFolder } from '../../sandbox/cache.js';
 import { sha256 } from '../../store/blobs.js';
-import { LOCK_FILE, readLock, type Lock } from '../../tasks/lock.js';
+import { readLock, type Lock } from '../../tasks/lock.js';
 import type { Task } from '../../tasks/task.js';
 import { listed } from '../text.js';
 
 /** Pawl writes nothing into a task of another harness's format, so the lock of one is kept in the cache. */
-export function lockPath({ format, folder }: Task): string {
-  return format === 'pawl' ? join(folder, LOCK_FILE) : join(cacheFolder(), 'locks', `${sha256(folder)}.json`);
+export function lockPath({ lockFile, folder }: Task): string {
+  return lockFile ?? join(cacheFolder(), 'locks', `${sha256(folder)}.json`);
 }
 
 /** The locks of a run's tasks. */

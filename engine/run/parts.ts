@@ -5,11 +5,15 @@ import { SANDBOXES } from '../../sandbox/providers.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { hasRunFile, readRunFile, type OwnPart } from '../folders/run-file.js';
 import { shortPath } from '../paths.js';
+import type { TaskFormat } from '../../activities/format.js';
+import { FORMATS } from '../formats.js';
 
 /** What a run is played with. Only the library adds to the built-in ones. */
-export type Parts = Pick<Deps, 'agents' | 'sandboxes' | 'readers'>;
+export interface Parts extends Pick<Deps, 'agents' | 'sandboxes' | 'readers'> {
+  formats: readonly TaskFormat[];
+}
 
-export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES };
+export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES, formats: FORMATS };
 
 export function ownParts({ agents, sandboxes, readers = [] }: Parts): OwnPart[] {
   const as = (kind: OwnPart['kind'], parts: readonly { name: string }[]): OwnPart[] =>

@@ -6,15 +6,17 @@ import { isWithin } from '../../store/paths.js';
 import type { Task } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import type { OwnPart } from '../folders/run-file.js';
-import type { RunOptions } from '../options/run-options.js';
+import { DEFAULTS, type RunOptions } from '../options/run-options.js';
 import { recordedSettings } from '../replay/headers.js';
 import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { Locks } from './locks.js';
-import { checkJudgeModel, checkLoopFits, prdSettings } from './loop-settings.js';
+import { checkFeedbackFits, checkJudgeModel } from './loop-settings.js';
 import { ownParts, requireSameParts, type Parts } from './parts.js';
 import { selectTasks, type Selection } from './select-tasks.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
+import type { TaskFormat } from '../../activities/format.js';
+import { named } from '../../activities/trial/failures.js';
 
 const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 
@@ -51,7 +53,8 @@ export async function planRun(
     await requireSameParts(recording.run, parts, "Replay it with the library's run(), and the same readers.", 'reader');
   const agent = await chooseAgent(options, parts.agents);
   const shared = await sharedSettings(options, agent);
-  if (options.judgeModel !== undefined && !tasks.some(({ prd }) => prd))
+  const formatOf = (task: Task): TaskFormat => named(parts.formats, task.format, 'task format');
+  if (options.judgeModel !== undefined && !tasks.some((task) => formatOf(task).isJudged))
     throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
   await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
@@ -68,15 +71,14 @@ export async function planRun(
   for (const written of tasks) {
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
-    const ownProtocol = task.prd && prdSettings(task, options, agent.name);
-    checkLoopFits(task, shared);
-    for (const warning of await judgeWarnings(task, shared.judgeModel)) warn(warning);
+    const own = await formatOf(task).settings?.(task, { agent: agent.name, options, defaults: DEFAULTS, warn });
+    checkFeedbackFits(task, shared);
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
       ...shared,
-      ...ownProtocol,
+      ...own,
       ...(recording && recordedSettings(recording, task.id)),
-      image: options.image ?? publishedImage(task, options),
+      image: options.image ?? own?.image,
       agentTimeMs,
       sandbox: await chooser.choose(task),
     });
@@ -84,18 +86,6 @@ export async function planRun(
     for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
   }
   return plan;
-}
-
-async function judgeWarnings({ id, prd }: Task, judgeModel: string | undefined): Promise<string[]> {
-  if (!prd || judgeModel !== undefined) return [];
-  const { length } = prd.criteria.filter((await import('../../formats/prd/grading/judge.js')).needsModel);
-  const share = `${length} of its ${prd.criteria.length} criteria`;
-  return length > 0 ? [`${id}: no rule can pass ${share}. Without --judge-model they stay unjudged.`] : [];
-}
-
-function publishedImage({ format, id }: Task, { imageStrategy = 'local-build' }: RunOptions): string | undefined {
-  if (format !== 'loopsbench' || imageStrategy === 'local-build') return undefined;
-  return `loopsbench/loopsbench-${id.toLowerCase().replaceAll('_', '-')}:latest`;
 }
 
 function mountWarnings(task: Task, mounts: string[]): string[] {

@@ -8,6 +8,7 @@ import { storeTask } from '../../tasks/stored.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { hasRunFile, readRunFile, writeRunFile } from '../folders/run-file.js';
 import { listed } from '../text.js';
+import { FORMATS } from '../formats.js';
 
 /** It claims to hold everything, so files are hashed and none is written. */
 const NOWHERE = { has: () => Promise.resolve(true) } as Partial<Storage> as Storage;
@@ -34,7 +35,7 @@ async function changedTasks(run: RunFolder, folders: readonly string[]): Promise
     const { header } = await run.trace(trial).read();
     run.release(trial);
     try {
-      if ((await storeTask(await loadTask(folder), new Store(NOWHERE))).digest !== header.task.digest)
+      if ((await storeTask(await loadTask(folder, FORMATS), new Store(NOWHERE))).digest !== header.task.digest)
         changed.push(header.task.id);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

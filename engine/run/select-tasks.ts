@@ -5,6 +5,7 @@ import { findTaskFolders, loadTask } from '../../tasks/load.js';
 import type { Task } from '../../tasks/task.js';
 import { quote, suggest } from '../../tasks/wording.js';
 import type { Recording } from '../replay/recorded-run.js';
+import { FORMATS } from '../formats.js';
 
 export interface Selection {
   tasks: Task[];
@@ -20,7 +21,7 @@ export async function selectTasks(
   warn: (text: string) => void,
 ): Promise<Selection> {
   if (paths.length === 0) throw new InputError('no task is named. Give a task folder, or a folder of them.');
-  const all = await findTaskFolders(paths);
+  const all = await findTaskFolders(paths, FORMATS);
   const ids = all.map((folder) => basename(folder));
   for (const glob of include.filter((glob) => !ids.some(nameTest([glob])))) {
     throw new InputError(
@@ -36,7 +37,7 @@ export async function selectTasks(
   const selection: Selection = { tasks: [], unreadable: [] };
   for (const folder of folders) {
     try {
-      selection.tasks.push(await loadTask(folder));
+      selection.tasks.push(await loadTask(folder, FORMATS));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       selection.unreadable.push({ id: basename(folder), error: error.message });

@@ -1,7 +1,7 @@
 import type { Store } from '../../store/store.js';
-import { POINTS } from '../../formats/prd/task/points.js';
 import type { StoredTask } from '../../tasks/stored.js';
 import type { EventOf } from '../../traces/events.js';
+import { FORMATS } from '../formats.js';
 
 /** What a trace says of its task: all that scoring needs, and where the rest is stored. */
 export async function taskHeader(
@@ -10,6 +10,7 @@ export async function taskHeader(
   locked: ReadonlyMap<string, string[]> | undefined,
 ): Promise<EventOf<'started'>['task']> {
   const { id, format, digest, category, tags } = task;
+  const testNames = FORMATS.find(({ name }) => name === format)?.testNames;
   const units = task.units.map(({ id, slug, title, needs, tested, requirement }) => ({
     id,
     slug,
@@ -17,7 +18,7 @@ export async function taskHeader(
     needs,
     tested,
     ...(requirement === null && { claimable: false }),
-    lockedTests: format === 'prd' ? POINTS : locked?.get(id),
+    lockedTests: testNames ?? locked?.get(id),
   }));
   return { id, format, stored: await store.blobs.putJson(task), digest, category, tags, units };
 }

@@ -6,6 +6,7 @@ import { scratch } from '../../e2e/scratch.js';
 import { RunFolder, trialAddress } from '../../traces/run-folder.js';
 import { applyUpstreamChange, upstreamChange } from '../../traces/state/upstream.js';
 import { passAtEachK, writeUpstreamResults } from './results.js';
+import { loopsbench } from './index.js';
 
 const HASH = '0'.repeat(64);
 const limits = { rounds: 0, agentTimeMs: 1, roundTimeMs: null, pollMs: 0, recheck: 0 };
@@ -32,7 +33,7 @@ async function addTrial(run, id, checkpoints, stop, format = 'loopsbench') {
 }
 
 test('both verdicts come from the traces, with the reason where they differ', async () => {
-  const run = new RunFolder(scratch());
+  const run = new RunFolder(scratch(), { formats: [loopsbench] });
   await addTrial(run, 'error', [[null, 'passed', true]], 'error');
   await addTrial(run, 'exit', [[null, 'passed', false]], 'claimed');
   await addTrial(
@@ -64,7 +65,7 @@ test('both verdicts come from the traces, with the reason where they differ', as
 });
 
 test("a run of Pawl's own tasks has no second verdict", async () => {
-  const run = new RunFolder(scratch());
+  const run = new RunFolder(scratch(), { formats: [loopsbench] });
   await addTrial(run, 'native', [[null, 'passed']], 'claimed', 'pawl');
   await writeUpstreamResults(run);
   expect(existsSync(join(run.path, 'results.json'))).toBe(false);

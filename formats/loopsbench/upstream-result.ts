@@ -6,10 +6,9 @@ export interface UpstreamResult extends UpstreamVerdict {
   difference: string | null;
 }
 
-/** LoopsBench's verdict on a trial; `null` unless the task is one of its. */
-export function upstreamResult(record: TrialRecord): UpstreamResult | null {
+/** LoopsBench's verdict on a trial. */
+export function upstreamResult(record: TrialRecord): UpstreamResult {
   const { header, line, standing } = record;
-  if (header.task.format !== 'loopsbench') return null;
   const none = (reason: string): UpstreamResult => ({ resolved: null, reason, difference: null });
   if (standing.stop === null) return none('the trial has not ended');
   // After Pawl's own failure, the last checkpoint is not the agent's last word.
@@ -37,4 +36,11 @@ function difference({ header, line }: TrialRecord, resolved: boolean): string | 
   }
   if (report?.fault) return `${name} does not pass: ${report.fault}`;
   return `every test of ${name} was skipped, and Pawl needs one to pass`;
+}
+
+declare module '../../traces/extension.js' {
+  interface AddedResult {
+    /** Only for a LoopsBench task. */
+    upstream?: UpstreamResult;
+  }
 }

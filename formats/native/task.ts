@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { isWithin } from '../../store/paths.js';
 import { findGoldPatches } from '../../tasks/gold.js';
@@ -8,12 +8,12 @@ import { isHostName } from '../../tasks/names.js';
 import { pawlSchema, type PawlYaml } from './schema.js';
 import { readUnits } from './units.js';
 import type { TaskFolder } from '../../tasks/task-folder.js';
-import type { Dockerfile, Task } from '../../tasks/task.js';
+import type { Dockerfile, Task, TaskAsRead } from '../../tasks/task.js';
 import { readText } from '../../tasks/text-file.js';
 import { readYamlFile, type YamlFile } from '../../tasks/yaml-file.js';
 
 /** Reads a task in Pawl's own format, whose pawl.yaml is at `path`. */
-export async function readPawlTask(folder: TaskFolder, path: string): Promise<Omit<Task, 'id' | 'folder'>> {
+export async function readPawlTask(folder: TaskFolder, path: string): Promise<TaskAsRead> {
   const file = await readYamlFile(path);
   const settings = file.parse(pawlSchema);
   const units = readUnits(file, settings);
@@ -28,7 +28,6 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
     }
   }
   return {
-    format: 'pawl',
     instruction: await readInstruction(folder, file, settings.instruction),
     category: settings.category,
     tags: settings.tags,
@@ -46,6 +45,7 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Om
     protect: settings.protect,
     ignore: settings.ignore,
     units,
+    lockFile: resolve(folder.path, LOCK_FILE),
     base,
     hidden,
     gold: gold ? await findGoldPatches(gold, units) : new Map<string, string>(),

@@ -1,4 +1,5 @@
 import type { TrialRecord } from '../../traces/record.js';
+import type {} from './events.js';
 
 const FULL_MARKS = 2;
 
@@ -31,10 +32,10 @@ export interface PrdResult {
   criteria: CriterionResult[];
 }
 
-/** `null` for any other task, and until a round has ended. */
+/** `null` until a round has ended. */
 export function prdResult(record: TrialRecord): PrdResult | null {
   const { header, line, roundScores } = record;
-  if (header.task.format !== 'prd' || roundScores.length === 0) return null;
+  if (roundScores.length === 0) return null;
   const notes = new Map(record.notesOf('judge-scored').map((note) => [`${note.pass} ${note.criterion}`, note]));
   // A round that changed nothing has no checkpoint of its own.
   const rounds = roundScores.map((_, index) => {
@@ -59,4 +60,11 @@ export function prdResult(record: TrialRecord): PrdResult | null {
     judgeModel: header.settings.judgeModel ?? null,
     criteria,
   };
+}
+
+declare module '../../traces/extension.js' {
+  interface AddedResult {
+    /** Only for a PRD task, once a round has ended. */
+    prd?: PrdResult;
+  }
 }

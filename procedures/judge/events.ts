@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { count, hash } from '../../traces/event-fields.js';
-
-const score = z.literal([0, 1, 2]).nullable();
+import { hash } from '../../traces/event-fields.js';
+import { score } from '../../formats/prd/events.js';
 
 export const judging = z.object({
   lanes: z.int().positive(),
@@ -14,26 +13,8 @@ export const judging = z.object({
   repeat: z.int().positive(),
 });
 
-export const judgeEvents = [
-  z.object({
-    type: z.literal('judge-scored'),
-    /** Both count from 0. */
-    criterion: count,
-    pass: count,
-    score,
-    by: z.enum(['rule', 'model']).nullable(),
-    explanation: z.string(),
-    /** A file, from the run's folder. */
-    evidence: z.string(),
-    transcript: hash.nullable(),
-  }),
-] as const;
-
 declare module '../../traces/events.js' {
   interface AddedHeader {
     judging?: z.infer<typeof judging>;
-  }
-  interface AddedEvents {
-    judge: z.infer<(typeof judgeEvents)[number]>;
   }
 }

@@ -1,13 +1,14 @@
 import type { Procedure } from '../../activities/procedure.js';
-import { judgeEvents, judging } from './events.js';
+import { judging } from './events.js';
 import type { JudgeOptions } from './plan.js';
 import { judgeResult, type JudgeResult } from './result.js';
+import { judgeScored } from '../../formats/prd/events.js';
 
 /** Scores a project against PRD criteria. */
 export const judge: Procedure<JudgeOptions, JudgeResult> = {
   name: 'judge',
   header: { judging },
-  events: judgeEvents,
+  events: [judgeScored],
   plan: async (options) => (await import('./plan.js')).planJudging(options),
   open: async (context, signal) => new (await import('./steps.js')).JudgeSteps(context, signal),
   progress(event, record) {

@@ -6,12 +6,12 @@ import type { EventBody } from '../../traces/events.js';
 import { installOn } from '../../activities/trial/setup.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { TesterPool, type Lane } from '../../activities/grading/tester-pool.js';
-import { eventsOf, hearWith, type Hearing } from './hearing.js';
+import { eventsOf, judgeWith, type CriterionPass } from '../../formats/prd/trial/judging.js';
 import type { ProcedureSteps } from '../../activities/procedure.js';
 
-const HEARINGS_AT_ONCE = 200;
+const STEPS_AT_ONCE = 200;
 
-/** What every hearing starts from. */
+/** What every step starts from. */
 interface Start {
   criteria: Criterion[];
   files: Tree;
@@ -20,7 +20,7 @@ interface Start {
 }
 
 /** A judging's live parts: sandboxes that work side by side, and share what `setup` leaves. */
-export class JudgeSteps implements ProcedureSteps<Hearing> {
+export class JudgeSteps implements ProcedureSteps<CriterionPass> {
   private readonly pool: TesterPool;
   private start: Promise<Start> | undefined;
 
@@ -31,43 +31,47 @@ export class JudgeSteps implements ProcedureSteps<Hearing> {
     this.pool = new TesterPool(context, context.record.header.judging!.lanes);
   }
 
-  next(): Hearing[] {
+  next(): CriterionPass[] {
     const { record } = this.context;
     const { criteria, repeat } = record.header.judging!;
-    const heard = new Set(record.notesOf('judge-scored').map(({ criterion, pass }) => `${criterion} ${pass}`));
+    const judged = new Set(record.notesOf('judge-scored').map(({ criterion, pass }) => `${criterion} ${pass}`));
     return Array.from({ length: repeat }, (_, pass) => criteria.map((_, criterion) => ({ criterion, pass })))
       .flat()
-      .filter(({ criterion, pass }) => !heard.has(`${criterion} ${pass}`))
-      .slice(0, HEARINGS_AT_ONCE);
+      .filter(({ criterion, pass }) => !judged.has(`${criterion} ${pass}`))
+      .slice(0, STEPS_AT_ONCE);
   }
 
-  run(hearing: Hearing): Promise<EventBody[]> {
-    return this.pool.use(this.signal, (lane) => this.hearIn(lane, hearing));
+  run(step: CriterionPass): Promise<EventBody[]> {
+    return this.pool.use(this.signal, (lane) => this.runIn(lane, step));
   }
 
   async close(): Promise<void> {
     await this.pool.close();
   }
 
-  private async hearIn(lane: Lane, hearing: Hearing): Promise<EventBody[]> {
+  private async runIn(lane: Lane, step: CriterionPass): Promise<EventBody[]> {
     const { context, signal } = this;
-    const heard = await hearWith(context, context.settings.model, signal, (client) =>
-      this.judgeIn(lane, hearing, client),
+    const judged = await judgeWith(context, context.settings.model, signal, (client) =>
+      this.judgeIn(lane, step, client),
     );
-    const evidence = `${context.address}/evidence/${hearing.criterion + 1}-${hearing.pass + 1}.txt`;
-    await context.store.files.write(evidence, `${heard.result.evidence}\n`);
-    return eventsOf(context, hearing, heard, evidence);
+    const evidence = `${context.address}/evidence/${step.criterion + 1}-${step.pass + 1}.txt`;
+    await context.store.files.write(evidence, `${judged.result.evidence}\n`);
+    return eventsOf(context, step, judged, evidence);
   }
 
-  private async judgeIn({ spec, tester }: Lane, { criterion }: Hearing, client: ModelClient | null): Promise<Judgment> {
+  private async judgeIn(
+    { spec, tester }: Lane,
+    { criterion }: CriterionPass,
+    client: ModelClient | null,
+  ): Promise<Judgment> {
     const { signal } = this;
     const { task, deps } = this.context;
     const { criteria, ...start } = await (this.start ??= this.prepare(spec).catch((error: unknown) => {
       this.start = undefined;
       throw error;
     }));
-    const venue = { folder: spec.folder, client, timeoutMs: task.testTimeoutMs, signal, env: deps.env };
-    return tester.withSandbox(start, (sandbox) => judgeCriterion(criteria[criterion]!, { ...venue, sandbox }));
+    const place = { folder: spec.folder, client, timeoutMs: task.testTimeoutMs, signal, env: deps.env };
+    return tester.withSandbox(start, (sandbox) => judgeCriterion(criteria[criterion]!, { ...place, sandbox }));
   }
 
   private async prepare(spec: Lane['spec']): Promise<Start> {

@@ -8,6 +8,7 @@ import { scratch } from '../../e2e/scratch.js';
 import { SANDBOXES } from '../../sandbox/providers.js';
 import { tuneResult } from './result.js';
 import { TrialContext } from '../../activities/trial/context.js';
+import { FORMATS } from '../../engine/formats.js';
 
 const probes = (report: string) => JSON.stringify({ probes: [{ report, files: [], behaviours: ['Finds it.'] }] });
 const graded = (...edits) => JSON.stringify({ grades: [{ grade: 'partial', reason: 'Vague.' }], edits });
@@ -27,7 +28,14 @@ async function tuned(replies, flags = {}) {
   );
   const trace = run.trace(run.trials()[0]);
   const record = await trace.read();
-  const deps = { run, agents: [noop], sandboxes: SANDBOXES, hostEnv: model.env, runCost: { spent: 0, limit: null } };
+  const deps = {
+    run,
+    agents: [noop],
+    sandboxes: SANDBOXES,
+    formats: FORMATS,
+    hostEnv: model.env,
+    runCost: { spent: 0, limit: null },
+  };
   const steps = await tune.open(await TrialContext.open(deps, run.trials()[0]), new AbortController().signal);
   const append = (...events) => trace.append(record.standing.seq, events);
   for (let next = await steps.next(); next.length > 0; next = await steps.next())

@@ -1,8 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { loadGraph } from './read.js';
+import { FORMATS } from '../../engine/formats.js';
 
-const load = (name) => loadGraph(fileURLToPath(new URL(`../../../shared/data/plans/${name}`, import.meta.url)));
+const load = (name) =>
+  loadGraph(fileURLToPath(new URL(`../../../shared/data/plans/${name}`, import.meta.url)), FORMATS);
 
 test.each([
   ['ralph.prd.json', 12, 11],

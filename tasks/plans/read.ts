@@ -4,7 +4,7 @@ import { InputError } from '../../dags/input-error.js';
 import type { Nameable } from '../../dags/plan-match.js';
 import { graphOfUnits, type NamedGraph } from '../../dags/plan-scores.js';
 import { isJsonLines, parseJson, parseJsonLines, type Fields } from '../json.js';
-import { isMainFile, loadTask } from '../load.js';
+import { isMainFile, loadTask, type FormatReader } from '../load.js';
 import { readText } from '../text-file.js';
 import type { ReadPlan } from './builder.js';
 import { DOT_HEADER, readDot } from './dot.js';
@@ -35,9 +35,9 @@ export function parsePlan(typed: string): ReadPlan {
   );
 }
 
-export async function loadGraph(path: string): Promise<GraphSource> {
-  if (isMainFile(path) || (await stat(path).catch(() => null))?.isDirectory()) {
-    const { units } = await loadTask(path);
+export async function loadGraph(path: string, formats: readonly FormatReader[]): Promise<GraphSource> {
+  if (isMainFile(path, formats) || (await stat(path).catch(() => null))?.isDirectory()) {
+    const { units } = await loadTask(path, formats);
     return { ...graphOfUnits(units), units };
   }
   const text = await readText(path);

@@ -3,6 +3,7 @@ import { FORMATS } from '../../cli/compare/formats.js';
 import { scratch } from '../../e2e/scratch.js';
 import { compareRuns } from './comparison.js';
 import { RunFolder } from '../run-folder.js';
+import { FORMATS } from '../../engine/formats.js';
 
 const [START, EDITED] = ['0'.repeat(64), '1'.repeat(64)];
 const FAILS = { failed: ['x'], fault: null };
@@ -22,7 +23,7 @@ const CHECKPOINTS = {
 
 /** Each string is a task, and each of its letters an attempt. */
 async function runOf(tasks: string[], guidance?: string, format = 'pawl') {
-  const run = new RunFolder(scratch());
+  const run = new RunFolder(scratch(), { formats: FORMATS });
   const limits = { rounds: 3, agentTimeMs: 1, roundTimeMs: null, pollMs: 0, recheck: 1 };
   const settings = { agent: 'a', model: null, loop: 'ralph', sandbox: 'local', mounts: [], env: [], guidance };
   for (const [index, attempts] of tasks.entries()) {

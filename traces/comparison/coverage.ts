@@ -35,8 +35,8 @@ export interface PrecisionGain {
 /** Whether a trial left a patch that can be tested; `null` if its trace cannot tell. */
 export function leftTestablePatch(record: TrialRecord, startContent: string | undefined): boolean | null {
   const { header, standing, line } = record;
-  // An import has no snapshots, a replay builds on another agent's patch, and Harbor's work may be outside the workspace.
-  if (header.imported || header.replay || header.task.format === 'harbor') return null;
+  // An import has no snapshots, a replay builds on another agent's patch, and work that is tested in place may be outside the workspace.
+  if (header.imported || header.replay || record.format.testsInPlace) return null;
   if (outcomeOf(record) === 'resolved') return true;
   if (!standing.head || standing.head.content === startContent) return false;
   return [...line.reports.values()].some(({ tests }) => [...tests.values()].some((verdict) => verdict !== 'skipped'));

@@ -33,7 +33,7 @@ export function explainer(record: TrialRecord): (unit: number) => Explanation | 
     if (state === 'done' || state === 'untested') return null;
     if (error !== null) return { cause: 'infrastructure', evidence: { error } };
     const fault = line.reports.get(unit)?.fault ?? null;
-    if (header.task.format === 'prd' && fault?.startsWith(UNJUDGED))
+    if (record.format.isJudged && fault?.startsWith(UNJUDGED))
       return { cause: 'unjudged', evidence: { reason: fault.slice(UNJUDGED.length) } };
     if (state === 'regressed') {
       const { number, round, changedFiles = null } = record.checkpoints[ledger.failingSince(unit)!]!;

@@ -7,12 +7,11 @@ import { explainer, type Explanation } from './causes.js';
 import { nextClaims } from './claim-metrics.js';
 import { FORMAT, type ProtectedChange } from '../events.js';
 import { logFinder } from '../state/line.js';
-import { prdResult, type PrdResult } from '../../formats/prd/result.js';
 import type { TrialRecord } from '../record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
 import { firstResolved, trialProfile, type TrialProfile } from './trial-profile.js';
-import { upstreamResult, type UpstreamResult } from '../../formats/loopsbench/upstream-result.js';
 import { planVersions, type PlanVersion } from './work-metrics.js';
+import type { AddedResult } from '../extension.js';
 
 /** An `unfinished` trial belongs to a run that is still going, or was interrupted. Like an `error`, it is in no rate. */
 export type Outcome = 'resolved' | 'unresolved' | 'error' | 'unfinished';
@@ -47,7 +46,7 @@ export interface RegressionResult extends Regression {
   log: string | null;
 }
 
-export interface TrialResult extends TrialProfile {
+export interface TrialResult extends TrialProfile, AddedResult {
   format: typeof FORMAT;
   task: string;
   attempt: number;
@@ -61,10 +60,6 @@ export interface TrialResult extends TrialProfile {
   resolvedInRound: number | null;
   stop: Stop | null;
   error: string | null;
-  /** Only for a LoopsBench task. */
-  upstream?: UpstreamResult;
-  /** Only for a PRD task, once a round has ended. */
-  prd?: PrdResult;
   /** Only for an imported trial: the fields and metrics that its files do not tell. */
   unknown?: string[];
   units: Record<string, UnitResult>;
@@ -78,8 +73,6 @@ export interface TrialResult extends TrialProfile {
 
 export function trialResult(record: TrialRecord): TrialResult {
   const { task, attempt, settings, imported } = record.header;
-  const upstream = upstreamResult(record);
-  const prd = prdResult(record);
   return {
     format: FORMAT,
     task: task.id,
@@ -90,14 +83,12 @@ export function trialResult(record: TrialRecord): TrialResult {
     agentVersion: record.prepared?.agentVersion ?? null,
     model: settings.model,
     ...trialProfile(record.header),
-    // Its agent reads the criteria, and then the judge's report.
-    ...(task.format === 'prd' && { protocol: 'assisted' }),
+    ...(record.format.isJudged && { protocol: 'assisted' }),
     outcome: outcomeOf(record),
     resolvedInRound: resolvedInRound(record),
     stop: imported?.unknown.includes('stop') ? null : record.standing.stop,
     error: record.error,
-    ...(upstream && { upstream }),
-    ...(prd && { prd }),
+    ...record.format.result?.(record),
     ...(imported && { unknown: [...imported.unknown, 'resolvedInRound'] }),
     units: imported?.unknown.includes('units') ? {} : unitResults(record),
     regressions: regressionResults(record),

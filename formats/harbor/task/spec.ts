@@ -69,3 +69,9 @@ export interface HarborSpec {
   /** One for each unit, in the same order. */
   steps: Step[];
 }
+
+declare module '../../../tasks/task.js' {
+  interface TaskSpec {
+    harbor?: HarborSpec;
+  }
+}

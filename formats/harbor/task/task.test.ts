@@ -9,11 +9,12 @@ import { loadTask } from '../../../tasks/load.js';
 import { parseConfig } from './config.js';
 import { withoutCanary } from './files.js';
 import { fillVariables } from './variables.js';
+import { FORMATS } from '../../../engine/formats.js';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const FILES = { 'instruction.md': 'Do it.\n', 'environment/Dockerfile': 'FROM x\n', 'tests/test.sh': 'true\n' };
 const folderOf = (toml: string, files = {}) => scratch({ ...FILES, 'task.toml': toml, ...files });
-const load = (toml: string, files = {}) => loadTask(folderOf(toml, files));
+const load = (toml: string, files = {}) => loadTask(folderOf(toml, files), FORMATS);
 
 test('a Terminal-Bench 2 task is one unit, and reads the same with a BOM and CRLF', async () => {
   const toml = `version = "1.0"
@@ -95,7 +96,7 @@ test('an unknown key is a warning', async () => {
 test.for(['solution', 'tests/data', 'environment/data'])('a link out of the task at %s is refused', async (path) => {
   const folder = folderOf('');
   symlinkSync(scratch(), join(folder, path));
-  await expect(loadTask(folder)).rejects.toThrow(/symbolic link/);
+  await expect(loadTask(folder, FORMATS)).rejects.toThrow(/symbolic link/);
 });
 
 test('a variable is what the user passed, or its default, and never what the host has', () => {

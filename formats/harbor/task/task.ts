@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { whyUnsafe } from '../../../tasks/names.js';
 import type { TaskFolder } from '../../../tasks/task-folder.js';
-import type { Task, Unit } from '../../../tasks/task.js';
+import type { TaskAsRead, Unit } from '../../../tasks/task.js';
 import { readText } from '../../../tasks/text-file.js';
 import { parseConfig, type Config } from './config.js';
 import { readEnvironment } from './environment.js';
@@ -14,7 +14,7 @@ import { readVerifier } from './verifier.js';
 const DEFAULT_STEP_MS = 2 * 60 * 60 * 1000;
 
 /** Reads a task in Harbor's format, whose task.toml is at `path`. */
-export async function readHarborTask(folder: TaskFolder, path: string): Promise<Omit<Task, 'id' | 'folder'>> {
+export async function readHarborTask(folder: TaskFolder, path: string): Promise<TaskAsRead> {
   const config = parseConfig(await readText(path), path);
   const files = await TaskFiles.open(folder);
   const { startup, ...environment } = await readEnvironment(files, config);
@@ -25,7 +25,6 @@ export async function readHarborTask(folder: TaskFolder, path: string): Promise<
   }
   return {
     ...environment,
-    format: 'harbor',
     harbor: { startup, solutionEnv: config.solution.env, steps },
     instruction: units[0]!.requirement!,
     category: config.metadata.category ?? null,

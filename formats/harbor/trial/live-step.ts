@@ -1,4 +1,4 @@
-import { oracle, SOLUTION_FOLDER } from '../../../agents/oracle.js';
+import { oracle } from '../../../agents/oracle.js';
 import { meetsAll } from '../grading/reward.js';
 import { makePlaces, MOUNTED_PLACES, type Sandbox } from '../../../sandbox/sandbox.js';
 import { sha256 } from '../../../store/blobs.js';
@@ -8,26 +8,28 @@ import { contentOf } from '../../../store/manifests.js';
 import type { Step } from '../task/spec.js';
 import { fillVariables } from '../task/variables.js';
 import type { EventBody } from '../../../traces/events.js';
-import type { AgentSandbox } from '../../../activities/round/agent-sandbox.js';
-import { permanentFailure } from '../../../activities/trial/failures.js';
-import type { LiveBox } from './live-box.js';
-import { inBash, taskFiles } from './live-container.js';
+import { inBash, taskFiles, type LiveContainer } from './live-container.js';
 import { isAgentOnline, rethrowPermanent, stepTimeMs } from './live-plan.js';
-import type { Tested } from './live-tests.js';
-import type { RoundOrder } from '../../../activities/round/round.js';
+import type { LiveTests, Tested } from './live-tests.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 
+/** Where `oracle` finds the solution to the step in hand. */
+export const SOLUTION_FOLDER = '/solution';
 const { home, exchange } = MOUNTED_PLACES;
 const STAMP = '/.pawl/began';
 /** Some `find`s compare only whole seconds. */
 const MAKE_STAMP = `touch ${STAMP} && sleep 1`;
 const FIND_WORK = `find / -xdev -mindepth 1 \\( -path ${home} -o -path ${exchange} \\) -prune -o -newer ${STAMP} -print 2> /dev/null | head -n 1`;
 
+export interface LiveBox {
+  container: LiveContainer;
+  tests: LiveTests;
+}
+
 /** One round of a Harbor task, which is one step. It is tested in the agent's own container as soon as the agent ends. */
 export class LiveStep {
   /** A step that starts again does so from nothing, so it has all of its time again. */
   readonly allowanceMs: number;
-  /** Whether there is any sign that the agent started. It is known once the step has been tested. */
   sawWork = false;
   private readonly position: number;
   private readonly step: Step;
@@ -35,8 +37,8 @@ export class LiveStep {
 
   constructor(
     private readonly context: TrialContext,
-    private readonly box: AgentSandbox,
-    private readonly order: RoundOrder,
+    private readonly openBox: (signal: AbortSignal) => Promise<LiveBox>,
+    order: { round: number; ranMs: number },
   ) {
     this.position = order.round - 1;
     this.step = context.task.harbor!.steps[this.position]!;
@@ -88,8 +90,7 @@ export class LiveStep {
 
   private async begin(signal: AbortSignal): Promise<LiveBox> {
     const { context, step } = this;
-    if (!this.box.live) this.checkCanStartAfresh();
-    const live = await this.box.openLive(signal);
+    const live = await this.openBox(signal);
     const { container } = live;
     const { user } = step.agent;
     await container.sandbox.setOnline(context.task.harbor!.startup.online);
@@ -115,13 +116,5 @@ export class LiveStep {
   private get mustShowFiles(): boolean {
     const { custom, agentModule } = this.context.settings;
     return this.position === 0 && Boolean(custom ?? agentModule);
-  }
-
-  /** No layer could bring back the processes that earlier steps left, so only the first step can start again. */
-  private checkCanStartAfresh(): void {
-    if (this.position === 0) return;
-    throw permanentFailure(
-      `the container was lost in step ${this.order.round}, with the work and the services in it. Run the task again`,
-    );
   }
 }

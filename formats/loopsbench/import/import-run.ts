@@ -16,6 +16,7 @@ import { writeUpstreamResults } from '../results.js';
 import { SuiteRuns } from './suite-runs.js';
 import { readTrialFolder } from './trial-folder.js';
 import { runFolders } from '../../../engine/folders/run-folders.js';
+import { FORMATS } from '../../../engine/formats.js';
 
 type Warn = (text: string) => void;
 
@@ -60,12 +61,12 @@ async function readSource(trial: OutputTrial, run: Output, spec: Task | null, wa
 
 /** A task that is missing or cannot be read does not stop the import, unless all are. */
 async function loadTasks(dataset: string, ids: Set<string>, warn: Warn): Promise<Map<string, Task>> {
-  const folders = new Map((await findTaskFolders([dataset])).map((folder) => [basename(folder), folder]));
+  const folders = new Map((await findTaskFolders([dataset], FORMATS)).map((folder) => [basename(folder), folder]));
   const specs = new Map<string, Task>();
   const faults: string[] = [];
   for (const id of ids) {
     try {
-      const spec = folders.has(id) ? await loadTask(folders.get(id)!) : null;
+      const spec = folders.has(id) ? await loadTask(folders.get(id)!, FORMATS) : null;
       if (spec?.format === 'loopsbench') specs.set(id, spec);
       else faults.push(`${dataset}: it has no LoopsBench task ${quote(id)}. Name the data set that was run.`);
     } catch (error) {

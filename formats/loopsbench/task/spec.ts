@@ -34,3 +34,9 @@ export interface LoopsBenchSpec {
 export const WORKSPACE = '/workspace';
 export const TESTS = '/tests';
 export const BASE = '/task-assets/base';
+
+declare module '../../../tasks/task.js' {
+  interface TaskSpec {
+    loopsbench?: LoopsBenchSpec;
+  }
+}

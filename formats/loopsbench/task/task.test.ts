@@ -7,8 +7,9 @@ import { composeFile, foldersTask, makeDataSet, pullRequestsTask, serviceTask } 
 import { loadTask } from '../../../tasks/load.js';
 import { parseUnitDag } from './unit-dag.js';
 import { linkUnits } from './units.js';
+import { FORMATS } from '../../../engine/formats.js';
 
-const load = (files) => loadTask(join(makeDataSet({ my_task: files }), 'my_task'));
+const load = (files) => loadTask(join(makeDataSet({ my_task: files }), 'my_task'), FORMATS);
 const testedIn = (task) => task.units.filter(({ tested }) => tested).map(({ id }) => id);
 const dag = (nodes, edges = []) => JSON.stringify({ nodes, edges: edges.map(([from, to]) => ({ from, to })) });
 
@@ -145,7 +146,9 @@ test.for(['gold_patches/more.diff', 'requirements/more.yaml', 'tests/more'])(
   async (path) => {
     const root = makeDataSet({ task: foldersTask(), outside: { file: '' } });
     symlinkSync(join(root, path.includes('.') ? 'outside/file' : 'outside'), join(root, 'task', path));
-    await expect(loadTask(join(root, 'task'))).rejects.toThrow(/must lead to something inside the task folder/);
+    await expect(loadTask(join(root, 'task'), FORMATS)).rejects.toThrow(
+      /must lead to something inside the task folder/,
+    );
   },
 );
 

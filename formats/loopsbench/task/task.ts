@@ -4,7 +4,7 @@ import { InputError } from '../../../dags/input-error.js';
 import { Setting } from '../../../tasks/compose/setting.js';
 import { readJsonObject } from '../../../tasks/json-file.js';
 import type { TaskFolder } from '../../../tasks/task-folder.js';
-import type { Asset, Task } from '../../../tasks/task.js';
+import type { Asset, TaskAsRead } from '../../../tasks/task.js';
 import { quote } from '../../../tasks/wording.js';
 import { readYamlFile } from '../../../tasks/yaml-file.js';
 import { withSecrets } from './build-context.js';
@@ -22,7 +22,7 @@ const DEFAULT_TEST_SECONDS = 3600;
 const DOWNLOAD = /^[^#\n]*\b(?:(?:apt-get|apt|pip3?|npm) install|(?:curl|wget) [^\n]{0,200}https:)/m;
 
 /** Reads a LoopsBench task, whose task.yaml is at `path`. */
-export async function readLoopsBenchTask(folder: TaskFolder, path: string): Promise<Omit<Task, 'id' | 'folder'>> {
+export async function readLoopsBenchTask(folder: TaskFolder, path: string): Promise<TaskAsRead> {
   const settings = Setting.root(await readYamlFile(path));
   const instruction = settings.at('instruction').text();
   if (instruction === null) throw settings.at('instruction').error('missing or empty. Add it.');
@@ -45,7 +45,6 @@ export async function readLoopsBenchTask(folder: TaskFolder, path: string): Prom
   const testerAssets = new Map([...testerBinds, ...suite.assets].map((asset) => [asset.target, asset]));
 
   return {
-    format: 'loopsbench',
     instruction,
     category: settings.at('category').text(),
     tags: settings.at('tags').texts(),

@@ -116,3 +116,10 @@ function pathsOf(fields: Fields, key: string, place: string): string[] {
     .map((path) => path.trim().replaceAll('\\', '/').replace(/^\.\//, ''))
     .filter((path) => path !== '');
 }
+
+declare module '../../../tasks/task.js' {
+  interface TaskSpec {
+    /** A criterion for each unit, in their order. It `startsEmpty` if it has only its PRD and its `evaluation/`. */
+    prd?: { criteria: Criterion[]; startsEmpty: boolean };
+  }
+}

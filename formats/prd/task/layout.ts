@@ -17,6 +17,4 @@ export const PRD_ROUNDS = 2;
 export const BY_PRODUCTS = ['__pycache__/', '.pytest_cache/', '.DS_Store'];
 
 /** `evaluation/` is stored apart, so that a run can be regraded by a mended one. The rest the agent must not see. */
-export function isApartFromBase(path: string): boolean {
-  return [EVALUATION, GOLD, DRAFT, 'runs', '.DS_Store'].includes(path);
-}
+export const APART_FROM_BASE = [EVALUATION, GOLD, DRAFT, 'runs', '.DS_Store'];

@@ -4,16 +4,16 @@ import { InputError } from '../../../dags/input-error.js';
 import { isWithin } from '../../../store/paths.js';
 import { foldName } from '../../../tasks/names.js';
 import type { TaskFolder } from '../../../tasks/task-folder.js';
-import type { Task, Unit } from '../../../tasks/task.js';
+import type { TaskAsRead, Unit } from '../../../tasks/task.js';
 import { readText } from '../../../tasks/text-file.js';
 import { readCriteria, type Criterion } from './criteria.js';
-import { BY_PRODUCTS, EVALUATION, GOLD, isApartFromBase, PLAN_NAME, PRD, PRD_NAME, SOURCE } from './layout.js';
+import { APART_FROM_BASE, BY_PRODUCTS, EVALUATION, GOLD, PLAN_NAME, PRD, PRD_NAME, SOURCE } from './layout.js';
 
 const COMMAND_TIMEOUT_MS = 120_000;
 const MAX_ID_CHARACTERS = 40;
 
 /** Reads a folder in PRDBench's layout. Each criterion is a unit, and none needs another. */
-export async function readPrdTask(folder: TaskFolder): Promise<Omit<Task, 'id' | 'folder'>> {
+export async function readPrdTask(folder: TaskFolder): Promise<TaskAsRead> {
   const source = await holderOf(folder, SOURCE, PRD_NAME, 'Write the requirements there');
   const evaluation = await holderOf(folder, EVALUATION, PLAN_NAME, 'Write the criteria there');
   const instruction = await readText(await source.checkedPath('file', PRD_NAME));
@@ -21,11 +21,10 @@ export async function readPrdTask(folder: TaskFolder): Promise<Omit<Task, 'id' |
     throw new InputError(`${join(folder.path, PRD)}: the file is empty. Write what the agent should build.`);
   const criteria = await readCriteria(await evaluation.checkedPath('file', PLAN_NAME), folder.path);
   const starters = [
-    ...folder.names.filter((name) => name !== SOURCE && name !== '.git' && !isApartFromBase(name)),
+    ...folder.names.filter((name) => name !== SOURCE && name !== '.git' && !APART_FROM_BASE.includes(name)),
     ...source.names.filter((name) => name !== PRD_NAME).map((name) => `${SOURCE}/${name}`),
   ];
   return {
-    format: 'prd',
     instruction,
     prd: { criteria, startsEmpty: starters.length === 0 },
     category: null,
@@ -45,7 +44,9 @@ export async function readPrdTask(folder: TaskFolder): Promise<Omit<Task, 'id' |
     units: unitsOf(criteria),
     base: await realpath(folder.path),
     hidden: await realpath(evaluation.path),
-    scaffold: await scaffoldOf(folder),
+    leftOut: { everywhere: BY_PRODUCTS, ofBase: APART_FROM_BASE },
+    hiddenAt: EVALUATION,
+    goldFolder: await scaffoldOf(folder),
     gold: new Map(),
     warnings: starters.length > 0 ? [startersWarning(starters)] : [],
   };

@@ -6,7 +6,7 @@ import type { Criterion } from '../task/criteria.js';
 import type { Soundness } from '../../../procedures/check/gold-check.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 import { TrialTester } from '../../../activities/grading/trial-tester.js';
-import { hear } from './checkpoint-judge.js';
+import { judgeOn } from './checkpoint-judge.js';
 
 const EVIDENCE_CHARACTERS = 1500;
 
@@ -27,7 +27,7 @@ export async function checkCriteria(
   const start = await store.trees.load(record.lastSnapshot!.tree);
   const gold = overlay(start, await store.trees.load(task.assets));
   const judge = async (tree: Tree, criterion: number, model?: string): Promise<Judgment> =>
-    (await hear(context, tester, { files: (await tester.guard(tree)).files, criterion, model }, signal)).result;
+    (await judgeOn(context, tester, { files: (await tester.guard(tree)).files, criterion, model }, signal)).result;
 
   const soundness: Soundness = { faults: [], tests: new Map() };
   let unchecked = 0;

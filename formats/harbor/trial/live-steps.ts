@@ -3,14 +3,40 @@ import { LiveContainer } from './live-container.js';
 import { LiveTests, testsInImage } from './live-tests.js';
 import { installProgram } from '../../../activities/trial/program.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
+import type { Steps } from '../../../activities/trial/hooks.js';
+import { permanentFailure } from '../../../activities/trial/failures.js';
+import { LiveStep, type LiveBox } from './live-step.js';
 
-/** The agent's container for a Harbor task. It is the state that is tested, so it lasts through every step. */
-export interface LiveBox {
-  container: LiveContainer;
-  tests: LiveTests;
+/** Keeps the agent's container. It is the state that is tested, so it lasts through every step. */
+export class LiveSteps implements Steps {
+  private box: LiveBox | undefined;
+
+  constructor(
+    private readonly context: TrialContext,
+    private readonly onConnection: SandboxSpec['onConnection'],
+  ) {}
+
+  step(order: { round: number; ranMs: number }): LiveStep {
+    return new LiveStep(this.context, (signal) => this.open(order.round, signal), order);
+  }
+
+  async close(): Promise<void> {
+    const { box } = this;
+    this.box = undefined;
+    await box?.container.sandbox.close();
+  }
+
+  /** No layer could bring back the processes that earlier steps left, so only the first step can start again. */
+  private async open(round: number, signal: AbortSignal): Promise<LiveBox> {
+    if (!this.box && round > 1)
+      throw permanentFailure(
+        `the container was lost in step ${round}, with the work and the services in it. Run the task again`,
+      );
+    return (this.box ??= await openLiveBox(this.context, this.onConnection, signal));
+  }
 }
 
-export async function openLiveBox(
+async function openLiveBox(
   context: TrialContext,
   onConnection: SandboxSpec['onConnection'],
   signal: AbortSignal,

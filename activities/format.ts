@@ -1,0 +1,31 @@
+import type { FormatReader } from '../tasks/load.js';
+import type { Task } from '../tasks/task.js';
+import type { TrialSettings } from '../traces/settings.js';
+import type { TrialContext } from './trial/context.js';
+import type { TrialFormat } from './trial/hooks.js';
+import type { Loop } from '../dags/loops.js';
+
+/**
+ * One way to write a task. A format needs only a `name`, its `mainFiles` and `read`, and says the rest only where it
+ * differs from a native task. Every command loads the list of formats, so each imports its code when it is first used.
+ */
+export interface TaskFormat extends FormatReader, TrialFormat<TrialContext> {
+  /** Refuses the options that do not fit the task, and gives the settings that the format decides. */
+  settings?(task: Task, request: RunRequest): Partial<TrialSettings> | Promise<Partial<TrialSettings>>;
+}
+
+/** What the user asked of a run. */
+export interface RunRequest {
+  agent: string;
+  options: RunRequest['defaults'] & {
+    loop: Loop;
+    ratchet?: boolean;
+    feedback?: string[];
+    replay?: string;
+    roundTime?: number;
+    judgeModel?: string;
+    imageStrategy?: string;
+  };
+  defaults: { rounds: number; poll: number; recheck: number };
+  warn: (text: string) => void;
+}

@@ -1,0 +1,19 @@
+import type { TaskFormat } from '../../activities/format.js';
+import { upstreamResult } from './upstream-result.js';
+
+/** LoopsBench's format. A task's whole suite runs at once, and is also judged by that harness's rule. */
+export const loopsbench: TaskFormat = {
+  name: 'loopsbench',
+  mainFiles: ['task.yaml', 'task.yml'],
+  read: async (folder, mainFile) => (await import('./task/task.js')).readLoopsBenchTask(folder, mainFile),
+  settings({ id }, { options: { imageStrategy = 'local-build' } }) {
+    const published = `loopsbench/loopsbench-${id.toLowerCase().replaceAll('_', '-')}:latest`;
+    return imageStrategy === 'local-build' ? {} : { image: published };
+  },
+  async open({ task }) {
+    const { LoopsBenchSession } = await import('./grading/session.js');
+    const spec = task.loopsbench!;
+    return { suite: (place) => new LoopsBenchSession(spec, place), wholeGoldUnit: spec.lastUnit };
+  },
+  result: (record) => ({ upstream: upstreamResult(record) }),
+};
