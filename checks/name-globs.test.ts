@@ -41,3 +41,12 @@ test('a glob fits the names that its regular expression does', () => {
 test('many stars do not make a long name take for ever', () => {
   expect(nameTest([`${'*a'.repeat(30)}b`])('a'.repeat(5000))).toBe(false);
 });
+
+test('many optional folders do not take for ever', () => {
+  const fits = nameTest([`${'a/**/'.repeat(40)}b`]);
+  expect([`${'a/'.repeat(200)}b`, `${'a/'.repeat(200)}c`, `${'a/'.repeat(39)}b`].map(fits)).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});

@@ -1,4 +1,5 @@
-import { findCycle, needsByPosition } from '../dags/graph.js';
+import { Graph } from '@dagrejs/graphlib';
+import { findCycle } from '../dags/graph.js';
 import type { InputError } from '../dags/input-error.js';
 import { foldName, whyUnsafe } from './names.js';
 import type { Unit } from './task.js';
@@ -13,14 +14,15 @@ type ErrorAt = (message: string, unit: Unit, need?: number) => InputError;
 /** The units, once their ids are safe and distinct and their `needs` form a graph without cycles. */
 export function linkUnits(listed: Unit[], errorAt: ErrorAt): Unit[] {
   checkIds(listed, errorAt);
-  const units = resolveNeeds(listed, errorAt);
-  const cycle = findCycle(needsByPosition(units))?.map((position) => listed[position]!);
+  const graph = graphOf(listed, errorAt);
+  const needs = listed.map(({ id }) => (graph.inEdges(nodeOf(id)) || []).map(({ v }) => graph.node(v)));
+  const cycle = findCycle(needs)?.map((position) => listed[position]!);
   if (cycle) {
     const [first, second] = cycle as [Unit, Unit];
     const message = `the units form a cycle, each needing the next: ${showCycle(cycle)}. Remove one of these needs.`;
     throw errorAt(message, first, first.needs.indexOf(second.id));
   }
-  return units;
+  return listed.map((unit, position) => ({ ...unit, needs: needs[position]!.map((need) => listed[need]!.id) }));
 }
 
 function checkIds(units: Unit[], errorAt: ErrorAt): void {
@@ -38,20 +40,27 @@ function checkIds(units: Unit[], errorAt: ErrorAt): void {
   }
 }
 
-function resolveNeeds(units: Unit[], errorAt: ErrorAt): Unit[] {
-  // An "é" can be stored in two ways that nobody can tell apart on screen.
-  const ids = new Map(units.map(({ id }) => [id.normalize(), id]));
-  return units.map((unit) => {
-    const needs = unit.needs.map((need, position) => {
-      const id = ids.get(need.normalize());
-      if (id) return id;
-      const others = [...ids.values()].filter((other) => other !== unit.id);
-      const advice = /[,\s]/.test(need) ? 'Write several needs as [a, b].' : 'Add that unit, or remove the need.';
-      const fix = suggest(need, others, advice);
-      throw errorAt(`unit ${quote(unit.id)} needs the unknown unit ${quote(need)}. ${fix}`, unit, position);
-    });
-    return { ...unit, needs: [...new Set(needs)] };
-  });
+/** An "é" can be stored in two ways that nobody can tell apart on screen. */
+function nodeOf(id: string): string {
+  return id.normalize();
+}
+
+/** An edge leads from a prerequisite to the unit that needs it. A node's label is the unit's position. */
+function graphOf(units: Unit[], errorAt: ErrorAt): Graph<unknown, number> {
+  const graph = new Graph<unknown, number>();
+  units.forEach(({ id }, position) => graph.setNode(nodeOf(id), position));
+  for (const unit of units) {
+    for (const [position, need] of unit.needs.entries()) {
+      if (!graph.hasNode(nodeOf(need))) {
+        const others = units.map(({ id }) => id).filter((other) => other !== unit.id);
+        const advice = /[,\s]/.test(need) ? 'Write several needs as [a, b].' : 'Add that unit, or remove the need.';
+        const fix = suggest(need, others, advice);
+        throw errorAt(`unit ${quote(unit.id)} needs the unknown unit ${quote(need)}. ${fix}`, unit, position);
+      }
+      graph.setEdge(nodeOf(need), nodeOf(unit.id));
+    }
+  }
+  return graph;
 }
 
 function showCycle(cycle: Unit[]): string {

@@ -1,21 +1,24 @@
 import { PlanBuilder, type ReadPlan } from './builder.js';
+import type { Block } from './markdown.js';
 
-const SPEC_KIT_TASK = /^\s*[-*+]\s+\[.?\]\s+\*{0,2}(T\d+[a-z]?)\b\*{0,2}(.*)/i;
-const LIST_ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+(?:\[.?\]\s+)?(\S.*)/;
-const HORIZONTAL_RULE = /^[-*\s]+$/;
+const SPEC_KIT_TASK = /^\*{0,2}(T\d+[a-z]?)\b\*{0,2}(.*)/i;
 
-export function isSpecKit(lines: string[]): boolean {
-  return outsideFences(lines).some((line) => SPEC_KIT_TASK.test(line));
+export function isSpecKit(blocks: Block[]): boolean {
+  return blocks.some(specKitTask);
+}
+
+function specKitTask(block: Block): RegExpExecArray | null {
+  return block.kind === 'item' && block.hasCheckbox ? SPEC_KIT_TASK.exec(block.text) : null;
 }
 
 /** Each task follows the one before it, but a run of `[P]` tasks within a phase goes side by side. */
-export function readSpecKit(lines: string[]): ReadPlan {
+export function readSpecKit(blocks: Block[]): ReadPlan {
   const plan = new PlanBuilder();
   let [before, current]: [string[], string[]] = [[], []];
   let sideBySide = false;
-  for (const line of outsideFences(lines)) {
-    if (/^#+\s*Phase\b/i.test(line)) sideBySide = false;
-    const [, typed, rest = ''] = SPEC_KIT_TASK.exec(line) ?? [];
+  for (const block of blocks) {
+    if (block.kind === 'heading' && /^Phase\b/i.test(block.text)) sideBySide = false;
+    const [, typed, rest = ''] = specKitTask(block) ?? [];
     if (!typed) continue;
     const id = typed.replace(/^t/, 'T');
     const parallel = /\[P\]/i.test(rest);
@@ -29,22 +32,11 @@ export function readSpecKit(lines: string[]): ReadPlan {
 }
 
 /** The outermost items, as a chain. Items below one are its details. */
-export function readList(lines: string[]): ReadPlan {
-  const items = outsideFences(lines).flatMap((line) => {
-    const [, indent, text] = LIST_ITEM.exec(line) ?? [];
-    return text && !HORIZONTAL_RULE.test(line) ? [{ depth: indent!.length, text: text.trim() }] : [];
-  });
-  const outermost = items.reduce((least, { depth }) => Math.min(least, depth), Infinity);
-  const texts = [...new Set(items.filter(({ depth }) => depth === outermost).map(({ text }) => text))];
+export function readList(blocks: Block[]): ReadPlan {
+  const items = blocks.filter((block) => block.kind === 'item');
+  const outermost = items.reduce((least, { indent }) => Math.min(least, indent), Infinity);
+  const texts = [...new Set(items.filter(({ indent }) => indent === outermost).map(({ text }) => text))];
   const plan = new PlanBuilder();
   texts.forEach((text, index) => plan.node(text, text).link(texts.slice(Math.max(0, index - 1), index), [text]));
   return plan.build();
-}
-
-function outsideFences(lines: string[]): string[] {
-  let fenced = false;
-  return lines.filter((line) => {
-    if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
-    return !fenced;
-  });
 }

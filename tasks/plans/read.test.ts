@@ -61,6 +61,11 @@ test.each([
     'graph TD\n a--yes-->b\n b==so==>c\n c-.maybe.->d\n d -- use --force --> e\n e --x f --> g',
     'a>b b>c c>d d>e e>f f>g',
   ],
+  ['1. a\n\n**Then**\n2. b\n3. c', 'a>b b>c'],
+  ['Steps:\n    - a\n      - detail\n    - b', 'a>b'],
+  ['1. a\n  - detail\n2.\u00a0b\n\n> - quoted', 'a>b'],
+  ['- a\n\n````\n```\n- code\n```\n````\n- b', 'a>b'],
+  ['digraph { {a -> b} -> c; c /* then */ -> subgraph s { d } [x=1][y=2] }', 'a>b a>c b>c c>d'],
   ['- a\n\n* * *\n\n- b', 'a>b'],
   ['- a\n- b\n\n```\n- [ ] T001 an example\n```', 'a>b'],
   ['```json\n{"edges": [{"from": "a", "to": "b"}]}\n```\n', 'a>b'],
@@ -69,6 +74,10 @@ test.each([
   ['{"id": "a"}\n{"id": "b", "dependencies": [{"depends_on_id": "a", "type": "Blocks "}]}', 'a>b'],
 ])('reads %j', (text, edges) => {
   expect(edgesOf(text)).toBe(edges);
+});
+
+test('a list that nests too deeply is refused, and not read in part', () => {
+  expect(() => parsePlan(`${'- '.repeat(5000)}a\n- b`)).toThrow('nest too deeply');
 });
 
 test('the end of a Mermaid subgraph is no node', () => {

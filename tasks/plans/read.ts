@@ -9,6 +9,7 @@ import { readText } from '../text-file.js';
 import type { ReadPlan } from './builder.js';
 import { DOT_HEADER, readDot } from './dot.js';
 import { isSpecKit, readList, readSpecKit } from './lists.js';
+import { readBlocks } from './markdown.js';
 import { MERMAID_HEADER, readMermaid } from './mermaid.js';
 import { planLine, readNodesAndEdges } from './plan-json.js';
 import { readBeads, readRalph, readTaskMaster } from './trackers.js';
@@ -24,10 +25,11 @@ export function parsePlan(typed: string): ReadPlan {
   const text = unfenced(stripVTControlCharacters(typed).replace(/^\uFEFF/, ''));
   if (text.trimStart().startsWith('{')) return readJsonPlan(text);
   if (DOT_HEADER.test(text)) return readDot(text);
-  const lines = text.split(/\r?\n/);
-  if (isSpecKit(lines)) return readSpecKit(lines);
+  const lines = text.split(/\r\n?|\n/);
+  const blocks = readBlocks(lines);
+  if (isSpecKit(blocks)) return readSpecKit(blocks);
   if (lines.some((line) => MERMAID_HEADER.test(line))) return readMermaid(lines);
-  const list = readList(lines);
+  const list = readList(blocks);
   if (list.nodes.length > 0) return list;
   const fault = text.trim() === '' ? 'it is empty' : 'it holds no plan';
   throw new InputError(
