@@ -1,3 +1,4 @@
+import { groupBy, sumBy } from '../dags/collections.js';
 import type { ModelCall } from '../sandbox/gateway/types.js';
 import type { AgentAct } from './agent.js';
 import { type ModelTurn, turnsOf } from './atif-turns.js';
@@ -43,8 +44,7 @@ function callsBehind(turns: ModelTurn[], calls: ModelCall[]): (ModelCall | undef
     return ownCalls.length === turns.length ? ownCalls : [];
   }
   // Calls that share an id are taken in order.
-  const byId = new Map<string | null | undefined, ModelCall[]>(calls.map(({ id }) => [id, []]));
-  for (const call of calls) byId.get(call.id)!.push(call);
+  const byId = groupBy<ModelCall, string | null | undefined>(calls, ({ id }) => id);
   return turns.map(({ response }) => byId.get(response)?.shift());
 }
 
@@ -85,11 +85,10 @@ function metrics({ inputTokens, outputTokens, cachedTokens, cost }: ModelCall): 
 
 /** Of every call, whether or not a step shows it. */
 function totals(calls: ModelCall[]): object {
-  const sum = (part: (call: ModelCall) => number): number => calls.reduce((total, call) => total + part(call), 0);
   return {
-    total_prompt_tokens: sum((call) => call.inputTokens),
-    total_completion_tokens: sum((call) => call.outputTokens),
-    total_cached_tokens: sum((call) => call.cachedTokens),
-    ...(calls.every(({ cost }) => cost !== null) && { total_cost_usd: sum((call) => call.cost ?? 0) }),
+    total_prompt_tokens: sumBy(calls, (call) => call.inputTokens),
+    total_completion_tokens: sumBy(calls, (call) => call.outputTokens),
+    total_cached_tokens: sumBy(calls, (call) => call.cachedTokens),
+    ...(calls.every(({ cost }) => cost !== null) && { total_cost_usd: sumBy(calls, (call) => call.cost ?? 0) }),
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
 import { ClaudeCodeTodos } from './claude-code-todos.js';
+import { firstSessionOnly, readerOf } from './stream.js';
 
 /** A block of any other kind, such as thinking or an image, is skipped. */
 const blocksOf = <Block>(block: z.ZodType<Block>): z.ZodType<Block[]> =>
@@ -49,21 +50,14 @@ export function claudeCodeReader(): StreamReader {
 /** For any program that prints this format. `invalidCall` matches its answers to an invalid call. */
 export function streamJsonReader(invalidCall: RegExp): StreamReader {
   const todos = new ClaudeCodeTodos();
-  let hasSession = false;
-
-  return (json) => {
-    const line = Line.safeParse(json).data;
-    if (!line) return [];
+  const read = readerOf(Line, (line) => {
     const fromSubagent = Boolean(line.parent_tool_use_id);
 
     switch (line.type) {
       case 'system':
         if (fromSubagent) return [];
         if (line.subtype === 'compact_boundary') return [{ type: 'compaction' }];
-        // A background subagent brings a second `init`, which is not marked.
-        if (line.subtype !== 'init' || hasSession) return [];
-        hasSession = true;
-        return [{ type: 'session', id: line.session_id }];
+        return line.subtype === 'init' ? [{ type: 'session', id: line.session_id }] : [];
 
       case 'assistant':
         // What `/goal` answers is the program's, not the model's.
@@ -77,16 +71,13 @@ export function streamJsonReader(invalidCall: RegExp): StreamReader {
 
       case 'user':
         return line.message.content.flatMap(({ tool_use_id: id, content: output, is_error: failed }): AgentAct[] => {
-          const result: AgentAct = {
-            type: 'tool-result',
-            id,
-            output,
-            failed,
-            valid: !(failed && invalidCall.test(output)),
-          };
+          const valid = !(failed && invalidCall.test(output));
+          const result: AgentAct = { type: 'tool-result', id, output, failed, valid };
           const items = failed ? null : todos.confirm(id, line.tool_use_result);
           return items ? [result, { type: 'todos', items }] : [result];
         });
     }
-  };
+  });
+  // A background subagent brings a second `init`, which is not marked.
+  return firstSessionOnly(read);
 }

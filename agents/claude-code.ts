@@ -1,9 +1,9 @@
 import type { Agent } from './agent.js';
 import { claudeCodeReader } from './claude-code-stream.js';
 import { requireBash, requireOfImage } from './image-checks.js';
+import { MODEL_TIMEOUT_MS } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
-import { shellWord } from './shell.js';
+import { optionalFlag, shellWord, shellWords } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `-musl` ones. */
 const BINARY = 'node_modules/@anthropic-ai/claude-code-*64/claude';
@@ -43,19 +43,17 @@ export const claudeCode: Agent = {
     const flags = [
       ...['--print', '--output-format', 'stream-json', '--verbose', '--dangerously-skip-permissions'],
       '--disallowed-tools=WebSearch,WebFetch',
-      ...(model === null ? [] : [`--model=${model}`]),
-      ...(session === null ? [] : [`--resume=${session}`]),
+      ...optionalFlag('--model', model),
+      ...optionalFlag('--resume', session),
       ...(goal ? ['--input-format', 'stream-json'] : []),
     ];
-    const feed = goal
-      ? `NODE_OPTIONS= ${[node, '-e', WRITE_GOAL_MESSAGES, '--', goal].map(shellWord).join(' ')} | `
-      : '';
+    const feed = goal ? `NODE_OPTIONS= ${shellWords([node, '-e', WRITE_GOAL_MESSAGES, '--', goal])} | ` : '';
     return {
       command: [
         `set -- ${shellWord(tools)}/${BINARY}; claude=$1`,
         `command -v zsh >/dev/null || ${requireBash('Claude Code')}`,
         requireOfImage('Claude Code', 'glibc', '"$claude" --version'),
-        `${feed}exec "$claude" ${flags.map(shellWord).join(' ')}`,
+        `${feed}exec "$claude" ${shellWords(flags)}`,
       ].join('\n'),
       env: {
         CLAUDE_CONFIG_DIR: `${places.home}/.claude`,

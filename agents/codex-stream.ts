@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
 import { asExecEvent } from './codex-notifications.js';
+import { firstSessionOnly } from './stream.js';
 
 const Item = z.looseObject({ id: z.string(), type: z.string() });
 type Item = z.infer<typeof Item>;
@@ -52,17 +53,12 @@ function planUpdate(id: string, { items }: z.infer<typeof TodoList>): AgentAct[]
  */
 export function codexReader(): StreamReader {
   const running = new Set<string>();
-  let hasSession = false;
   let planUpdates = 0;
 
-  return (json) => {
+  return firstSessionOnly((json) => {
     const line = Line.safeParse(asExecEvent(json) ?? json).data;
     if (!line) return [];
-    if (line.type === 'thread.started') {
-      if (hasSession) return [];
-      hasSession = true;
-      return [{ type: 'session', id: line.thread_id }];
-    }
+    if (line.type === 'thread.started') return [{ type: 'session', id: line.thread_id }];
     if (line.type === 'turn.completed') return [{ type: 'turn-end' }];
 
     const { item } = line;
@@ -81,5 +77,5 @@ export function codexReader(): StreamReader {
     if (completed) running.delete(item.id);
     else running.add(item.id);
     return completed ? [...call, toolResult(item)] : call;
-  };
+  });
 }

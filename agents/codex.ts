@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import type { Agent, Launch, LaunchContext } from './agent.js';
 import type { GoalSettings } from './codex-goal.js';
 import { codexReader } from './codex-stream.js';
+import { MODEL_TIMEOUT_MS } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
-import { shellWord } from './shell.js';
+import { optionalFlag, shellWord, shellWords } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The binary finds its ripgrep from its own path. */
 const BINARY = 'node_modules/@openai/codex-*/vendor/*/bin/codex';
@@ -36,7 +36,7 @@ function configFlags({ gatewayEnv }: LaunchContext, more = {}): string[] {
 }
 
 function codexCommand({ tools }: LaunchContext, words: string[]): string {
-  return `${shellWord(tools)}/${BINARY} ${words.map(shellWord).join(' ')}`;
+  return `${shellWord(tools)}/${BINARY} ${shellWords(words)}`;
 }
 
 function execLaunch(context: LaunchContext): Launch {
@@ -45,7 +45,7 @@ function execLaunch(context: LaunchContext): Launch {
     ...(session === null ? ['exec'] : ['exec', 'resume']),
     ...['--json', '--skip-git-repo-check', '--dangerously-bypass-approvals-and-sandbox'],
     ...configFlags(context),
-    ...(model === null ? [] : [`--model=${model}`]),
+    ...optionalFlag('--model', model),
     ...(session === null ? ['-'] : ['--', session, '-']),
   ]);
   return { command };
@@ -59,7 +59,7 @@ function goalLaunch(context: LaunchContext, goal: string): Launch {
   const server = codexCommand(context, ['app-server', ...configFlags(context, GOAL_SETTINGS)]);
   const files: Record<string, string> = { 'codex/package.json': '{"type": "module"}' };
   for (const name of GOAL_DRIVER) files[`codex/${name}`] = readFileSync(new URL(name, import.meta.url), 'utf8');
-  return { command: `${driver.map(shellWord).join(' ')} ${server}`, files };
+  return { command: `${shellWords(driver)} ${server}`, files };
 }
 
 export const codex: Agent = {

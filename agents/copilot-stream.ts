@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
+import { readerOf } from './stream.js';
 
 const ToolRequest = z.object({
   toolCallId: z.string(),
@@ -43,10 +44,7 @@ const Line = z.discriminatedUnion('type', [
 /** How Copilot refuses a call of an unknown tool, and one that does not fit the schema. */
 const INVALID_CALL = /^(Tool '.*' does not exist|"[^"]*": (Required|Expected ))/;
 
-function read(json: unknown): AgentAct[] {
-  const line = Line.safeParse(json).data;
-  if (!line) return [];
-
+function read(line: z.infer<typeof Line>): AgentAct[] {
   switch (line.type) {
     case 'session.start':
       return [{ type: 'session', id: line.data.sessionId }];
@@ -72,5 +70,5 @@ function read(json: unknown): AgentAct[] {
 
 /** Reads `--output-format json`. Copilot keeps its to-do list in a database, which the stream does not show. */
 export function copilotReader(): StreamReader {
-  return read;
+  return readerOf(Line, read);
 }

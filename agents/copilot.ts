@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Agent, LaunchContext } from './agent.js';
 import { copilotReader } from './copilot-stream.js';
 import { requireBash } from './image-checks.js';
-import { apiOf } from './model-api.js';
+import { apiOf, MODEL_TIMEOUT_MS } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
-import { shellWord } from './shell.js';
+import { optionalFlag, shellWord, shellWords } from './shell.js';
 
 /** npm installs the package of the sandbox's platform only. The pattern leaves out the `linuxmusl` ones. */
 const BINARY = 'node_modules/@github/copilot-*[nx]-*64/copilot';
@@ -39,10 +38,10 @@ export const copilot: Agent = {
     const announce = `echo ${shellWord(JSON.stringify({ type: 'session.start', data: { sessionId } }))}`;
     const flags = [
       ...['--allow-all', '--no-ask-user', '--output-format=json', `--session-id=${sessionId}`],
-      ...(model === null ? [] : [`--model=${model}`]),
+      ...optionalFlag('--model', model),
     ];
     return {
-      command: `${requireBash('Copilot CLI')}\n${announce} && exec ${shellWord(tools)}/${BINARY} ${flags.map(shellWord).join(' ')}`,
+      command: `${requireBash('Copilot CLI')}\n${announce} && exec ${shellWord(tools)}/${BINARY} ${shellWords(flags)}`,
       env: {
         ...ownProvider(context),
         COPILOT_HOME: `${places.home}/.copilot`,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
+import { readerOf } from './stream.js';
 import { withTodoTool } from './todo-tool.js';
 
 const Line = z.discriminatedUnion('type', [
@@ -34,16 +35,8 @@ function actsOf(line: Exclude<z.infer<typeof Line>, { type: 'message' }>): Agent
     case 'tool_use':
       return [{ type: 'tool-call', id: line.tool_id, name: line.tool_name, input: line.parameters }];
     case 'tool_result': {
-      const output = line.output ?? line.error?.message ?? '';
-      return [
-        {
-          type: 'tool-result',
-          id: line.tool_id,
-          output,
-          failed: line.status !== 'success',
-          valid: !isInvalid(line.error),
-        },
-      ];
+      const { tool_id: id, status, error, output = error?.message ?? '' } = line;
+      return [{ type: 'tool-result', id, output, failed: status !== 'success', valid: !isInvalid(error) }];
     }
     case 'result':
       return [];
@@ -54,9 +47,7 @@ function actsOf(line: Exclude<z.infer<typeof Line>, { type: 'message' }>): Agent
 export function geminiCliReader(): StreamReader {
   let text = '';
 
-  return withTodoTool('write_todos', 'description', (json) => {
-    const line = Line.safeParse(json).data;
-    if (!line) return [];
+  const read = readerOf(Line, (line) => {
     if (line.type === 'message') {
       text += line.content;
       return [];
@@ -65,4 +56,5 @@ export function geminiCliReader(): StreamReader {
     text = '';
     return [...said, ...actsOf(line)];
   });
+  return withTodoTool('write_todos', 'description', read);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
+import { readerOf } from './stream.js';
 
 /** For Anthropic's responses, LiteLLM makes up an id of this form in place of the provider's. */
 const MADE_UP_ID = /^chatcmpl-[0-9a-f]{8}-/;
@@ -22,10 +23,7 @@ const Line = z.discriminatedUnion('role', [
   }),
 ]);
 
-function read(json: unknown): AgentAct[] {
-  const line = Line.safeParse(json).data;
-  if (!line) return [];
-
+function read(line: z.infer<typeof Line>): AgentAct[] {
   switch (line.role) {
     case 'session':
       return [{ type: 'session', id: line.id }];
@@ -48,5 +46,5 @@ function read(json: unknown): AgentAct[] {
  * a reply that holds an invalid call, so validity is unknown.
  */
 export function miniSweAgentReader(): StreamReader {
-  return read;
+  return readerOf(Line, read);
 }

@@ -1,9 +1,8 @@
 import type { Agent, LaunchContext } from './agent.js';
 import { miniSweAgentReader } from './mini-swe-agent-stream.js';
-import { providerOf } from './model-api.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
+import { MODEL_TIMEOUT_MS, providerOf } from './model-api.js';
 import { pythonIn, pythonProgram } from './python-program.js';
-import { shellWord } from './shell.js';
+import { shellWords } from './shell.js';
 
 /** `mini` takes no prompt on standard input, prints no JSON and cannot resume. This runs it with an agent that does. */
 const DRIVER = `import json, sys, uuid
@@ -58,7 +57,7 @@ export const miniSweAgent: Agent = {
       `--config=model.model_kwargs.timeout=${MODEL_TIMEOUT_MS / 1000}`,
     ];
     return {
-      command: `exec ${words.map(shellWord).join(' ')}`,
+      command: `exec ${shellWords(words)}`,
       env: {
         MSWEA_CONFIGURED: 'true',
         MSWEA_SILENT_STARTUP: '1',

@@ -1,5 +1,8 @@
 import type { Provider } from '../sandbox/gateway/types.js';
 
+/** How long an agent waits for a model's answer. The gateway holds a call for as long as the provider is down. */
+export const MODEL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
+
 export type ModelApi = 'messages' | 'responses' | 'gemini' | 'chat';
 
 const PROVIDER_OF: Record<ModelApi, Provider> = {
@@ -9,7 +12,7 @@ const PROVIDER_OF: Record<ModelApi, Provider> = {
   chat: 'openai',
 };
 
-/** The API that a model is at home with. An unknown name gets Chat Completions, which every server and proxy speaks. */
+/** The API that a model's own provider offers for it. An unknown name gets Chat Completions, which every server and proxy speaks. */
 export function apiOf(model: string | null): ModelApi {
   const name = model ?? '';
   if (name.startsWith('claude-')) return 'messages';

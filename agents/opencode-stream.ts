@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
+import { firstSessionOnly, readerOf } from './stream.js';
 import { withTodoTool } from './todo-tool.js';
-
-const Line = z.object({ sessionID: z.string(), part: z.unknown().optional() });
 
 const Part = z.discriminatedUnion('type', [
   z.object({
@@ -25,6 +24,8 @@ const Part = z.discriminatedUnion('type', [
   }),
 ]);
 
+const Line = z.object({ sessionID: z.string(), part: Part.optional().catch(undefined) });
+
 /** opencode sends a call that it cannot read to a tool of this name. */
 const INVALID_TOOL = 'invalid';
 const OFF_SCHEMA = /^The \S+ tool was called with invalid arguments/;
@@ -45,14 +46,6 @@ function actsOf(part: z.infer<typeof Part>): AgentAct[] {
 
 /** Reads `run --format json`. Every line names the session, and a tool call shows once it has ended. */
 export function opencodeReader(): StreamReader {
-  let hasSession = false;
-
-  return withTodoTool('todowrite', 'content', (json) => {
-    const line = Line.safeParse(json).data;
-    if (!line) return [];
-    const session: AgentAct[] = hasSession ? [] : [{ type: 'session', id: line.sessionID }];
-    hasSession = true;
-    const part = Part.safeParse(line.part).data;
-    return part ? [...session, ...actsOf(part)] : session;
-  });
+  const read = readerOf(Line, ({ sessionID: id, part }) => [{ type: 'session', id }, ...(part ? actsOf(part) : [])]);
+  return withTodoTool('todowrite', 'content', firstSessionOnly(read));
 }

@@ -1,11 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent, LaunchContext, Program } from './agent.js';
-import { apiOf, providerOf } from './model-api.js';
+import { apiOf, MODEL_TIMEOUT_MS, providerOf } from './model-api.js';
 import { npmProgram } from './npm-program.js';
 import { opencodeReader } from './opencode-stream.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
-import { shellWord } from './shell.js';
+import { optionalFlag, shellWord, shellWords } from './shell.js';
 
 const VERSION = '1.19.5';
 const BINARY = 'node_modules/opencode-*/bin/opencode';
@@ -57,10 +56,10 @@ export const opencode: Agent = {
     const words = [
       // A title saves the model call that would make one up.
       ...['run', '--pure', '--auto', '--format=json', '--title=Pawl'],
-      ...(context.session === null ? [] : [`--session=${context.session}`]),
+      ...optionalFlag('--session', context.session),
     ];
     return {
-      command: `PATH="$PATH:$(echo ${tools}/${RIPGREP})" exec ${tools}/${BINARY} ${words.map(shellWord).join(' ')}`,
+      command: `PATH="$PATH:$(echo ${tools}/${RIPGREP})" exec ${tools}/${BINARY} ${shellWords(words)}`,
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(settings(context)),
         OPENCODE_DISABLE_AUTOUPDATE: '1',

@@ -1,9 +1,9 @@
 import type { Agent } from './agent.js';
 import { requireBash } from './image-checks.js';
+import { MODEL_TIMEOUT_MS } from './model-api.js';
 import { npmProgram } from './npm-program.js';
-import { MODEL_TIMEOUT_MS } from './patience.js';
 import { qwenCodeReader } from './qwen-code-stream.js';
-import { shellWord } from './shell.js';
+import { optionalFlag, shellWords } from './shell.js';
 
 const SCRIPT = 'node_modules/@qwen-code/qwen-code/cli.js';
 const SETTINGS_FILE = 'qwen-settings.json';
@@ -23,11 +23,11 @@ export const qwenCode: Agent = {
   launch({ node, tools, places, model, session }) {
     const words = [
       ...[node, `${tools}/${SCRIPT}`, '--auth-type=openai', '--yolo', '--output-format=stream-json'],
-      ...(model === null ? [] : [`--model=${model}`]),
-      ...(session === null ? [] : [`--resume=${session}`]),
+      ...optionalFlag('--model', model),
+      ...optionalFlag('--resume', session),
     ];
     return {
-      command: `${requireBash('Qwen Code')}\nexec ${words.map(shellWord).join(' ')}`,
+      command: `${requireBash('Qwen Code')}\nexec ${shellWords(words)}`,
       env: {
         QWEN_HOME: `${places.home}/.qwen`,
         QWEN_CODE_SYSTEM_SETTINGS_PATH: `${places.exchange}/${SETTINGS_FILE}`,

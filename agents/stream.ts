@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { AgentAct, StreamReader } from './agent.js';
 
 const MAX_LINE_BYTES = 32 * 2 ** 20;
@@ -29,4 +30,18 @@ function readLine(line: string, read: StreamReader): AgentAct[] {
   } catch {
     return []; // What an agent prints can never fail its trial.
   }
+}
+
+/** A reader that skips every line which does not fit `schema`. */
+export function readerOf<Line>(schema: z.ZodType<Line>, read: (line: Line) => AgentAct[]): StreamReader {
+  return (json) => {
+    const line = schema.safeParse(json);
+    return line.success ? read(line.data) : [];
+  };
+}
+
+/** Passes on only the first session that a stream names. */
+export function firstSessionOnly(read: StreamReader): StreamReader {
+  let sessions = 0;
+  return (line) => read(line).filter(({ type }) => type !== 'session' || sessions++ === 0);
 }

@@ -80,7 +80,7 @@ export class Manifests {
   }
 }
 
-/** Folders travel side by side, and one that is under way already does not set out again. */
+/** Folders are saved and loaded concurrently. A second request for the same one waits for the first. */
 function sharedWork<Key, Value>(
   underWay: Map<Key, Promise<Value>>,
   key: Key,

@@ -18,7 +18,7 @@ export interface SharedStore {
 export async function claimStore(typed: string, runFolder: Storage): Promise<SharedStore> {
   const location = absoluteLocation(typed);
   const text = `${JSON.stringify({ location, id: randomUUID() }, null, 2)}\n`;
-  const storage = await blamingInput(async () => {
+  const storage = await asInputError(async () => {
     const storage = await openStorage(location);
     if (!(await storage.create(MARK, text)))
       throw new Error(`${location}: it holds another run. Give each run a folder or prefix of its own.`);
@@ -36,7 +36,7 @@ export async function claimStore(typed: string, runFolder: Storage): Promise<Sha
 export async function recordedStore(path: string, runFolder: Storage): Promise<SharedStore | null> {
   const recorded = await runFolder.readIfThere(MARK);
   if (!recorded) return null;
-  return blamingInput(async () => {
+  return asInputError(async () => {
     const { location, id } = parseMark(path, recorded);
     const storage = await openStorage(location);
     if ((await idOfRun(location, storage)) !== id) throw new Error(`${location}: it holds another run than ${path}.`);
@@ -66,7 +66,7 @@ function parseMark(place: string, bytes: Buffer): z.infer<typeof mark> {
   }
 }
 
-async function blamingInput<Result>(work: () => Promise<Result>): Promise<Result> {
+async function asInputError<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (cause) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy, occurrences, sumBy } from '../dags/collections.js';
 import { share } from '../dags/ledger.js';
 import type { GiveUpReason } from '../dags/steps.js';
 import { count } from './event-fields.js';
@@ -32,21 +33,16 @@ export function addTallies(a: ToolTally, b: ToolTally): ToolTally {
 }
 
 export function toolUseOf({ byTurn, stalls }: ToolTally): ToolUse {
-  const sum = (part: 'calls' | 'valid'): number => (byTurn ?? []).reduce((total, turn) => total + turn[part], 0);
+  const sum = (part: 'calls' | 'valid'): number => sumBy(byTurn ?? [], (turn) => turn[part]);
   return { validity: share(sum('valid'), sum('calls')), byTurn, stalls };
 }
 
 export function countEach(reasons: readonly GiveUpReason[]): GaveUp {
-  const counts: GaveUp = {};
-  for (const reason of reasons) counts[reason] = (counts[reason] ?? 0) + 1;
-  return counts;
+  return Object.fromEntries(occurrences(reasons));
 }
 
 function joinTurns(tallies: readonly TurnTally[]): TurnTally[] {
-  const joined = new Map<number, TurnTally>();
-  for (const { turn, calls, valid } of tallies) {
-    const before = joined.get(turn) ?? { calls: 0, valid: 0 };
-    joined.set(turn, { turn, calls: before.calls + calls, valid: before.valid + valid });
-  }
-  return [...joined.values()].sort((a, b) => a.turn - b.turn);
+  return [...groupBy(tallies, ({ turn }) => turn)]
+    .map(([turn, own]) => ({ turn, calls: sumBy(own, ({ calls }) => calls), valid: sumBy(own, ({ valid }) => valid) }))
+    .sort((a, b) => a.turn - b.turn);
 }

@@ -14,7 +14,7 @@ function* runsOf(text: string): Generator<string[]> {
 }
 
 /** A patch can be copied as it stands, as the code that it leaves, or as only the lines that it adds. */
-function readingsOf(patch: string): string[] {
+function formsOf(patch: string): string[] {
   const linesMarked = (signs: RegExp): string =>
     patch
       .split('\n')
@@ -24,12 +24,12 @@ function readingsOf(patch: string): string[] {
 }
 
 export function leaksGold(reply: string, patches: readonly string[]): boolean {
-  const isTelling = (run: string[]): boolean => run.filter((token) => /[\p{L}\p{N}]/u.test(token)).length >= MIN_WORDS;
-  const said = new Set([...runsOf(reply)].filter(isTelling).map((run) => run.join(' ')));
+  const isDistinctive = (run: string[]): boolean =>
+    run.filter((token) => /[\p{L}\p{N}]/u.test(token)).length >= MIN_WORDS;
+  const said = new Set([...runsOf(reply)].filter(isDistinctive).map((run) => run.join(' ')));
   if (said.size === 0) return false;
   for (const patch of patches) {
-    for (const reading of readingsOf(patch))
-      for (const run of runsOf(reading)) if (said.has(run.join(' '))) return true;
+    for (const form of formsOf(patch)) for (const run of runsOf(form)) if (said.has(run.join(' '))) return true;
   }
   return false;
 }

@@ -3,7 +3,7 @@ import { clip, LIMITS } from './size.js';
 const MAX_NAME = 200;
 const MAX_LINE = 600;
 
-/** Text that nobody vouches for, as an indented block: unlike a fenced one, nothing in it can end it. */
+/** Untrusted text, as an indented block: unlike a fenced one, nothing in it can end it. */
 export function quoted(text: string, limit: number): string {
   const lines = text
     .trimEnd()
@@ -12,12 +12,12 @@ export function quoted(text: string, limit: number): string {
   return clip(lines.join('\n'), limit);
 }
 
-/** A name that nobody vouches for, as one code span. */
+/** An untrusted name, as one code span. */
 export function codeSpan(name: string): string {
   return `\`${clip(printable(name.replace(/\s+/g, ' ').replaceAll('`', "'")), MAX_NAME)}\``;
 }
 
-/** The heading and the advice always survive the cut. */
+/** The heading and the advice are never cut. */
 export function section(kind: keyof typeof LIMITS, heading: string, body: string, advice = ''): string {
   const [top, bottom] = [`## ${heading}\n\n`, advice && `\n\n${advice}`];
   return top + clip(body, LIMITS[kind] - top.length - bottom.length) + bottom;

@@ -29,7 +29,7 @@ function candidates(reply: string): string[] {
   return [...fenced.reverse(), ...bracketed(reply).sort((a, b) => b.length - a.length)];
 }
 
-/** Outermost pieces only: a part of a broken answer must not pass for the answer. */
+/** Outermost pieces only: a part of a broken answer must not be taken for the answer. */
 function bracketed(text: string): string[] {
   const pieces: string[] = [];
   const opening = /[[{]/g;

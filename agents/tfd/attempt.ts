@@ -63,7 +63,7 @@ export class RequirementAttempt {
     return runProgram(['sh', this.reproducer], this.workspace.root);
   }
 
-  /** The model has spoken, and called no tool. */
+  /** The model has replied with text, and called no tool. */
   noteFinalReply(): void {
     if (this.changes().length > 0) this.ending = 'met';
   }

@@ -3,15 +3,21 @@ import { parse } from '../../sandbox/gateway/json.js';
 import { ModelCallFailed, UnusableReply } from '../model/client.js';
 import { PLAN_FILE, REQUIREMENTS } from '../workspace-contract.js';
 import { clipOutput } from './command.js';
+import type { ModelChannel } from './conversation.js';
 import { PLANNER } from './prompts.js';
-import type { RoundContext } from './round.js';
 import type { Workspace } from './workspace.js';
 
 const MAX_REQUIREMENT_CHARACTERS = 2000;
 const Plan = z.object({ edges: z.array(z.object({ from: z.string(), to: z.string() })) });
 
+export interface PlanningContext extends ModelChannel {
+  prompt: string;
+  workspace: Workspace;
+  requirements: string[];
+}
+
 /** One question, with no tools: which requirements build on which. A plan from an earlier round stands. */
-export async function makePlan({ workspace, requirements, prompt, client, emit }: RoundContext): Promise<void> {
+export async function makePlan({ workspace, requirements, prompt, client, emit }: PlanningContext): Promise<void> {
   if (workspace.read(PLAN_FILE) !== null) return;
   const texts = requirements.map((id) =>
     clipOutput(workspace.read(`${REQUIREMENTS}/${id}.yaml`) ?? `id: ${id}`, MAX_REQUIREMENT_CHARACTERS),

@@ -87,7 +87,7 @@ export class TestFirstAttempt extends RequirementAttempt {
     return failure(`${answer.text}\n${next}`);
   }
 
-  /** Saying so meets nothing. */
+  /** Only `verify_fix` ends the work, whatever the model says. */
   override noteFinalReply(): void {}
 
   /** Edits that were never verified could break what works. The reproducer stays. */

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { claimFile, REQUIREMENTS } from '../workspace-contract.js';
 import { RequirementAttempt } from './attempt.js';
 import { runProgram } from './command.js';
-import { converse, type AttemptEnding, type ModelChannel } from './conversation.js';
+import { converse, type AttemptEnding } from './conversation.js';
 import { clearGuard } from './guard.js';
-import { inPlannedOrder, makePlan } from './plan.js';
+import { inPlannedOrder, makePlan, type PlanningContext } from './plan.js';
 import { opening } from './prompts.js';
 import { TestFirstAttempt } from './protocol.js';
 import type { Workspace } from './workspace.js';
@@ -18,9 +18,7 @@ export interface Order {
   requirements: string[];
 }
 
-export interface RoundContext extends Order, ModelChannel {
-  prompt: string;
-  workspace: Workspace;
+export interface RoundContext extends Order, PlanningContext {
   /** Under the `dynamic` loop: `planner` or `worker`, and a worker's requirement. */
   role?: string;
   unit?: string;

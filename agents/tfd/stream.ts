@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GIVE_UP_REASONS } from '../../dags/steps.js';
 import type { AgentAct, StreamReader } from '../agent.js';
+import { readerOf } from '../stream.js';
 
 const text = z.string();
 const object = z.record(text, z.unknown());
@@ -24,8 +25,5 @@ const Act: z.ZodType<AgentAct> = z.discriminatedUnion('type', [
 
 /** The built-in agent prints acts as they are, so they need only be checked. */
 export function builtInReader(): StreamReader {
-  return (line) => {
-    const act = Act.safeParse(line).data;
-    return act ? [act] : [];
-  };
+  return readerOf(Act, (act) => [act]);
 }

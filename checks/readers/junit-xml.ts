@@ -25,7 +25,7 @@ export interface Report {
   recognised: boolean;
   blank: boolean;
   cases: Case[];
-  /** The paths of the suites that own up to a failure which none of their cases shows. */
+  /** The paths of the suites that report a failure which none of their cases shows. */
   failedSuites: string[][];
   /** Why it could not be read to its end. */
   fault: string | null;

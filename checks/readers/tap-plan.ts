@@ -1,16 +1,12 @@
+import { groupBy } from '../../dags/collections.js';
 import type { Block, TapPoint } from './tap-syntax.js';
 
-/** A block's points, held against its plan and its numbering. */
+/** A block's points, checked against its plan and its numbering. */
 interface PlanCheck {
   points: TapPoint[];
   /** There is no telling which of the points the runner printed. */
   doubtful: boolean;
   fault: string | null;
-}
-
-interface Candidate {
-  point: TapPoint;
-  index: number;
 }
 
 interface Choice {
@@ -19,19 +15,10 @@ interface Choice {
   contested: boolean;
 }
 
-function candidatesByNumber(points: TapPoint[]): Map<number | null, Candidate[]> {
-  const candidates = new Map<number | null, Candidate[]>();
-  points.forEach((point, index) => {
-    const rivals = candidates.get(point.number);
-    if (rivals) rivals.push({ point, index });
-    else candidates.set(point.number, [{ point, index }]);
-  });
-  return candidates;
-}
-
 /** Picks points 1 to `plan`, last first. Of the rivals that keep the order, the worst wins, and then the latest. */
 function pickByNumber(points: TapPoint[], plan: number): Choice | null {
-  const candidates = candidatesByNumber(points);
+  const indexed = points.map((point, index) => ({ point, index }));
+  const candidates = groupBy(indexed, ({ point }) => point.number);
   const failing = new Set(points.filter(({ verdict }) => verdict === 'failed').map(({ name }) => name));
   const choice: Choice = { picked: new Set(), contested: false };
   let before = points.length;

@@ -1,17 +1,11 @@
 import { z } from 'zod';
-import { ACTIONS, EDIT_OUTCOMES } from './guidance-edits.js';
+import { EDIT_OUTCOMES, editSchema } from './guidance-edits.js';
 import { GRADES, VERDICTS } from './guidance-probes.js';
 import { count, hash, names } from '../../traces/event-fields.js';
 
 const guidance = z.array(z.object({ title: z.string(), bullets: names }));
 const iteration = z.int().positive();
 const probeTry = { iteration, probe: count, version: count };
-const edit = z.object({
-  section: z.string(),
-  action: z.enum(ACTIONS),
-  content: z.string(),
-  target: z.string().nullish(),
-});
 
 /** Why a step has no answer from the model. */
 const fault = z
@@ -28,7 +22,7 @@ export const tuning = z.object({
   start: guidance,
   /** The blob of all that the model may be shown, so that a resumed run needs no repository. */
   sample: hash,
-  /** `replaces` is the hash of the content that `--force` gave leave to overwrite. */
+  /** `replaces` is the hash of the content that `--force` allows it to overwrite. */
   write: z.object({ path: z.string(), replaces: hash.nullable() }).nullable(),
 });
 
@@ -46,7 +40,7 @@ export const tuneEvents = [
     type: z.literal('tune-grade'),
     ...probeTry,
     grades: z.array(z.object({ grade: z.enum(GRADES), reason: z.string() })).nullable(),
-    edits: z.array(edit),
+    edits: z.array(editSchema),
     fault,
   }),
   z.object({
@@ -58,13 +52,19 @@ export const tuneEvents = [
     score: z.number().nullable(),
     parentScore: z.number().nullable(),
   }),
-  z.object({ type: z.literal('tune-diagnosis'), iteration, text: z.string().nullable(), edits: z.array(edit), fault }),
+  z.object({
+    type: z.literal('tune-diagnosis'),
+    iteration,
+    text: z.string().nullable(),
+    edits: z.array(editSchema),
+    fault,
+  }),
   /** It ends an iteration. `guidance` is the next version, if the edits made one. */
   z.object({
     type: z.literal('tune-revision'),
     iteration,
     parent: count,
-    edits: z.array(edit.extend({ source: z.enum(['diagnosis', 'grade']), outcome: z.enum(EDIT_OUTCOMES) })),
+    edits: z.array(editSchema.extend({ source: z.enum(['diagnosis', 'grade']), outcome: z.enum(EDIT_OUTCOMES) })),
     dropped: names,
     guidance: guidance.nullable(),
   }),

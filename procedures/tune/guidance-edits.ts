@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { asBullet, asTitle, likeness, withinLimit, type Guidance } from './guidance.js';
 
 export const MAX_EDITS = 5;
@@ -9,13 +10,14 @@ const LEAST_LIKENESS = 0.4;
 /** A shorter quotation may be part of a bullet by chance. */
 const SHORTEST_QUOTATION = 12;
 
-export interface Edit {
-  section: string;
-  action: (typeof ACTIONS)[number];
-  content: string;
+export const editSchema = z.object({
+  section: z.string(),
+  action: z.enum(ACTIONS),
+  content: z.string(),
   /** The bullet to modify or remove. Without it, the one most like `content`. */
-  target?: string | null;
-}
+  target: z.string().nullish(),
+});
+export type Edit = z.infer<typeof editSchema>;
 
 export interface ConsideredEdit extends Edit {
   source: 'diagnosis' | 'grade';
@@ -25,7 +27,7 @@ export interface ConsideredEdit extends Edit {
 export interface RevisedGuidance {
   guidance: Guidance;
   edits: ConsideredEdit[];
-  /** The bullets that gave way to the size limit. */
+  /** The bullets that were dropped to fit the size limit. */
   dropped: string[];
 }
 

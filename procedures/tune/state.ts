@@ -42,7 +42,7 @@ export class TuneState {
     }));
   }
 
-  /** The newest version that has held its own against its parent. */
+  /** The newest version that scored no worse than its parent. */
   get best(): GuidanceVersion {
     return this.versions.findLast(({ judgement }) => judgement?.verdict === 'kept') ?? this.versions[0]!;
   }

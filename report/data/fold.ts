@@ -5,14 +5,14 @@ export const MOST_UNFOLDED = 400;
 /** More edges than this into one unit cannot be read, and would make folding quadratic. */
 const MOST_INDIRECT = 4;
 
-export interface Foldable {
+interface Foldable {
   id: string;
   needs: readonly string[];
   tested: boolean;
 }
 
 /** `needs` are its own prerequisites that are left, and `through` the nearest that it needs by way of folded units. */
-export type Folded<Unit extends Foldable> = Unit & { through: string[] };
+type Folded<Unit extends Foldable> = Unit & { through: string[] };
 
 /** The tested units of a large graph, in their order. A small graph keeps all its units. */
 export function foldUntested<Unit extends Foldable>(units: readonly Unit[], most = MOST_UNFOLDED): Folded<Unit>[] {

@@ -48,7 +48,7 @@ async function callsBeforeCheckpoints({ run, address, record }: TrialContext): P
     if (type === 'round-started') calls = 0;
     else if (type === 'tool-calls') calls += Number(count);
     else {
-      // Snapshots that gave way, or changed nothing, count for a checkpoint too. The first with its tree made it.
+      // Snapshots that were skipped, or changed nothing, count for a checkpoint too. The first with its tree made it.
       const checkpoint = record.checkpoints[record.snapshots.testedAt.get(Number(seq)) ?? -1];
       const line = unbroken.slice(index, unbroken.indexOf('\n', index));
       if (checkpoint && !before.has(checkpoint.number) && line.includes(checkpoint.tree))

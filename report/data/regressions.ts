@@ -7,7 +7,7 @@ import { Differ, type Diff } from './diff.js';
 import { LastActsFinder, type LastActs } from './regressions-doing.js';
 
 const MOST = { details: 200, ms: 2000, logBytes: 1_000_000, inOneText: 100_000, failures: 50 };
-/** In characters: the least with which a breakage is worth telling. */
+/** In characters: the least room in which the details of a breakage are worth showing. */
 const LEAST_ROOM = 4000;
 
 export interface BrokenTest {
@@ -47,14 +47,14 @@ export interface RegressionsData {
 export async function regressionsData(context: TrialContext): Promise<RegressionsData> {
   const { record, run, room } = context;
   const breakages = breakagesOf(record);
-  // Where not all can be told, those that are still broken matter most.
+  // Where not all can be shown, those that are still broken matter most.
   const rank = ({ isUndone, tests }: Breakage): number =>
     isUndone ? 1 : tests.some(({ fixedAt }) => fixedAt === null) ? 0 : 2;
-  const told = breakages
+  const shown = breakages
     .toSorted((a, b) => rank(a) - rank(b))
     .slice(0, Math.min(MOST.details, Math.ceil(room / LEAST_ROOM)));
   // Each has its output, its failures, the agent's acts, the break and the repair.
-  const share = Math.min(MOST.inOneText, Math.floor(room / told.length / 5));
+  const share = Math.min(MOST.inOneText, Math.floor(room / shown.length / 5));
   const [differ, lastActs] = [new Differ(run.path, MOST.ms), new LastActsFinder(context)];
   const diffs: RegressionsData['diffs'] = {};
   const addDiff = async (checkpoint: number, room: number): Promise<void> => {
@@ -62,7 +62,7 @@ export async function regressionsData(context: TrialContext): Promise<Regression
     if (parent) diffs[checkpoint] ??= await differ.between(parent.tree, tree, room);
   };
   const claimedNext = nextClaims(record);
-  for (const breakage of told) {
+  for (const breakage of shown) {
     if (differ.isOutOfTime) break;
     const { brokeAt, round, isUndone, tests } = breakage;
     await addDiff(brokeAt, share);

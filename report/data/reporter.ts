@@ -1,3 +1,4 @@
+import { sumBy } from '../../dags/collections.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { auditData } from './audit.js';
 import { comparisonData } from './comparison.js';
@@ -67,7 +68,7 @@ export class Reporter {
   /** Every part, with its key, for a file that stands alone. */
   async *all(): AsyncGenerator<[string, unknown]> {
     const { runs } = this.index();
-    const shares = runs.reduce((sum, { trials }) => sum + Math.max(1, PARTS_WITH_TEXTS * trials.length), 0);
+    const shares = sumBy(runs, ({ trials }) => Math.max(1, PARTS_WITH_TEXTS * trials.length));
     const room = Math.min(ROOM.most, Math.max(ROOM.least, Math.floor(ROOM.file / shares)));
     const entry = async (part: string, place: Place): Promise<[string, unknown]> => [
       keyOf(part, place),

@@ -1,9 +1,10 @@
+import { groupBy, occurrences, sumBy } from '../../dags/collections.js';
 import type { Explanation } from '../../traces/results/causes.js';
 import { isScored } from '../../traces/results/run-means.js';
 import type { RunSummary } from '../../traces/results/run-result.js';
 import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
-import { knownCost, type Usage } from '../../traces/results/usage.js';
+import { knownCost, tokensOf } from '../../traces/results/usage.js';
 import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 export type FailureCause = Explanation['cause'];
@@ -84,40 +85,25 @@ function rowOf(trial: TrialResult): TrialTableRow {
 }
 
 function causesOf(trials: TrialResult[]): RunData['causes'] {
-  const counts = new Map<FailureCause, RunData['causes'][number]>();
-  for (const { units } of trials) {
-    const causes = Object.values(units).flatMap(({ cause }) => cause ?? []);
-    for (const cause of new Set(causes)) {
-      const count = counts.get(cause) ?? { cause, units: 0, trials: 0 };
-      count.units += causes.filter((other) => other === cause).length;
-      count.trials++;
-      counts.set(cause, count);
-    }
-  }
-  return [...counts.values()].sort((a, b) => b.units - a.units);
+  const perTrial = trials.flatMap(({ units }) => occurrences(Object.values(units).flatMap(({ cause }) => cause ?? [])));
+  return [...groupBy(perTrial, ([cause]) => cause)]
+    .map(([cause, counts]) => ({ cause, units: sumBy(counts, ([, count]) => count), trials: counts.length }))
+    .sort((a, b) => b.units - a.units);
 }
 
 /** One outage can fail a thousand trials, so each message is sent once. */
 function unscoredOf(trials: TrialResult[], room: number): Unscored[] {
-  const groups = new Map<string, { first: TrialResult; names: string[] }>();
-  for (const trial of trials.filter((trial) => !isScored(trial))) {
-    const key = JSON.stringify([trial.outcome, trial.error]);
-    if (!groups.has(key)) groups.set(key, { first: trial, names: [] });
-    groups.get(key)!.names.push(nameOf(trial));
-  }
+  const unscored = trials.filter((trial) => !isScored(trial));
+  const groups = groupBy(unscored, ({ outcome, error }) => JSON.stringify([outcome, error]));
   return [...groups.values()]
-    .map(({ first: { outcome, error }, names }) => ({
-      outcome,
-      message: error === null ? null : excerptOfText(error, room / groups.size),
-      trials: names,
-    }))
+    .map((group) => {
+      const [{ outcome, error }] = group;
+      const message = error === null ? null : excerptOfText(error, room / groups.size);
+      return { outcome, message, trials: group.map(nameOf) };
+    })
     .sort((a, b) => a.outcome.localeCompare(b.outcome) || b.trials.length - a.trials.length);
 }
 
 function nameOf({ task, attempt }: TrialResult): string {
   return `${task}/${attempt}`;
-}
-
-function tokensOf({ inputTokens, outputTokens }: Usage): number | null {
-  return inputTokens === null || outputTokens === null ? null : inputTokens + outputTokens;
 }

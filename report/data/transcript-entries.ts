@@ -1,3 +1,4 @@
+import { sumBy } from '../../dags/collections.js';
 import { excerptOfFile, excerptOfText, type Act, type Excerpt, type TrialContext } from './context.js';
 
 /** What `excerptOfFile` puts for a file's middle. No line of a stream is like it. */
@@ -82,16 +83,10 @@ export function fairLimit(lengths: readonly number[], room: number): number {
   return Infinity;
 }
 
-export function sizeOf(entries: readonly TranscriptEntry[]): number {
-  return entries.reduce(
-    (sum, { texts }) => texts.reduce((sum, { text }) => sum + text.length, sum + ENTRY.overhead),
-    0,
-  );
-}
-
-/** Cuts the longest texts first. If that is not enough, the entries in the middle give way. */
+/** Cuts the longest texts first. If that is not enough, it leaves out the entries in the middle. */
 export function fitted(entries: TranscriptEntry[], room: number, path: string): TranscriptEntry[] {
-  if (sizeOf(entries) <= room) return entries;
+  const size = sumBy(entries, ({ texts }) => ENTRY.overhead + sumBy(texts, ({ text }) => text.length));
+  if (size <= room) return entries;
   const half = Math.floor(room / ENTRY.least / 2);
   const kept =
     entries.length > 2 * half + 1

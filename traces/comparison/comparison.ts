@@ -1,10 +1,10 @@
-import { sha256 } from '../../store/blobs.js';
-import { leftTestablePatch, splitOf, type Covered, type Split } from './coverage.js';
+import { splitOf, type Split } from './coverage.js';
 import { differencesOf, type Difference } from './differences.js';
+import { loadRun, type LoadedRun } from './loaded-run.js';
 import { rankCorrelations, type RankCorrelation } from './ranks.js';
-import { conditionsOf, conditionWarnings, mixWarnings, ownWarnings } from './warnings.js';
+import { conditionWarnings, mixWarnings, ownWarnings } from './warnings.js';
 import { FORMAT } from '../events.js';
-import { trialAddress, type RunFolder } from '../run-folder.js';
+import type { RunFolder } from '../run-folder.js';
 import { isResolved, meanOverTasks, valuesByTask, type Measure } from '../results/run-means.js';
 import type { RunSummary } from '../results/run-result.js';
 import type { TrialResult } from '../results/trial-result.js';
@@ -52,19 +52,9 @@ export interface Comparison {
   warnings: string[];
 }
 
-export interface LoadedRun extends Covered {
-  name: string;
-  /** Equal for the runs of one agent, model and guidance. */
-  player: string;
-  guidance: string | null;
-  summary: RunSummary;
-  /** By task, each of the conditions as JSON. */
-  conditions: Map<string, string[]>;
-}
-
 export async function compareRuns(named: [name: string, run: RunFolder][]): Promise<Comparison> {
   const runs: LoadedRun[] = [];
-  for (const [name, run] of named) runs.push(await load(name, run));
+  for (const [name, run] of named) runs.push(await loadRun(name, run));
   const pairs = runs.flatMap((a, index) => runs.slice(index + 1).map((b) => [a, b] as const));
   return {
     format: FORMAT,
@@ -73,30 +63,6 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
     correlations: rankCorrelations(runs),
     warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs), ...ownWarnings(runs)],
   };
-}
-
-async function load(name: string, folder: RunFolder): Promise<LoadedRun> {
-  // A folder of its own hears every event, and a fold does not keep what the workspace began as.
-  const run = folder.reopened();
-  const startContents = new Map<string, string>();
-  run.listener = (trial, event) => {
-    if (event.type === 'snapshot' && !startContents.has(trial)) startContents.set(trial, event.content);
-  };
-  const conditions = new Map<string, string[]>();
-  const covered = new Map<string, number>();
-  let player = '';
-  let guidance: string | null = null;
-  const { trials, summary } = await run.score((record, { task, attempt, agent, model }, trial) => {
-    const { settings } = record.header;
-    conditions.set(task, conditionsOf(record.header));
-    guidance = settings.guidance ? sha256(settings.guidance).slice(0, 8) : null;
-    // Every `--agent-cmd` that was given no name has this one.
-    player = JSON.stringify([agent, model, agent === 'command' ? settings.custom?.command : null, guidance]);
-    const testable = leftTestablePatch(record, startContents.get(trial));
-    if (testable !== null) covered.set(trialAddress(task, attempt), Number(testable));
-  });
-  const isCovered: Measure = ({ task, attempt }) => covered.get(trialAddress(task, attempt));
-  return { name, player, guidance, trials, summary, conditions, isCovered };
 }
 
 function describe(run: LoadedRun): ComparedRun {

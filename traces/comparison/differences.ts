@@ -1,7 +1,7 @@
 import { bootstrap, mcnemar, mean, pairedRateInterval, type Interval } from '../../dags/statistics.js';
 import { knowsCoverage, precisionGain } from './coverage.js';
-import type { LoadedRun } from './comparison.js';
 import { isResolved, valuesByTask, type Measure } from '../results/run-means.js';
+import type { LoadedRun } from './loaded-run.js';
 
 const SIGNIFICANCE = 0.05;
 

@@ -1,9 +1,10 @@
+import { groupBy } from '../../dags/collections.js';
 import { spearman } from '../../dags/statistics.js';
-import type { LoadedRun } from './comparison.js';
 import { feedbackScores, type FeedbackScores } from '../results/feedback-scores.js';
 import { isScored } from '../results/run-means.js';
 import { feedbackLabel, loopLabel } from '../results/trial-profile.js';
 import type { TrialResult } from '../results/trial-result.js';
+import type { LoadedRun } from './loaded-run.js';
 
 const FEWEST_AGENTS = 3;
 /** Means that are equal but for the order of their sums must tie. */
@@ -27,18 +28,21 @@ export function rankCorrelations(runs: readonly LoadedRun[]): RankCorrelation[] 
   const scored = runs.filter(({ trials }) => trials.some(isScored));
   const statics = scored.filter(({ summary }) => summary.mode === 'static');
   const lives = scored.filter(({ summary }) => summary.mode === 'live');
-  const likeForLike = [...grouped(statics, replayedBy).values()].flatMap((replays) =>
-    [...grouped(lives, setupOf).values()].flatMap((alike) => correlate(replays, alike)),
+  const likeForLike = [...groupBy(statics, replayedBy).values()].flatMap((replays) =>
+    [...groupBy(lives, setupOf).values()].flatMap((alike) => correlate(replays, alike)),
   );
   return likeForLike.length > 0 ? likeForLike : correlate(statics, lives);
 }
 
 function correlate(statics: LoadedRun[], lives: LoadedRun[]): RankCorrelation[] {
-  const [staticRuns, liveRuns] = [grouped(statics, ({ player }) => player), grouped(lives, ({ player }) => player)];
-  const players = [...staticRuns.keys()].filter((player) => liveRuns.has(player));
-  if (players.length < FEWEST_AGENTS) return [];
-  const staticSide = players.map((player) => staticRuns.get(player)!);
-  const liveSide = players.map((player) => liveRuns.get(player)!);
+  const [staticRuns, liveRuns] = [
+    groupBy(statics, ({ agentKey }) => agentKey),
+    groupBy(lives, ({ agentKey }) => agentKey),
+  ];
+  const agentKeys = [...staticRuns.keys()].filter((agentKey) => liveRuns.has(agentKey));
+  if (agentKeys.length < FEWEST_AGENTS) return [];
+  const staticSide = agentKeys.map((agentKey) => staticRuns.get(agentKey)!);
+  const liveSide = agentKeys.map((agentKey) => liveRuns.get(agentKey)!);
 
   // An agent's several runs count as further attempts.
   const trialsOf = (own: LoadedRun[]): TrialResult[] => own.flatMap(({ trials }) => trials).filter(isScored);
@@ -50,22 +54,16 @@ function correlate(statics: LoadedRun[], lives: LoadedRun[]): RankCorrelation[] 
       .map((score) => Number(score.toPrecision(SIGNIFICANT_DIGITS)));
   const rho = (metric: keyof FeedbackScores): number | null => {
     const [xs, ys] = [scoresOf(staticSide, metric), scoresOf(liveSide, metric)];
-    return xs.length === players.length && ys.length === players.length ? spearman(xs, ys) : null;
+    return xs.length === agentKeys.length && ys.length === agentKeys.length ? spearman(xs, ys) : null;
   };
   return [
     {
-      replayOf: [...grouped(staticSide.flat(), replayedBy).keys()].join('; '),
-      live: [...grouped(liveSide.flat(), setupOf).keys()].join('; '),
-      agents: players.length,
+      replayOf: [...groupBy(staticSide.flat(), replayedBy).keys()].join('; '),
+      live: [...groupBy(liveSide.flat(), setupOf).keys()].join('; '),
+      agents: agentKeys.length,
       tasks: shared.size,
       mrr: rho('mrr'),
       recall: rho('recall'),
     },
   ];
-}
-
-function grouped(runs: readonly LoadedRun[], keyOf: (run: LoadedRun) => string): Map<string, LoadedRun[]> {
-  const groups = new Map<string, LoadedRun[]>();
-  for (const run of runs) groups.set(keyOf(run), [...(groups.get(keyOf(run)) ?? []), run]);
-  return groups;
 }

@@ -1,26 +1,9 @@
-import { roundLimit } from '../../dags/loops.js';
-import type { LoadedRun } from './comparison.js';
-import type { EventOf } from '../events.js';
+import { groupBy } from '../../dags/collections.js';
 import { counted } from '../figures.js';
+import { CONDITIONS } from './conditions.js';
+import type { LoadedRun } from './loaded-run.js';
 
 const MOST_PAIRS_NAMED = 3;
-
-/** What must be equal for a difference to be the agents'. */
-const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown> = {
-  'versions of their tasks': ({ task }) => task.digest,
-  'lock files': ({ task }) => task.units.some((unit) => unit.lockedTests),
-  'budgets of rounds': ({ settings }) => roundLimit(settings),
-  'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
-  'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
-  feedback: ({ settings }) => settings.feedback,
-  guidance: ({ settings }) => settings.guidance ?? null,
-  rechecks: ({ settings }) => settings.recheck,
-  'network access': ({ settings }) => [settings.network, settings.allowHosts],
-};
-
-export function conditionsOf(header: EventOf<'started'>): string[] {
-  return Object.values(CONDITIONS).map((of) => JSON.stringify(of(header)));
-}
 
 /** The kinds of result that measure different things. */
 export function mixWarnings(runs: readonly LoadedRun[]): string[] {
@@ -62,16 +45,14 @@ export function conditionWarnings(runs: readonly LoadedRun[], pairs: (readonly [
       ({ name, summary }) =>
         `${name} has ${counted(summary.errors, 'error')} and ${counted(summary.unfinished, 'unfinished trial')}, which are in no rate.`,
     );
-  const pairsByMismatch = new Map<string, string[]>();
-  for (const [a, b] of pairs) {
-    for (const what of mismatches(a, b))
-      (pairsByMismatch.get(what) ?? pairsByMismatch.set(what, []).get(what)!).push(`${a.name} and ${b.name}`);
-  }
+  const differing = pairs.flatMap(([a, b]) =>
+    mismatches(a, b).map((what) => ({ what, pair: `${a.name} and ${b.name}` })),
+  );
   // An experiment has hundreds of pairs, and a line for each would bury the other warnings.
-  const unlike = [...pairsByMismatch].flatMap(([what, named]) =>
+  const unlike = [...groupBy(differing, ({ what }) => what)].flatMap(([what, named]) =>
     named.length > MOST_PAIRS_NAMED
-      ? [`${named.length} pairs of runs, such as ${named[0]}, differ in ${what}.`]
-      : named.map((pair) => `${pair} differ in ${what}.`),
+      ? [`${named.length} pairs of runs, such as ${named[0].pair}, differ in ${what}.`]
+      : named.map(({ pair }) => `${pair} differ in ${what}.`),
   );
   return [...unscored, ...unlike];
 }

@@ -6,7 +6,7 @@ const READ_AHEAD = 32;
 
 /**
  * A journal that many machines share. Each appended batch is one object, named for its first sequence number and never
- * replaced. Rival writers all aim at the same name, so one wins and the others write nothing.
+ * replaced. Competing writers all try to create the same name, so one succeeds and the others write nothing.
  */
 export class StoredJournal implements Journal {
   /** The sequence number at which the next batch begins. */
@@ -63,7 +63,7 @@ export class StoredJournal implements Journal {
   }
 
   private take(batch: Buffer): void {
-    // Latin-1 keeps every byte as it is, for the trace to judge.
+    // Latin-1 keeps every byte as it is, so that the trace can check the encoding.
     const lines = batch.toString('latin1').split('\n');
     if (lines.pop() !== '' || lines.length === 0)
       throw new Error(`${this.name}: the batch at event ${this.next} is cut short. Restore the store from a copy.`);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../dags/collections.js';
 import type { TrialRecord } from '../record.js';
 
 /** How many units were released and failing at the checkpoint that shows their claim. */
@@ -13,16 +14,11 @@ export function falseClaims({ line, claims, snapshots }: TrialRecord): number {
 
 /** Makes a function that gives what the agent was working on at a checkpoint: the units that it claimed next in that round. */
 export function nextClaims({ claims, snapshots, checkpoints }: TrialRecord): (checkpoint: number) => string[] {
-  const bySeq = new Map<number, string[]>();
-  const byRound = new Map<number, { shownAt: number; units: string[] }[]>();
-  for (const [unit, { round, seq, snapshot }] of claims) {
-    if (!bySeq.has(seq)) {
-      bySeq.set(seq, []);
-      if (!byRound.has(round)) byRound.set(round, []);
-      byRound.get(round)!.push({ shownAt: snapshots.testedAt.get(snapshot) ?? Infinity, units: bySeq.get(seq)! });
-    }
-    bySeq.get(seq)!.push(unit);
-  }
+  const together = [...groupBy(claims, ([, { seq }]) => seq).values()].map((group) => {
+    const [[, { round, snapshot }]] = group;
+    return { round, shownAt: snapshots.testedAt.get(snapshot) ?? Infinity, units: group.map(([unit]) => unit) };
+  });
+  const byRound = groupBy(together, ({ round }) => round);
   return (checkpoint) =>
     byRound.get(checkpoints[checkpoint]!.round)?.find(({ shownAt }) => shownAt >= checkpoint)?.units ?? [];
 }

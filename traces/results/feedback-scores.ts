@@ -7,7 +7,7 @@ export interface FeedbackScores {
 }
 
 export function feedbackScores(trials: readonly TrialResult[]): FeedbackScores {
-  // A mean that left out the trials whose round is unknown would pass for the whole run's.
+  // A mean that left out the trials whose round is unknown would be mistaken for that of the whole run.
   if (trials.some((trial) => isScored(trial) && !roundIsKnown(trial))) return { mrr: null, recall: null };
   return {
     mrr: meanOverTasks(trials, (trial) => 1 / countsAt(trial)),

@@ -16,7 +16,7 @@ import {
 import { runWarnings } from './run-warnings.js';
 import { toolUseSummary, type ToolUseSummary } from './tool-use-summary.js';
 import type { TrialResult } from './trial-result.js';
-import { totalUsage, type Usage } from './usage.js';
+import { tokensOf, totalUsage, type Usage } from './usage.js';
 
 export interface RunSummary extends ToolUseSummary {
   protocol: TrialResult['protocol'];
@@ -74,9 +74,7 @@ export function runResult(trials: TrialResult[]): RunResult {
     firstRoundInterval: intervalOverTasks(withFirstRounds, isResolvedInRoundOne),
     passAtK: passAtEachK(trials),
     feedback: feedbackScores(trials),
-    tokensPerResolved: perResolvedTask(trials, ({ metrics: { usage } }) =>
-      usage.inputTokens === null || usage.outputTokens === null ? null : usage.inputTokens + usage.outputTokens,
-    ),
+    tokensPerResolved: perResolvedTask(trials, ({ metrics }) => tokensOf(metrics.usage)),
     costPerResolved: perResolvedTask(trials, ({ metrics }) => metrics.usage.cost),
     ...toolUseSummary(trials),
     byCategory: breakDown(trials, ({ category }) => (category ? [category] : [])),
@@ -102,7 +100,7 @@ function meanOfMetric(trials: TrialResult[], metric: 'unitPassRate' | 'settledRe
   return meanOverTasks(trials, (trial) => trial.metrics[metric]);
 }
 
-/** A mean that left out the trials whose value is unknown would pass for the whole run's. */
+/** A mean that left out the trials whose value is unknown would be mistaken for that of the whole run. */
 function isUnknown(trials: TrialResult[], metric: string): boolean {
   return trials.some((trial) => isScored(trial) && trial.unknown?.includes(metric));
 }

@@ -10,7 +10,7 @@ const FAMILIES = ['opus', 'sonnet', 'haiku'];
 
 /** What a reader must know before taking a run's figures at face value. */
 export function runWarnings(trials: readonly TrialResult[]): string[] {
-  return [...modelWarnings(trials), ...giveawayWarnings(trials)];
+  return [...modelWarnings(trials), ...passingAtStartWarnings(trials)];
 }
 
 function modelWarnings(trials: readonly TrialResult[]): string[] {
@@ -32,7 +32,7 @@ function isModel(answered: string, asked: string): boolean {
   return plain(answered) === plain(asked) && (date(asked) ?? date(answered)) === (date(answered) ?? date(asked));
 }
 
-function giveawayWarnings(trials: readonly TrialResult[]): string[] {
+function passingAtStartWarnings(trials: readonly TrialResult[]): string[] {
   const byTask = new Map<string, string>();
   for (const { task, units, metrics } of trials.filter(isScored)) {
     const tested = Object.values(units).filter(({ state }) => state !== 'untested').length;

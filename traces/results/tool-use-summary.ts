@@ -1,3 +1,4 @@
+import { sumBy } from '../../dags/collections.js';
 import { GIVE_UP_REASONS } from '../../dags/steps.js';
 import { isScored, meanOverTasks } from './run-means.js';
 import { addTallies, NO_CALLS, type GaveUp, type TurnTally } from '../tool-use.js';
@@ -16,7 +17,7 @@ export function toolUseSummary(trials: readonly TrialResult[]): ToolUseSummary {
   const tallies = scored.map(({ metrics }) => metrics.toolUse ?? { byTurn: null, stalls: null });
   const { byTurn, stalls } = tallies.reduce(addTallies, NO_CALLS);
   const gaveUp = GIVE_UP_REASONS.map(
-    (reason) => [reason, scored.reduce((times, { metrics }) => times + (metrics.gaveUp?.[reason] ?? 0), 0)] as const,
+    (reason) => [reason, sumBy(scored, ({ metrics }) => metrics.gaveUp?.[reason] ?? 0)] as const,
   );
   return {
     toolCallValidity: byTurn && meanOverTasks(scored, ({ metrics }) => metrics.toolUse!.validity),

@@ -1,3 +1,4 @@
+import { groupBy, sumBy } from '../../dags/collections.js';
 import type { EventOf } from '../events.js';
 
 /** As the gateway metered it. Of an imported trial only the tokens can be known. */
@@ -23,24 +24,19 @@ export function usageOf(calls: readonly Call[]): Usage {
       return { ...call, steps: 1, cost: call.cost ?? (anyPriced && reportedNothing ? 0 : null) };
     }),
   );
-  // A server that never reports usage did not work for nothing.
+  // If a server never reports usage, its tokens are unknown and not 0.
   const unreported = calls.length > 0 && total.inputTokens === 0 && total.outputTokens === 0;
   return unreported ? { ...total, inputTokens: null, outputTokens: null, cachedTokens: null } : total;
 }
 
 /** A call that several models worked on is a step of each. */
 export function usageByModel(calls: readonly Call[]): Record<string, Usage> {
-  const byModel = new Map<string, Call[]>();
-  const steps = new Map<string, Set<Call>>();
-  for (const call of calls) {
-    for (const part of call.parts ?? [call]) {
-      if (!byModel.has(part.model)) byModel.set(part.model, []);
-      byModel.get(part.model)!.push({ ...call, ...part });
-      steps.set(part.model, (steps.get(part.model) ?? new Set<Call>()).add(call));
-    }
-  }
+  const parts = calls.flatMap((call) => (call.parts ?? [call]).map((part) => ({ ...call, ...part, call })));
   return Object.fromEntries(
-    [...byModel].map(([model, parts]) => [model, { ...usageOf(parts), steps: steps.get(model)!.size }]),
+    [...groupBy(parts, ({ model }) => model)].map(([model, own]) => [
+      model,
+      { ...usageOf(own), steps: new Set(own.map(({ call }) => call)).size },
+    ]),
   );
 }
 
@@ -52,7 +48,7 @@ export function knownCost({ steps, cost }: Usage): number | null {
 /** A total is unknown if any part of it is. */
 export function totalUsage(parts: readonly Usage[]): Usage {
   const sum = (field: keyof Usage): number | null =>
-    parts.some((part) => part[field] === null) ? null : parts.reduce((total, part) => total + part[field]!, 0);
+    parts.some((part) => part[field] === null) ? null : sumBy(parts, (part) => part[field] ?? 0);
   return {
     steps: sum('steps'),
     inputTokens: sum('inputTokens'),
@@ -60,4 +56,8 @@ export function totalUsage(parts: readonly Usage[]): Usage {
     cachedTokens: sum('cachedTokens'),
     cost: sum('cost'),
   };
+}
+
+export function tokensOf({ inputTokens, outputTokens }: Usage): number | null {
+  return inputTokens === null || outputTokens === null ? null : inputTokens + outputTokens;
 }

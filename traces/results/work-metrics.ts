@@ -1,3 +1,4 @@
+import { sumBy } from '../../dags/collections.js';
 import { share } from '../../dags/ledger.js';
 import type { PatchLikeness } from '../../dags/patch-likeness.js';
 import { comparePlan, type PlanScores } from '../../dags/plan-comparison.js';
@@ -83,10 +84,7 @@ export function authoredTestScores({ work, header, line, endState }: TrialRecord
   return {
     count: tests.length,
     failToPass: mean(tests.flatMap(({ failToPass }) => (failToPass === null ? [] : [Number(failToPass)]))),
-    ratio: share(
-      tests.length,
-      own.reduce((sum, count) => sum + count, 0),
-    ),
+    ratio: share(tests.length, sumBy(own, Number)),
     placementJsd: jensenShannon(placed, own),
   };
 }

@@ -29,7 +29,7 @@ export class Claims extends Map<string, Claim> {
     }
   }
 
-  /** Puts another agent's claims in the place of these. No checkpoint answers for them. */
+  /** Puts another agent's claims in the place of these. No checkpoint shows them, so none counts as a false claim. */
   adopt(units: readonly string[], round: number, seq: number): void {
     this.clear();
     for (const unit of units) this.set(unit, { round, seq, snapshot: seq });

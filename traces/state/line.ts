@@ -65,7 +65,7 @@ export class Lineage {
     return this.ledger.record(checkpoint.number, { reports: this.reports, rechecks, changed: this.unseen.splice(0) });
   }
 
-  /** A new line of the same task, through the ancestors of any checkpoint. */
+  /** A new lineage of the same task, through the ancestors of any checkpoint. */
   to(head: Checkpoint | null, counts: (checkpoint: Checkpoint) => boolean = () => true): Lineage {
     const ancestors: Checkpoint[] = [];
     for (let checkpoint = head; checkpoint; checkpoint = checkpoint.parent) ancestors.push(checkpoint);
@@ -74,7 +74,7 @@ export class Lineage {
     return line;
   }
 
-  /** A line that stands where this one does, and can go another way. */
+  /** A copy that can be extended without changing this one. */
   copy(): Lineage {
     const copy = new Lineage(this.positions, this.ledger.copy(), [...this.checkpoints], new Map(this.reports));
     copy.upstream = structuredClone(this.upstream);

@@ -16,12 +16,12 @@ export class Snapshots {
   readonly waiting = new Map<number, TimedSnapshot>();
   /** The checkpoint that stands for each of the others. */
   readonly testedAt = new Map<number, number>();
-  /** How many gave way to a newer one. */
+  /** How many were skipped in favour of a newer one. */
   skipped = 0;
-  /** For each checkpoint that some gave way to: the edits since its parent, its own last. */
+  /** For each checkpoint that follows skipped snapshots: the edits since its parent, ending with its own. */
   readonly leadingTo = new Map<number, Edit[]>();
 
-  /** Takes a snapshot from the queue, with the ones before it. `standing` has yet to hear of that. */
+  /** Takes a snapshot from the queue, with the ones before it. Call it before the event is applied to `standing`. */
   take(standing: Standing, seq: number, checkpoint: number): TimedSnapshot {
     const passed = queueThrough(standing, seq);
     const taken = this.waiting.get(seq)!;

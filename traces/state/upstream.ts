@@ -23,7 +23,7 @@ export function upstreamChange(
   return same ? undefined : { resolved, reason, tests };
 }
 
-/** The state before is used up, since copying a large suite at every checkpoint would be slow. */
+/** It changes `before` in place, since copying a large suite at every checkpoint would be slow. */
 export function applyUpstreamChange(before: UpstreamState | null, change: UpstreamChange): UpstreamState {
   const tests = before?.tests ?? new Map<string, string>();
   for (const [test, status] of change.tests) {

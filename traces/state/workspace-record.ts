@@ -33,7 +33,7 @@ export class WorkspaceRecord {
   readonly waiting = this.snapshots.waiting;
   /** What was measured of the agent's own work at the newest checkpoint. */
   work: EventOf<'end-state'> | null = null;
-  /** The line that scores follow: the one that ends at the newest checkpoint. */
+  /** The lineage that scores follow: the one that ends at the newest checkpoint. */
   line: Lineage;
   prepared: EventOf<'prepared'> | null = null;
   lastSnapshot: EventOf<'snapshot'> | null = null;
@@ -43,7 +43,7 @@ export class WorkspaceRecord {
   savepoint: Savepoint | null = null;
   /** The event that last set the agent's files back; 0 if none has. */
   rewoundAt = 0;
-  /** How often the line went back to an older checkpoint than the newest. */
+  /** How often the lineage went back to an older checkpoint than the newest. */
   rollbacks = 0;
   /** What the sealed units reported at the newest checkpoint, once they have been run there. */
   endState: Map<number, UnitReport> | null = null;
@@ -118,7 +118,7 @@ export class WorkspaceRecord {
   }
 
   /** The round whose work is being tested. */
-  private get roundInHand(): number {
+  private get roundUnderTest(): number {
     return this.standing.jobs.find(({ stage }) => stage === 'merging')?.round ?? this.standing.rounds;
   }
 
@@ -130,7 +130,7 @@ export class WorkspaceRecord {
   private rollBack({ checkpoint, restorePoint, seq }: TraceEvent & { type: 'rolled-back' }): void {
     if (checkpoint !== this.savepoint?.head.number)
       throw new Error(`checkpoint ${checkpoint} is not where the round began`);
-    this.undone.set(this.roundInHand, this.openRegressions());
+    this.undone.set(this.roundUnderTest, this.openRegressions());
     this.rollbacks++;
     this.claims.restore(this.savepoint.claims);
     this.lastSnapshot = this.savepoint.lastSnapshot;
@@ -156,7 +156,7 @@ export class WorkspaceRecord {
     if (number !== this.checkpoints.length || parent === undefined)
       throw new Error(`checkpoint ${number} is out of order`);
     const { tree, trigger, agentMs } = this.snapshots.take(this.standing, event.snapshot, number);
-    const taken = { round: this.roundInHand, tree, settled: trigger !== 'timed', agentMs };
+    const taken = { round: this.roundUnderTest, tree, settled: trigger !== 'timed', agentMs };
     const checkpoint = { number, parent, ...taken, units, protectedChanges, upstream, changedFiles };
     this.checkpoints.push(checkpoint);
     if (parent !== (this.line.head ?? null)) {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { occurrences } from '../../../dags/collections.js';
 import { isTest, type WorkTree } from './work-tree.js';
 
 /** How much of the code must agree for a habit to be called a convention. */
@@ -29,9 +30,7 @@ export function conventionBullets({ paths, sources }: WorkTree): string[] {
 
 /** Each value with how often it occurs, the commonest first. */
 export function tally(values: readonly string[]): [value: string, count: number][] {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]);
+  return occurrences(values).sort((a, b) => b[1] - a[1]);
 }
 
 function prevailing(values: readonly (string | undefined)[], fewest = FEWEST_FILES): string | undefined {

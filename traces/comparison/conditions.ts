@@ -1,0 +1,19 @@
+import { roundLimit } from '../../dags/loops.js';
+import type { EventOf } from '../events.js';
+
+/** Two runs must agree in these, or a difference between them may not be due to their agents. */
+export const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown> = {
+  'versions of their tasks': ({ task }) => task.digest,
+  'lock files': ({ task }) => task.units.some((unit) => unit.lockedTests),
+  'budgets of rounds': ({ settings }) => roundLimit(settings),
+  'budgets of time': ({ settings }) => [settings.agentTimeMs, settings.roundTimeMs, Boolean(settings.sharesTime)],
+  'budgets of tokens, steps or cost': ({ settings: { budget } }) => [budget.tokens, budget.steps, budget.cost],
+  feedback: ({ settings }) => settings.feedback,
+  guidance: ({ settings }) => settings.guidance ?? null,
+  rechecks: ({ settings }) => settings.recheck,
+  'network access': ({ settings }) => [settings.network, settings.allowHosts],
+};
+
+export function conditionsOf(header: EventOf<'started'>): string[] {
+  return Object.values(CONDITIONS).map((of) => JSON.stringify(of(header)));
+}
