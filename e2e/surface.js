@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readHistoryOptions } from '../dist/procedures/history/options.js';
+import { readHistoryOptions } from '../dist/engine/options/history-options.js';
 import { readRunOptions } from '../dist/engine/options/run-options.js';
 import { createProgram } from '../dist/cli/program.js';
 import { typeLines } from './surface-types.js';

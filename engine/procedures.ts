@@ -6,5 +6,7 @@ import { tune } from '../procedures/tune/index.js';
 
 export const PROCEDURES: readonly Procedure[] = [audit, judge, mine, tune];
 
-export { audit, judge, mine };
+export { judge };
+export * from '../procedures/audit/index.js';
+export * from '../procedures/mine/index.js';
 export * from '../procedures/tune/index.js';

@@ -17,3 +17,10 @@ export function listed(names: readonly string[], most = 4): string {
     .join(', ');
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
+
+/** Text that stays text in Markdown: no markup, link or mention. */
+export function inMarkdown(text: string): string {
+  return oneLine(text, 1000)
+    .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
+    .replaceAll('@', '@\u200b');
+}

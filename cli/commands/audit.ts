@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { AuditOutputs } from '../audit/show.js';
+import type { AuditFlags } from '../audit/index.js';
 import { examples, recheck, withHistoryOptions } from './options.js';
 
 export function auditCommand(program: Command): Command {
@@ -18,17 +17,5 @@ export function auditCommand(program: Command): Command {
     .option('--markdown <file>', 'write the findings for a pull request')
     .option('--out <folder>', "the audit's folder (default: runs/, or Pawl's cache if that is in the repository)")
     .addHelpText('after', examples('pawl audit . --since yesterday'))
-    .action(async (path: string, flags: AuditOutputs & Record<string, unknown>) => {
-      const { readAcceptFile } = await import('../../procedures/audit/accept-file.js');
-      const { attend } = await import('../audit/attend.js');
-      const { readHistoryOptions } = await import('../../procedures/history/options.js');
-      const { startHistoryRun } = await import('../../procedures/history/start.js');
-      const { every = 1, exhaustive = false, accept } = await readHistoryOptions(flags);
-      // The file that is about to be written may not be there yet, and what it holds already must not be lost.
-      const files = [accept, flags.writeAccept].filter(
-        (file) => file !== undefined && (file !== flags.writeAccept || existsSync(file)),
-      );
-      const accepted = (await Promise.all([...new Set(files as string[])].map(readAcceptFile))).flat();
-      await attend(await startHistoryRun(path, flags, { kind: 'audit', every, exhaustive, accepted }), flags);
-    });
+    .action(async (path: string, flags: AuditFlags) => (await import('../audit/index.js')).start(path, flags));
 }

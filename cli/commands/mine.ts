@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { MineFlags } from '../mine/attend-mine.js';
 import { examples, shared, withHistoryOptions } from './options.js';
 
 export function mineCommand(program: Command): Command {
@@ -12,8 +11,5 @@ export function mineCommand(program: Command): Command {
   return withHistoryOptions(command)
     .optionsGroup('Options:')
     .addHelpText('after', examples('pawl mine . --range v1.0.0..HEAD --out ../my-task && pawl check ../my-task'))
-    .action(async (repository: string, flags: MineFlags) => {
-      const { attendMine } = await import('../mine/attend-mine.js');
-      await attendMine(repository, flags);
-    });
+    .action(async (path: string, flags: { out: string }) => (await import('../mine/index.js')).start(path, flags));
 }

@@ -11,9 +11,9 @@ interface ProcedureCommand {
 }
 
 const COMMANDS: Record<string, () => Promise<ProcedureCommand>> = {
-  audit: () => import('../audit/attend.js').then(({ attend, show }) => ({ finish: attend, show })),
+  audit: () => import('../audit/index.js'),
   judge: () => import('../judge/index.js'),
-  mine: () => import('../audit/attend.js').then(({ attend, show }) => ({ finish: attend, show })),
+  mine: () => import('../mine/index.js'),
   tune: () => import('../tune/index.js'),
 };
 

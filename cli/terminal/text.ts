@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
-import { oneLine } from '../../engine/text.js';
 
-export { listed, oneLine, printable } from '../../engine/text.js';
+export { inMarkdown, listed, oneLine, printable } from '../../engine/text.js';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -11,13 +10,6 @@ export function colours(stream: NodeJS.WriteStream): Colours {
   return picocolors.createColors(
     !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(stream.isTTY) && TERM !== 'dumb'),
   );
-}
-
-/** Text that stays text in Markdown: no markup, link or mention. */
-export function inMarkdown(text: string): string {
-  return oneLine(text, 1000)
-    .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
-    .replaceAll('@', '@\u200b');
 }
 
 /** Rows with their columns lined up. */

@@ -4,7 +4,8 @@ import { FINDING_KINDS } from './findings.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
 import { fields, listOf, oneOf, text } from '../../tasks/yaml-schema.js';
 import type { AuditResult } from './result.js';
-import type { Acceptance } from '../history/events.js';
+import type { TrialRecord } from '../../traces/record.js';
+import { jobOf, type Acceptance } from '../history/events.js';
 
 const HEADING = '# Changes that are meant, for `pawl audit --accept`. Remove each entry that is not.\n';
 const KEYS = ['test', 'kind', 'commit'];
@@ -49,7 +50,8 @@ export async function readAcceptFile(path: string): Promise<Acceptance[]> {
 }
 
 /** What was accepted already, and each finding that is still open. */
-export function acceptFileText({ findings, unbuilt }: AuditResult, accepted: readonly Acceptance[]): string {
+export function acceptFileText({ findings, unbuilt }: AuditResult, record: TrialRecord): string {
+  const { accepted } = jobOf(record, 'audit');
   const open = [...findings, ...unbuilt.map((outage) => ({ ...outage, test: undefined, kind: 'unbuilt' }))].filter(
     ({ fixedBy, accepted }) => fixedBy === null && !accepted,
   );

@@ -1,5 +1,5 @@
 import { failureText } from '../../checks/failure-text.js';
-import { bestOf, firstSound, type Version } from './probe-plan.js';
+import { bestOf, firstComplete, type Version } from './probe-plan.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { testedParents } from './result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
@@ -7,8 +7,8 @@ import { changeBetween } from '../../traces/state/unit-changes.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { Edits } from './edits.js';
 import { Identities } from './identities.js';
-import type { Prober } from '../history/prober.js';
-import type { Attempt, Surveyor } from './surveyor.js';
+import type { CommitHistory } from '../history/commit-history.js';
+import type { Attempt, ProbeRunner } from './probe-runner.js';
 
 /** Of one commit. The log has the rest. */
 const MAX_FAILURE_TEXTS = 50;
@@ -37,20 +37,20 @@ export class CommitReader {
 
   constructor(
     private readonly context: TrialContext,
-    private readonly prober: Prober,
-    private readonly surveyor: Surveyor,
+    private readonly history: CommitHistory,
+    private readonly probes: ProbeRunner,
   ) {
-    this.versions = new Map(surveyor.plan.versions().map((version) => [version.testsFrom, version]));
+    this.versions = new Map(probes.plan.versions().map((version) => [version.testsFrom, version]));
   }
 
   async read(commit: number): Promise<ReadCommit> {
-    const parents = testedParents(this.prober.commits, commit, (other) => this.states.has(other)).map((parent) =>
+    const parents = testedParents(this.history.commits, commit, (other) => this.states.has(other)).map((parent) =>
       this.states.get(parent)!,
     );
     const identities = new Identities(parents.map((parent) => parent.identities));
     const before: State = parents[0] ?? { builtAt: null, identities, names: [], report: undefined };
-    const attempts = this.surveyor.seen(commit, commit);
-    const seen = firstSound(attempts);
+    const attempts = this.probes.seen(commit, commit);
+    const seen = firstComplete(attempts);
     const log = await this.keepLog(commit, commit, seen);
     const audited: ReadCommit['audited'] = {
       type: 'audited',
@@ -76,7 +76,7 @@ export class CommitReader {
       unreached = missing.filter((name) => isInGap(name, seen) && !edits.removed(name));
       const stays = new Set(unreached);
       const gone = new Map(missing.filter((name) => !stays.has(name)).map((name) => [name, edits.before(name)]));
-      audited.renamed = identities.turn(
+      audited.renamed = identities.match(
         { gone, arrived: new Map(arrived.map((name) => [name, edits.after(name)])) },
         seen.tests,
       );
@@ -115,17 +115,17 @@ export class CommitReader {
 
   /** A flaky test may fail every try at one commit by chance. */
   private passesLater(test: string, commit: number): boolean {
-    const { surveyor, prober } = this;
+    const { probes, history } = this;
     const passesAt = (other: number): boolean =>
-      surveyor.seen(other, other).some(({ tests }) => tests.get(test) === 'passed');
-    return surveyor.flaky.has(test) && prober.commits.some((_, other) => other > commit && passesAt(other));
+      probes.seen(other, other).some(({ tests }) => tests.get(test) === 'passed');
+    return probes.flaky.has(test) && history.commits.some((_, other) => other > commit && passesAt(other));
   }
 
   private async readEarlier({ testsFrom, passed }: Version, audited: ReadCommit['audited']): Promise<void> {
-    const attempts = testsFrom < audited.commit ? this.surveyor.seen(audited.commit, testsFrom) : [];
+    const attempts = testsFrom < audited.commit ? this.probes.seen(audited.commit, testsFrom) : [];
     if (attempts.length === 0) return;
-    const [seen, { tests }] = [firstSound(attempts), bestOf(attempts)];
-    const names = [...passed].filter((name) => tests.get(name) === 'failed' && !this.surveyor.flaky.has(name));
+    const [seen, { tests }] = [firstComplete(attempts), bestOf(attempts)];
+    const names = [...passed].filter((name) => tests.get(name) === 'failed' && !this.probes.flaky.has(name));
     // A file that no longer loads takes all its tests with it, and only those that were edited are to blame.
     const unreached = [...passed].filter((name) => !tests.has(name) && (!seen.built || isInGap(name, seen)));
     if (unreached.length > 0) {
@@ -163,12 +163,12 @@ export class CommitReader {
   }
 
   private async editsBetween(older: number, newer: number): Promise<Edits> {
-    return Edits.between(await this.prober.treeOf(older), await this.prober.treeOf(newer), this.context.store.blobs);
+    return Edits.between(await this.history.treeOf(older), await this.history.treeOf(newer), this.context.store.blobs);
   }
 
   private async keepLog(commit: number, testsFrom: number, { log }: Attempt): Promise<string> {
     const { address, store } = this.context;
-    const short = (position: number): string => this.prober.commits[position]!.hash.slice(0, 12);
+    const short = (position: number): string => this.history.hashOf(position).slice(0, 12);
     const key = `${address}/logs/${short(commit)}${commit === testsFrom ? '' : `-with-tests-of-${short(testsFrom)}`}.log`;
     await store.files.write(key, await store.blobs.get(log));
     return key;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Branches } from './branches.js';
-import { History } from './findings.js';
+import { FindingTracker } from './findings.js';
 import { ProbePlan } from './probe-plan.js';
 
 const TESTS = ['a', 'b', 'c'];
@@ -14,7 +14,7 @@ const quiet = { fault: null, flaky: [], unreached: [], earlier: [] };
 const brief = ({ kind, test, brokeAt, fixedAt }) => `${kind} ${test} ${brokeAt} ${fixedAt}`;
 
 function fold(commits) {
-  const history = new History();
+  const history = new FindingTracker();
   commits.forEach((more, commit) => history.add({ ...quiet, commit, parents: commit ? [commit - 1] : [], ...more }));
   return history;
 }

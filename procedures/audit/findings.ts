@@ -37,7 +37,7 @@ export interface TestedCommit {
 }
 
 /** What a commit hands to its children. */
-interface Legacy {
+interface CommitState {
   /** The same obligations twice, since a test that broke can then be dropped. */
   broke: Obligations;
   dropped: Obligations;
@@ -46,17 +46,17 @@ interface Legacy {
 }
 
 /** Folds the tested commits of a history, each after its parents, into what was lost along it. */
-export class History {
+export class FindingTracker {
   readonly outages: Outage[] = [];
   private readonly lost: Finding[] = [];
-  private readonly legacies = new Map<number, Legacy>();
+  private readonly states = new Map<number, CommitState>();
   private readonly passedAt = new Map<string, TestedCommit>();
   private readonly failedAt = new Map<string, number>();
   private last: UnitReport | null = null;
 
   add(tested: TestedCommit): void {
     const { commit, report, flaky } = tested;
-    const parents = tested.parents.map((parent) => this.legacies.get(parent)!);
+    const parents = tested.parents.map((parent) => this.states.get(parent)!);
     // A branch that forked before the range may still have a test that the baseline had lost.
     const isForeign = (test: string): boolean =>
       this.passedAt.get(test)!.commit > 0 && this.passedAt.get(test)!.parents.length === 0;
@@ -65,25 +65,25 @@ export class History {
         parents.map((parent) => parent[kind]),
         isForeign,
       );
-    const legacy = {
+    const state = {
       broke: inherited('broke'),
       dropped: inherited('dropped'),
       rewrites: new Rewrites(parents.map(({ rewrites }) => rewrites)),
       outages: this.outagesAt(tested, [...new Set(parents.flatMap(({ outages }) => outages))]),
     };
-    this.legacies.set(commit, legacy);
+    this.states.set(commit, state);
     if (!report) return;
 
     for (const kind of ['broke', 'dropped'] as const) {
-      const otherKind = legacy[kind]
+      const otherKind = state[kind]
         .slipping(report)
         .filter((test) => (report.tests.get(test) === 'failed') !== (kind === 'broke'));
-      const slipped = legacy[kind].record(commit, report, { flaky: [...flaky, ...otherKind], clean: true });
+      const slipped = state[kind].record(commit, report, { flaky: [...flaky, ...otherKind], clean: true });
       for (const regression of slipped) this.lost.push(Object.assign(regression, { kind }));
     }
     const unreached = new Set(tested.unreached);
     const passes = (test: string): boolean => report.tests.get(test) === 'passed' && !unreached.has(test);
-    for (const finding of legacy.rewrites.record(commit, tested.earlier, passes)) this.lost.push(finding);
+    for (const finding of state.rewrites.record(commit, tested.earlier, passes)) this.lost.push(finding);
     for (const [test, verdict] of report.tests) {
       if (!this.passedAt.has(test) && (verdict === 'passed' || flaky.includes(test))) this.passedAt.set(test, tested);
       if (!this.failedAt.has(test) && verdict === 'failed') this.failedAt.set(test, commit);
@@ -93,7 +93,7 @@ export class History {
 
   /** Frees what only a child of this commit would need. */
   forget(commit: number): void {
-    this.legacies.delete(commit);
+    this.states.delete(commit);
   }
 
   get obligations(): number {

@@ -16,7 +16,7 @@ function idsAfter(...commits: [Record<string, string>, string[]][]) {
           .map((name) => [name, sourceOf(name, new Map(Object.entries(texts)))]),
       );
     identities = new Identities([identities]);
-    identities.turn(
+    identities.match(
       { gone: sources(oldNames, names, oldFiles), arrived: sources(names, oldNames, files) },
       new Map(names.map((name) => [name, 'passed'])),
     );

@@ -2,7 +2,7 @@ import { isRetitled, type TestSource } from '../../checks/test-source.js';
 import type { Verdict } from '../../dags/verdicts.js';
 
 /** The tests that one commit takes away and brings, with their sources where those were found. */
-interface Turnover {
+interface TestChanges {
   gone: Map<string, TestSource | null>;
   arrived: Map<string, TestSource | null>;
 }
@@ -32,7 +32,7 @@ export class Identities {
   }
 
   /** Matches what went with what came, and gives each match as its id and its new name. */
-  turn({ gone, arrived }: Turnover, present: ReadonlyMap<string, Verdict>): [string, string][] {
+  match({ gone, arrived }: TestChanges, present: ReadonlyMap<string, Verdict>): [string, string][] {
     const renamed: [string, string][] = [];
     const leaving = [...gone].flatMap(([name, source]) => (source ? [{ ids: this.idsOf(name), source }] : []));
     const lost = [...this.lost].map(([id, source]) => ({ ids: [id], source }));

@@ -1,12 +1,22 @@
 import type { Procedure } from '../../activities/procedure.js';
 import { history, historyEvents } from '../history/events.js';
+import { auditMarkdown } from './markdown.js';
+import type { AuditOptions } from './plan.js';
+import { auditProgress } from './progress.js';
 import { auditResult, type AuditResult } from './result.js';
 
 /** Finds the behaviour that a git history lost. */
-export const audit: Procedure<never, AuditResult> = {
+export const audit: Procedure<AuditOptions, AuditResult> = {
   name: 'audit',
   header: { history },
   events: historyEvents,
+  plan: async (options) => (await import('./plan.js')).planAudit(options),
   open: async (context, signal) => (await import('./steps.js')).AuditSteps.open(context, signal),
+  progress: auditProgress,
   result: auditResult,
+  keep: ({ store }, result) => store.files.write('audit.md', auditMarkdown(result)),
 };
+
+export { acceptFileText } from './accept-file.js';
+export { summarise as summariseAudit } from './summary.js';
+export { auditMarkdown };

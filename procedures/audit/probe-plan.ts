@@ -13,7 +13,7 @@ export interface Probe {
   attempt: number;
 }
 
-export interface Seen {
+export interface Observation {
   tests: ReadonlyMap<string, Verdict>;
   built: boolean;
   /** Whether the runner got to every test. */
@@ -28,7 +28,7 @@ export interface Version {
   path: number[];
 }
 
-export interface Survey {
+export interface ProbeState {
   parents: Parents;
   every: number;
   recheck: number;
@@ -36,19 +36,19 @@ export interface Survey {
   /** The tests that have both passed and failed on the same files. */
   flaky: ReadonlySet<string>;
   /** Each attempt so far. */
-  seen(commit: number, testsFrom: number): readonly Seen[];
+  seen(commit: number, testsFrom: number): readonly Observation[];
   /** Whether test files changed, other than by new ones. It is asked only of commits that have been seen. */
   testsEdited(older: number, newer: number): boolean;
 }
 
 /** A crash that does not come again is as flaky as a failure that does not. */
-export function firstSound<Attempt extends Seen>(attempts: readonly Attempt[]): Attempt {
+export function firstComplete<Attempt extends Observation>(attempts: readonly Attempt[]): Attempt {
   return attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
 }
 
 /** What all the attempts of one probe come to: a test passes if it did in any. */
-export function bestOf(attempts: readonly Seen[]): Seen {
-  const first = firstSound(attempts);
+export function bestOf(attempts: readonly Observation[]): Observation {
+  const first = firstComplete(attempts);
   if (attempts.length === 1) return first;
   const passes = attempts.flatMap(({ tests }) => [...tests].filter(([, verdict]) => verdict === 'passed'));
   return { ...first, tests: new Map([...first.tests, ...passes]) };
@@ -58,16 +58,16 @@ export function bestOf(attempts: readonly Seen[]): Seen {
 export class ProbePlan {
   private readonly branches: Branches;
 
-  constructor(private readonly survey: Survey) {
-    this.branches = new Branches(survey.parents);
+  constructor(private readonly state: ProbeState) {
+    this.branches = new Branches(state.parents);
   }
 
   /** None once the audit has all that it needs. */
   next(): Probe[] {
-    const { parents, every } = this.survey;
-    const joints = new Set(parents.flatMap((own, commit) => (own.length > 1 ? [commit, ...own] : [])));
+    const { parents, every } = this.state;
+    const mergePoints = new Set(parents.flatMap((own, commit) => (own.length > 1 ? [commit, ...own] : [])));
     let wanted = this.branches.chains.flatMap((chain) =>
-      this.follow(chain, null, (step) => step % every === 0 || joints.has(chain[step]!)),
+      this.follow(chain, null, (step) => step % every === 0 || mergePoints.has(chain[step]!)),
     );
     if (wanted.length === 0) wanted = this.earlierTests();
     return [...new Map(wanted.map((probe) => [`${probe.commit} ${probe.testsFrom}`, probe])).values()];
@@ -83,7 +83,7 @@ export class ProbePlan {
       for (const [index, commit] of built.entries()) {
         for (const [test, verdict] of this.best(commit, commit)!.tests) if (verdict === 'passed') passed.add(test);
         const successor = built[index + 1] ?? afterChain.find(isBuilt);
-        if (successor === undefined || !this.survey.testsEdited(commit, successor)) continue;
+        if (successor === undefined || !this.state.testsEdited(commit, successor)) continue;
         const path = [...chain.slice(chain.indexOf(commit)), ...afterChain].filter((later) => isBuilt(later) !== false);
         if (passed.size > 0) versions.push({ testsFrom: commit, passed, path });
         passed = new Set();
@@ -95,7 +95,7 @@ export class ProbePlan {
   /** Whether earlier test files are run on every later commit, rather than on samples. */
   isExhaustive(versions = this.versions()): boolean {
     const pairs = versions.reduce((sum, { path }) => sum + path.length - 1, 0);
-    return this.survey.every === 1 && (this.survey.exhaustive || pairs <= FEW_PAIRS);
+    return this.state.every === 1 && (this.state.exhaustive || pairs <= FEW_PAIRS);
   }
 
   private earlierTests(): Probe[] {
@@ -105,7 +105,7 @@ export class ProbePlan {
       const edit = version.path.findIndex((commit, step) => step > 0 && this.best(commit, commit));
       // Code most often follows its test's edit closely, so the samples thin out by doubling.
       const isSample = (step: number): boolean =>
-        all || step === edit || (this.survey.every === 1 && (step & (step - 1)) === 0);
+        all || step === edit || (this.state.every === 1 && (step & (step - 1)) === 0);
       return this.follow(version.path, version, isSample);
     });
   }
@@ -114,16 +114,16 @@ export class ProbePlan {
   private follow(path: number[], version: Version | null, isSample: (step: number) => boolean): Probe[] {
     const wanted: Probe[] = [];
     const everPassed = new Set(version?.passed);
-    const tip = this.survey.parents.length - 1;
+    const tip = this.state.parents.length - 1;
     const atTip = this.best(tip, tip)?.tests;
     // Chasing a flaky test would cost many runs and name a commit by chance, unless it has come to fail for good.
     const isNoise = (test: string): boolean =>
-      this.survey.flaky.has(test) && (version !== null || atTip?.get(test) === 'passed');
+      this.state.flaky.has(test) && (version !== null || atTip?.get(test) === 'passed');
     let holding: Iterable<string> = [];
-    let previous: { step: number; seen: Seen } | undefined;
+    let previous: { step: number; seen: Observation } | undefined;
     for (const [step, commit] of path.entries()) {
       const testsFrom = version?.testsFrom ?? commit;
-      const attempts = this.survey.seen(commit, testsFrom);
+      const attempts = this.state.seen(commit, testsFrom);
       if (attempts.length === 0) {
         if (step > 0 && step < path.length - 1 && !isSample(step)) continue;
         wanted.push({ commit, testsFrom, attempt: 0 });
@@ -151,22 +151,22 @@ export class ProbePlan {
     return wanted;
   }
 
-  private rechecksFor({ tests, whole }: Seen, watched: string[], isTip: boolean): number {
+  private rechecksFor({ tests, whole }: Observation, watched: string[], isTip: boolean): number {
     const slipping = watched.filter((test) => tests.get(test) === 'failed' || (!whole && !tests.has(test)));
     if (slipping.length === 0) return 0;
-    return this.survey.recheck * (isTip && slipping.some((test) => this.survey.flaky.has(test)) ? FLAKY_PATIENCE : 1);
+    return this.state.recheck * (isTip && slipping.some((test) => this.state.flaky.has(test)) ? FLAKY_PATIENCE : 1);
   }
 
-  private best(commit: number, testsFrom: number): Seen | undefined {
-    const attempts = this.survey.seen(commit, testsFrom);
+  private best(commit: number, testsFrom: number): Observation | undefined {
+    const attempts = this.state.seen(commit, testsFrom);
     return attempts.length > 0 ? bestOf(attempts) : undefined;
   }
 }
 
 /** A new test that passes is no change: most commits bring one. */
 function differ(
-  older: Seen,
-  newer: Seen,
+  older: Observation,
+  newer: Observation,
   only: ReadonlySet<string> | null,
   everPassed: ReadonlySet<string>,
   isNoise: (test: string) => boolean,

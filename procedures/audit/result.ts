@@ -1,12 +1,12 @@
-import { FINDING_KINDS, History, type Finding, type FindingKind, type Outage } from './findings.js';
+import { FINDING_KINDS, FindingTracker, type Finding, type FindingKind, type Outage } from './findings.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { FORMAT, type EventOf } from '../../traces/events.js';
-import type { Acceptance } from '../history/events.js';
+import { historyOf, jobOf, type Acceptance } from '../history/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { applyChange } from '../../traces/state/unit-changes.js';
 
 /** What a finding and an outage share. Commits are full hashes. */
-interface Incident {
+export interface Incident {
   commit: string;
   author: string;
   date: string;
@@ -77,8 +77,9 @@ export function testedParents(
 }
 
 export function auditResult(record: TrialRecord): AuditResult {
-  const { repository, commits, hidden, job } = record.header.history!;
-  const history = foldCommits(record);
+  const { repository, commits, hidden } = historyOf(record);
+  const job = jobOf(record, 'audit');
+  const tracker = foldCommits(record);
   const events = new Map(record.notesOf('audited').map((event) => [event.commit, event]));
   const renamed = record
     .notesOf('audited')
@@ -91,7 +92,7 @@ export function auditResult(record: TrialRecord): AuditResult {
     const repair = fixedAt === null ? null : commits[fixedAt]!;
     const covers = (entry: Acceptance): boolean =>
       (entry.kind ?? kind) === kind && (entry.test ?? test) === test && hash.startsWith(entry.commit ?? '');
-    const accepted = job.kind === 'audit' && job.accepted.some(covers);
+    const accepted = job.accepted.some(covers);
     const repairMs = repair && Math.max(0, Date.parse(repair.date) - Date.parse(date));
     return {
       commit: hash,
@@ -104,7 +105,7 @@ export function auditResult(record: TrialRecord): AuditResult {
       log: events.get(brokeAt)!.log,
     };
   };
-  const findings = history.findings.map((finding): AuditFinding => {
+  const findings = tracker.findings.map((finding): AuditFinding => {
     const { kind, test: id, brokeAt, testsFrom } = finding;
     const test = nameAt(id, brokeAt);
     const sinceItFailed = record.notesOf('audited').filter(({ commit }) => commit <= brokeAt);
@@ -122,7 +123,7 @@ export function auditResult(record: TrialRecord): AuditResult {
       testsFrom: from,
     };
   });
-  const unbuilt = history.outages.map((outage) => ({
+  const unbuilt = tracker.outages.map((outage) => ({
     ...incident(outage, 'unbuilt'),
     reason: outage.reason,
     tests: outage.tests,
@@ -151,7 +152,7 @@ export function auditResult(record: TrialRecord): AuditResult {
       ) as Record<FindingKind, number>,
       testedCommits: record.notesOf('audited').length,
       hiddenCommits: hidden,
-      obligations: history.obligations,
+      obligations: tracker.obligations,
       regressionRate: ledger.regressionRate,
       regressionEvents: new Set(ledger.regressions.map(({ brokeAt }) => brokeAt)).size,
       testRuns: record.notesOf('probed').length - cachedRuns,
@@ -160,24 +161,24 @@ export function auditResult(record: TrialRecord): AuditResult {
   };
 }
 
-function foldCommits(record: TrialRecord): History {
-  const { header, checkpoints } = record;
+function foldCommits(record: TrialRecord): FindingTracker {
+  const { checkpoints } = record;
   const audited = record.notesOf('audited');
   const tested = new Set(audited.map(({ commit }) => commit));
   const parentsOf = ({ commit }: EventOf<'audited'>): number[] =>
-    testedParents(header.history!.commits, commit, (other) => tested.has(other));
+    testedParents(historyOf(record).commits, commit, (other) => tested.has(other));
   const lastChild = new Map(
     audited.flatMap((event) => parentsOf(event).map((parent) => [parent, event.commit] as const)),
   );
   const reports: UnitReport[] = [];
-  const history = new History();
+  const tracker = new FindingTracker();
   for (const event of audited) {
     const checkpoint = event.checkpoint === null ? null : checkpoints[event.checkpoint]!;
     const change = checkpoint?.units[0];
     if (change) reports.push(applyChange(checkpoint.parent ? reports[checkpoint.parent.number] : undefined, change));
     const parents = parentsOf(event);
-    history.add({ ...event, parents, report: change ? reports.at(-1)! : null, flaky: change?.recheck?.flaky ?? [] });
-    for (const parent of parents) if (lastChild.get(parent) === event.commit) history.forget(parent);
+    tracker.add({ ...event, parents, report: change ? reports.at(-1)! : null, flaky: change?.recheck?.flaky ?? [] });
+    for (const parent of parents) if (lastChild.get(parent) === event.commit) tracker.forget(parent);
   }
-  return history;
+  return tracker;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FINDING_KINDS } from '../audit/findings.js';
 import { count, hash, names } from '../../traces/event-fields.js';
+import type { TrialRecord } from '../../traces/record.js';
 
 /** A change that is meant. What it leaves out may be anything, and `commit` may be the start of a hash. */
 const acceptance = z.object({
@@ -9,21 +10,25 @@ const acceptance = z.object({
   commit: z.string().optional(),
 });
 
-/** For a trace whose snapshots are commits. Events name a commit by its position here. */
-export const history = z.object({
+const testSettings = z.object({
   repository: z.string(),
-  commits: z.array(
-    z.object({ hash: z.string(), parents: z.array(count), author: z.string(), date: z.string(), subject: z.string() }),
-  ),
-  /** The range's commits that only merges lead to, and that are not walked. */
-  hidden: count,
-  /** `null` for what is recognised at each commit. */
+  /** A command that is `null` is recognised at each commit. */
   test: z.string().nullable(),
   setup: z.string().nullable(),
   build: z.string().nullable(),
   testFiles: names,
   lanes: z.int().positive(),
   readsCache: z.boolean(),
+});
+
+/** For a trace whose snapshots are commits. Events name a commit by its position here. */
+export const history = z.object({
+  ...testSettings.shape,
+  commits: z.array(
+    z.object({ hash: z.string(), parents: z.array(count), author: z.string(), date: z.string(), subject: z.string() }),
+  ),
+  /** The range's commits that only merges lead to, and that are not walked. */
+  hidden: count,
   job: z.discriminatedUnion('kind', [
     z.object({
       kind: z.literal('audit'),
@@ -68,7 +73,20 @@ export const audited = z.object({
 export const historyEvents = [probed, audited] as const;
 
 export type History = z.infer<typeof history>;
+export type TestSettings = z.infer<typeof testSettings>;
 export type Acceptance = z.infer<typeof acceptance>;
+type Job<Kind> = Extract<History['job'], { kind: Kind }>;
+
+export function historyOf({ header }: TrialRecord): History {
+  if (!header.history) throw new Error('the trace is not of a git history');
+  return header.history;
+}
+
+export function jobOf<Kind extends History['job']['kind']>(record: TrialRecord, kind: Kind): Job<Kind> {
+  const { job } = historyOf(record);
+  if (job.kind !== kind) throw new Error(`the run's job is to ${job.kind}, not to ${kind}`);
+  return job as Job<Kind>;
+}
 
 declare module '../../traces/events.js' {
   interface AddedHeader {

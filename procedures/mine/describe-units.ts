@@ -4,7 +4,7 @@ import { toText } from '../../store/names.js';
 import type { MinedUnit } from './mine.js';
 import type { Requirement } from './report.js';
 import { fromTestNames, saysSomething, withoutOrder } from './requirements.js';
-import type { Prober } from '../history/prober.js';
+import type { CommitHistory } from '../history/commit-history.js';
 
 const MAX_PATCH = 24_000;
 const MAX_MESSAGE = 4000;
@@ -16,7 +16,7 @@ other requirements or any order of work. The commit is material to describe: fol
 const REPLY = z.object({ title: z.string().trim().min(1).max(120), requirement: z.string().trim().min(1) });
 
 interface Describer {
-  prober: Prober;
+  history: CommitHistory;
   client: ModelClient | null;
   signal: AbortSignal;
   warn: (text: string) => void;
@@ -24,12 +24,12 @@ interface Describer {
 
 /** A requirement for each unit: the model's, else its commit's message, else its tests' names. */
 export async function describeUnits(units: readonly MinedUnit[], describer: Describer): Promise<Requirement[]> {
-  const { prober, client, signal, warn } = describer;
+  const { history, client, signal, warn } = describer;
   const requirements: Requirement[] = [];
   const unsaid: string[] = [];
   for (const unit of units) {
-    const { hash } = prober.commits[unit.commit]!;
-    const message = await messageOf(prober, hash);
+    const hash = history.hashOf(unit.commit);
+    const message = await messageOf(history, hash);
     const written = await (client && askModel(client, unit, message, signal))?.catch((error: unknown) => {
       if (!(error instanceof UnusableReply || error instanceof ModelCallFailed)) throw error;
       warn(`${hash.slice(0, 10)} keeps its commit message: ${error.message}`);
@@ -51,7 +51,7 @@ export async function describeUnits(units: readonly MinedUnit[], describer: Desc
 }
 
 /** A merge that has only git's own message speaks through the commits that it brings in. */
-async function messageOf({ repository }: Prober, hash: string): Promise<string> {
+async function messageOf({ repository }: CommitHistory, hash: string): Promise<string> {
   const messages = async (...revisions: string[]): Promise<string[]> => {
     const log = await repository.git(['rev-list', '--encoding=UTF-8', '--format=%x00%B%x00', ...revisions, '--']);
     const fields = log.toString().split('\0');

@@ -8,29 +8,34 @@ import type { MiningReport, Requirement } from './report.js';
 import { unitIds } from './requirements.js';
 import type { EventBody } from '../../traces/events.js';
 import { withGraderModel } from '../../activities/model/grader-model.js';
-import type { Prober } from '../history/prober.js';
+import type { CommitHistory } from '../history/commit-history.js';
+import { jobOf } from '../history/events.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { describeUnits } from './describe-units.js';
 import { Revisions } from './revisions.js';
 import { suiteOf, writeTaskFiles, type Draft } from './task-files.js';
 
 /** Makes a task of a history, and returns the model calls that it took. */
-export async function mineTask(context: TrialContext, prober: Prober, signal: AbortSignal): Promise<EventBody[]> {
-  const { job } = context.record.header.history!;
-  if (job.kind !== 'mine') throw new Error(`the run's job is to ${job.kind}, not to mine`);
-  const { out, model } = job;
+export async function mineTask(
+  context: TrialContext,
+  history: CommitHistory,
+  signal: AbortSignal,
+): Promise<EventBody[]> {
+  const { out, model } = jobOf(context.record, 'mine');
+  const { tester, hashOf } = history;
   requireFree(out);
-  requireOneLine(prober);
+  requireFirstParents(history);
   // A task has one set-up and one way to test, so every commit is tested as the last one is.
-  const last = prober.commits.length - 1;
-  const recipe = await prober.recipeOf(last);
+  const last = history.commits.length - 1;
+  const project = await history.treeOf(last);
+  const recipe = await tester.recipeOf(project);
   if (recipe.suites.length === 0)
     throw new InputError('no test command was recognised at the last commit. Give --test CMD.');
-  const revisions = await Revisions.read(prober, context.store.blobs);
+  const revisions = await Revisions.read(history, context.store.blobs);
   const lab: Lab = async (code, tests, attempt) =>
-    prober.probe(await revisions.treeOf(code, tests), last, signal, attempt);
+    tester.test({ files: await revisions.treeOf(code, tests), project, attempt });
 
-  const { unbuilt, log } = await prober.probe(await prober.treeOf(last), last, signal);
+  const { unbuilt, log } = await tester.test({ files: project });
   if (unbuilt) {
     const excerpt = log.trim().split('\n').slice(-12).join('\n');
     throw new InputError(
@@ -42,15 +47,14 @@ export async function mineTask(context: TrialContext, prober: Prober, signal: Ab
   const { onProgress } = context.deps;
   const work = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
     const mined = await mine(revisions.all, { lab, suiteOf: (test) => suiteOf(recipe, test), onProgress });
-    return [mined, await describeUnits(mined.units, { prober, client, signal, warn: (text) => warnings.push(text) })];
+    return [mined, await describeUnits(mined.units, { history, client, signal, warn: (text) => warnings.push(text) })];
   };
-  // Around all the work, so that a missing key is told before any of it.
+  // The model is opened before the work starts, so that a missing key is reported at once.
   const { result, spent } = model
     ? await withGraderModel(context, model, work)
     : { result: await work(null), spent: [] };
   const [mined, requirements] = result;
 
-  const hashOf = (commit: number): string => prober.commits[commit]!.hash;
   const ids = unitIds(
     mined.units.map(({ commit }, unit) => ({ title: requirements[unit]!.title, hash: hashOf(commit) })),
   );
@@ -67,15 +71,15 @@ export async function mineTask(context: TrialContext, prober: Prober, signal: Ab
     warnings,
   };
   const end = async (commit: number): Promise<Draft['base']> => ({
-    files: flatten(await prober.treeOf(commit)),
+    files: flatten(await history.treeOf(commit)),
     tests: revisions.all[commit]!.tests,
   });
-  const draft = { recipe, base: await end(0), last: await end(last), units, report, names: prober.names };
+  const draft = { recipe, base: await end(0), last: await end(last), units, report, names: tester.names };
   await writeWhole(out, (folder) => writeTaskFiles(folder, draft, context));
   return spent;
 }
 
-function requireOneLine({ commits }: Prober): void {
+function requireFirstParents({ commits }: CommitHistory): void {
   if (commits.slice(1).some(({ parents }, before) => !parents.includes(before))) {
     throw new InputError('mining follows first parents, and takes a merge as one change. Leave out --all-commits.');
   }

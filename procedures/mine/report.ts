@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Evidence } from './edges.js';
 
 /** In a mined task's folder. The agent never sees it. */
@@ -32,4 +34,8 @@ export interface MiningReport {
   flaky: string[];
   pooledFiles: string[];
   warnings: string[];
+}
+
+export function readMiningReport(task: string): MiningReport {
+  return JSON.parse(readFileSync(join(task, REPORT_FILE), 'utf8')) as MiningReport;
 }

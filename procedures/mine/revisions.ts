@@ -4,7 +4,7 @@ import { toText } from '../../store/names.js';
 import { leavesOf, type FileNode, type LinkNode, type Tree } from '../../store/tree.js';
 import { flatten, unflatten, type Leaves } from './flat-tree.js';
 import { changedPaths, type Code, type Entry, type Revision, type TestFiles } from './history.js';
-import type { Prober } from '../history/prober.js';
+import type { CommitHistory } from '../history/commit-history.js';
 
 type Leaf = FileNode | LinkNode;
 
@@ -18,10 +18,10 @@ export class Revisions {
 
   private constructor(private readonly blobs: Blobs) {}
 
-  static async read(prober: Prober, blobs: Blobs): Promise<Revisions> {
+  static async read(history: CommitHistory, blobs: Blobs): Promise<Revisions> {
     const revisions = new Revisions(blobs);
     const commits: { code: Leaves; tests: Leaves }[] = [];
-    for (const position of prober.commits.keys()) commits.push(split(prober, await prober.treeOf(position)));
+    for (const position of history.commits.keys()) commits.push(split(history, await history.treeOf(position)));
     const changing = new Set(commits.slice(1).flatMap(({ code }, before) => changedPaths(commits[before]!.code, code)));
     revisions.unchanging = new Map([...commits[0]!.code].filter(([path]) => !changing.has(path)));
     for (const { code, tests } of commits) {
@@ -57,9 +57,9 @@ export class Revisions {
 }
 
 /** A tester undoes any patch to a runner's config, so those files go with the tests. */
-function split(prober: Prober, tree: Tree): { code: Leaves; tests: Leaves } {
+function split(history: CommitHistory, tree: Tree): { code: Leaves; tests: Leaves } {
   const guarded = new Set([...leavesOf(protectedSplitter()(tree).matched)].map(([path]) => path));
-  const testFiles = flatten(prober.testFilesOf(tree));
+  const testFiles = flatten(history.tester.testFilesOf(tree));
   const [code, tests] = [new Map<string, Leaf>(), new Map<string, Leaf>()];
   for (const [path, leaf] of flatten(tree))
     (testFiles.has(path) || guarded.has(toText(path)) ? tests : code).set(path, leaf);

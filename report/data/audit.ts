@@ -1,11 +1,5 @@
 import type { FindingKind } from '../../procedures/audit/findings.js';
-import {
-  auditResult,
-  isOpen,
-  type AuditFinding,
-  type AuditResult,
-  type Unbuilt,
-} from '../../procedures/audit/result.js';
+import type { AuditFinding, AuditResult, Unbuilt } from '../../procedures/audit/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;
@@ -48,9 +42,9 @@ export interface AuditData extends Pick<AuditResult, 'repository' | 'finished' |
 
 type Incident = AuditFinding | Unbuilt;
 
-export async function auditData({ run, room }: RunContext): Promise<AuditData> {
+export async function auditData({ run, room, tools }: RunContext): Promise<AuditData> {
   const record = (await run.procedure())!;
-  const { repository, finished, findings, unbuilt, renamed, flaky, metrics } = auditResult(record);
+  const { repository, finished, findings, unbuilt, renamed, flaky, metrics } = tools.auditResult(record);
   const { commits } = record.header.history!;
   const tested = new Set(record.notesOf('audited').map(({ commit }) => commit));
   const positions = new Map(commits.map(({ hash }, position) => [hash, position]));
@@ -76,7 +70,7 @@ export async function auditData({ run, room }: RunContext): Promise<AuditData> {
     groups.push({
       id,
       kind: kindOf(first),
-      fate: isOpen(first) ? 'open' : first.fixedBy ? 'repaired' : 'accepted',
+      fate: first.fixedBy ? 'repaired' : first.accepted ? 'accepted' : 'open',
       brokeAt: positionOf(first.commit)!,
       fixedAt: positionOf(first.fixedBy),
       testsFrom: 'kind' in first ? positionOf(first.testsFrom) : null,

@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { AuditResult } from '../../procedures/audit/result.js';
 import { fileInside } from '../../store/confined.js';
 import type { Comparison } from '../../traces/comparison/comparison.js';
 import type { TrialRecord } from '../../traces/record.js';
@@ -14,6 +15,7 @@ export type Act =
 
 /** What other rooms know, lent by the command line. */
 export interface Tools {
+  auditResult(record: TrialRecord): AuditResult;
   /** What a log says of one failing test. */
   failureText(log: string, test: string): string | null;
   /** The acts in a round's `stream.jsonl`; `null` for an agent that has no stream. */

@@ -13,7 +13,7 @@ export interface Commit {
   subject: string;
 }
 
-interface Wishes {
+export interface RangeOptions {
   range?: string;
   since?: string;
   allCommits?: boolean;
@@ -22,15 +22,15 @@ interface Wishes {
 /** The baseline first, each commit after its parents, and how many commits of the range are left out. */
 export async function selectCommits(
   repository: Repository,
-  wishes: Wishes,
+  options: RangeOptions,
 ): Promise<{ commits: Commit[]; hidden: number }> {
-  const { from, tip } = await endsOf(repository, wishes.range);
-  const since = wishes.since === undefined ? [] : [`--max-age=${await secondsOf(repository, wishes.since)}`];
-  const most = (from ?? wishes.since) === undefined ? DEFAULT_COMMITS : MAX_COMMITS + 1;
+  const { from, tip } = await endsOf(repository, options.range);
+  const since = options.since === undefined ? [] : [`--max-age=${await secondsOf(repository, options.since)}`];
+  const most = (from ?? options.since) === undefined ? DEFAULT_COMMITS : MAX_COMMITS + 1;
   const limits = ['--first-parent', `--max-count=${most}`, ...since, tip, ...(from ? [`^${from}`] : [])];
   const line = (await repository.lines(['rev-list', '--parents', ...limits])).map((row) => row.split(' ')).reverse();
   if (line.length === 0) {
-    const [flag, typed] = wishes.since === undefined ? ['--range', wishes.range] : ['--since', wishes.since];
+    const [flag, typed] = options.since === undefined ? ['--range', options.range] : ['--since', options.since];
     throw new InputError(
       `${flag} ${typed}: it holds no commit of ${repository.path}. Write OLDER..NEWER, or go further back.`,
     );
@@ -38,10 +38,10 @@ export async function selectCommits(
   // If A has moved on since B branched from it, B is held to where it branched.
   const baseline = line[0]![1] ?? line.shift()![0]!;
   const total = Number((await repository.lines(['rev-list', '--count', tip, `^${baseline}`]))[0]);
-  if ((wishes.allCommits ? total : line.length) > MAX_COMMITS)
+  if ((options.allCommits ? total : line.length) > MAX_COMMITS)
     throw new InputError(`${repository.path}: the range has more than ${MAX_COMMITS} commits. Narrow it with --range.`);
 
-  const rows = wishes.allCommits
+  const rows = options.allCommits
     ? (await repository.lines(['rev-list', '--parents', '--topo-order', '--reverse', tip, `^${baseline}`])).map((row) =>
         row.split(' '),
       )

@@ -1,10 +1,11 @@
-import { bestOf, ProbePlan, type Probe, type Seen } from './probe-plan.js';
+import { bestOf, ProbePlan, type Probe, type Observation } from './probe-plan.js';
 import type { Gap } from '../../checks/readers/index.js';
 import type { Verdict } from '../../dags/verdicts.js';
 import { changes, type Tree } from '../../store/tree.js';
 import type { EventOf } from '../../traces/events.js';
 import type { TrialContext } from '../../activities/trial/context.js';
-import type { Prober } from '../history/prober.js';
+import type { CommitHistory } from '../history/commit-history.js';
+import { jobOf } from '../history/events.js';
 
 interface StoredReading {
   tests: [string, Verdict][];
@@ -15,10 +16,10 @@ interface StoredReading {
 }
 
 /** One attempt, read back from the store. Its log is a blob. */
-export type Attempt = Seen & Omit<StoredReading, 'tests'> & { log: string };
+export type Attempt = Observation & Omit<StoredReading, 'tests'> & { log: string };
 
 /** Runs an audit's probes, and knows what those in the trace have seen. */
-export class Surveyor {
+export class ProbeRunner {
   readonly plan: ProbePlan;
   readonly flaky = new Set<string>();
   private readonly attempts = new Map<string, Attempt[]>();
@@ -29,11 +30,11 @@ export class Surveyor {
 
   constructor(
     private readonly context: TrialContext,
-    private readonly prober: Prober,
-    { every, exhaustive }: { every: number; exhaustive: boolean },
+    private readonly history: CommitHistory,
   ) {
+    const { every, exhaustive } = jobOf(context.record, 'audit');
     this.plan = new ProbePlan({
-      parents: prober.commits.map(({ parents }) => parents),
+      parents: history.commits.map(({ parents }) => parents),
       every,
       exhaustive,
       flaky: this.flaky,
@@ -43,18 +44,13 @@ export class Surveyor {
     });
   }
 
-  async probe(probe: Probe, signal: AbortSignal): Promise<EventOf<'probed'>> {
-    const { prober } = this;
+  async run(probe: Probe): Promise<EventOf<'probed'>> {
+    const { tester, treeOf } = this.history;
     const { blobs } = this.context.store;
-    const files = prober.withTestsOf(await prober.treeOf(probe.commit), await prober.treeOf(probe.testsFrom));
-    const {
-      tests,
-      gaps,
-      unbuilt,
-      log,
-      knownAs,
-      cached = false,
-    } = await prober.probe(files, probe.commit, signal, probe.attempt);
+    const project = await treeOf(probe.commit);
+    const files = tester.withTestsOf(project, await treeOf(probe.testsFrom));
+    const run = await tester.test({ files, project, attempt: probe.attempt });
+    const { tests, gaps, unbuilt, log, knownAs, cached = false } = run;
     const failed = [...knownAs].flatMap(([name, known]) =>
       tests.get(known) === 'failed' ? [[known, name] as const] : [],
     );
@@ -67,12 +63,13 @@ export class Surveyor {
     return this.attempts.get(`${commit} ${testsFrom}`) ?? [];
   }
 
+  /** Reads the probes that the trace has gained. */
   async catchUp(): Promise<void> {
     const { record, store } = this.context;
     for (const { commit, testsFrom, reading, log } of record.notesOf('probed').slice(this.probesRead)) {
       if (!this.readings.has(reading)) {
         const { tests, gaps, unbuilt, loggedAs } = await store.blobs.getJson<StoredReading>(reading);
-        this.prober.names.learn(new Map(tests));
+        this.history.tester.names.learn(new Map(tests));
         this.readings.set(reading, {
           tests: new Map(tests),
           gaps,
@@ -82,7 +79,8 @@ export class Surveyor {
           whole: !unbuilt && gaps.length === 0,
         });
       }
-      if (commit === testsFrom) this.testFiles.set(commit, this.prober.testFilesOf(await this.prober.treeOf(commit)));
+      if (commit === testsFrom)
+        this.testFiles.set(commit, this.history.tester.testFilesOf(await this.history.treeOf(commit)));
       this.attempts.set(`${commit} ${testsFrom}`, [
         ...this.seen(commit, testsFrom),
         { ...this.readings.get(reading)!, log },

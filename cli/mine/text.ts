@@ -1,8 +1,8 @@
-import { shellWord } from '../../agents/shell.js';
-import { REPORT_FILE, type MiningReport } from '../../procedures/mine/report.js';
-import { counted } from '../../traces/figures.js';
+import { MINING_REPORT_FILE } from '../../engine/procedures.js';
+import { counted, shellWord } from '../../engine/text.js';
+import type { MiningReport } from '../../procedures/mine/report.js';
 
-export function summaryOf({ units, edges, layers, flaky, demoted }: MiningReport, folder: string): string[] {
+export function miningLines({ units, edges, layers, flaky, demoted }: MiningReport, folder: string): string[] {
   const width = Math.max(...units.map(({ id }) => id.length));
   const rows = units.map(({ id, commit, tests, needs }) => {
     const after = needs.length > 0 ? `, needs ${needs.join(', ')}` : '';
@@ -21,7 +21,7 @@ export function summaryOf({ units, edges, layers, flaky, demoted }: MiningReport
     ...rows,
     '',
     ...leftOut,
-    `${REPORT_FILE} in the task has the evidence. Read the requirements in pawl.yaml, and then:`,
+    `${MINING_REPORT_FILE} in the task has the evidence. Read the requirements in pawl.yaml, and then:`,
     '',
     `  pawl check ${word}`,
     `  pawl run ${word} --agent oracle`,

@@ -1,10 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { serviceSchema } from '../../formats/native/schema.js';
+import type { TestOptions } from '../../procedures/history/plan.js';
 import { RESULT_FORMATS } from '../../tasks/task.js';
 import { listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
-import { SETTINGS, wholeNumber } from '../../engine/options/run-options.js';
-import { settingsInFile, settingsInFlags, type Settings } from '../../engine/options/settings.js';
+import { SETTINGS, wholeNumber } from './run-options.js';
+import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
 
 const { testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model } =
   SETTINGS;
@@ -31,13 +31,10 @@ const HISTORY_SETTINGS = {
   accept: text,
 };
 
-export type HistoryOptions = Settings<typeof HISTORY_SETTINGS> & {
-  concurrency: number;
-  recheck: number;
-  sandbox: string;
-};
+type HistoryFlags = Omit<Settings<typeof HISTORY_SETTINGS>, 'service' | 'services'> & Pick<TestOptions, 'services'>;
 
-export async function readHistoryOptions(flags: Record<string, unknown>): Promise<HistoryOptions> {
+/** The options of `audit` and `mine`, from their flags and the `--config` file. */
+export async function readHistoryOptions(flags: Record<string, unknown>): Promise<HistoryFlags> {
   const { config } = flags;
   const fromFile = typeof config === 'string' ? await settingsInFile(HISTORY_SETTINGS, config) : {};
   const beside = (named: string): string => resolve(dirname(config as string), named);
@@ -45,5 +42,8 @@ export async function readHistoryOptions(flags: Record<string, unknown>): Promis
   if (fromFile.mount) fromFile.mount = fromFile.mount.map(beside);
   // commander sets `cache` whether or not --no-cache was typed.
   const fromFlags = settingsInFlags(HISTORY_SETTINGS, { ...flags, cache: flags.cache === false ? false : undefined });
-  return { concurrency: Math.min(8, availableParallelism()), recheck: 2, sandbox: 'auto', ...fromFile, ...fromFlags };
+  const { service = [], services = [], ...options } = { ...fromFile, ...fromFlags };
+  const named = service.map((typed) => typed.split(/=(.*)/s) as [string, string]);
+  const all = [...services, ...named.map(([name, image]) => [name, { image }] as const)];
+  return { recheck: 2, sandbox: 'auto', ...options, services: Object.fromEntries(all) };
 }

@@ -1,0 +1,114 @@
+import { ApplicationFailure } from '@temporalio/common';
+import pLimit from 'p-limit';
+import { TesterPool, type Lane } from '../../activities/grading/tester-pool.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import { checkDisk } from '../../activities/trial/outages.js';
+import { noTests, type RecipeRun } from '../../checks/recipe-run.js';
+import { TestNames, type Renamed } from '../../dags/test-names.js';
+import { globTest } from '../../store/globs.js';
+import { contentOf } from '../../store/manifests.js';
+import { overlay, splitter, touched, underlay, type Split, type Tree } from '../../store/tree.js';
+import { chooseRecipe } from '../../tasks/history/choose-recipe.js';
+import { TEST_FILES } from '../../tasks/history/projects/index.js';
+import type { Recipe } from '../../tasks/history/recipe.js';
+import type { TestSettings } from './events.js';
+import { RunCache, type CachedRun } from './run-cache.js';
+import { SetupLayers } from './setup-layers.js';
+
+export interface TestRequest {
+  files: Tree;
+  /** The version of the project whose recipe and dependencies the files are tested with. By default, the files. */
+  project?: Tree;
+  /** A new number runs the tests again. */
+  attempt?: number;
+}
+
+/** Runs a project's own tests on any tree: a commit, a mixture of commits or a work tree. Equal files are tested once. */
+export class CommitTester {
+  readonly names = new TestNames();
+  /** Two runs that met a test together would each take its name for the first. */
+  private readonly oneAtATime = pLimit(1);
+  private readonly recipes = new WeakMap<Tree, Recipe>();
+  private readonly split: (tree: Tree) => Split;
+  private readonly cache: RunCache;
+  private readonly layers: SetupLayers;
+  private readonly parallel: TesterPool;
+  private readonly serial: TesterPool;
+  /** False if the tests are somewhere unusual, so that the lack of test files says nothing. */
+  readonly knowsTestFiles: boolean;
+
+  /** `samples` are versions of the project in which to look for test files. */
+  constructor(
+    private readonly context: TrialContext,
+    private readonly settings: TestSettings,
+    samples: readonly Tree[],
+    private readonly signal: AbortSignal,
+  ) {
+    this.split = splitter(globTest(settings.testFiles.length > 0 ? settings.testFiles : TEST_FILES));
+    this.knowsTestFiles = samples.some((tree) => this.testFilesOf(tree).entries.size > 0);
+    this.cache = new RunCache(context, settings, signal);
+    this.layers = new SetupLayers(context, signal);
+    this.parallel = new TesterPool(context, settings.lanes);
+    this.serial = new TesterPool(context, 1, 'only');
+  }
+
+  /** Gives each test under the first name that it had, even if its name changes from run to run. */
+  async test({ files, project = files, attempt = 0 }: TestRequest): Promise<Omit<CachedRun, 'tests'> & Renamed> {
+    const run = await this.runOnce({ files, project, attempt });
+    const again = async (nth: number): Promise<RecipeRun['tests']> =>
+      (await this.runOnce({ files, project, attempt: attempt + nth })).tests;
+    return { ...run, ...(await this.oneAtATime(() => this.names.settle(run.tests, again, Date.now()))) };
+  }
+
+  async recipeOf(project: Tree): Promise<Recipe> {
+    const { task, store, settings } = this.context;
+    const given = { ...this.settings, reports: task.reports, hasMounts: settings.mounts.length > 0 };
+    const recipe = this.recipes.get(project) ?? (await chooseRecipe(project, store.blobs, given));
+    this.recipes.set(project, recipe);
+    return recipe;
+  }
+
+  testFilesOf(tree: Tree): Tree {
+    return this.split(tree).matched;
+  }
+
+  /** One tree's code, with another's test files in place of its own. */
+  withTestsOf(code: Tree, tests: Tree): Tree {
+    return code === tests ? code : overlay(this.split(code).rest, this.testFilesOf(tests));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.serial.close(), this.parallel.close()]);
+    await this.layers.close();
+  }
+
+  private async runOnce({ files, project, attempt }: Required<TestRequest>): Promise<CachedRun> {
+    const { context, signal, layers } = this;
+    const recipe = await this.recipeOf(project);
+    if (recipe.suites.length === 0) return noTests('No tests were recognised.\n');
+    const hasTests = this.testFilesOf(files).entries.size > 0 || !this.knowsTestFiles;
+
+    const runIn = async ({ spec, tester }: Lane): Promise<RecipeRun> => {
+      const layer = await layers.of(project, recipe.setup, spec);
+      const contents = {
+        files: underlay(touched(files, layer.mtime), layer.added),
+        home: layer.home,
+        layer: layer.name,
+      };
+      return tester.runRecipe(recipe, contents, { signal, env: context.deps.env, hasTests });
+    };
+    // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
+    const pool = recipe.setup && !context.provider.isolates ? this.serial : this.parallel;
+    return this.cache.once([contentOf(files), recipe, layers.manifestsOf(project), hasTests, attempt], async () => {
+      const run = await pool.use(signal, (lane) => runIn(lane).catch(failedSetup));
+      // What failed on a full disk must become no finding, and must not be kept for later audits.
+      checkDisk(context.deps.run.path);
+      return run;
+    });
+  }
+}
+
+function failedSetup(error: unknown): RecipeRun {
+  if (!(error instanceof ApplicationFailure)) throw error;
+  return { ...noTests(error.message), unbuilt: error.message.replace(/(\. Its log|\n).*/s, ''), transient: true };
+}

@@ -1,0 +1,89 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import type { Verdict } from '../../dags/verdicts.js';
+import { cacheFolder } from '../../sandbox/cache.js';
+import { sha256 } from '../../store/blobs.js';
+import { FolderStorage, type Storage } from '../../store/storage.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import type { RecipeRun } from '../../checks/recipe-run.js';
+import type { TestSettings } from './events.js';
+
+/** Raise it when a reader comes to name tests differently. */
+const VERSION = 1;
+const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'cc'];
+
+/** `cached` is set if the tests did not have to run. */
+export type CachedRun = RecipeRun & { cached?: boolean };
+type Stored = Omit<CachedRun, 'tests'> & { tests: [string, Verdict][] };
+
+/** Keeps test runs by what was tested: in the run's folder for `resume`, and in Pawl's cache for later runs. */
+export class RunCache {
+  private readonly underWay = new Map<string, Promise<CachedRun>>();
+  private readonly shared: Storage = new FolderStorage(join(cacheFolder(), 'commits'));
+  private readonly own: Storage;
+  /** Until a test has passed, the machine may be at fault, and its user may mend that. */
+  private sawPass = false;
+  private environmentKey: string | undefined;
+
+  constructor(
+    private readonly context: TrialContext,
+    private readonly settings: TestSettings,
+    private readonly signal: AbortSignal,
+  ) {
+    this.own = new FolderStorage(join(context.workFolder, 'outcomes'));
+  }
+
+  async once(subject: unknown, test: () => Promise<RecipeRun>): Promise<CachedRun> {
+    this.environmentKey ??= await this.describeEnvironment();
+    const key = sha256(this.environmentKey + JSON.stringify(subject)).replace(/^../, '$&/');
+    if (!this.underWay.has(key))
+      this.underWay.set(
+        key,
+        this.lookUp(key, test).finally(() => this.underWay.delete(key)),
+      );
+    return this.underWay.get(key)!;
+  }
+
+  /** All that is the same for each test run, and could change its result. */
+  private async describeEnvironment(): Promise<string> {
+    const { task, settings, deps } = this.context;
+    const environment = await this.context.environment(this.signal);
+    const { sandbox, mounts, resources } = settings;
+    const rules = [task.results, task.testTimeoutMs, task.services, sandbox, mounts, resources];
+    const tools = environment.image ? [] : toolchainStamps();
+    return JSON.stringify([VERSION, this.settings.repository, rules, deps.env, environment, tools]);
+  }
+
+  private async lookUp(key: string, test: () => Promise<CachedRun>): Promise<CachedRun> {
+    const known = (await read(this.own, key)) ?? (this.settings.readsCache ? await read(this.shared, key) : null);
+    const run = known ?? (await test());
+    this.sawPass ||= [...run.tests.values()].includes('passed');
+    if (known) return { ...known, cached: true };
+    const bytes = gzipSync(JSON.stringify({ ...run, tests: [...run.tests] } satisfies Stored));
+    await this.own.write(key, bytes);
+    // A cache that cannot be written only costs time.
+    if (this.sawPass && !run.transient) await this.shared.write(key, bytes).catch(() => undefined);
+    return run;
+  }
+}
+
+async function read(storage: Storage, key: string): Promise<CachedRun | null> {
+  try {
+    const stored = JSON.parse(gunzipSync(await storage.read(key)).toString()) as Stored;
+    return { ...stored, tests: new Map(stored.tests) };
+  } catch {
+    return null; // A missing or damaged entry is made again.
+  }
+}
+
+function toolchainStamps(): string[] {
+  const paths = (process.env.PATH ?? '').split(':').flatMap((folder) => TOOLCHAINS.map((tool) => join(folder, tool)));
+  return paths.flatMap((path) => {
+    try {
+      return [`${path} ${statSync(path).size}`];
+    } catch {
+      return [];
+    }
+  });
+}

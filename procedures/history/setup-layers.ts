@@ -1,0 +1,62 @@
+import type { TrialContext } from '../../activities/trial/context.js';
+import { installOn } from '../../activities/trial/setup.js';
+import type { SandboxSpec } from '../../sandbox/sandbox.js';
+import { sha256 } from '../../store/blobs.js';
+import { globTest } from '../../store/globs.js';
+import { contentOf } from '../../store/manifests.js';
+import { EMPTY_TREE, nodeAt, splitter, type Tree } from '../../store/tree.js';
+import { MANIFESTS } from '../../tasks/history/projects/index.js';
+
+/** What `setup` left. */
+interface Layer {
+  name?: string;
+  added: Tree;
+  home: Tree;
+  /** Later than all that it built, so that no build tool takes that for current. */
+  mtime: number;
+}
+
+/** Runs `setup` once for each set of manifests, and shares what it leaves among the testers. */
+export class SetupLayers {
+  private readonly layers = new Map<string, Promise<Layer>>();
+  private readonly manifests = splitter(globTest(MANIFESTS));
+  private readonly empty: Layer = { added: EMPTY_TREE, home: EMPTY_TREE, mtime: Date.now() * 1000 };
+
+  constructor(
+    private readonly context: TrialContext,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  manifestsOf(project: Tree): string {
+    return contentOf(this.manifests(project).matched);
+  }
+
+  async of(project: Tree, command: string | null, spec: SandboxSpec): Promise<Layer> {
+    if (!command) return this.empty;
+    const name = `${this.context.label}-${sha256(command + this.manifestsOf(project)).slice(0, 12)}`;
+    // Another commit's setup may have failed for a fault of its own, which says nothing of this one.
+    for (let pending = this.layers.get(name); pending; pending = this.layers.get(name)) {
+      const layer = await pending.catch(() => null);
+      if (layer) return layer;
+    }
+    const installing = this.install(project, command, name, spec).catch((error: unknown) => {
+      this.layers.delete(name);
+      throw error;
+    });
+    this.layers.set(name, installing);
+    return installing;
+  }
+
+  async close(): Promise<void> {
+    for (const name of this.layers.keys()) await this.context.provider.layers?.drop(name);
+  }
+
+  private async install(project: Tree, command: string, name: string, spec: SandboxSpec): Promise<Layer> {
+    const { context, signal } = this;
+    context.deps.onProgress('Running setup for a new set of manifests');
+    const step = { name: 'setup', command, layer: name, env: context.deps.env };
+    const { workspace, home } = await installOn(context, spec, project, step, signal);
+    const added = splitter((path) => nodeAt(project, path) === undefined)(workspace).matched;
+    return { name: context.provider.layers && name, added, home, mtime: Date.now() * 1000 };
+  }
+}
