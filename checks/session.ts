@@ -42,10 +42,19 @@ export class CommandSession implements TestSession {
     private readonly commands: TestCommands,
   ) {}
 
+  /** Gives `null` if the task has no build. */
+  async runBuild(): Promise<CommandRun | null> {
+    return this.task.build === null ? null : (this.built ??= this.commands.build(this.task.build));
+  }
+
+  runSuite(): Promise<CommandRun> {
+    return (this.suite ??= this.commands.test(this.task.suite!, ''));
+  }
+
   /** What every unit gets if the build fails. */
   async buildFailure(): Promise<UnitRun | null> {
-    const build = this.task.build === null ? null : await (this.built ??= this.commands.build(this.task.build));
-    const broken = build && (build.cutOff ?? exitFault(build));
+    const build = await this.runBuild();
+    const broken = build && faultOf(build);
     if (!broken) return null;
     return { report: { tests: new Map(), fault: `the build ${broken}` }, log: { name: BUILD_LOG, text: build.log } };
   }
@@ -54,7 +63,7 @@ export class CommandSession implements TestSession {
     const failure = await this.buildFailure();
     if (failure) return failure;
     if (unit.test === null) {
-      const run = await (this.suite ??= this.commands.test(this.task.suite!, ''));
+      const run = await this.runSuite();
       return { report: suiteReport(run, unit.match), log: { name: 'suite', text: run.log } };
     }
     const run = await this.commands.test(unit.test, unit.id);
@@ -67,7 +76,7 @@ function ownReport(run: CommandRun): UnitReport {
   const { reading, cutOff } = run;
   const tests = reading?.tests ?? new Map<string, never>();
   if (cutOff) return { tests, fault: `the command ${cutOff}` };
-  const exit = exitFault(run);
+  const exit = faultOf(run);
   if (!reading) return { tests, fault: exit ? `the command ${exit}, and ${NOTHING_READ}` : NOTHING_READ };
   return { tests, fault: reading.gaps[0]?.reason ?? (exit && `the command ${exit}`) };
 }
@@ -83,6 +92,7 @@ function suiteReport({ reading, cutOff }: CommandRun, globs: string[]): UnitRepo
   return { tests, fault: gap?.reason ?? (tests.size === 0 ? 'no test of the suite matches it' : null) };
 }
 
-function exitFault({ exitCode }: CommandRun): string | null {
-  return exitCode === 0 ? null : `exited with code ${exitCode}`;
+/** Why a command failed, or `null` if it did not. */
+export function faultOf({ cutOff, exitCode }: CommandRun): string | null {
+  return cutOff ?? (exitCode === 0 ? null : `exited with code ${exitCode}`);
 }

@@ -3,7 +3,10 @@ import pLimit from 'p-limit';
 import { TesterPool, type Lane } from '../../activities/grading/tester-pool.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { checkDisk } from '../../activities/trial/outages.js';
-import { noTests, type RecipeRun } from '../../checks/recipe-run.js';
+import { noTests, runSuites, type RecipeRun } from '../../checks/recipe-run.js';
+import { CommandSession } from '../../checks/session.js';
+import { TestCommands } from '../../checks/test-command.js';
+import type { TaskSpec } from '../../tasks/task.js';
 import { TestNames, type Renamed } from '../../dags/test-names.js';
 import { globTest } from '../../store/globs.js';
 import { contentOf } from '../../store/manifests.js';
@@ -95,7 +98,11 @@ export class CommitTester {
         home: layer.home,
         layer: layer.name,
       };
-      return tester.runRecipe(recipe, contents, { signal, env: context.deps.env, hasTests });
+      return tester.withSandbox(contents, (sandbox) => {
+        const sessionWith = (task: TaskSpec): CommandSession =>
+          new CommandSession(task, new TestCommands(task, sandbox, spec.folder, signal, context.deps.env));
+        return runSuites(recipe, (commands) => sessionWith({ ...context.task, ...commands }), hasTests);
+      });
     };
     // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
     const pool = recipe.setup && !context.provider.isolates ? this.serial : this.parallel;
