@@ -1,4 +1,4 @@
-// Records the workflow histories that workflows/replay.test.ts replays. Run it only when a change to the workflows is
+// Records the workflow histories that workflows/replay.integration.test.ts replays. Run it only when a change is
 // meant to break the runs that are in flight on a fleet.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
