@@ -78,9 +78,7 @@ export function createActivities(registry: TrialRegistry): Activities {
     const { cancellationSignal } = Context.current();
     // A run that cannot be opened must leave nothing in the registry.
     await runOf(address);
-    return registry.visit(address, (runtime) =>
-      despiteOutages(runtime.context, cancellationSignal, () => work(runtime)),
-    );
+    return registry.use(address, (runtime) => despiteOutages(runtime.context, cancellationSignal, () => work(runtime)));
   }
 
   return {

@@ -34,7 +34,7 @@ export function isParallelLoop(name: unknown): boolean {
   return LOOPS.some((loop) => loop === name && LOOP_TRAITS[loop].isParallel);
 }
 
-/** The most rounds that a trial may play. 0 is no limit. */
+/** The most rounds that a trial may have. 0 is no limit. */
 export function roundLimit({ loop, rounds }: { loop: Loop; rounds: number }): number {
   return LOOP_TRAITS[loop].hasOneRound ? 1 : rounds;
 }

@@ -56,7 +56,7 @@ export function reasonToGiveUp(tries: number, idleTries: number, limits: Limits)
   return limits.rounds > 0 && tries >= limits.rounds ? 'rounds' : null;
 }
 
-/** For a loop whose tries are rounds, one after another. It always plays the first. */
+/** For a loop whose tries are rounds, one after another. It always runs the first. */
 export function stopAfterRound(standing: Standing, limits: Limits, resolved = false): Stop | null {
   const { round, rounds, idleRounds } = standing;
   if (rounds === 0 || round) return null;

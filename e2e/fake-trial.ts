@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TrialContext } from '../activities/trial/context.js';
+import { native } from '../formats/native/index.js';
 import { makePlaces } from '../sandbox/sandbox.js';
 import { contentOf } from '../store/manifests.js';
 import { EMPTY_TREE, leavesOf, treeOf } from '../store/tree.js';
@@ -9,7 +10,7 @@ import { scratch } from './scratch.js';
 
 const ADDRESS = 'trials/task/1';
 
-/** A sandbox that runs no command. `agent` plays the agent's process, and gives its exit code. */
+/** A sandbox that runs no command. `agent` stands in for the agent's process, and gives its exit code. */
 function fakeProvider(agent) {
   const open = async ({ folder }) => {
     const places = makePlaces(folder);
@@ -23,8 +24,8 @@ function fakeProvider(agent) {
   return { name: 'fake', isolates: true, open, prepare: async () => ({}), reap: async () => {} };
 }
 
-/** A trial at checkpoint 0, with a real store and trace, for unit tests. Its units are `a` and `b`. */
-export async function fakeTrial({ files = {}, settings = {}, agent = () => 0 }) {
+/** A trial at checkpoint 0, with a real store and trace, for unit tests. Its units are `a` and `b`, and `needs` may link them. */
+export async function fakeTrial({ files = {}, settings = {}, agent = () => 0, needs = {}, verdicts = [] }) {
   const run = new RunFolder(scratch({}));
   const { blobs, trees } = run.store;
   const trace = run.trace(ADDRESS);
@@ -42,7 +43,7 @@ export async function fakeTrial({ files = {}, settings = {}, agent = () => 0 }) 
     return files;
   };
 
-  const units = ['a', 'b'].map((id) => ({ id, requirement: `Build ${id}.`, needs: [], tested: true }));
+  const units = ['a', 'b'].map((id) => ({ id, requirement: `Build ${id}.`, needs: needs[id] ?? [], tested: true }));
   const task = { id: 'task', format: 'pawl', instruction: '', category: null, tags: [], units };
   const stored = await blobs.putJson({ ...task, ignore: [], protect: [], services: {}, gold: [], setup: null });
   const limits = { rounds: 0, agentTimeMs: 60_000, roundTimeMs: null, pollMs: 0, recheck: 0 };
@@ -59,11 +60,12 @@ export async function fakeTrial({ files = {}, settings = {}, agent = () => 0 }) 
     },
     { type: 'prepared', workspace: start, home: empty },
     { type: 'snapshot', trigger: 'start', tree: start, content: contentOf(await tree(files)) },
-    { type: 'checkpoint', checkpoint: 0, parent: null, snapshot: 2, units: [], protectedChanges: [] },
+    { type: 'checkpoint', checkpoint: 0, parent: null, snapshot: 2, units: verdicts, protectedChanges: [] },
   ]);
   const deps = {
     run,
     sandboxes: [fakeProvider(agent)],
+    formats: [native],
     env: {},
     hostEnv: {},
     taskFolders: [],

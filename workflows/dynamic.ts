@@ -5,29 +5,29 @@ import { fromJsonPages } from '../dags/pages.js';
 import type { Job } from '../dags/standing.js';
 import type { JobVerdict, Stop } from '../dags/steps.js';
 import { stopReason } from '../dags/stop-rules.js';
-import { playRound, testNextSnapshot, watchAgent } from './round.js';
+import { runRound, testNextSnapshot, watchAgent } from './round.js';
 import { together } from './together.js';
-import { StartAfresh, type Trial } from './trial-state.js';
+import { ContinueAsNew, type Trial } from './trial-state.js';
 
 /** A planning round, and then agents side by side, each with one ready unit. Their work is merged one job at a time. */
-export async function playInParallel(trial: Trial, { noMoreTime = false } = {}): Promise<Stop> {
+export async function runInParallel(trial: Trial, { noMoreTime = false } = {}): Promise<Stop> {
   const { standing, rules } = trial;
-  if (standing.round || (rules.routing.byPlan && standing.rounds === 0)) await playRound(trial, { noMoreTime });
+  if (standing.round || (rules.routing.byPlan && standing.rounds === 0)) await runRound(trial, { noMoreTime });
   const taken = new Set<Job>();
   let stop: Stop | undefined;
 
   const untaken = (): Job | undefined => standing.jobs.find((job) => job.stage === 'working' && !taken.has(job));
-  const playJobs = async (): Promise<void> => {
+  const runJobs = async (): Promise<void> => {
     while (!stop) {
       await condition(() => stop !== undefined || untaken() !== undefined);
       const job = untaken();
       if (!job) continue;
       taken.add(job);
-      await playJob(trial, job.round, noMoreTime ? 0 : job.allowanceMs);
+      await runJob(trial, job.round, noMoreTime ? 0 : job.allowanceMs);
     }
   };
   const dispatchJobs = async (): Promise<void> => void (stop = await dispatch(trial, noMoreTime));
-  await together(dispatchJobs, ...Array.from({ length: rules.concurrency }, () => playJobs));
+  await together(dispatchJobs, ...Array.from({ length: rules.concurrency }, () => runJobs));
   return stop!;
 }
 
@@ -54,14 +54,14 @@ async function dispatch(trial: Trial, noMoreTime: boolean): Promise<Stop> {
       backlog.open(round, unit);
     } else await mergeNextJob(trial, backlog);
   }
-  throw new StartAfresh();
+  throw new ContinueAsNew();
 }
 
 /** A job's round has a trace of its own, so it is watched, suspended and resumed as any round is. */
-async function playJob(trial: Trial, round: number, allowanceMs: number): Promise<void> {
+async function runJob(trial: Trial, round: number, allowanceMs: number): Promise<void> {
   const own = await trial.ofJob(round);
   await watchAgent(own, allowanceMs, () => own.historyIsLong);
-  if (!own.standing.round?.exited) throw new StartAfresh();
+  if (!own.standing.round?.exited) throw new ContinueAsNew();
   await trial.record(...(await trial.activities.endJob(trial.address, round)));
 }
 

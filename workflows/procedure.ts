@@ -1,5 +1,5 @@
 import { inLanes } from './lanes.js';
-import { StartAfresh, type Trial } from './trial-state.js';
+import { ContinueAsNew, type Trial } from './trial-state.js';
 
 /** Runs a procedure's steps, a few at a time, until it has no more. */
 export async function runProcedure(trial: Trial): Promise<void> {
@@ -8,6 +8,6 @@ export async function runProcedure(trial: Trial): Promise<void> {
     const steps = await activities.nextSteps(address);
     if (steps.length === 0) return trial.record({ type: 'ended', stop: 'finished' });
     await inLanes(rules.concurrency, steps, async (step) => trial.record(...(await activities.runStep(address, step))));
-    if (trial.historyIsLong) throw new StartAfresh();
+    if (trial.historyIsLong) throw new ContinueAsNew();
   }
 }

@@ -2,10 +2,10 @@ import { condition } from '@temporalio/workflow';
 import { nextSnapshot } from '../dags/standing.js';
 import { roundAllowanceMs } from '../dags/stop-rules.js';
 import { together } from './together.js';
-import { StartAfresh, type Trial } from './trial-state.js';
+import { ContinueAsNew, type Trial } from './trial-state.js';
 
-/** Plays the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
-export async function playRound(trial: Trial, { noMoreTime = false } = {}): Promise<void> {
+/** Runs the next round, or carries on the open one. Its snapshots are tested while the agent goes on. */
+export async function runRound(trial: Trial, { noMoreTime = false } = {}): Promise<void> {
   const { address, activities, standing, rules } = trial;
   if (!standing.round) await trial.record({ type: 'round-started', round: standing.rounds + 1 });
   const round = standing.round!;
@@ -22,12 +22,12 @@ export async function playRound(trial: Trial, { noMoreTime = false } = {}): Prom
   };
 
   await together(() => watchAgent(trial, allowanceMs, () => testerHasLeft), testSnapshots);
-  if (trial.historyIsLong) throw new StartAfresh();
+  if (trial.historyIsLong) throw new ContinueAsNew();
   if (trial.mustRollBack) await trial.rewind(await activities.rollBack(address));
   await trial.record({ type: 'round-ended' });
 }
 
-/** Starts the open round's agent unless it is running, and records what is seen of it until it exits. */
+/** Starts the open round's agent unless it is running, and records its events until it exits. */
 export async function watchAgent(trial: Trial, allowanceMs: number, mustLeave: () => boolean): Promise<void> {
   const { address, activities, standing } = trial;
   for (const round = standing.round!; !round.exited && !mustLeave();) {

@@ -18,7 +18,7 @@ const TRIALS_PER_EXECUTION = 2500;
 export interface RunOrder {
   /** Where the run's store is. */
   run: string;
-  /** The trials that are still to be played. */
+  /** The trials that are still to be run. */
   trials: string[];
   concurrency: number;
   fleet?: Fleet;
@@ -35,21 +35,21 @@ export interface RunEnding {
 /** Ends the run for good, and scores what there is. Cancelling the workflow only suspends it. */
 export const cancelSignal = defineSignal('cancel');
 
-/** Plays trials, a few at a time. */
+/** Runs trials, a few at a time. */
 export async function runWorkflow(order: RunOrder): Promise<RunEnding> {
   const { run, fleet, cancel, concurrency } = order;
   const ending: RunEnding = { halt: null, faults: order.faults ?? [] };
   const waiting = order.trials.slice(0, TRIALS_PER_EXECUTION);
-  const playing = new CancellationScope();
-  let asked = false;
+  const running = new CancellationScope();
+  let wasCancelled = false;
   setHandler(cancelSignal, () => {
     if (cancel) return;
-    asked = true;
-    playing.cancel();
+    wasCancelled = true;
+    running.cancel();
   });
 
   const lane = async (): Promise<void> => {
-    while (waiting.length > 0 && !ending.halt && !playing.consideredCancelled) {
+    while (waiting.length > 0 && !ending.halt && !running.consideredCancelled) {
       const trial = waiting.shift()!;
       const workflowId = `${workflowInfo().workflowId}/${trial}`;
       try {
@@ -63,10 +63,10 @@ export async function runWorkflow(order: RunOrder): Promise<RunEnding> {
       }
     }
   };
-  await playing.run(() => Promise.all(Array.from({ length: Math.min(concurrency, waiting.length) }, lane)));
+  await running.run(() => Promise.all(Array.from({ length: Math.min(concurrency, waiting.length) }, lane)));
 
-  if (asked) return continueAsNew<typeof runWorkflow>({ ...order, cancel: true });
+  if (wasCancelled) return continueAsNew<typeof runWorkflow>({ ...order, cancel: true });
   const trials = order.trials.slice(TRIALS_PER_EXECUTION);
-  if (trials.length === 0 || ending.halt || playing.consideredCancelled) return ending;
+  if (trials.length === 0 || ending.halt || running.consideredCancelled) return ending;
   return continueAsNew<typeof runWorkflow>({ ...order, trials, faults: ending.faults });
 }

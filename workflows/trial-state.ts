@@ -11,7 +11,7 @@ import { applyStep, type Standing } from '../dags/standing.js';
 const APPENDS_PER_EXECUTION = 200;
 
 /** Thrown to start the workflow again from its trace. */
-export class StartAfresh extends Error {}
+export class ContinueAsNew extends Error {}
 
 /** What a trial's workflow knows: a fold of its trace, kept in step by writing every event through here. */
 export class Trial {
@@ -69,7 +69,7 @@ export class Trial {
     const write = async (): Promise<void> => {
       this.appends.count++;
       // The trace differs only if a workflow task was lost after its append, and then the trace is right.
-      if (!(await this.activities.append(this.address, this.standing.seq, entries))) throw new StartAfresh();
+      if (!(await this.activities.append(this.address, this.standing.seq, entries))) throw new ContinueAsNew();
       for (const entry of entries) applyStep(this.standing, entry);
     };
     const previous = this.lastAppend;

@@ -9,11 +9,11 @@ import {
 import type { TrialAddress } from '../activities/trial/registry.js';
 import { HALTS, WORKER_LOST, type Halt } from '../dags/stop-rules.js';
 import { activitiesOn, anyWorker, embeddedActivities, failureType, type Fleet } from './activities.js';
-import { playInParallel } from './dynamic.js';
-import { playLoop } from './loops.js';
+import { runInParallel } from './dynamic.js';
+import { runLoop } from './loops.js';
 import { runProcedure } from './procedure.js';
-import { playRound, suspendRound, testNextSnapshot } from './round.js';
-import { StartAfresh, Trial } from './trial-state.js';
+import { runRound, suspendRound, testNextSnapshot } from './round.js';
+import { ContinueAsNew, Trial } from './trial-state.js';
 
 export interface TrialOrder {
   address: TrialAddress;
@@ -48,7 +48,7 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
   try {
     const trial = await Trial.load(address, activities);
     setHandler(progressQuery, () => progressOf(trial));
-    const halt = await playTrial(trial, worker, order.cancel).then(
+    const halt = await runTrial(trial, worker, order.cancel).then(
       () => null,
       (failure) => CancellationScope.nonCancellable(() => suspendOrFail(trial, failure)),
     );
@@ -59,12 +59,12 @@ export async function trialWorkflow(order: TrialOrder): Promise<Halt | null> {
     if (CancellationScope.current().consideredCancelled) return null;
     return continueAsNew<typeof trialWorkflow>({
       ...order,
-      worker: failure instanceof StartAfresh ? worker : undefined,
+      worker: failure instanceof ContinueAsNew ? worker : undefined,
     });
   }
 }
 
-async function playTrial(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
+async function runTrial(trial: Trial, worker: string | undefined, cancel = false): Promise<void> {
   const { address, activities, standing, rules } = trial;
   if (worker && worker !== standing.assignment?.worker) await trial.record({ type: 'assigned', worker });
   if (standing.stop === 'error' && !cancel) await trial.record({ type: 'retried' });
@@ -76,19 +76,19 @@ async function playTrial(trial: Trial, worker: string | undefined, cancel = fals
     if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
     await testNextSnapshot(trial);
   }
-  if (cancel && standing.round) await playRound(trial, { noMoreTime: true });
-  if (cancel && standing.jobs.length > 0) await playInParallel(trial, { noMoreTime: true });
-  const stop = cancel ? 'cancelled' : await playLoop(trial);
+  if (cancel && standing.round) await runRound(trial, { noMoreTime: true });
+  if (cancel && standing.jobs.length > 0) await runInParallel(trial, { noMoreTime: true });
+  const stop = cancel ? 'cancelled' : await runLoop(trial);
   await trial.record(await activities.testEndState(address, { bisect: !cancel }));
   await trial.record({ type: 'ended', stop });
 }
 
 /** Leaves the trial either suspended, or ended as an `error`. */
 async function suspendOrFail(trial: Trial, failure: unknown): Promise<Halt | null> {
-  if (failureType(failure) === WORKER_LOST || (failure instanceof StartAfresh && !trial.cancelled)) throw failure;
+  if (failureType(failure) === WORKER_LOST || (failure instanceof ContinueAsNew && !trial.cancelled)) throw failure;
   const halt = HALTS.find((halt) => halt === failureType(failure)) ?? null;
   const suspended =
-    isCancellation(failure) || failure instanceof StartAfresh || (halt !== null && halt !== 'key-refused');
+    isCancellation(failure) || failure instanceof ContinueAsNew || (halt !== null && halt !== 'key-refused');
   await suspendRound(trial);
   for (const entry of await trial.activities.unrecordedCalls(trial.address)) await trial.record(entry);
   if (!suspended) await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
@@ -96,7 +96,7 @@ async function suspendOrFail(trial: Trial, failure: unknown): Promise<Halt | nul
 }
 
 function goesOnElsewhere(failure: unknown): boolean {
-  return failure instanceof StartAfresh || failureType(failure) === WORKER_LOST;
+  return failure instanceof ContinueAsNew || failureType(failure) === WORKER_LOST;
 }
 
 function progressOf({ standing, frontier }: Trial): TrialProgress {

@@ -50,7 +50,7 @@ export class TrialTester {
     });
     return new TrialTester(
       tester,
-      new Protection({ ...(await rulesOf(context, task)), start: start.rest, keepsOwnTests }, blobs),
+      new Protection({ ...(await protectionRules(context, task)), start: start.rest, keepsOwnTests }, blobs),
       start.matched,
     );
   }
@@ -104,7 +104,7 @@ function coresOf({ deps }: TrialContext): number {
   );
 }
 
-async function rulesOf(
+async function protectionRules(
   { store }: TrialContext,
   task: TrialContext['task'],
 ): Promise<Omit<Rules, 'start' | 'keepsOwnTests'>> {

@@ -52,7 +52,7 @@ export class Round {
     this.observer = new Observer(context, box.folders);
     this.output = new AgentOutput(context, order.round);
     this.step = box.steps?.step(order);
-    // Its sessions are kept in its container, which is new if the step is being played again.
+    // Its sessions are kept in its container, which is new if the step is being run again.
     if (this.step) this.output.session = null;
     this.meter = new Meter(context, {
       post: (event) => this.post([event]),
@@ -68,7 +68,7 @@ export class Round {
         this.stopper.abort();
       },
     });
-    this.finished = this.play().then(
+    this.finished = this.run().then(
       () => this.outbox.close(),
       async (failure: Error) => {
         await box.close().catch(() => undefined);
@@ -88,7 +88,7 @@ export class Round {
     return this.order.allowanceMs && (this.step ?? this.order).allowanceMs;
   }
 
-  private async play(): Promise<void> {
+  private async run(): Promise<void> {
     const { context, order, observer, output, step, interruption } = this;
     const exitCode = await this.runToItsEnd().finally(() => {
       this.post([]);

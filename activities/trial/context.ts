@@ -29,7 +29,7 @@ import type { TrialFormat, TrialHooks } from './hooks.js';
 /** The agent's or the tester's. The two never share a sandbox. */
 export type Side = Pick<SandboxSpec, 'label' | 'folder'>;
 
-/** One trial on this worker: its task, its fold, and the folders and sandboxes that are its own. */
+/** One trial on this worker: its task, its record, and the folders and sandboxes that are its own. */
 export class TrialContext {
   readonly store: Store;
   readonly settings: TrialSettings;
@@ -39,7 +39,7 @@ export class TrialContext {
   hooks: TrialHooks = {};
   readonly isIgnored: PathTest;
   readonly label: string;
-  /** The trial's address, and the name of what its `setup` left. A worker's context shares both. */
+  /** The trial's address, and the name of what its `setup` left. A parallel agent's context shares both. */
   readonly trial: string;
   readonly layer: string;
   readonly agentSide: Side;
@@ -52,13 +52,13 @@ export class TrialContext {
   private constructor(
     readonly deps: Deps,
     readonly address: string,
-    /** It stays current, since this worker's appends fold into it. */
+    /** It stays current, since each event that this worker appends is applied to it. */
     readonly record: TrialRecord,
     readonly task: StoredTask,
     readonly agent: Agent,
     /** Throws if the trial has gone to another worker. */
     readonly fence: () => Promise<void>,
-    /** For a worker's context: its trial's, and what the rest of that has spent. */
+    /** For a parallel agent: its trial's context, and what the other agents have spent. */
     readonly within?: { context: TrialContext; spent(): Spending },
   ) {
     const { run, sandboxes } = deps;

@@ -13,7 +13,7 @@ const IDLE_MS = 5 * 60_000;
 export interface TrialAddress {
   run: string;
   trial: string;
-  /** For one of its workers' rounds. */
+  /** The round of one of its parallel agents. */
   job?: number;
 }
 
@@ -25,7 +25,7 @@ export interface WorkerSetup {
   depsOf(run: string): Promise<Deps>;
 }
 
-interface Resident {
+interface HeldTrial {
   address: TrialAddress;
   runtime?: Promise<TrialRuntime>;
   /** The trace's length when this worker took the trial's agent on; absent if it only tests for it. */
@@ -36,7 +36,7 @@ interface Resident {
 
 /** The trials that this worker holds. */
 export class TrialRegistry {
-  private readonly registry = new Map<string, Resident>();
+  private readonly trials = new Map<string, HeldTrial>();
   private leaving = false;
 
   constructor(readonly setup: WorkerSetup) {}
@@ -45,57 +45,58 @@ export class TrialRegistry {
   async claim(address: TrialAddress): Promise<string> {
     await this.evict(address);
     const { standing } = await (await this.setup.depsOf(address.run)).run.trace(address.trial).read();
-    const claimed = [...this.registry.values()].filter(({ claimedAt }) => claimedAt !== undefined);
+    const claimed = [...this.trials.values()].filter(({ claimedAt }) => claimedAt !== undefined);
     if (this.leaving || claimed.length >= this.setup.slots) {
       throw ApplicationFailure.create({ message: `${this.setup.name} has no free slot`, category: 'BENIGN' });
     }
-    this.registry.set(keyOf(address), { address, claimedAt: standing.seq, busy: 0, usedAt: awakeMs() });
+    this.trials.set(keyOf(address), { address, claimedAt: standing.seq, busy: 0, usedAt: awakeMs() });
     return this.setup.name;
   }
 
-  async visit<Result>(address: TrialAddress, work: (runtime: TrialRuntime) => Promise<Result>): Promise<Result> {
+  /** Gives `work` the trial's runtime, which it opens if this worker has none. */
+  async use<Result>(address: TrialAddress, work: (runtime: TrialRuntime) => Promise<Result>): Promise<Result> {
     if (this.leaving) throw this.lost();
-    const resident = this.registry.get(keyOf(address)) ?? { address, busy: 0, usedAt: 0 };
-    this.registry.set(keyOf(address), resident);
-    resident.busy++;
+    const held = this.trials.get(keyOf(address)) ?? { address, busy: 0, usedAt: 0 };
+    this.trials.set(keyOf(address), held);
+    held.busy++;
     try {
-      resident.runtime ??= this.moveIn(resident);
-      resident.runtime.catch(() => (resident.runtime = undefined));
-      const runtime = await resident.runtime;
+      held.runtime ??= this.openRuntime(held);
+      held.runtime.catch(() => (held.runtime = undefined));
+      const runtime = await held.runtime;
       await runtime.context.deps.run.trace(address.trial).read();
       return await work(address.job === undefined ? runtime : await runtime.parallelAgents.runtimeOf(address.job));
     } catch (error) {
-      throw this.registry.get(keyOf(address)) === resident ? error : this.lost();
+      throw this.trials.get(keyOf(address)) === held ? error : this.lost();
     } finally {
-      resident.busy--;
-      resident.usedAt = awakeMs();
+      held.busy--;
+      held.usedAt = awakeMs();
     }
   }
 
   async forget(address: TrialAddress): Promise<void> {
-    this.registry.delete(keyOf(address));
+    this.trials.delete(keyOf(address));
     (await this.setup.depsOf(address.run)).run.release(address.trial);
   }
 
   /** Lets go of the trials that have ended, or gone to another worker while this one was silent. */
   async sweep(): Promise<void> {
-    for (const resident of [...this.registry.values()]) {
-      const idle = resident.busy === 0 && awakeMs() - resident.usedAt > IDLE_MS;
-      if (idle || (await this.isReplaced(resident))) await this.evict(resident.address);
+    for (const held of [...this.trials.values()]) {
+      const idle = held.busy === 0 && awakeMs() - held.usedAt > IDLE_MS;
+      if (idle || (await this.isReplaced(held))) await this.evict(held.address);
     }
   }
 
   /** Ends all that runs here. The trials' workflows then find other workers. */
   async leave(): Promise<void> {
     this.leaving = true;
-    await Promise.allSettled([...this.registry.values()].map(({ address }) => this.evict(address)));
+    await Promise.allSettled([...this.trials.values()].map(({ address }) => this.evict(address)));
   }
 
-  private async moveIn(resident: Resident): Promise<TrialRuntime> {
+  private async openRuntime(held: HeldTrial): Promise<TrialRuntime> {
     const fence = async (): Promise<void> => {
-      if (await this.isReplaced(resident)) throw this.lost();
+      if (await this.isReplaced(held)) throw this.lost();
     };
-    const { run, trial } = resident.address;
+    const { run, trial } = held.address;
     const context = await TrialContext.open(await this.setup.depsOf(run), trial, fence);
     return new TrialRuntime(
       context,
@@ -103,18 +104,18 @@ export class TrialRegistry {
     );
   }
 
-  private async isReplaced({ address, claimedAt }: Resident): Promise<boolean> {
+  private async isReplaced({ address, claimedAt }: HeldTrial): Promise<boolean> {
     if (claimedAt === undefined) return false;
     const { assignment } = (await (await this.setup.depsOf(address.run)).run.trace(address.trial).read()).standing;
     return assignment !== null && assignment.seq >= claimedAt && assignment.worker !== this.setup.name;
   }
 
   private async evict(address: TrialAddress): Promise<void> {
-    const resident = this.registry.get(keyOf(address));
-    if (!resident) return;
-    this.registry.delete(keyOf(address));
-    await (await resident.runtime?.catch(() => undefined))?.abandon();
-    if (!this.registry.has(keyOf(address))) await this.forget(address);
+    const held = this.trials.get(keyOf(address));
+    if (!held) return;
+    this.trials.delete(keyOf(address));
+    await (await held.runtime?.catch(() => undefined))?.abandon();
+    if (!this.trials.has(keyOf(address))) await this.forget(address);
   }
 
   private lost(): ApplicationFailure {

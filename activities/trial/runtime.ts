@@ -16,7 +16,7 @@ import { permanentFailure } from './failures.js';
 export class TrialRuntime {
   readonly merger: Merger;
   readonly parallelAgents: ParallelAgents<TrialRuntime>;
-  private readonly box: AgentSandbox;
+  private readonly agentSandbox: AgentSandbox;
   private round: Round | undefined;
   private grader: Grader | undefined;
   private job: { stopper: AbortController; settled: Promise<unknown> } | undefined;
@@ -27,15 +27,15 @@ export class TrialRuntime {
     readonly context: TrialContext,
     private readonly procedure?: Procedure,
   ) {
-    this.box = new AgentSandbox(context);
+    this.agentSandbox = new AgentSandbox(context);
     this.merger = new Merger(context);
     this.parallelAgents = new ParallelAgents(context, (own) => new TrialRuntime(own));
   }
 
-  /** Starts the agent unless it is running, and gives the next thing seen of it. */
+  /** Starts the agent unless it is running, and waits for its next events: a snapshot, a claim or its exit. */
   async watchRound(order: RoundOrder): Promise<EventBody[]> {
     this.assertOpen();
-    if (this.round?.order.round !== order.round) this.round = new Round(this.context, this.box, order);
+    if (this.round?.order.round !== order.round) this.round = new Round(this.context, this.agentSandbox, order);
     const { round } = this;
     try {
       const events = await round.outbox.after(order.ranMs);
@@ -48,7 +48,7 @@ export class TrialRuntime {
     }
   }
 
-  /** Kills the agent, and gives the next thing seen of it; nothing once all has been given. */
+  /** Kills the agent, and gives its next events, or none once all have been given. */
   async interruptRound(ranMs: number): Promise<EventBody[]> {
     const { round } = this;
     if (!round) return [];
@@ -123,7 +123,7 @@ export class TrialRuntime {
         () => undefined,
       ),
     ]);
-    await this.box.close();
+    await this.agentSandbox.close();
   }
 
   private async stopTester(): Promise<void> {

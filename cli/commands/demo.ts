@@ -5,7 +5,7 @@ import { examples } from './options.js';
 export function demoCommand(program: Command): Command {
   return program
     .command('demo')
-    .description('watch a scripted agent play the example task; it needs no key')
+    .description('watch a scripted agent work on the example task; it needs no key')
     .option('--out <folder>', 'the run folder (default: runs/<time>-scripted)')
     .addHelpText('after', examples('pawl demo'))
     .action(async ({ json, out }: { json?: boolean; out?: string }) => {

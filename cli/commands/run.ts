@@ -42,7 +42,7 @@ export function runCommand(program: Command): Command {
   return withAgentSandboxOptions(withSelectionOptions(command))
     .optionsGroup('Fleet:')
     .addOption(shared('temporal'))
-    .option('--store <location>', 'a shared folder or s3://bucket/prefix; with --temporal, `pawl worker`s play the run')
+    .option('--store <location>', 'a shared folder or s3://bucket/prefix; with --temporal, `pawl worker`s do the work')
     .option('--detach', 'start the run on the fleet, and leave')
     .option('--testers <who>', "own, the agent's worker, or any (default: own)")
     .option('--worker-timeout <time>', 'how long a worker may be silent before its trials move (default: 1m)')

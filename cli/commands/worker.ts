@@ -7,7 +7,7 @@ import { examples, shared } from './options.js';
 export function workerCommand(program: Command): Command {
   return program
     .command('worker')
-    .description("join a fleet, and play its runs' trials until Ctrl-C")
+    .description('join a fleet, and run its trials until Ctrl-C')
     .addOption(shared('temporal', 'the Temporal server (default: TEMPORAL_ADDRESS)'))
     .option('--slots <n>', 'trials at a time (default: 4)')
     .option('--work <folder>', "where workspaces go (default: Pawl's cache)")

@@ -1,5 +1,4 @@
-import { isPlainLoop } from '../../dags/loops.js';
-import { counted, percent, oneLine, feedbackLabel, loopLabel } from '../../engine/text.js';
+import { counted, percent, oneLine, feedbackLabel, loopLabel, isPlainLoop } from '../../engine/text.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 
 /** What sets a run apart from the paper's protocol; nothing for a blind run of a plain loop. */

@@ -33,7 +33,7 @@ export async function revise(draft: DraftFolder, options: RunOptions, signal: Ab
   let faults = draft.hasPlan && !draft.hasNewComments ? await faultsOf(draft, options, signal) : null;
   for (let tries = 0; tries < MOST_TRIES && faults?.length !== 0; tries++) {
     for (const fault of faults ?? []) warn(`Back to the agent: ${fault.split('\n', 1)[0]}`);
-    await playRound(draft, faults ?? [], options, signal);
+    await runRound(draft, faults ?? [], options, signal);
     faults = await faultsOf(draft, options, signal);
   }
   if (faults!.length === 0) draft.settleComments();
@@ -56,7 +56,7 @@ export async function faultsOf(draft: DraftFolder, options: RunOptions, signal: 
   return (await checkTask(task, order)).map(({ unit, message }) => `${metrics.get(unit)}: ${message}`);
 }
 
-async function playRound(draft: DraftFolder, faults: string[], given: RunOptions, signal: AbortSignal): Promise<void> {
+async function runRound(draft: DraftFolder, faults: string[], given: RunOptions, signal: AbortSignal): Promise<void> {
   const hasJudge = given.judgeModel !== undefined;
   const task: Task = {
     ...blankTask(resolve(draft.path), 'draft'),

@@ -10,7 +10,7 @@ const NAME = 'experiment.json';
 
 const experimentFile = z.object({
   format: z.literal(FORMAT),
-  /** Its run folders, in the order in which they are played. */
+  /** Its run folders, in the order in which they are run. */
   cells: z.array(z.string().regex(/^\d[\w.+-]*$/)).min(1),
   /** For all the cells together. */
   maxRunCost: z.number().nullable(),

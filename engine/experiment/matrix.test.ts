@@ -16,7 +16,7 @@ async function cellsOf(yaml: string, flags = {}) {
 
 async function planOf(yaml: string) {
   const selection = await selectTasks([makeTask({ a: [] })], {}, quiet);
-  return planExperiment(selection, await cellsOf(yaml, { sandbox: 'local' }), BUILT_IN, quiet);
+  return planExperiment(selection, { cells: await cellsOf(yaml, { sandbox: 'local' }) }, BUILT_IN, quiet);
 }
 
 const MATRIX = `workers: 2

@@ -33,7 +33,7 @@ export async function planExperiment(
   return plan;
 }
 
-/** Every cell's run is made before any is played, so all have the same tasks, and `resume` needs no config file. */
+/** Every cell's run is made before any is started, so all have the same tasks, and `resume` needs no config file. */
 export async function createExperiment(plan: ExperimentPlan, warn: Warn): Promise<Experiment> {
   const anyCell = [...plan.values()][0]!;
   const { out, maxRunCost = null } = anyCell.options;

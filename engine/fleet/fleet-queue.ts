@@ -7,12 +7,12 @@ export const FLEET_QUEUE = `pawl-${VERSION}`;
 const FIRST_QUEUE = 'pawl';
 const WORKFLOW_TASKS = 1;
 
-/** Says why this version's workers will not play the run; `null` if they will. */
+/** Says why this version's workers will not take the run; `null` if they will. */
 export async function queueWarning(client: Client, run: WorkflowHandle): Promise<string | null> {
   const { taskQueue } = await run.describe();
   if (taskQueue !== FLEET_QUEUE) {
     return (
-      `Another version of Pawl started this run, and only its workers can play it (task queue ${taskQueue}). ` +
+      `Another version of Pawl started this run, and only its workers can carry it on (task queue ${taskQueue}). ` +
       `To move it to the workers of Pawl ${VERSION}, press Ctrl-C while those still run, and resume it.`
     );
   }

@@ -3,7 +3,7 @@ import { endpointAt } from '../temporal/connection.js';
 import { driverOf } from './driver-lock.js';
 import { hasRunFile, readRunFile, workflowIdOf } from './run-file.js';
 
-/** Whether anything is playing the run now: a driver, or a fleet that it was left to. */
+/** Whether anything is working on the run now: a driver, or a fleet that it was left to. */
 export async function isRunning(run: RunFolder): Promise<boolean> {
   if (driverOf(run.path)) return true;
   const file = hasRunFile(run) ? await readRunFile(run) : undefined;

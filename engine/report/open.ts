@@ -3,6 +3,7 @@ import { actsOf } from '../../agents/stream.js';
 import { failureText } from '../../checks/failure-text.js';
 import { InputError } from '../../dags/input-error.js';
 import { auditResult } from '../../procedures/audit/result.js';
+import { judgeResult } from '../../procedures/judge/result.js';
 import type { Act, Tools } from '../../report/data/context.js';
 import { Reporter, type NamedRun } from '../../report/data/reporter.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -12,6 +13,7 @@ const SHOWN_ACTS = ['message', 'tool-call', 'tool-result', 'compaction'];
 
 const TOOLS: Tools = {
   auditResult,
+  judgeResult,
   failureText,
   tablesOf,
   // An adapter from outside the package is code, which a run's folder must not get to load.

@@ -22,7 +22,7 @@ export interface Drive {
   signal?: AbortSignal;
 }
 
-/** Plays trials with a worker in this process, on an embedded Temporal server unless the run names one. */
+/** Runs trials with a worker in this process, on an embedded Temporal server unless the run names one. */
 export async function drive({ deps, order, file, lock, metrics, signal }: Drive): Promise<RunEnding> {
   const starting = file.temporal ? undefined : startServer(await ensureTemporal(deps.onProgress));
   // Loading the SDK takes about as long as starting the server, so they overlap.
@@ -58,7 +58,7 @@ export async function drive({ deps, order, file, lock, metrics, signal }: Drive)
     const client = clientOver(connection, namespace);
     deps.log.info({ address, namespace }, 'Temporal is ready');
 
-    const play = async (): Promise<RunEnding> => {
+    const startAndFollow = async (): Promise<RunEnding> => {
       if (server) void forgetEndedWorkflows(client, namespace, deps.log);
       // A driver that was killed may have left its workflow on a server that outlived it, with no worker.
       else
@@ -71,17 +71,17 @@ export async function drive({ deps, order, file, lock, metrics, signal }: Drive)
       return followRun(handle, signal);
     };
     // The agents go on meanwhile, and new workflows find them where the traces say that they are.
-    const outliveTheServer = async (): Promise<RunEnding> => {
+    const surviveServerRestarts = async (): Promise<RunEnding> => {
       for (let restarts = 0; ; restarts++) {
         const died = server?.died.catch((error: Error) => error) ?? new Promise<never>(() => undefined);
-        const ending = await Promise.race([play().catch((error: unknown) => unlessDead(error, died)), died]);
+        const ending = await Promise.race([startAndFollow().catch((error: unknown) => unlessDead(error, died)), died]);
         if (!(ending instanceof Error)) return ending;
         if (restarts === SERVER_RESTARTS) throw ending;
         deps.onProgress('The Temporal server died. Starting it again.');
         server = await server!.restart();
       }
     };
-    return await worker.runUntil(outliveTheServer).finally(() => connection.close());
+    return await worker.runUntil(surviveServerRestarts).finally(() => connection.close());
   } finally {
     await server?.stop();
   }

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AuditResult } from '../../procedures/audit/result.js';
+import type { JudgeResult } from '../../procedures/judge/result.js';
 import { fileInside } from '../../store/confined.js';
 import type { Comparison } from '../../traces/comparison/comparison.js';
 import type { TrialRecord } from '../../traces/record.js';
@@ -13,9 +14,10 @@ export type Act =
   | { type: 'tool-result'; id: string; output: string; failed: boolean }
   | { type: 'compaction' };
 
-/** What other rooms know, lent by the command line. */
+/** What the report needs from folders that it may not import. The engine hands it in. */
 export interface Tools {
   auditResult(record: TrialRecord): AuditResult;
+  judgeResult(record: TrialRecord): JudgeResult;
   /** What a log says of one failing test. */
   failureText(log: string, test: string): string | null;
   /** The acts in a round's `stream.jsonl`; `null` for an agent that has no stream. */

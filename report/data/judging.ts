@@ -1,4 +1,4 @@
-import { judgeResult, type CriterionResult, type JudgeResult } from '../../procedures/judge/result.js';
+import type { CriterionResult, JudgeResult } from '../../procedures/judge/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;
@@ -15,9 +15,9 @@ export interface JudgingData extends Omit<JudgeResult, 'criteria'> {
   error: Excerpt | null;
 }
 
-export async function judgingData({ run, room }: RunContext): Promise<JudgingData> {
+export async function judgingData({ run, room, tools }: RunContext): Promise<JudgingData> {
   const record = (await run.procedure())!;
-  const result = judgeResult(record);
+  const result = tools.judgeResult(record);
   const limit = Math.min(LONGEST_TEXT, Math.floor(room / (2 * result.criteria.length + 1)));
   const criteria: CriterionData[] = [];
   for (const criterion of result.criteria) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FORMATS } from '../../cli/compare/formats.js';
+import { FORMATS as OUTPUTS } from '../../cli/compare/formats.js';
 import { scratch } from '../../e2e/scratch.js';
 import { compareRuns } from './comparison.js';
 import { RunFolder } from '../run-folder.js';
@@ -68,8 +68,8 @@ test('guidance that only makes more patches moves coverage and not precision, in
 
   const label = `sha256:${comparison.runs[1].guidance}`;
   expect(comparison.runs.map(({ guidance }) => guidance)).toEqual([null, expect.stringMatching(/^[0-9a-f]{8}$/)]);
-  expect(FORMATS.csv(comparison).join('\n')).toMatch(new RegExp(`^run1,,precision,0.5,0.26.*,${label},$`, 'm'));
-  for (const lines of [FORMATS.text(comparison), FORMATS.markdown(comparison)])
+  expect(OUTPUTS.csv(comparison).join('\n')).toMatch(new RegExp(`^run1,,precision,0.5,0.26.*,${label},$`, 'm'));
+  for (const lines of [OUTPUTS.text(comparison), OUTPUTS.markdown(comparison)])
     expect(lines.join('\n')).toMatch(new RegExp(`${label}[^]*42\\.9% .{1,2}21[^]*coverage[ |]+14[ |]+\\+57\\.1`));
 });
 

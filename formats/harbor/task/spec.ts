@@ -58,7 +58,7 @@ export interface Step {
   agent: Phase;
   verifier: Verifier;
   solution: string | null;
-  /** Below any of these rewards, the later steps are not played. */
+  /** Below any of these rewards, the later steps are not run. */
   minRewards: Record<string, number>;
 }
 

@@ -42,7 +42,7 @@ export function stepTimeMs({ task, settings }: TrialContext, { agent }: Step): n
   return Math.min((agent.timeoutMs * settings.agentTimeMs) / task.agentTimeMs!, settings.roundTimeMs ?? Infinity);
 }
 
-/** Another try would only repeat these, and would play the step again to do it. */
+/** Another try would only repeat these, and would run the step again to do it. */
 export function rethrowPermanent(error: unknown): never {
   const lasts = error instanceof EnvironmentError || error instanceof InputError || error instanceof TooLarge;
   throw lasts ? permanentFailure(error.message) : error;
