@@ -1,5 +1,5 @@
-import { Graph } from '../../dags/graph.js';
-import type { Standing } from './hunks.js';
+import { Graph } from '@dagrejs/graphlib';
+import type { UnitOrder } from './hunks.js';
 
 export type Evidence =
   | { kind: 'overlap'; file: string }
@@ -7,47 +7,59 @@ export type Evidence =
   | { kind: 'execution'; reason: string };
 
 /** `to` needs `from`. Units are their positions in the history, so `from` is the smaller. */
-export interface Link {
+export interface Edge {
   from: number;
   to: number;
   evidence: Evidence;
 }
 
-/** The edges found so far, each with all its evidence. */
+/** The graph of the edges found so far. An edge's label is all its evidence. */
 export class Edges {
-  private readonly needs: Map<number, Evidence[]>[];
+  private readonly graph = new Graph<unknown, unknown, Evidence[]>();
 
   constructor(units: number) {
-    this.needs = Array.from({ length: units }, () => new Map<number, Evidence[]>());
+    for (let unit = 0; unit < units; unit++) this.graph.setNode(`${unit}`);
   }
 
-  add({ from, to, evidence }: Link): void {
-    this.needs[to]!.set(from, [...(this.needs[to]!.get(from) ?? []), evidence]);
+  add({ from, to, evidence }: Edge): void {
+    this.graph.setEdge(`${from}`, `${to}`, [...this.evidence(from, to), evidence]);
   }
 
-  of(unit: number): ReadonlyMap<number, Evidence[]> {
-    return this.needs[unit]!;
+  evidence(from: number, to: number): Evidence[] {
+    return this.graph.edge(`${from}`, `${to}`) ?? [];
   }
 
-  graph(): Graph {
-    return new Graph(this.needs.map((needs) => [...needs.keys()]));
+  /** A unit's direct prerequisites, in the order in which they were found. */
+  needsOf(unit: number): number[] {
+    return (this.graph.inEdges(`${unit}`) || []).map(({ v }) => Number(v));
   }
 
-  /** These units and all that they need. */
-  closure(units: Iterable<number>): Set<number> {
-    const found = new Set(units);
-    for (const unit of found) for (const need of this.needs[unit]!.keys()) found.add(need);
-    return found;
+  withAncestors(units: Iterable<number>): Set<number> {
+    return reachable(units, (unit) => this.needsOf(unit));
   }
 
-  standingOf(unit: number): Standing {
-    const ancestors = this.closure(this.of(unit).keys());
-    const onward = new Set([unit]);
-    const unordered = new Set<number>();
-    for (const [other, needs] of this.needs.entries()) {
-      if ([...needs.keys()].some((need) => onward.has(need))) onward.add(other);
-      if (!onward.has(other) && !ancestors.has(other)) unordered.add(other);
-    }
-    return { unit, isAncestor: (other) => ancestors.has(other), isUnordered: (other) => unordered.has(other) };
+  orderAround(unit: number): UnitOrder {
+    const ancestors = this.withAncestors(this.needsOf(unit));
+    const later = reachable([unit], (other) => (this.graph.successors(`${other}`) || []).map(Number));
+    return {
+      unit,
+      isAncestor: (other) => ancestors.has(other),
+      isUnordered: (other) => this.graph.hasNode(`${other}`) && !ancestors.has(other) && !later.has(other),
+    };
   }
+
+  /** The number of units on the longest path. */
+  countLayers(): number {
+    const depths: number[] = [];
+    for (let unit = 0; unit < this.graph.nodeCount(); unit++)
+      depths.push(1 + Math.max(0, ...this.needsOf(unit).map((need) => depths[need]!)));
+    return new Set(depths).size;
+  }
+}
+
+/** graphlib's own searches recurse, and would overflow the stack on a long chain. */
+function reachable(starts: Iterable<number>, next: (unit: number) => number[]): Set<number> {
+  const found = new Set(starts);
+  for (const unit of found) for (const other of next(unit)) found.add(other);
+  return found;
 }

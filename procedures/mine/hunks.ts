@@ -1,7 +1,7 @@
 import { isPresent, type Applied, type Line, type Weave } from './weave.js';
 
 /** Where a unit stands among the others. */
-export interface Standing {
+export interface UnitOrder {
   unit: number;
   isAncestor: Applied;
   /** Neither an ancestor nor a descendant, so it may or may not have been applied first. */
@@ -20,8 +20,8 @@ export interface Hunk {
 }
 
 /** A unit's hunks. Their context stops short of any line that an unordered unit changes, so they apply in any order. */
-export function hunksOf(weave: Weave, standing: Standing, context: number): Hunk[] {
-  const rows = weave.lines.flatMap((line) => rowOf(line, standing));
+export function hunksOf(weave: Weave, order: UnitOrder, context: number): Hunk[] {
+  const rows = weave.lines.flatMap((line) => rowOf(line, order));
   const kept = rows.map(() => false);
   for (const step of [1, -1]) {
     let left = 0;
@@ -45,8 +45,8 @@ export function hunksOf(weave: Weave, standing: Standing, context: number): Hunk
 }
 
 /** A line that only an unordered unit adds has no sign. */
-function rowOf(line: Line, standing: Standing): { sign: Row['sign'] | null; text: string; isUnsettled: boolean }[] {
-  const { unit, isAncestor, isUnordered } = standing;
+function rowOf(line: Line, order: UnitOrder): { sign: Row['sign'] | null; text: string; isUnsettled: boolean }[] {
+  const { unit, isAncestor, isUnordered } = order;
   const { text, addedBy, removedBy } = line;
   if (addedBy === unit || removedBy === unit) return [{ sign: addedBy === unit ? '+' : '-', text, isUnsettled: false }];
   const isUnsettled = isUnordered(addedBy) || (removedBy !== null && isUnordered(removedBy));

@@ -59,7 +59,10 @@ export async function mineTask(
     mined.units.map(({ commit }, unit) => ({ title: requirements[unit]!.title, hash: hashOf(commit) })),
   );
   const units = mined.units.map((unit, at) => {
-    const needs = [...mined.edges.of(at).keys()].map((need) => ids[need]!).sort();
+    const needs = mined.edges
+      .needsOf(at)
+      .map((need) => ids[need]!)
+      .sort();
     return { ...unit, id: ids[at]!, needs, requirement: requirements[at]! };
   });
   const report: MiningReport = {
@@ -101,9 +104,9 @@ function findings(
       guards: guards.length,
     })),
     edges: units.flatMap(({ id }, unit) =>
-      [...edges.of(unit)].map(([need, evidence]) => ({ from: units[need]!.id, to: id, evidence })),
+      edges.needsOf(unit).map((need) => ({ from: units[need]!.id, to: id, evidence: edges.evidence(need, unit) })),
     ),
-    layers: edges.graph().layers.length,
+    layers: edges.countLayers(),
     demoted: demoted.map(hashOf),
     flaky,
     pooledFiles,

@@ -35,7 +35,7 @@ async function lab(code, testFiles, attempt = 0) {
 async function mined(...commits) {
   const history = historyOf({ 'main.js': 'start\n', 'test/main': 'starts=start' }, ...commits);
   const result = await mine(history, { lab, suiteOf: (name) => name.includes('>'), onProgress: () => {} });
-  const needs = result.units.map((_, unit) => [...result.edges.of(unit).keys()].sort());
+  const needs = result.units.map((_, unit) => result.edges.needsOf(unit).sort());
   return { ...result, history, needs, tests: result.units.map((unit) => unit.tests) };
 }
 
@@ -85,9 +85,9 @@ test('each edge has its evidence, and execution finds only what is needed', asyn
     { 'e.js': 'e\n', 'test/e': 'e=e+c' },
   );
   expect(needs).toEqual([[], [], [], [0, 1], [2]]);
-  expect(edges.of(3).get(0)).toEqual([{ kind: 'symbol', symbol: 'lexer', file: 'parse.js' }]);
-  expect(edges.of(3).get(1)).toEqual([{ kind: 'overlap', file: 'b.js' }]);
-  expect(edges.of(4).get(2)).toEqual([{ kind: 'execution', reason: 'its tests fail without it' }]);
+  expect(edges.evidence(0, 3)).toEqual([{ kind: 'symbol', symbol: 'lexer', file: 'parse.js' }]);
+  expect(edges.evidence(1, 3)).toEqual([{ kind: 'overlap', file: 'b.js' }]);
+  expect(edges.evidence(2, 4)).toEqual([{ kind: 'execution', reason: 'its tests fail without it' }]);
 });
 
 test('other commits fold into the neighbour whose files they change', async () => {

@@ -7,7 +7,7 @@ import { changedPaths, passing, type Code, type Lab, type Revision, type SuiteOf
 import { Patchwork } from './patchwork.js';
 import { Settler } from './settle.js';
 import { needless, pooled, sideFiles, type SideKind } from './side-files.js';
-import { symbolLinks } from './symbols.js';
+import { symbolEdges } from './symbols.js';
 import { survey } from './turns.js';
 
 export interface MinedUnit {
@@ -64,7 +64,7 @@ export async function mine(history: readonly Revision[], { lab, suiteOf, onProgr
     const ends = lastCommits(commits, paths, (unit, at) => turns[unit]!.tests.every((name) => passed[at]!.has(name)));
     const states = pooled([codes[0]!, ...ends.map((end) => codes[end]!)], pool);
     const patchwork = new Patchwork(states);
-    const edges = edgesFromEvidence(states, patchwork, side);
+    const edges = await edgesFromEvidence(states, patchwork, side);
     const settler = new Settler(lab, patchwork, edges, turns);
     // Most units lack no edge, so their runs can be made side by side ahead of their turn.
     onProgress(`testing ${turns.length} units on their ancestors' work`);
@@ -82,17 +82,19 @@ export async function mine(history: readonly Revision[], { lab, suiteOf, onProgr
       turns = turns.toSpliced(versions.length, 1);
       continue;
     }
-    const ownCode = (unit: number): Code => patchwork.codeWith(edges.closure([unit]));
+    const ownCode = (unit: number): Code => patchwork.codeWith(edges.withAncestors([unit]));
     const guards = await shareGuards(surveyed, turns, suiteOf, (unit) =>
       Promise.all([ownCode(unit), codes.at(-1)!].map(async (code) => passing(await lab(code, versions[unit]!)))),
     );
+    const patches: string[] = [];
+    for (const unit of turns.keys()) patches.push(await patchwork.patchOf(unit, edges));
     const units = turns.map(({ commit, tests }, unit) => ({
       commit,
       folded: [...codes.keys()].slice((ends[unit - 1] ?? 0) + 1, ends[unit]! + 1).filter((at) => at !== commit),
       tests,
       guards: guards[unit]!,
       testFiles: versions[unit]!,
-      patch: patchwork.patchOf(unit, edges),
+      patch: patches[unit]!,
     }));
     return { units, edges, flaky: [...flaky].sort(), demoted, pooledFiles: pool.map(toText).sort() };
   }
@@ -101,7 +103,7 @@ export async function mine(history: readonly Revision[], { lab, suiteOf, onProgr
   );
 }
 
-function edgesFromEvidence(states: Code[], patchwork: Patchwork, side: Map<string, SideKind>): Edges {
+async function edgesFromEvidence(states: Code[], patchwork: Patchwork, side: Map<string, SideKind>): Promise<Edges> {
   const edges = new Edges(states.length - 1);
   // A hot file that was not pooled is one that the tests need, and so is source like any other.
   const isExcluded = (path: string): boolean => (side.get(path) ?? 'hot') !== 'hot';
@@ -112,7 +114,7 @@ function edgesFromEvidence(states: Code[], patchwork: Patchwork, side: Map<strin
   for (const { from, to, path } of patchwork.overlaps) {
     edges.add({ from, to, evidence: isExcluded(path) ? forced(path) : { kind: 'overlap', file: toText(path) } });
   }
-  for (const link of symbolLinks(states, isExcluded)) edges.add(link);
+  for (const edge of await symbolEdges(states, isExcluded)) edges.add(edge);
   for (let unit = 0; unit < states.length - 1; unit++) {
     for (const { from, to, path } of patchwork.confusions(unit, edges)) edges.add({ from, to, evidence: forced(path) });
   }

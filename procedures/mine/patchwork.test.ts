@@ -31,12 +31,9 @@ function takeApart(...files) {
   const link = ({ from, to, path }) => edges.add({ from, to, evidence: { kind: 'overlap', file: path } });
   patchwork.overlaps.forEach(link);
   for (const unit of units) patchwork.confusions(unit, edges).forEach(link);
-  const needs = units.map((unit) => [...edges.of(unit).keys()].sort());
-  const applied = (order) =>
-    withGit(
-      states[0],
-      order.map((unit) => patchwork.patchOf(unit, edges)),
-    );
+  const needs = units.map((unit) => edges.needsOf(unit).sort());
+  const applied = async (order) =>
+    withGit(states[0], await Promise.all(order.map((unit) => patchwork.patchOf(unit, edges))));
   return { states, patchwork, needs, applied };
 }
 
@@ -66,15 +63,15 @@ function withGit(base, patches) {
   return codeOf(Object.fromEntries(entries));
 }
 
-test('edits with one untouched line between them need no edge, and apply in either order', () => {
+test('edits with one untouched line between them need no edge, and apply in either order', async () => {
   const { needs, applied, states } = takeApart(
     { f: 'a\r\nb\r\nc' },
     { f: '0\r\na\r\nb\r\nc' },
     { f: '0\r\na\r\nB\r\nc' },
   );
   expect(needs).toEqual([[], []]);
-  expect(applied([0, 1])).toEqual(states[2]);
-  expect(applied([1, 0])).toEqual(states[2]);
+  expect(await applied([0, 1])).toEqual(states[2]);
+  expect(await applied([1, 0])).toEqual(states[2]);
 });
 
 test('an edit needs the unit whose lines it changes or adjoins', () => {
@@ -87,7 +84,7 @@ test('an edit needs the unit whose lines it changes or adjoins', () => {
   expect(needs).toEqual([[], [], [0]]);
 });
 
-test('binary files, links, modes, renames, empty files and odd names survive', () => {
+test('binary files, links, modes, renames, empty files and odd names survive', async () => {
   const binary = Array.from({ length: 700 }, (_, at) => String.fromCharCode((at * at) % 251)).join('');
   const { states, applied, needs } = takeApart(
     { 'a b.png': '\0old', run: 'x\n', old: 'kept\n', place: 'file\n', link: 'text\n', 'é"\\.txt': 'a\n' },
@@ -106,11 +103,25 @@ test('binary files, links, modes, renames, empty files and odd names survive', (
     },
   );
   expect(needs).toEqual([[], [0]]);
-  expect(applied([0])).toEqual(states[1]);
-  expect(applied([0, 1])).toEqual(states[2]);
+  expect(await applied([0])).toEqual(states[1]);
+  expect(await applied([0, 1])).toEqual(states[2]);
 });
 
-test('git gives the predicted files for any topological order of any history, however much its lines repeat', () => {
+test('new files keep their bytes, whatever their names and attributes say', async () => {
+  const { states, applied } = takeApart(
+    { 'folder/file': 'x' },
+    {
+      folder: 'a\r\nb',
+      '.gitignore': '*\n',
+      '.gitattributes': '* diff=odd\n',
+      '"\n-x': '\xff\n',
+      late: `${'a\n'.repeat(5000)}\0b\n`,
+    },
+  );
+  expect(await applied([0])).toEqual(states[1]);
+});
+
+test('git gives the predicted files for any topological order of any history, however much its lines repeat', async () => {
   const line = fc.constantFrom('}\n', '}\n', '\n', 'a\r\n', 'b\n', 'c\n', '\xff\n', '-- d\n');
   const edit = fc.record({
     at: fc.nat(30),
@@ -120,7 +131,7 @@ test('git gives the predicted files for any topological order of any history, ho
     rank: fc.nat(),
   });
   const start = fc.array(line, { maxLength: 30, size: 'max' });
-  const property = fc.property(start, fc.array(edit, { minLength: 3, maxLength: 6 }), (lines, edits) => {
+  const property = fc.asyncProperty(start, fc.array(edit, { minLength: 3, maxLength: 6 }), async (lines, edits) => {
     const contents = [lines.join('')];
     for (const { at, cut, put, chop } of edits) {
       const content = linesOf(contents.at(-1))
@@ -134,8 +145,8 @@ test('git gives the predicted files for any topological order of any history, ho
     while (order.length < edits.length) {
       order.push(ranked.find((unit) => !order.includes(unit) && needs[unit].every((need) => order.includes(need))));
     }
-    expect(applied(order)).toEqual(states.at(-1));
-    expect(applied(order.slice(0, 2))).toEqual(patchwork.codeWith(new Set(order.slice(0, 2))));
+    expect(await applied(order)).toEqual(states.at(-1));
+    expect(await applied(order.slice(0, 2))).toEqual(patchwork.codeWith(new Set(order.slice(0, 2))));
   });
-  fc.assert(property, { seed: 7, numRuns: 60 });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
 });

@@ -1,7 +1,7 @@
 import type { Edges } from './edges.js';
-import { editPatch, wholeFilePatch } from './git-patch.js';
+import { editPatch, wholeFilesPatch } from './git-patch.js';
 import { changedPaths, isText, type Code, type Entry } from './history.js';
-import { fitsTwice, hunksOf, type Hunk, type Standing } from './hunks.js';
+import { fitsTwice, hunksOf, type Hunk, type UnitOrder } from './hunks.js';
 import { BASE, Weave, type Applied } from './weave.js';
 
 const CONTEXTS = [3, 12, 48];
@@ -48,23 +48,25 @@ export class Patchwork {
     return code;
   }
 
-  patchOf(unit: number, edges: Edges): string {
-    const standing = edges.standingOf(unit);
-    const parts = this.paths[unit]!.map((path) => {
+  async patchOf(unit: number, edges: Edges): Promise<string> {
+    const order = edges.orderAround(unit);
+    const replaced: string[] = [];
+    let edits = '';
+    for (const path of this.paths[unit]!) {
       const era = this.eraEditedBy(unit, path);
-      if (!era) return wholeFilePatch(path, this.states[unit]!.get(path), this.states[unit + 1]!.get(path));
-      return editPatch(path, sureHunks(era, standing, edges) ?? hunksOf(era.weave!, standing, CONTEXTS.at(-1)!));
-    });
-    return parts.join('');
+      if (!era) replaced.push(path);
+      else edits += editPatch(path, sureHunks(era, order, edges) ?? hunksOf(era.weave!, order, CONTEXTS.at(-1)!));
+    }
+    return edits + (await wholeFilesPatch(replaced, this.states[unit]!, this.states[unit + 1]!));
   }
 
   /** Pairs of units that must be ordered although they do not touch: the file repeats itself, and one could misplace the other. */
   confusions(unit: number, edges: Edges): Overlap[] {
-    const standing = edges.standingOf(unit);
+    const order = edges.orderAround(unit);
     return this.paths[unit]!.flatMap((path) => {
       const era = this.eraEditedBy(unit, path);
-      if (!era || sureHunks(era, standing, edges)) return [];
-      const others = era.editors.filter(standing.isUnordered);
+      if (!era || sureHunks(era, order, edges)) return [];
+      const others = era.editors.filter(order.isUnordered);
       return others.map((other) => ({ from: Math.min(unit, other), to: Math.max(unit, other), path }));
     });
   }
@@ -97,14 +99,15 @@ export class Patchwork {
 }
 
 /** Hunks with as much context as it takes to fit in one place only; `null` if there is not that much. */
-function sureHunks({ weave, editors }: Era, standing: Standing, edges: Edges): Hunk[] | null {
-  const others = editors.filter(standing.isUnordered);
-  const contentWith = (applied: Applied): string =>
-    weave!.content((unit) => standing.isAncestor(unit) || applied(unit));
+function sureHunks({ weave, editors }: Era, order: UnitOrder, edges: Edges): Hunk[] | null {
+  const others = editors.filter(order.isUnordered);
+  const contentWith = (applied: Applied): string => weave!.content((unit) => order.isAncestor(unit) || applied(unit));
   const company = others.length === 0 ? [] : [[], others, ...others.map((other) => [other])];
-  const contents = company.map((units) => edges.closure(units)).map((units) => contentWith((unit) => units.has(unit)));
+  const contents = company
+    .map((units) => edges.withAncestors(units))
+    .map((units) => contentWith((unit) => units.has(unit)));
   for (const context of CONTEXTS) {
-    const hunks = hunksOf(weave!, standing, context);
+    const hunks = hunksOf(weave!, order, context);
     if (!hunks.some((hunk) => contents.some((content) => fitsTwice(hunk, content)))) return hunks;
   }
   return null;

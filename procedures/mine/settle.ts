@@ -32,7 +32,7 @@ export class Settler {
     const { tests, versions } = this.turns[unit]!;
     for (const version of versions) {
       if (!(await this.passesWith([], unit, version))) continue;
-      const idle = await Promise.all([this.run([], version), this.run(this.edges.of(unit).keys(), version)]);
+      const idle = await Promise.all([this.run([], version), this.run(this.edges.needsOf(unit), version)]);
       // A gap that some other test causes is no proof that these need the unit.
       if (idle.every((results) => tests.some((name) => results.tests.get(name) !== 'passed'))) return version;
     }
@@ -53,6 +53,6 @@ export class Settler {
   }
 
   private run(units: Iterable<number>, version: TestFiles): Promise<Results> {
-    return this.lab(this.patchwork.codeWith(this.edges.closure(units)), version);
+    return this.lab(this.patchwork.codeWith(this.edges.withAncestors(units)), version);
   }
 }

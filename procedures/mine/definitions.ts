@@ -1,0 +1,63 @@
+import { nodesOfType, parse, type SyntaxNode } from '../../tasks/source/parse.js';
+
+/** The node types of functions, classes and types, in all the grammars. These count at any depth. */
+const DECLARATIONS = `
+  function_declaration function_definition function_expression function_item function_signature function_signature_item
+  generator_function_declaration method method_declaration
+  class class_declaration class_definition class_specifier abstract_class_declaration record_declaration
+  struct_declaration struct_item struct_specifier enum_declaration enum_item enum_specifier
+  interface_declaration trait_declaration trait_item type_alias type_alias_declaration type_item type_spec`.match(
+  /\w+/g,
+)!;
+/** These count only at the top level of a file. */
+const VARIABLES = 'variable_declarator const_spec var_spec const_item static_item assignment variable_assignment'.split(
+  ' ',
+);
+/** For Kotlin, Scala and Swift, which have no grammar here. */
+const AFTER_KEYWORD = /(?<=\b(?:def|fun|class|interface|struct|enum|trait|type)[ \t]+|^(?:func|let|var) )\w+/gm;
+const STRINGS = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+
+/** The names that a source file defines for other code to use. Very short names would match by chance. */
+export async function definedIn(path: string, content: string): Promise<Set<string>> {
+  const names =
+    (await parse(path, content, namesIn)) ?? withoutCommentsAndStrings(path, content).match(AFTER_KEYWORD) ?? [];
+  return new Set(names.filter((name) => /^(?!__)[\w$]{3,}$/.test(name)));
+}
+
+export function withoutCommentsAndStrings(path: string, content: string): string {
+  const comments = /\.(pyi?|rb|sh)$/.test(path) ? '#.*' : String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+  return content.replace(new RegExp(`${STRINGS}|${comments}`, 'g'), ' ');
+}
+
+function namesIn(root: SyntaxNode): string[] {
+  const text = (node: SyntaxNode, field: string): string => node.childForFieldName(field)?.text ?? '';
+  const isImport = (node: SyntaxNode): boolean => /^[^\n]*\brequire\(/.test(node.text);
+  return [
+    ...nodesOfType(root, DECLARATIONS)
+      .filter(isVisibleDeclaration)
+      .map((node) => text(node, 'name')),
+    ...nodesOfType(root, VARIABLES)
+      .filter((node) => isTopLevel(node) && !isImport(node))
+      .map((node) => text(node, 'name') || text(node, 'left')),
+    // In CommonJS an assignment defines an export or a method.
+    ...nodesOfType(root, ['assignment_expression']).flatMap(
+      (node) => /\b(?:exports|prototype)\.([\w$]+)$/.exec(text(node, 'left'))?.[1] ?? [],
+    ),
+  ];
+}
+
+function isVisibleDeclaration(node: SyntaxNode): boolean {
+  // In C, `struct point` without a body uses the type.
+  if (node.type.endsWith('_specifier')) return node.childForFieldName('body') !== null;
+  return !node.namedChildren.some((child) => child?.type.includes('modifier') && /\bprivate\b/.test(child.text));
+}
+
+function isTopLevel(node: SyntaxNode): boolean {
+  let { parent } = node;
+  while (
+    parent &&
+    /^((lexical|variable|const|var)_declaration|var_spec_list|(export|expression)_statement)$/.test(parent.type)
+  )
+    parent = parent.parent;
+  return parent?.parent === null;
+}
