@@ -5,15 +5,15 @@ import type { Colours } from '../terminal/text.js';
 
 export function auditLines(result: AuditResult, folder: string, { red, green, bold, dim }: Colours): string[] {
   const { verdict, notes, groups, leftOut } = summariseAudit(result);
-  const lines = groups.flatMap(({ isOpen, kind, commit, subject, author, meaning, fate, tests, failure, log }) => [
+  const lines = groups.flatMap(({ isOpen, kind, commit, subject, author, meaning, status, tests, failure, log }) => [
     `${isOpen ? red(`✗ ${kind}`) : green(`↺ ${kind}`)}  ${bold(commit)} ${oneLine(subject, 70)}  ${dim(oneLine(author, 40))}`,
-    dim(`    ${oneLine(meaning)} · ${fate}`),
+    dim(`    ${oneLine(meaning)} · ${status}`),
     ...tests.map((test) => `    ${oneLine(test)}`),
     ...(failure ? printable(failure).split('\n', 10) : []).map((line) => dim(`      │ ${oneLine(line)}`)),
     ...(log ? [dim(`    ${folder}/${log}`)] : []),
     '',
   ]);
   if (leftOut > 0) lines.push(`and ${leftOut} more, which --json lists`, '');
-  const tint = result.metrics.open > 0 || !result.finished ? red : green;
-  return ['', ...lines, bold(tint(verdict)), ...notes.map((note) => dim(oneLine(note, 300)))];
+  const colour = result.metrics.open > 0 || !result.finished ? red : green;
+  return ['', ...lines, bold(colour(verdict)), ...notes.map((note) => dim(oneLine(note, 300)))];
 }

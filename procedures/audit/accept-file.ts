@@ -3,25 +3,14 @@ import { z } from 'zod';
 import { FINDING_KINDS } from './findings.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
 import { fields, listOf, oneOf, text } from '../../tasks/yaml-schema.js';
-import type { AuditResult } from './result.js';
+import { isOpen, type AuditResult } from './result.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { jobOf, type Acceptance } from '../history/events.js';
 
 const HEADING = '# Changes that are meant, for `pawl audit --accept`. Remove each entry that is not.\n';
 const KEYS = ['test', 'kind', 'commit'];
 /** An audit's own JSON is an accept file too. */
-const ALSO_IN_RESULTS = [
-  'author',
-  'date',
-  'subject',
-  'fixedBy',
-  'repairMs',
-  'accepted',
-  'log',
-  'failure',
-  'testsFrom',
-  'reason',
-];
+const ALSO_IN_RESULTS = 'author date subject fixedBy repairMs accepted log failure testsFrom reason'.split(' ');
 
 const entry = fields({
   test: text.optional(),
@@ -53,7 +42,7 @@ export async function readAcceptFile(path: string): Promise<Acceptance[]> {
 export function acceptFileText({ findings, unbuilt }: AuditResult, record: TrialRecord): string {
   const { accepted } = jobOf(record, 'audit');
   const open = [...findings, ...unbuilt.map((outage) => ({ ...outage, test: undefined, kind: 'unbuilt' }))].filter(
-    ({ fixedBy, accepted }) => fixedBy === null && !accepted,
+    isOpen,
   );
   // A test that never passed is first seen wherever the range happens to begin.
   const entries = open.map(({ test, kind, commit }) => ({

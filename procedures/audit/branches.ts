@@ -5,7 +5,7 @@ export type Parents = readonly (readonly number[])[];
 export class Branches {
   /** A branch's chain begins with the commit that it forked from. */
   readonly chains: number[][] = [];
-  /** The way from each commit to the tip. */
+  /** Each commit's child on its path to the tip. */
   private readonly next = new Map<number, number>();
 
   constructor(parents: Parents) {

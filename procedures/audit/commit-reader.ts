@@ -1,29 +1,29 @@
 import { failureText } from '../../checks/failure-text.js';
-import { bestOf, firstComplete, type Version } from './probe-plan.js';
+import { bestOf, firstComplete, type TestVersion } from './probe-plan.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { testedParents } from './result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
 import { changeBetween } from '../../traces/state/unit-changes.js';
 import type { TrialContext } from '../../activities/trial/context.js';
-import { Edits } from './edits.js';
-import { Identities } from './identities.js';
+import { EditedFiles } from './edits.js';
+import { TestIdentities } from './identities.js';
 import type { CommitHistory } from '../history/commit-history.js';
 import type { Attempt, ProbeRunner } from './probe-runner.js';
 
-/** Of one commit. The log has the rest. */
+/** The limit for one commit. The log has the rest. */
 const MAX_FAILURE_TEXTS = 50;
 
-export interface ReadCommit {
+export interface CommitEvents {
   audited: Omit<EventOf<'audited'>, 'checkpoint'>;
   /** `null` if it does not build. `parent` is the nearest first parent that does. */
   checkpoint: { parent: number | null; change: UnitChange } | null;
 }
 
-/** Where things stand after a commit. One that does not build leaves them as they were. */
+/** The tests as they are after a commit. A commit that does not build leaves them as they were. */
 interface State {
   builtAt: number | null;
-  identities: Identities;
-  /** The tests' present names, those that the runner did not reach among them. */
+  identities: TestIdentities;
+  /** The tests' present names, including those that the runner did not reach. */
   names: string[];
   report: UnitReport | undefined;
 }
@@ -31,8 +31,8 @@ interface State {
 /** Turns what the probes saw into each commit's events. The commits must come in order. */
 export class CommitReader {
   private readonly states = new Map<number, State>();
-  private readonly versions: Map<number, Version>;
-  /** What was last said of each version, so that a failure's text is kept once. */
+  private readonly versions: Map<number, TestVersion>;
+  /** The tests last reported as failing in each version, so that a failure's text is kept once. */
   private readonly failing = new Map<number, Set<string>>();
 
   constructor(
@@ -43,16 +43,16 @@ export class CommitReader {
     this.versions = new Map(probes.plan.versions().map((version) => [version.testsFrom, version]));
   }
 
-  async read(commit: number): Promise<ReadCommit> {
+  async read(commit: number): Promise<CommitEvents> {
     const parents = testedParents(this.history.commits, commit, (other) => this.states.has(other)).map((parent) =>
       this.states.get(parent)!,
     );
-    const identities = new Identities(parents.map((parent) => parent.identities));
+    const identities = new TestIdentities(parents.map((parent) => parent.identities));
     const before: State = parents[0] ?? { builtAt: null, identities, names: [], report: undefined };
     const attempts = this.probes.seen(commit, commit);
     const seen = firstComplete(attempts);
     const log = await this.keepLog(commit, commit, seen);
-    const audited: ReadCommit['audited'] = {
+    const audited: CommitEvents['audited'] = {
       type: 'audited',
       commit,
       fault: seen.unbuilt ?? seen.gaps[0]?.reason ?? null,
@@ -67,20 +67,8 @@ export class CommitReader {
       return { audited, checkpoint: null };
     }
 
-    const known = new Set(before.names);
-    const missing = before.names.filter((name) => !seen.tests.has(name));
-    const arrived = before.builtAt === null ? [] : [...seen.tests.keys()].filter((name) => !known.has(name));
-    let unreached: string[] = [];
-    if (missing.length + arrived.length > 0) {
-      const edits = await this.editsBetween(before.builtAt!, commit);
-      unreached = missing.filter((name) => isInGap(name, seen) && !edits.removed(name));
-      const stays = new Set(unreached);
-      const gone = new Map(missing.filter((name) => !stays.has(name)).map((name) => [name, edits.before(name)]));
-      audited.renamed = identities.match(
-        { gone, arrived: new Map(arrived.map((name) => [name, edits.after(name)])) },
-        seen.tests,
-      );
-    }
+    const { unreached, renamed } = await this.matchTests(before, commit, seen, identities);
+    audited.renamed = renamed;
     const tests = identities.verdictsOf(seen.tests);
     audited.unreached = unreached.flatMap((name) => identities.idsOf(name)).filter((id) => !tests.has(id));
     for (const id of audited.unreached) tests.set(id, before.report!.tests.get(id) ?? 'skipped');
@@ -94,15 +82,12 @@ export class CommitReader {
           verdict !== seen.tests.get(name) || (verdict === 'failed' && this.passesLater(name, commit)),
       )
       .flatMap(([name]) => identities.idsOf(name));
-    const newlyFailing = [...seen.tests].filter(
-      ([name, verdict]) => verdict === 'failed' && before.report?.tests.get(identities.idsOf(name)[0]!) !== 'failed',
+    const failedBefore = (name: string): boolean => before.report?.tests.get(identities.idsOf(name)[0]!) === 'failed';
+    const newlyFailing = [...seen.tests.keys()].filter(
+      (name) => seen.tests.get(name) === 'failed' && !failedBefore(name),
     );
-    audited.failures = await this.failuresOf(
-      newlyFailing.map(([name]) => name),
-      commit,
-      seen,
-    );
-    for (const version of this.versions.values()) await this.readEarlier(version, audited);
+    audited.failures = await this.failuresOf(newlyFailing, commit, seen);
+    for (const version of this.versions.values()) await this.addEarlierFailures(version, audited);
     const change = { ...changeBetween(this.context.task.units[0]!.id, before.report, report), log };
     return {
       audited,
@@ -113,6 +98,24 @@ export class CommitReader {
     };
   }
 
+  /** Of the tests that are missing at a commit, finds those that the runner did not reach and those that were renamed. */
+  private async matchTests(
+    before: State,
+    commit: number,
+    seen: Attempt,
+    identities: TestIdentities,
+  ): Promise<{ unreached: string[]; renamed: [string, string][] }> {
+    const known = new Set(before.names);
+    const missing = before.names.filter((name) => !seen.tests.has(name));
+    const added = [...seen.tests.keys()].filter((name) => !known.has(name));
+    if (before.builtAt === null || missing.length + added.length === 0) return { unreached: [], renamed: [] };
+    const edits = await this.editsBetween(before.builtAt, commit);
+    const unreached = new Set(missing.filter((name) => isInGap(name, seen) && !edits.removed(name)));
+    const gone = new Map(missing.filter((name) => !unreached.has(name)).map((name) => [name, edits.before(name)]));
+    const arrived = new Map(added.map((name) => [name, edits.after(name)]));
+    return { unreached: [...unreached], renamed: identities.match({ gone, arrived }, seen.tests) };
+  }
+
   /** A flaky test may fail every try at one commit by chance. */
   private passesLater(test: string, commit: number): boolean {
     const { probes, history } = this;
@@ -121,37 +124,35 @@ export class CommitReader {
     return probes.flaky.has(test) && history.commits.some((_, other) => other > commit && passesAt(other));
   }
 
-  private async readEarlier({ testsFrom, passed }: Version, audited: ReadCommit['audited']): Promise<void> {
+  private async addEarlierFailures(
+    { testsFrom, passed }: TestVersion,
+    audited: CommitEvents['audited'],
+  ): Promise<void> {
     const attempts = testsFrom < audited.commit ? this.probes.seen(audited.commit, testsFrom) : [];
     if (attempts.length === 0) return;
     const [seen, { tests }] = [firstComplete(attempts), bestOf(attempts)];
     const names = [...passed].filter((name) => tests.get(name) === 'failed' && !this.probes.flaky.has(name));
-    // A file that no longer loads takes all its tests with it, and only those that were edited are to blame.
+    // If a file no longer loads, none of its tests runs. Only those that were edited count as rewritten.
     const unreached = [...passed].filter((name) => !tests.has(name) && (!seen.built || isInGap(name, seen)));
     if (unreached.length > 0) {
       const edits = await this.editsBetween(testsFrom, audited.commit);
       names.push(...unreached.filter((name) => edits.rewrote(name)));
     }
-    const said = this.failing.get(testsFrom);
-    if (!said && names.length === 0) return;
+    const reported = this.failing.get(testsFrom);
+    if (!reported && names.length === 0) return;
     this.failing.set(testsFrom, new Set(names));
     const { identities } = this.states.get(testsFrom)!;
     const log = names.length > 0 ? await this.keepLog(audited.commit, testsFrom, seen) : null;
     audited.earlier.push({ testsFrom, failing: names.flatMap((name) => identities.idsOf(name)), log });
-    audited.failures.push(
-      ...(await this.failuresOf(
-        names.filter((name) => !said?.has(name)),
-        testsFrom,
-        seen,
-      )),
-    );
+    const newlyFailing = names.filter((name) => !reported?.has(name));
+    audited.failures.push(...(await this.failuresOf(newlyFailing, testsFrom, seen)));
   }
 
   private async failuresOf(
     names: string[],
     testsFrom: number,
     seen: Attempt,
-  ): Promise<ReadCommit['audited']['failures']> {
+  ): Promise<CommitEvents['audited']['failures']> {
     if (names.length === 0) return [];
     const log = (await this.context.store.blobs.get(seen.log)).toString();
     const { identities } = this.states.get(testsFrom)!;
@@ -162,8 +163,12 @@ export class CommitReader {
     }));
   }
 
-  private async editsBetween(older: number, newer: number): Promise<Edits> {
-    return Edits.between(await this.history.treeOf(older), await this.history.treeOf(newer), this.context.store.blobs);
+  private async editsBetween(older: number, newer: number): Promise<EditedFiles> {
+    return EditedFiles.between(
+      await this.history.treeOf(older),
+      await this.history.treeOf(newer),
+      this.context.store.blobs,
+    );
   }
 
   private async keepLog(commit: number, testsFrom: number, { log }: Attempt): Promise<string> {

@@ -5,14 +5,14 @@ import { changes, nodeAt, type Tree } from '../../store/tree.js';
 const MAX_SOURCE_BYTES = 2 ** 21;
 const PROSE = /\.(md|markdown|rst|json|lock|map|snap|svg)$/i;
 
-/** The files that differ between two commits, in which to look for tests. One that is in neither was not touched. */
-export class Edits {
+/** The files that differ between two commits, in which to look for tests. A test in none of them is unchanged. */
+export class EditedFiles {
   private constructor(
     private readonly older: ReadonlyMap<string, string>,
     private readonly newer: ReadonlyMap<string, string>,
   ) {}
 
-  static async between(older: Tree, newer: Tree, blobs: Blobs): Promise<Edits> {
+  static async between(older: Tree, newer: Tree, blobs: Blobs): Promise<EditedFiles> {
     const paths = [...changes(older, newer)].map(({ path }) => path).filter((path) => !PROSE.test(path));
     const textsOf = async (tree: Tree): Promise<Map<string, string>> => {
       const texts = new Map<string, string>();
@@ -23,7 +23,7 @@ export class Edits {
       }
       return texts;
     };
-    return new Edits(await textsOf(older), await textsOf(newer));
+    return new EditedFiles(await textsOf(older), await textsOf(newer));
   }
 
   before(test: string): TestSource | null {

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { failureText } from '../../checks/failure-text.js';
 import { sourceOf } from '../../checks/test-source.js';
-import { Identities } from './identities.js';
+import { TestIdentities } from './identities.js';
 
 /** Each commit is its test files and its tests' names. Gives the ids of the last one's tests. */
 function idsAfter(...commits: [Record<string, string>, string[]][]) {
-  let identities = new Identities([]);
+  let identities = new TestIdentities([]);
   for (const [index, [files, names]] of commits.slice(1).entries()) {
     const [oldFiles, oldNames] = commits[index];
     const sources = (own, others, texts) =>
@@ -15,7 +15,7 @@ function idsAfter(...commits: [Record<string, string>, string[]][]) {
           .filter((name) => !others.includes(name))
           .map((name) => [name, sourceOf(name, new Map(Object.entries(texts)))]),
       );
-    identities = new Identities([identities]);
+    identities = new TestIdentities([identities]);
     identities.match(
       { gone: sources(oldNames, names, oldFiles), arrived: sources(names, oldNames, files) },
       new Map(names.map((name) => [name, 'passed'])),

@@ -8,15 +8,15 @@ interface TestChanges {
 }
 
 /** Which test is which at one commit. A test is known by its first name, through any rename or move. */
-export class Identities {
-  /** By present name, where that is not all that the test is known by. */
+export class TestIdentities {
+  /** Ids by present name. A test that is missing here has its name as its only id. */
   private readonly ids: Map<string, readonly string[]>;
   /** By id: tests that went at an earlier commit, and may come back elsewhere. */
   private readonly lost: Map<string, TestSource>;
   /** By name: tests that came at an earlier commit, and may be the copy of one that goes later. */
   private readonly recent: Map<string, TestSource>;
 
-  constructor(parents: readonly Identities[]) {
+  constructor(parents: readonly TestIdentities[]) {
     const inOrder = parents.toReversed();
     this.ids = new Map(inOrder.flatMap(({ ids }) => [...ids]));
     this.lost = new Map(inOrder.flatMap(({ lost }) => [...lost]));
@@ -31,13 +31,14 @@ export class Identities {
     return new Map([...tests].flatMap(([name, verdict]) => this.idsOf(name).map((id) => [id, verdict] as const)));
   }
 
-  /** Matches what went with what came, and gives each match as its id and its new name. */
+  /** Matches resameTitle tests with added ones, and returns each match as its id and its new name. */
   match({ gone, arrived }: TestChanges, present: ReadonlyMap<string, Verdict>): [string, string][] {
     const renamed: [string, string][] = [];
     const leaving = [...gone].flatMap(([name, source]) => (source ? [{ ids: this.idsOf(name), source }] : []));
     const lost = [...this.lost].map(([id, source]) => ({ ids: [id], source }));
     const coming = new Map([...arrived].filter(([name]) => !this.lost.has(name)));
-    const match = (
+    // Returns the old tests that found no match, and takes the matched ones out of `news`.
+    const pairUp = (
       olds: typeof leaving,
       news: Map<string, TestSource | null>,
       isSame: (a: TestSource, b: TestSource) => boolean,
@@ -49,16 +50,17 @@ export class Identities {
             ...new Set([...ids, ...(arrived.has(name) ? (this.ids.get(name) ?? []) : this.idsOf(name))]),
           ]);
           for (const id of ids) renamed.push([id, name]);
-          return !news.delete(name);
+          news.delete(name);
+          return false;
         }
         return true;
       });
 
-    const moved = (a: TestSource, b: TestSource): boolean => a.title === b.title;
-    let unmatched = match(leaving, coming, (a, b) => moved(a, b) && a.body === b.body);
-    unmatched = match(match(unmatched, coming, moved), coming, isRetitled);
-    unmatched = match(unmatched, this.recent, isRetitled);
-    match(lost, coming, isRetitled);
+    const sameTitle = (a: TestSource, b: TestSource): boolean => a.title === b.title;
+    let unmatched = pairUp(leaving, coming, (a, b) => sameTitle(a, b) && a.body === b.body);
+    unmatched = pairUp(pairUp(unmatched, coming, sameTitle), coming, isRetitled);
+    unmatched = pairUp(unmatched, this.recent, isRetitled);
+    pairUp(lost, coming, isRetitled);
 
     for (const name of [...arrived.keys(), ...renamed.map(([id]) => id)]) this.lost.delete(name);
     for (const { ids, source } of unmatched) for (const id of ids) this.lost.set(id, source);

@@ -5,9 +5,9 @@ import { summarise } from './summary.js';
 /** The findings, for a pull request. */
 export function auditMarkdown(result: AuditResult): string {
   const { verdict, notes, groups, leftOut } = summarise(result);
-  const sections = groups.flatMap(({ isOpen, kind, commit, subject, author, meaning, fate, tests, failure }) => [
+  const sections = groups.flatMap(({ isOpen, kind, commit, subject, author, meaning, status, tests, failure }) => [
     `### ${isOpen ? '❌' : '✅'} ${kind} in ${commit}: ${inMarkdown(subject)}`,
-    `${inMarkdown(author)} · ${inMarkdown(meaning)} · ${fate}`,
+    `${inMarkdown(author)} · ${inMarkdown(meaning)} · ${status}`,
     tests.map((test) => `- ${inMarkdown(test)}`).join('\n'),
     // An indented block cannot be closed by what it holds.
     failure && `Output:\n\n${printable(failure).slice(0, 600).replace(/^/gm, '    ')}`,

@@ -2,9 +2,9 @@ import { Branches, type Parents } from './branches.js';
 import type { Verdict } from '../../dags/verdicts.js';
 
 /** Up to this many pairs of a commit and earlier test files, all are run. */
-const FEW_PAIRS = 200;
+const MAX_EXHAUSTIVE_PAIRS = 200;
 /** A flaky test that fails at the last commit gets this many times the rechecks there. */
-const FLAKY_PATIENCE = 4;
+const FLAKY_RECHECK_FACTOR = 4;
 
 /** One commit's code, run with one commit's test files. */
 export interface Probe {
@@ -17,11 +17,11 @@ export interface Observation {
   tests: ReadonlyMap<string, Verdict>;
   built: boolean;
   /** Whether the runner got to every test. */
-  whole: boolean;
+  isComplete: boolean;
 }
 
 /** Test files that a later commit edited, with the tests that passed as they were. */
-export interface Version {
+export interface TestVersion {
   testsFrom: number;
   passed: Set<string>;
   /** The commits that they are to be run on. */
@@ -41,12 +41,12 @@ export interface ProbeState {
   testsEdited(older: number, newer: number): boolean;
 }
 
-/** A crash that does not come again is as flaky as a failure that does not. */
+/** Prefers an attempt that ran to its end, since a crash that does not recur is flakiness. */
 export function firstComplete<Attempt extends Observation>(attempts: readonly Attempt[]): Attempt {
-  return attempts.find(({ whole }) => whole) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
+  return attempts.find(({ isComplete }) => isComplete) ?? attempts.find(({ built }) => built) ?? attempts[0]!;
 }
 
-/** What all the attempts of one probe come to: a test passes if it did in any. */
+/** Merges the attempts of one probe: a test passes if it did in any. */
 export function bestOf(attempts: readonly Observation[]): Observation {
   const first = firstComplete(attempts);
   if (attempts.length === 1) return first;
@@ -54,7 +54,7 @@ export function bestOf(attempts: readonly Observation[]): Observation {
   return { ...first, tests: new Map([...first.tests, ...passes]) };
 }
 
-/** Decides what to run next, from what has been seen. It samples, rechecks what slips, and bisects what differs. */
+/** Decides what to run next, from what has been seen. It samples commits, rechecks new failures, and bisects changes. */
 export class ProbePlan {
   private readonly branches: Branches;
 
@@ -62,7 +62,7 @@ export class ProbePlan {
     this.branches = new Branches(state.parents);
   }
 
-  /** None once the audit has all that it needs. */
+  /** The probes to run now. There are none once the audit has all that it needs. */
   next(): Probe[] {
     const { parents, every } = this.state;
     const mergePoints = new Set(parents.flatMap((own, commit) => (own.length > 1 ? [commit, ...own] : [])));
@@ -73,12 +73,12 @@ export class ProbePlan {
     return [...new Map(wanted.map((probe) => [`${probe.commit} ${probe.testsFrom}`, probe])).values()];
   }
 
-  versions(): Version[] {
+  versions(): TestVersion[] {
     const isBuilt = (commit: number): boolean | undefined => this.best(commit, commit)?.built;
     return this.branches.chains.flatMap((chain) => {
       const built = chain.filter(isBuilt);
       const afterChain = this.branches.onward(chain.at(-1)!);
-      const versions: Version[] = [];
+      const versions: TestVersion[] = [];
       let passed = new Set<string>();
       for (const [index, commit] of built.entries()) {
         for (const [test, verdict] of this.best(commit, commit)!.tests) if (verdict === 'passed') passed.add(test);
@@ -95,7 +95,7 @@ export class ProbePlan {
   /** Whether earlier test files are run on every later commit, rather than on samples. */
   isExhaustive(versions = this.versions()): boolean {
     const pairs = versions.reduce((sum, { path }) => sum + path.length - 1, 0);
-    return this.state.every === 1 && (this.state.exhaustive || pairs <= FEW_PAIRS);
+    return this.state.every === 1 && (this.state.exhaustive || pairs <= MAX_EXHAUSTIVE_PAIRS);
   }
 
   private earlierTests(): Probe[] {
@@ -103,7 +103,7 @@ export class ProbePlan {
     const all = this.isExhaustive(versions);
     return versions.flatMap((version) => {
       const edit = version.path.findIndex((commit, step) => step > 0 && this.best(commit, commit));
-      // Code most often follows its test's edit closely, so the samples thin out by doubling.
+      // Code usually changes soon after its test does, so the gap between samples doubles.
       const isSample = (step: number): boolean =>
         all || step === edit || (this.state.every === 1 && (step & (step - 1)) === 0);
       return this.follow(version.path, version, isSample);
@@ -111,7 +111,7 @@ export class ProbePlan {
   }
 
   /** Walks commits with their own tests, or with one earlier version. */
-  private follow(path: number[], version: Version | null, isSample: (step: number) => boolean): Probe[] {
+  private follow(path: number[], version: TestVersion | null, isSample: (step: number) => boolean): Probe[] {
     const wanted: Probe[] = [];
     const everPassed = new Set(version?.passed);
     const tip = this.state.parents.length - 1;
@@ -119,7 +119,7 @@ export class ProbePlan {
     // Chasing a flaky test would cost many runs and name a commit by chance, unless it has come to fail for good.
     const isNoise = (test: string): boolean =>
       this.state.flaky.has(test) && (version !== null || atTip?.get(test) === 'passed');
-    let holding: Iterable<string> = [];
+    let obligations: Iterable<string> = [];
     let previous: { step: number; seen: Observation } | undefined;
     for (const [step, commit] of path.entries()) {
       const testsFrom = version?.testsFrom ?? commit;
@@ -134,27 +134,31 @@ export class ProbePlan {
       const passing = [...seen.tests].flatMap(([test, verdict]) => (verdict === 'passed' ? [test] : []));
       const isTip = !version && commit === tip;
       // At the tip, a test that fails is a finding even if it never passed.
-      const watched = isTip ? [...holding, ...seen.tests.keys()] : [...holding].filter((test) => !isNoise(test));
+      const checked = isTip
+        ? [...obligations, ...seen.tests.keys()]
+        : [...obligations].filter((test) => !isNoise(test));
       const staysUnbuilt = !seen.built && previous?.seen.built === false;
 
-      if (!staysUnbuilt && attempts.length <= this.rechecksFor(seen, watched, isTip)) {
+      if (!staysUnbuilt && attempts.length <= this.rechecksFor(seen, checked, isTip)) {
         wanted.push({ commit, testsFrom, attempt: attempts.length });
       } else if (previous && differ(previous.seen, seen, version?.passed ?? null, everPassed, isNoise)) {
         const due = step - previous.step > 1 ? path[(step + previous.step) >> 1]! : null;
         if (due !== null) wanted.push({ commit: due, testsFrom: version?.testsFrom ?? due, attempt: 0 });
         else if (!this.best(commit, commit)) wanted.push({ commit, testsFrom: commit, attempt: 0 });
       }
-      if (seen.built) holding = version ? passing.filter((test) => version.passed.has(test)) : passing;
+      if (seen.built) obligations = version ? passing.filter((test) => version.passed.has(test)) : passing;
       if (!version) for (const test of passing) everPassed.add(test);
       previous = { step, seen };
     }
     return wanted;
   }
 
-  private rechecksFor({ tests, whole }: Observation, watched: string[], isTip: boolean): number {
-    const slipping = watched.filter((test) => tests.get(test) === 'failed' || (!whole && !tests.has(test)));
-    if (slipping.length === 0) return 0;
-    return this.state.recheck * (isTip && slipping.some((test) => this.state.flaky.has(test)) ? FLAKY_PATIENCE : 1);
+  private rechecksFor({ tests, isComplete }: Observation, checked: string[], isTip: boolean): number {
+    const failing = checked.filter((test) => tests.get(test) === 'failed' || (!isComplete && !tests.has(test)));
+    if (failing.length === 0) return 0;
+    return (
+      this.state.recheck * (isTip && failing.some((test) => this.state.flaky.has(test)) ? FLAKY_RECHECK_FACTOR : 1)
+    );
   }
 
   private best(commit: number, testsFrom: number): Observation | undefined {
@@ -163,7 +167,7 @@ export class ProbePlan {
   }
 }
 
-/** A new test that passes is no change: most commits bring one. */
+/** Whether two results differ enough to bisect. A new test that passes does not count, since most commits add one. */
 function differ(
   older: Observation,
   newer: Observation,
@@ -171,7 +175,7 @@ function differ(
   everPassed: ReadonlySet<string>,
   isNoise: (test: string) => boolean,
 ): boolean {
-  if (older.built !== newer.built || older.whole !== newer.whole) return true;
+  if (older.built !== newer.built || older.isComplete !== newer.isComplete) return true;
   return [...(only ?? [...older.tests.keys(), ...newer.tests.keys()])].some((test) => {
     const [before, after] = [older.tests.get(test), newer.tests.get(test)];
     return before !== after && !isNoise(test) && (everPassed.has(test) || after === 'failed');

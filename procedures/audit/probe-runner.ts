@@ -18,12 +18,12 @@ interface StoredReading {
 /** One attempt, read back from the store. Its log is a blob. */
 export type Attempt = Observation & Omit<StoredReading, 'tests'> & { log: string };
 
-/** Runs an audit's probes, and knows what those in the trace have seen. */
+/** Runs an audit's probes, and holds the results of those in the trace. */
 export class ProbeRunner {
   readonly plan: ProbePlan;
   readonly flaky = new Set<string>();
   private readonly attempts = new Map<string, Attempt[]>();
-  /** Most probes see just what another did. */
+  /** Most probes have the same results as another, so each blob is read once. */
   private readonly readings = new Map<string, Omit<Attempt, 'log'>>();
   private readonly testFiles = new Map<number, Tree>();
   private probesRead = 0;
@@ -65,31 +65,31 @@ export class ProbeRunner {
 
   /** Reads the probes that the trace has gained. */
   async catchUp(): Promise<void> {
-    const { record, store } = this.context;
+    const { record } = this.context;
+    const { tester, treeOf } = this.history;
     for (const { commit, testsFrom, reading, log } of record.notesOf('probed').slice(this.probesRead)) {
-      if (!this.readings.has(reading)) {
-        const { tests, gaps, unbuilt, loggedAs } = await store.blobs.getJson<StoredReading>(reading);
-        this.history.tester.names.learn(new Map(tests));
-        this.readings.set(reading, {
-          tests: new Map(tests),
-          gaps,
-          unbuilt,
-          loggedAs,
-          built: !unbuilt,
-          whole: !unbuilt && gaps.length === 0,
-        });
-      }
-      if (commit === testsFrom)
-        this.testFiles.set(commit, this.history.tester.testFilesOf(await this.history.treeOf(commit)));
-      this.attempts.set(`${commit} ${testsFrom}`, [
-        ...this.seen(commit, testsFrom),
-        { ...this.readings.get(reading)!, log },
-      ]);
-      const attempts = this.seen(commit, testsFrom);
+      const attempts = [...this.seen(commit, testsFrom), { ...(await this.loadReading(reading)), log }];
+      if (commit === testsFrom) this.testFiles.set(commit, tester.testFilesOf(await treeOf(commit)));
+      this.attempts.set(`${commit} ${testsFrom}`, attempts);
       for (const [test, verdict] of attempts.length > 1 ? bestOf(attempts).tests : [])
         if (verdict === 'passed' && attempts.some(({ tests }) => tests.get(test) === 'failed')) this.flaky.add(test);
       this.probesRead++;
     }
+  }
+
+  private async loadReading(blob: string): Promise<Omit<Attempt, 'log'>> {
+    if (!this.readings.has(blob)) {
+      const stored = await this.context.store.blobs.getJson<StoredReading>(blob);
+      const built = !stored.unbuilt;
+      this.history.tester.names.learn(new Map(stored.tests));
+      this.readings.set(blob, {
+        ...stored,
+        tests: new Map(stored.tests),
+        built,
+        isComplete: built && stored.gaps.length === 0,
+      });
+    }
+    return this.readings.get(blob)!;
   }
 }
 

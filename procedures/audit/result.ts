@@ -1,4 +1,5 @@
-import { FINDING_KINDS, FindingTracker, type Finding, type FindingKind, type Outage } from './findings.js';
+import { FindingTracker } from './finding-tracker.js';
+import { FINDING_KINDS, type Finding, type FindingKind, type Outage } from './findings.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { FORMAT, type EventOf } from '../../traces/events.js';
 import { historyOf, jobOf, type Acceptance } from '../history/events.js';
@@ -108,11 +109,11 @@ export function auditResult(record: TrialRecord): AuditResult {
   const findings = tracker.findings.map((finding): AuditFinding => {
     const { kind, test: id, brokeAt, testsFrom } = finding;
     const test = nameAt(id, brokeAt);
-    const sinceItFailed = record.notesOf('audited').filter(({ commit }) => commit <= brokeAt);
-    const failure = sinceItFailed
+    const upToFinding = record.notesOf('audited').filter(({ commit }) => commit <= brokeAt);
+    const failure = upToFinding
       .flatMap(({ failures }) => failures)
       .findLast((text) => text.test === id && text.testsFrom === (testsFrom ?? brokeAt));
-    const log = sinceItFailed.flatMap(({ earlier }) => earlier).findLast((run) => run.testsFrom === testsFrom)?.log;
+    const log = upToFinding.flatMap(({ earlier }) => earlier).findLast((run) => run.testsFrom === testsFrom)?.log;
     const from = testsFrom === undefined ? null : commits[testsFrom]!.hash;
     return {
       test,

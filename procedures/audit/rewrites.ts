@@ -6,7 +6,7 @@ interface Rewrite {
   versions: Set<number>;
 }
 
-/** Which earlier versions of which tests fail at one commit, and the findings that stand for those. */
+/** Which earlier versions of which tests fail at one commit, and the findings that report them. */
 export class Rewrites {
   /** By the commit that the test files are from. */
   private readonly failing = new Map<number, readonly string[]>();
@@ -26,7 +26,7 @@ export class Rewrites {
     this.merged = this.open.filter((rewrite) => !parents[0]!.open.includes(rewrite));
   }
 
-  /** Takes in a commit, and returns the findings that it brings. */
+  /** Records a commit, and returns its new findings. */
   record(commit: number, earlier: TestedCommit['earlier'], passes: (test: string) => boolean): Finding[] {
     for (const { testsFrom, failing } of earlier) this.failing.set(testsFrom, failing);
     const failingVersions = new Map<string, number[]>();

@@ -1,11 +1,10 @@
-import { ApplicationFailure } from '@temporalio/common';
 import { BAD_INPUT } from '../../dags/input-error.js';
 import type { Probe } from './probe-plan.js';
 import { contentOf } from '../../store/manifests.js';
 import type { EventBody } from '../../traces/events.js';
 import { permanentFailure } from '../../activities/trial/failures.js';
 import type { TrialContext } from '../../activities/trial/context.js';
-import { CommitReader, type ReadCommit } from './commit-reader.js';
+import { CommitReader, type CommitEvents } from './commit-reader.js';
 import { openHistory, type CommitHistory } from '../history/commit-history.js';
 import { ProbeRunner } from './probe-runner.js';
 import type { ProcedureSteps } from '../../activities/procedure.js';
@@ -19,7 +18,7 @@ type AuditStep = Probe | 'commits';
 /** Tests commits until the plan asks for no more, and then makes a checkpoint of each, in order. */
 export class AuditSteps implements ProcedureSteps<AuditStep> {
   private readonly probes: ProbeRunner;
-  private commits: ReadCommit[] | undefined;
+  private commits: CommitEvents[] | undefined;
 
   private constructor(
     private readonly context: TrialContext,
@@ -86,11 +85,11 @@ export class AuditSteps implements ProcedureSteps<AuditStep> {
     return events;
   }
 
-  private async readCommits(): Promise<ReadCommit[]> {
+  private async readCommits(): Promise<CommitEvents[]> {
     const { history, probes } = this;
     await probes.catchUp();
     const reader = new CommitReader(this.context, history, probes);
-    const commits: ReadCommit[] = [];
+    const commits: CommitEvents[] = [];
     for (const commit of history.commits.keys())
       if (probes.seen(commit, commit).length > 0) commits.push(await reader.read(commit));
     for (const path of history.submodules)
@@ -112,15 +111,14 @@ export class AuditSteps implements ProcedureSteps<AuditStep> {
     const { unbuilt, log } = probes.seen(tip, tip)[0]!;
     const output = (await this.context.store.blobs.get(log)).toString();
     if (unbuilt?.startsWith('setup')) throw permanentFailure(output);
-    const fix =
-      (await history.tester.recipeOf(await history.treeOf(tip))).suites.length === 0
-        ? 'no test command was recognised. Name one with --test.'
-        : 'the test command reported no test at any commit. It must print TAP, write JUnit XML to $PAWL_REPORT, or be ' +
-          'pytest, go test or cargo test; see --results. If it lacks dependencies, add --setup. At the last commit:';
-    throw badInput(`${history.repository.path}: ${fix}`, fix.endsWith(':') ? output : '');
+    const { suites } = await history.tester.recipeOf(await history.treeOf(tip));
+    const where = `${BAD_INPUT}${history.repository.path}`;
+    if (suites.length === 0)
+      throw permanentFailure(`${where}: no test command was recognised. Name one with --test.`, '');
+    throw permanentFailure(
+      `${where}: the test command reported no test at any commit. It must print TAP, write JUnit XML to $PAWL_REPORT, ` +
+        'or be pytest, go test or cargo test; see --results. If it lacks dependencies, add --setup. At the last commit:',
+      output,
+    );
   }
-}
-
-function badInput(message: string, output?: string): ApplicationFailure {
-  return permanentFailure(BAD_INPUT + message, output);
 }

@@ -4,8 +4,8 @@ import { listed } from '../../traces/printable.js';
 import type { FindingKind } from './findings.js';
 import { isOpen, type AuditResult, type Incident } from './result.js';
 
-const MOST_TESTS = 8;
-const MOST_GROUPS = 60;
+const MAX_TESTS = 8;
+const MAX_GROUPS = 60;
 const MEANINGS: Record<FindingKind, string> = {
   broke: 'passed, and now fails',
   dropped: 'passed, and is now skipped or gone',
@@ -13,7 +13,7 @@ const MEANINGS: Record<FindingKind, string> = {
   'never-passed': 'has never passed',
 };
 
-/** Findings of one kind, commit and fate, or one commit that does not build. */
+/** Findings of one kind, commit and status, or one commit that does not build. */
 interface Group extends Incident {
   kind: string;
   meaning: string;
@@ -25,20 +25,20 @@ interface Group extends Incident {
 interface Summary {
   verdict: string;
   notes: string[];
-  groups: (Group & { isOpen: boolean; fate: string })[];
+  groups: (Group & { isOpen: boolean; status: string })[];
   /** How many more groups there are. */
   leftOut: number;
 }
 
 export function summarise(result: AuditResult): Summary {
   const all = groupsOf(result);
-  const groups = all.slice(0, MOST_GROUPS).map(({ tests, ...group }) => ({
+  const groups = all.slice(0, MAX_GROUPS).map(({ tests, ...group }) => ({
     ...group,
     ...(!isOpen(group) && { failure: null, log: null }),
     commit: short(group.commit),
     isOpen: isOpen(group),
-    fate: fateOf(group),
-    tests: tests.length > MOST_TESTS ? [...tests.slice(0, MOST_TESTS), `and ${tests.length - MOST_TESTS} more`] : tests,
+    status: statusOf(group),
+    tests: tests.length > MAX_TESTS ? [...tests.slice(0, MAX_TESTS), `and ${tests.length - MAX_TESTS} more`] : tests,
   }));
   return { verdict: verdictOf(result), notes: notesOf(result), groups, leftOut: all.length - groups.length };
 }
@@ -83,7 +83,7 @@ function notesOf({ baseline, tip, commits, metrics, flaky, renamed }: AuditResul
   ].filter((note) => note !== false);
 }
 
-function fateOf({ fixedBy, repairMs, accepted }: Incident): string {
+function statusOf({ fixedBy, repairMs, accepted }: Incident): string {
   if (fixedBy) return `repaired by ${short(fixedBy)} after ${prettyMs(repairMs ?? 0, { unitCount: 2 })}`;
   return accepted ? 'accepted' : 'open';
 }

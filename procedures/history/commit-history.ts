@@ -10,7 +10,7 @@ import { historyOf } from './events.js';
 export interface CommitHistory {
   repository: Repository;
   commits: readonly Commit[];
-  /** Those that have been met so far. */
+  /** The submodules in the commits that have been read so far. */
   submodules: ReadonlySet<string>;
   tester: CommitTester;
   treeOf: (commit: number) => Promise<Tree>;

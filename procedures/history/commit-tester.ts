@@ -29,7 +29,7 @@ export interface TestRequest {
 /** Runs a project's own tests on any tree: a commit, a mixture of commits or a work tree. Equal files are tested once. */
 export class CommitTester {
   readonly names = new TestNames();
-  /** Two runs that met a test together would each take its name for the first. */
+  /** Names are settled for one run at a time, or two runs could each give a new test its first name. */
   private readonly oneAtATime = pLimit(1);
   private readonly recipes = new WeakMap<Tree, Recipe>();
   private readonly split: (tree: Tree) => Split;

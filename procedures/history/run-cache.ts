@@ -19,10 +19,10 @@ type Stored = Omit<CachedRun, 'tests'> & { tests: [string, Verdict][] };
 
 /** Keeps test runs by what was tested: in the run's folder for `resume`, and in Pawl's cache for later runs. */
 export class RunCache {
-  private readonly underWay = new Map<string, Promise<CachedRun>>();
+  private readonly pending = new Map<string, Promise<CachedRun>>();
   private readonly shared: Storage = new FolderStorage(join(cacheFolder(), 'commits'));
   private readonly own: Storage;
-  /** Until a test has passed, the machine may be at fault, and its user may mend that. */
+  /** Until a test has passed, failures may be the machine's fault, so they stay out of the shared cache. */
   private sawPass = false;
   private environmentKey: string | undefined;
 
@@ -37,12 +37,9 @@ export class RunCache {
   async once(subject: unknown, test: () => Promise<RecipeRun>): Promise<CachedRun> {
     this.environmentKey ??= await this.describeEnvironment();
     const key = sha256(this.environmentKey + JSON.stringify(subject)).replace(/^../, '$&/');
-    if (!this.underWay.has(key))
-      this.underWay.set(
-        key,
-        this.lookUp(key, test).finally(() => this.underWay.delete(key)),
-      );
-    return this.underWay.get(key)!;
+    const run = this.pending.get(key) ?? this.lookUp(key, test).finally(() => this.pending.delete(key));
+    this.pending.set(key, run);
+    return run;
   }
 
   /** All that is the same for each test run, and could change its result. */

@@ -2,18 +2,22 @@ import { toText } from '../../store/names.js';
 import { globTest } from '../../store/globs.js';
 import { MANIFESTS } from '../../tasks/history/projects/index.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
-import type { Leaves } from './flat-tree.js';
-import { changedPaths, type TestFiles } from './history.js';
-import { Swaps } from './swaps.js';
+import type { FlatTree } from './flat-tree.js';
+import { changedPaths, type TestFiles } from './code.js';
+import { SwapScripts } from './swap-scripts.js';
 
 const SETUP_FOLDER = '.pawl-setup';
 const TESTS_FOLDER = '.pawl-tests';
 const isManifest = globTest(MANIFESTS);
 
-/** `setup` runs on the base, but must fetch what the last commit needs. So it borrows that commit's manifests. */
-export function setupFor({ setup }: Recipe, base: Leaves, last: Leaves): { command: string | null; swaps: Swaps } {
+/** `setup` runs on the base, but must fetch what the last commit needs. So it runs with that commit's manifests. */
+export function setupFor(
+  { setup }: Recipe,
+  base: FlatTree,
+  last: FlatTree,
+): { command: string | null; swaps: SwapScripts } {
   const paths = changedPaths(base, last).filter((path) => isManifest(toText(path), false));
-  const swaps = new Swaps(SETUP_FOLDER, paths);
+  const swaps = new SwapScripts(SETUP_FOLDER, paths);
   if (!setup || paths.length === 0) return { command: setup, swaps };
   const steps = [
     `sh ${swaps.scriptFor(last)}`,
@@ -26,7 +30,7 @@ export function setupFor({ setup }: Recipe, base: Leaves, last: Leaves): { comma
 
 /** Test commands for units that need different test files, in a task that has only one `hidden/`. */
 export class TestPlan {
-  readonly swaps: Swaps;
+  readonly swaps: SwapScripts;
   /** `null` also where each command has to build for itself, since a build may compile the tests. */
   readonly build: string | null;
   private readonly hasVersions: boolean;
@@ -36,9 +40,9 @@ export class TestPlan {
     { base, last, used }: { base: TestFiles; last: TestFiles; used: readonly TestFiles[] },
   ) {
     // Laying `hidden/` over the base deletes nothing.
-    const laid = new Map([...base, ...last]);
-    const paths = [...new Set(used.flatMap((version) => changedPaths(laid, version)))].sort();
-    this.swaps = new Swaps(TESTS_FOLDER, paths);
+    const combined = new Map([...base, ...last]);
+    const paths = [...new Set(used.flatMap((version) => changedPaths(combined, version)))].sort();
+    this.swaps = new SwapScripts(TESTS_FOLDER, paths);
     this.hasVersions = paths.length > 0;
     this.build = this.hasVersions ? null : recipe.build;
   }

@@ -1,9 +1,9 @@
 import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type Tree } from '../../store/tree.js';
 
 /** Files and links by path. Like a tree's names, a path holds one character for each byte. */
-export type Leaves = ReadonlyMap<string, FileNode | LinkNode>;
+export type FlatTree = ReadonlyMap<string, FileNode | LinkNode>;
 
-export function flatten(tree: Tree, prefix = '', into = new Map<string, FileNode | LinkNode>()): Leaves {
+export function flatten(tree: Tree, prefix = '', into = new Map<string, FileNode | LinkNode>()): FlatTree {
   for (const [name, node] of tree.entries) {
     if (node.kind === 'folder') flatten(node, `${prefix}${name}/`, into);
     else into.set(prefix + name, node);

@@ -1,6 +1,6 @@
 /**
- * Gives each commit that is no unit to the unit before or after it, and returns each unit's last commit. A run of
- * commits between two units is cut where most of them are with the unit whose files they change.
+ * Gives each commit that is not a unit to the unit before or after it, and returns each unit's last commit. The commits
+ * between two units are split so that as many as possible join the unit whose files they change.
  *
  * `paths` holds what each commit changes, and `canEndAt` says whether a unit's tests still pass at a later commit.
  */
@@ -9,14 +9,14 @@ export function lastCommits(
   paths: readonly (readonly string[])[],
   canEndAt: (unit: number, commit: number) => boolean,
 ): number[] {
-  const shared = (a: number, b: number): number => paths[a]!.filter((path) => paths[b]!.includes(path)).length;
+  const sharedPaths = (a: number, b: number): number => paths[a]!.filter((path) => paths[b]!.includes(path)).length;
   return units.map((own, unit) => {
     const next = units[unit + 1];
     if (next === undefined) return paths.length - 1;
-    let [end, best, pull] = [own, 0, 0];
+    let [end, best, score] = [own, 0, 0];
     for (let commit = own + 1; commit < next; commit++) {
-      pull += Math.sign(shared(commit, own) - shared(commit, next));
-      if (pull > best && canEndAt(unit, commit)) [end, best] = [commit, pull];
+      score += Math.sign(sharedPaths(commit, own) - sharedPaths(commit, next));
+      if (score > best && canEndAt(unit, commit)) [end, best] = [commit, score];
     }
     return end;
   });

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { Code } from './history.js';
+import type { Code } from './code.js';
 import type { Hunk } from './hunks.js';
 
 /** Line edits to one file. git cannot write these, since their context must suit every order of the units. */

@@ -1,21 +1,21 @@
-import type { SuiteOf } from './history.js';
-import type { Survey, Turn } from './turns.js';
+import type { SuiteOf } from './code.js';
+import type { Survey, Candidate } from './survey.js';
 
-/** Each test that passed at every commit goes to the first unit that can vouch for it, which as a rule is a root. */
-export async function shareGuards(
+/** Gives each test that passed at every commit to the first unit whose command passes it. That is usually a root. */
+export async function assignGuards(
   { passed, flaky }: Survey,
-  turns: readonly Turn[],
+  candidates: readonly Candidate[],
   suiteOf: SuiteOf,
   passedBy: (unit: number) => Promise<Set<string>[]>,
 ): Promise<string[][]> {
-  const taken = new Set([...flaky, ...turns.flatMap(({ tests }) => tests)]);
-  const lasting = [...passed[0]!].filter((name) => passed.every((names) => names.has(name)));
-  const shares: string[][] = [];
-  for (const [unit, { tests }] of turns.entries()) {
+  const taken = new Set([...flaky, ...candidates.flatMap(({ tests }) => tests)]);
+  const alwaysPassing = [...passed[0]!].filter((name) => passed.every((names) => names.has(name)));
+  const guards: string[][] = [];
+  for (const [unit, { tests }] of candidates.entries()) {
     const sets = await passedBy(unit);
-    const open = lasting.filter((name) => !taken.has(name) && suiteOf(name) === suiteOf(tests[0]!));
-    shares.push(open.filter((name) => sets.every((names) => names.has(name))));
-    for (const name of shares[unit]!) taken.add(name);
+    const unassigned = alwaysPassing.filter((name) => !taken.has(name) && suiteOf(name) === suiteOf(tests[0]!));
+    guards.push(unassigned.filter((name) => sets.every((names) => names.has(name))));
+    for (const name of guards[unit]!) taken.add(name);
   }
-  return shares;
+  return guards;
 }

@@ -1,6 +1,6 @@
-import { isPresent, type Applied, type Line, type Weave } from './weave.js';
+import { isPresent, type Applied, type Line, type LineHistory } from './line-history.js';
 
-/** Where a unit stands among the others. */
+/** How the other units are ordered relative to one. */
 export interface UnitOrder {
   unit: number;
   isAncestor: Applied;
@@ -20,14 +20,14 @@ export interface Hunk {
 }
 
 /** A unit's hunks. Their context stops short of any line that an unordered unit changes, so they apply in any order. */
-export function hunksOf(weave: Weave, order: UnitOrder, context: number): Hunk[] {
-  const rows = weave.lines.flatMap((line) => rowOf(line, order));
+export function hunksOf(lineHistory: LineHistory, order: UnitOrder, context: number): Hunk[] {
+  const rows = lineHistory.lines.flatMap((line) => rowOf(line, order));
   const kept = rows.map(() => false);
   for (const step of [1, -1]) {
     let left = 0;
     for (let at = step > 0 ? 0 : rows.length - 1; rows[at]; at += step) {
-      const { sign, isUnsettled } = rows[at]!;
-      left = isUnsettled ? 0 : sign === ' ' ? left - 1 : context + 1;
+      const { sign, isUncertain } = rows[at]!;
+      left = isUncertain ? 0 : sign === ' ' ? left - 1 : context + 1;
       kept[at] ||= left > 0;
     }
   }
@@ -45,13 +45,13 @@ export function hunksOf(weave: Weave, order: UnitOrder, context: number): Hunk[]
 }
 
 /** A line that only an unordered unit adds has no sign. */
-function rowOf(line: Line, order: UnitOrder): { sign: Row['sign'] | null; text: string; isUnsettled: boolean }[] {
+function rowOf(line: Line, order: UnitOrder): { sign: Row['sign'] | null; text: string; isUncertain: boolean }[] {
   const { unit, isAncestor, isUnordered } = order;
   const { text, addedBy, removedBy } = line;
-  if (addedBy === unit || removedBy === unit) return [{ sign: addedBy === unit ? '+' : '-', text, isUnsettled: false }];
-  const isUnsettled = isUnordered(addedBy) || (removedBy !== null && isUnordered(removedBy));
-  if (isPresent(line, isAncestor)) return [{ sign: ' ', text, isUnsettled }];
-  return isUnsettled ? [{ sign: null, text, isUnsettled }] : [];
+  if (addedBy === unit || removedBy === unit) return [{ sign: addedBy === unit ? '+' : '-', text, isUncertain: false }];
+  const isUncertain = isUnordered(addedBy) || (removedBy !== null && isUnordered(removedBy));
+  if (isPresent(line, isAncestor)) return [{ sign: ' ', text, isUncertain }];
+  return isUncertain ? [{ sign: null, text, isUncertain }] : [];
 }
 
 /** Whether git could put the hunk in a second place, once other patches have moved the lines. */

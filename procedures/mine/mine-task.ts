@@ -1,7 +1,7 @@
 import type { ModelClient } from '../../agents/model/client.js';
 import { InputError } from '../../dags/input-error.js';
 import { flatten } from './flat-tree.js';
-import type { Lab } from './history.js';
+import type { RunTests } from './code.js';
 import { mine, type Mined } from './mine.js';
 import { requireFree, writeWhole } from './out-folder.js';
 import type { MiningReport, Requirement } from './report.js';
@@ -13,7 +13,7 @@ import { jobOf } from '../history/events.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { describeUnits } from './describe-units.js';
 import { Revisions } from './revisions.js';
-import { suiteOf, writeTaskFiles, type Draft } from './task-files.js';
+import { suiteOf, writeTaskFiles, type MinedTask } from './task-files.js';
 
 /** Makes a task of a history, and returns the model calls that it took. */
 export async function mineTask(
@@ -32,7 +32,7 @@ export async function mineTask(
   if (recipe.suites.length === 0)
     throw new InputError('no test command was recognised at the last commit. Give --test CMD.');
   const revisions = await Revisions.read(history, context.store.blobs);
-  const lab: Lab = async (code, tests, attempt) =>
+  const runTests: RunTests = async (code, tests, attempt) =>
     tester.test({ files: await revisions.treeOf(code, tests), project, attempt });
 
   const { unbuilt, log } = await tester.test({ files: project });
@@ -45,14 +45,14 @@ export async function mineTask(
 
   const warnings: string[] = [];
   const { onProgress } = context.deps;
-  const work = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
-    const mined = await mine(revisions.all, { lab, suiteOf: (test) => suiteOf(recipe, test), onProgress });
+  const mineAndDescribe = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
+    const mined = await mine(revisions.all, { runTests, suiteOf: (test) => suiteOf(recipe, test), onProgress });
     return [mined, await describeUnits(mined.units, { history, client, signal, warn: (text) => warnings.push(text) })];
   };
   // The model is opened before the work starts, so that a missing key is reported at once.
   const { result, spent } = model
-    ? await withGraderModel(context, model, work)
-    : { result: await work(null), spent: [] };
+    ? await withGraderModel(context, model, mineAndDescribe)
+    : { result: await mineAndDescribe(null), spent: [] };
   const [mined, requirements] = result;
 
   const ids = unitIds(
@@ -70,14 +70,14 @@ export async function mineTask(
     base: hashOf(0),
     last: hashOf(last),
     model,
-    ...findings(mined, units, hashOf),
+    ...describeGraph(mined, units, hashOf),
     warnings,
   };
-  const end = async (commit: number): Promise<Draft['base']> => ({
+  const filesAt = async (commit: number): Promise<MinedTask['base']> => ({
     files: flatten(await history.treeOf(commit)),
     tests: revisions.all[commit]!.tests,
   });
-  const draft = { recipe, base: await end(0), last: await end(last), units, report, names: tester.names };
+  const draft = { recipe, base: await filesAt(0), last: await filesAt(last), units, report, names: tester.names };
   await writeWhole(out, (folder) => writeTaskFiles(folder, draft, context));
   return spent;
 }
@@ -88,9 +88,9 @@ function requireFirstParents({ commits }: CommitHistory): void {
   }
 }
 
-function findings(
+function describeGraph(
   { edges, demoted, flaky, pooledFiles }: Mined,
-  units: Draft['units'],
+  units: MinedTask['units'],
   hashOf: (commit: number) => string,
 ): Omit<MiningReport, 'format' | 'base' | 'last' | 'model' | 'warnings'> {
   return {

@@ -19,7 +19,7 @@ function historyOf(...commits) {
   });
 }
 
-async function lab(code, testFiles, attempt = 0) {
+async function runTests(code, testFiles, attempt = 0) {
   const words = new Set([...code.values()].flatMap(({ content }) => content.match(/\w+/g) ?? []));
   const tests = new Map();
   for (const { blob } of testFiles.values()) {
@@ -34,7 +34,7 @@ async function lab(code, testFiles, attempt = 0) {
 
 async function mined(...commits) {
   const history = historyOf({ 'main.js': 'start\n', 'test/main': 'starts=start' }, ...commits);
-  const result = await mine(history, { lab, suiteOf: (name) => name.includes('>'), onProgress: () => {} });
+  const result = await mine(history, { runTests, suiteOf: (name) => name.includes('>'), onProgress: () => {} });
   const needs = result.units.map((_, unit) => result.edges.needsOf(unit).sort());
   return { ...result, history, needs, tests: result.units.map((unit) => unit.tests) };
 }

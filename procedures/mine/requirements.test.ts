@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromTestNames, saysSomething, unitIds, withoutOrder } from './requirements.js';
+import { fromTestNames, isInformative, unitIds, withoutOrder } from './requirements.js';
 
 test.each([
   ['Read 1e3 as a number (#12)', 'Read 1e3 as a number'],
@@ -16,7 +16,7 @@ test.each([
 
 test('a release note or a bare merge says nothing', () => {
   const messages = ['minimist 1.2.3', 'Bump version to 2.0.0', "Merge branch 'x'", 'Add sums', '支持负数'];
-  expect(messages.map((message) => saysSomething(withoutOrder(message)))).toEqual([false, false, false, true, true]);
+  expect(messages.map((message) => isInformative(withoutOrder(message)))).toEqual([false, false, false, true, true]);
 });
 
 test("tests' titles lose their files and their numbered assertions", () => {

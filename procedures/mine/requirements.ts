@@ -33,20 +33,20 @@ export function withoutOrder(message: string): string {
 }
 
 /** "Release 1.2.3" and "wip" ask for nothing. */
-export function saysSomething(requirement: string): boolean {
+export function isInformative(requirement: string): boolean {
   const words = requirement.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const telling = words.filter((word) => !/^(release|version|bump|chore|to|wip)$/i.test(word));
-  return telling.length > 1 || /\p{Lo}{2}/u.test(requirement);
+  const informative = words.filter((word) => !/^(release|version|bump|chore|to|wip)$/i.test(word));
+  return informative.length > 1 || /\p{Lo}{2}/u.test(requirement);
 }
 
 /** The last resort: what the tests are called, without their files or their assertions. */
 export function fromTestNames(tests: readonly string[]): { title: string; text: string } {
   const topics = tests.map((name) => {
     const parts = name.replace(/ #\d+$/, '').split(/ > |::/);
-    const telling = parts.filter(
+    const informative = parts.filter(
       (part) => !/^\S+\.\w+$|^\S+\/\S+$|^should be (\w+ )?(equal|equivalent|truthy|falsy)$/.test(part),
     );
-    return (telling.length > 0 ? telling : parts.slice(-1)).join(': ');
+    return (informative.length > 0 ? informative : parts.slice(-1)).join(': ');
   });
   const listed = [...new Set(topics)];
   return {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { toText } from '../../store/names.js';
 import { definedIn, withoutCommentsAndStrings } from './definitions.js';
 import type { Edge } from './edges.js';
-import { changedPaths, isText, type Code } from './history.js';
+import { changedPaths, isText, type Code } from './code.js';
 
 const SOURCE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|cs|swift|rb|php|c|cc|cpp|h|hpp|sh)$/;
 /** In these languages a file sees the others of its folder without naming them. */

@@ -8,25 +8,25 @@ import { Directory } from '../../store/directory.js';
 import { touched } from '../../store/tree.js';
 import type { Recipe, Suite } from '../../tasks/history/recipe.js';
 import { exactly, setupFor, TestPlan } from './commands.js';
-import { unflatten, type Leaves } from './flat-tree.js';
-import type { TestFiles } from './history.js';
+import { unflatten, type FlatTree } from './flat-tree.js';
+import type { TestFiles } from './code.js';
 import type { MinedUnit } from './mine.js';
 import { REPORT_FILE, type MiningReport, type Requirement } from './report.js';
-import type { Swaps } from './swaps.js';
+import type { SwapScripts } from './swap-scripts.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 
 const INSTRUCTION = 'Extend this project so that it meets every requirement, and keep what already works working.';
 
-export interface Draft {
+export interface MinedTask {
   recipe: Recipe;
-  base: { files: Leaves; tests: TestFiles };
-  last: { files: Leaves; tests: TestFiles };
+  base: { files: FlatTree; tests: TestFiles };
+  last: { files: FlatTree; tests: TestFiles };
   units: (MinedUnit & { id: string; needs: string[]; requirement: Requirement })[];
   report: MiningReport;
   names: TestNames;
 }
 
-/** The suite that reports a test: that of the innermost package that it is named by. */
+/** The suite that reports a test: that of the innermost package in the test's name. */
 export function suiteOf({ suites }: Recipe, test: string): Suite {
   const fitting = suites.filter((suite) => test.startsWith(under(suite.package)));
   return fitting.reduce((best, suite) => (suite.package.length > best.package.length ? suite : best));
@@ -34,11 +34,11 @@ export function suiteOf({ suites }: Recipe, test: string): Suite {
 
 export async function writeTaskFiles(
   folder: string,
-  draft: Draft,
+  draft: MinedTask,
   { task, settings, store }: TrialContext,
 ): Promise<void> {
   const { recipe, base, last, report, names } = draft;
-  // By id, so that not even the file's order is the history's.
+  // Sorted by id, so that the file does not give away the history's order.
   const units = draft.units.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const setup = setupFor(recipe, base.files, last.files);
   const plan = new TestPlan(recipe, { base: base.tests, last: last.tests, used: units.map((unit) => unit.testFiles) });
@@ -82,7 +82,12 @@ export async function writeTaskFiles(
   await writeLeaves(join(folder, 'hidden'), last.tests, plan.swaps, store.blobs);
 }
 
-async function writeLeaves(folder: string, files: Leaves, { stored, scripts }: Swaps, blobs: Blobs): Promise<void> {
+async function writeLeaves(
+  folder: string,
+  files: FlatTree,
+  { stored, scripts }: SwapScripts,
+  blobs: Blobs,
+): Promise<void> {
   const leaves = new Map([...files, ...stored]);
   for (const [path, text] of scripts) {
     leaves.set(path, { kind: 'file', mode: 0o644, mtime: 0, blob: await blobs.put(Buffer.from(text, 'latin1')) });

@@ -4,7 +4,7 @@ import { recognise } from './projects/index.js';
 import type { Recipe } from './recipe.js';
 
 /** What a user gave. A command that is `null` is recognised, and an empty one is not run. */
-interface Given {
+interface UserCommands {
   test: string | null;
   setup: string | null;
   build: string | null;
@@ -13,7 +13,7 @@ interface Given {
 }
 
 /** The recipe that is recognised in a project's files, with the user's own commands in its place. */
-export async function chooseRecipe(project: Tree, blobs: Blobs, given: Given): Promise<Recipe> {
+export async function chooseRecipe(project: Tree, blobs: Blobs, given: UserCommands): Promise<Recipe> {
   const { test, setup, build, reports } = given;
   const paths = [...leavesOf(project)].flatMap(([path, { kind }]) => (kind === 'file' ? [path] : []));
   const read = async (path: string): Promise<string> =>

@@ -17,7 +17,7 @@ interface Row {
   path: string;
 }
 
-/** Commits' files, exactly as committed: no filter, attribute or hook has a say. Only new objects are read. */
+/** Commits' files, exactly as committed: no filter, attribute or hook changes them. Only new objects are read. */
 export class CommitTrees {
   /** The submodules that were met. Each is an empty folder. */
   readonly submodules = new Set<string>();

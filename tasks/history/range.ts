@@ -26,35 +26,37 @@ export async function selectCommits(
 ): Promise<{ commits: Commit[]; hidden: number }> {
   const { from, tip } = await endsOf(repository, options.range);
   const since = options.since === undefined ? [] : [`--max-age=${await secondsOf(repository, options.since)}`];
-  const most = (from ?? options.since) === undefined ? DEFAULT_COMMITS : MAX_COMMITS + 1;
-  const limits = ['--first-parent', `--max-count=${most}`, ...since, tip, ...(from ? [`^${from}`] : [])];
-  const line = (await repository.lines(['rev-list', '--parents', ...limits])).map((row) => row.split(' ')).reverse();
-  if (line.length === 0) {
+  const maxCount = (from ?? options.since) === undefined ? DEFAULT_COMMITS : MAX_COMMITS + 1;
+  const limits = ['--first-parent', `--max-count=${maxCount}`, ...since, tip, ...(from ? [`^${from}`] : [])];
+  const mainLine = (await repository.lines(['rev-list', '--parents', ...limits]))
+    .map((row) => row.split(' '))
+    .reverse();
+  if (mainLine.length === 0) {
     const [flag, typed] = options.since === undefined ? ['--range', options.range] : ['--since', options.since];
     throw new InputError(
       `${flag} ${typed}: it holds no commit of ${repository.path}. Write OLDER..NEWER, or go further back.`,
     );
   }
-  // If A has moved on since B branched from it, B is held to where it branched.
-  const baseline = line[0]![1] ?? line.shift()![0]!;
+  // If A has moved on since B branched from it, the baseline is the commit that B branched from.
+  const baseline = mainLine[0]![1] ?? mainLine.shift()![0]!;
   const total = Number((await repository.lines(['rev-list', '--count', tip, `^${baseline}`]))[0]);
-  if ((options.allCommits ? total : line.length) > MAX_COMMITS)
+  if ((options.allCommits ? total : mainLine.length) > MAX_COMMITS)
     throw new InputError(`${repository.path}: the range has more than ${MAX_COMMITS} commits. Narrow it with --range.`);
 
   const rows = options.allCommits
     ? (await repository.lines(['rev-list', '--parents', '--topo-order', '--reverse', tip, `^${baseline}`])).map((row) =>
         row.split(' '),
       )
-    : line.map((row) => row.slice(0, 2));
+    : mainLine.map((row) => row.slice(0, 2));
   const inRange = new Set(rows.map(([hash]) => hash));
-  // A branch that began before the range is held to the commit that it began from.
+  // A branch that began before the range has the commit that it began from as its baseline.
   const baselines = new Set([baseline, ...rows.flatMap(([, first]) => (first && !inRange.has(first) ? [first] : []))]);
   const commits = await describe(repository, [...[...baselines].map((hash) => [hash]), ...rows]);
   return { commits, hidden: total - rows.length };
 }
 
 async function endsOf(repository: Repository, range = 'HEAD'): Promise<{ from: string | undefined; tip: string }> {
-  const named = async (revision: string): Promise<string> => {
+  const hashOf = async (revision: string): Promise<string> => {
     const hash = await repository.resolve(revision);
     if (hash) return hash;
     if (revision === 'HEAD')
@@ -64,11 +66,11 @@ async function endsOf(repository: Repository, range = 'HEAD'): Promise<{ from: s
     );
   };
   const [, from, to] = /^(.*?)\.{2,3}(.*)$/.exec(range) ?? [];
-  if (from === undefined) return { from, tip: await named(range) };
-  return { from: from ? await named(from) : undefined, tip: await named(to || 'HEAD') };
+  if (from === undefined) return { from, tip: await hashOf(range) };
+  return { from: from ? await hashOf(from) : undefined, tip: await hashOf(to || 'HEAD') };
 }
 
-/** git takes words that it cannot read for the present moment. */
+/** git reads a date that it cannot parse as the present moment, so that result is refused. */
 async function secondsOf(repository: Repository, since: string): Promise<number> {
   const units: Record<string, string> = { m: 'minutes', h: 'hours', d: 'days', w: 'weeks' };
   const words = since

@@ -41,12 +41,17 @@ export class Repository {
   async git(args: readonly string[], input?: string): Promise<Buffer> {
     const env = gitEnvironment();
     const options = { cwd: this.path, env, extendEnv: false, input, maxBuffer: MAX_OUTPUT_BYTES, reject: false };
-    const ran = await execa('git', args, { ...options, encoding: 'buffer', stripFinalNewline: false, detached: true });
-    if (!ran.failed) return Buffer.from(ran.stdout.buffer, ran.stdout.byteOffset, ran.stdout.byteLength);
-    const said = Buffer.from(ran.stderr ?? [])
+    const result = await execa('git', args, {
+      ...options,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      detached: true,
+    });
+    if (!result.failed) return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.byteLength);
+    const stderr = Buffer.from(result.stderr ?? [])
       .toString()
       .trim();
-    throw new Error(said.split('\n', 1)[0]!.replace(/^fatal: /, '') || ran.shortMessage);
+    throw new Error(stderr.split('\n', 1)[0]!.replace(/^fatal: /, '') || result.shortMessage);
   }
 
   async lines(args: readonly string[]): Promise<string[]> {

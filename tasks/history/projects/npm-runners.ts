@@ -16,7 +16,9 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
   const line = (...parts: string[]): string => [...variables, ...parts].join(' ');
   const isNode = /^(?:node|tsx)$/.test(programOf(words[0]));
   if (isNode && words.includes('--test')) {
-    return line(...plain(words).flatMap((word) => (word === '--test' ? [word, '--test-reporter=tap'] : word)));
+    return line(
+      ...withoutUnwantedOptions(words).flatMap((word) => (word === '--test' ? [word, '--test-reporter=tap'] : word)),
+    );
   }
   if (/^(?:yarn|pnpm)$/.test(words[0] ?? ''))
     return readableCommand({ variables, words: words.slice(1) }, testsUseTape);
@@ -25,14 +27,14 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
   const at = isNode ? words.findIndex((word) => word.includes('node_modules/') && isRunner(word)) : 0;
   const wrapsJest = WRAPS_JEST.test(programOf(words[0])) && words[1] === 'test';
   const start = words.slice(0, at + 1);
-  const rest = plain(words.slice(at + 1));
+  const rest = withoutUnwantedOptions(words.slice(at + 1));
   switch (wrapsJest ? 'jest' : programOf(words[at])) {
     case 'tape':
-      return inTape5Words(line(...words));
+      return withTape5Names(line(...words));
     case 'tap': {
       // Under tap, tape's tests are named by file, or not at all, depending on tap's version.
       const files = rest.filter((word) => /^[^-].*\.[cm]?js['"]?$/.test(word));
-      if (testsUseTape && files.length > 0) return inTape5Words(line('tape', ...files));
+      if (testsUseTape && files.length > 0) return withTape5Names(line('tape', ...files));
       return line('TAP=1', 'TAP_REPORTER=tap', ...start, ...rest);
     }
     case 'mocha':
@@ -55,14 +57,14 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
 }
 
 /** tape 5 reworded the names of assertions that have no message, so an upgrade would rename most tests. */
-function inTape5Words(command: string): string {
+function withTape5Names(command: string): string {
   const rename = (from: string, to: string): string =>
     `-e 's/^((not )?ok [0-9]+ should (not )?be) ${from}$/\\1 ${to}/'`;
   const reword = `sed -E ${rename('equal', 'strictly equal')} ${rename('equivalent', 'deeply equivalent')}`;
   return `code=$(mktemp); { ${command} 2>&1; echo $? > "$code"; } | ${reword}; exit "$(cat "$code")"`;
 }
 
-function plain(words: string[]): string[] {
+function withoutUnwantedOptions(words: string[]): string[] {
   const isValue = (word: string, before = ''): boolean =>
     FORMAT.exec(before)?.[1] === '' || (UNWANTED.test(before) && /^(?:\d+|true|false)$/.test(word));
   return words.filter((word, index) => !FORMAT.test(word) && !UNWANTED.test(word) && !isValue(word, words[index - 1]));

@@ -1,18 +1,18 @@
 import type { Edges } from './edges.js';
-import { passesAll, type Lab, type Results, type TestFiles } from './history.js';
-import type { Patchwork } from './patchwork.js';
-import type { Turn } from './turns.js';
+import { passesAll, type RunTests, type Results, type TestFiles } from './code.js';
+import type { UnitPatches } from './unit-patches.js';
+import type { Candidate } from './survey.js';
 
-/** Puts the edges to the test, by running each unit's tests on parts of gold. */
-export class Settler {
+/** Checks the edges by running each unit's tests with only some units' patches applied. */
+export class EdgeChecker {
   constructor(
-    private readonly lab: Lab,
-    private readonly patchwork: Patchwork,
+    private readonly runTests: RunTests,
+    private readonly patches: UnitPatches,
     private readonly edges: Edges,
-    private readonly turns: readonly Turn[],
+    private readonly candidates: readonly Candidate[],
   ) {}
 
-  /** Adds the edges without which a unit's tests fail. Earlier units must be settled first. */
+  /** Adds the edges without which a unit's tests fail. Earlier units must be checked first. */
   async addMissingEdges(unit: number): Promise<void> {
     // Each search finds the latest unit that is still lacking, so a unit costs a few runs for each edge.
     for (let enough = unit; enough > 0 && !(await this.passesWithFirst(0, unit));) {
@@ -29,30 +29,31 @@ export class Settler {
 
   /** The test files with which a unit passes on its ancestors' work and its own, but not without its own. */
   async soundVersion(unit: number): Promise<TestFiles | null> {
-    const { tests, versions } = this.turns[unit]!;
+    const { tests, versions } = this.candidates[unit]!;
     for (const version of versions) {
       if (!(await this.passesWith([], unit, version))) continue;
-      const idle = await Promise.all([this.run([], version), this.run(this.edges.needsOf(unit), version)]);
+      const withoutUnit = await Promise.all([this.run([], version), this.run(this.edges.needsOf(unit), version)]);
       // A gap that some other test causes is no proof that these need the unit.
-      if (idle.every((results) => tests.some((name) => results.tests.get(name) !== 'passed'))) return version;
+      if (withoutUnit.every((results) => tests.some((name) => results.tests.get(name) !== 'passed'))) return version;
     }
     return null;
   }
 
   private async passesWithFirst(count: number, unit: number): Promise<boolean> {
-    const others = [...this.turns.keys()].slice(0, count);
-    for (const version of this.turns[unit]!.versions) if (await this.passesWith(others, unit, version)) return true;
+    const others = [...this.candidates.keys()].slice(0, count);
+    for (const version of this.candidates[unit]!.versions)
+      if (await this.passesWith(others, unit, version)) return true;
     return false;
   }
 
-  /** It must pass on full gold too. */
+  /** The tests must also pass with every unit's patch applied. */
   private async passesWith(others: number[], unit: number, version: TestFiles): Promise<boolean> {
-    const { tests } = this.turns[unit]!;
+    const { tests } = this.candidates[unit]!;
     if (!passesAll(await this.run([unit, ...others], version), tests)) return false;
-    return passesAll(await this.run(this.turns.keys(), version), tests);
+    return passesAll(await this.run(this.candidates.keys(), version), tests);
   }
 
   private run(units: Iterable<number>, version: TestFiles): Promise<Results> {
-    return this.lab(this.patchwork.codeWith(this.edges.withAncestors(units)), version);
+    return this.runTests(this.patches.codeWith(this.edges.withAncestors(units)), version);
   }
 }

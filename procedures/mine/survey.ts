@@ -1,11 +1,11 @@
-import { changedPaths, passing, withPathsOf } from './history.js';
-import type { Code, Lab, Results, Revision, SuiteOf, TestFiles } from './history.js';
+import { changedPaths, passing, withPathsOf } from './code.js';
+import type { Code, RunTests, Results, Revision, SuiteOf, TestFiles } from './code.js';
 
 /** As many as `pawl check` makes on gold. */
-const TRIES = 3;
+const TRIES_AT_LAST_COMMIT = 3;
 
-/** A commit that turns tests from failing to passing for good. */
-export interface Turn {
+/** A commit that may become a unit: it turns tests from failing to passing, and they pass on the last code too. */
+export interface Candidate {
   commit: number;
   tests: string[];
   /** Sets of test files in which to run them, the most widely shared first. */
@@ -13,7 +13,7 @@ export interface Turn {
 }
 
 export interface Survey {
-  turns: Turn[];
+  candidates: Candidate[];
   /** Commits whose tests all fail again on the last commit's code. */
   superseded: number[];
   flaky: Set<string>;
@@ -22,47 +22,53 @@ export interface Survey {
 }
 
 /** Tests each commit, and the code before it with that commit's test files. */
-export async function survey(history: readonly Revision[], lab: Lab, suiteOf: SuiteOf): Promise<Survey> {
+export async function survey(history: readonly Revision[], runTests: RunTests, suiteOf: SuiteOf): Promise<Survey> {
   const last = history.at(-1)!;
   const flaky = new Set<string>();
-  const repeat = async (code: Code, tests: TestFiles, tries: number): Promise<void> => {
-    const runs = await Promise.all(Array.from({ length: tries }, (_, attempt) => lab(code, tests, attempt)));
+  const findFlaky = async (code: Code, tests: TestFiles, tries: number): Promise<void> => {
+    const runs = await Promise.all(Array.from({ length: tries }, (_, attempt) => runTests(code, tests, attempt)));
     const sets = runs.map(passing);
     for (const name of sets.flatMap((set) => [...set])) if (!sets.every((set) => set.has(name))) flaky.add(name);
   };
-  const passed = await Promise.all(history.map(async ({ code, tests }) => passing(await lab(code, tests))));
+  const passed = await Promise.all(history.map(async ({ code, tests }) => passing(await runTests(code, tests))));
   const turnedAt = async ({ code, tests }: Revision, commit: number): Promise<string[]> => {
     const before = history[commit - 1]?.code;
     if (!before || changedPaths(before, code).length === 0) return [];
-    const turned = turnedTests(await lab(before, tests), passed[commit]!, passed[commit - 1]!);
-    if (turned.length > 0) await Promise.all([repeat(code, tests, 2), repeat(before, tests, 2)]);
+    const turned = turnedTests(await runTests(before, tests), passed[commit]!, passed[commit - 1]!);
+    if (turned.length > 0) await Promise.all([findFlaky(code, tests, 2), findFlaky(before, tests, 2)]);
     return turned;
   };
-  const [turned] = await Promise.all([Promise.all(history.map(turnedAt)), repeat(last.code, last.tests, TRIES)]);
+  const [turned] = await Promise.all([
+    Promise.all(history.map(turnedAt)),
+    findFlaky(last.code, last.tests, TRIES_AT_LAST_COMMIT),
+  ]);
 
-  const candidates = turned
+  const improving = turned
     .map((tests, commit) => ({ commit, tests: tests.filter((name) => !flaky.has(name)) }))
     .filter(({ tests }) => tests.length > 0);
-  const turns = await Promise.all(
-    candidates.map(async ({ commit, tests }, position): Promise<Turn> => {
+  const candidates = await Promise.all(
+    improving.map(async ({ commit, tests }, position): Promise<Candidate> => {
       const { code, tests: own } = history[commit]!;
-      const since = history[candidates[position - 1]?.commit ?? 0]!.tests;
+      const previousTests = history[improving[position - 1]?.commit ?? 0]!.tests;
       // Without other units' test files, which may not even load until their work is done.
-      const narrow = withPathsOf(history[0]!.tests, own, changedPaths(since, own));
+      const narrow = withPathsOf(history[0]!.tests, own, changedPaths(previousTests, own));
       const versions = [last.tests, narrow, own];
       for (const version of versions.toReversed()) {
-        const [atCommit, atLast] = [passing(await lab(code, version)), passing(await lab(last.code, version))];
+        const [atCommit, atLast] = [
+          passing(await runTests(code, version)),
+          passing(await runTests(last.code, version)),
+        ];
         const lasting = tests.filter((name) => atCommit.has(name) && atLast.has(name));
         if (lasting.length > 0) return { commit, tests: inOneSuite(lasting, suiteOf), versions };
       }
       return { commit, tests: [], versions };
     }),
   );
-  const superseded = turns.filter(({ tests }) => tests.length === 0).map(({ commit }) => commit);
-  return { turns: turns.filter(({ tests }) => tests.length > 0), superseded, flaky, passed };
+  const superseded = candidates.filter(({ tests }) => tests.length === 0).map(({ commit }) => commit);
+  return { candidates: candidates.filter(({ tests }) => tests.length > 0), superseded, flaky, passed };
 }
 
-/** A new test that crashes takes older ones down with it. Those are the commit's only if it has no others. */
+/** A new test that crashes also stops older ones. Those count as the commit's tests only if it has no others. */
 function turnedTests(before: Results, passedNow: Set<string>, passedEarlier: Set<string>): string[] {
   const passedBefore = passing(before);
   const turned = [...passedNow].filter((name) => !passedBefore.has(name));

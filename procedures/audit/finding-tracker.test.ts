@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Branches } from './branches.js';
-import { FindingTracker } from './findings.js';
+import { FindingTracker } from './finding-tracker.js';
 import { ProbePlan } from './probe-plan.js';
 
 const TESTS = ['a', 'b', 'c'];

@@ -15,26 +15,26 @@ import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { fromText, toText } from '../../store/names.js';
 import { Edges } from './edges.js';
-import { Patchwork } from './patchwork.js';
-import { linesOf } from './weave.js';
+import { UnitPatches } from './unit-patches.js';
+import { linesOf } from './line-history.js';
 
 const codeOf = (files) =>
   new Map(
     Object.entries(files).map(([path, file]) => [fromText(path), file.mode ? file : { mode: '100644', content: file }]),
   );
 
-function takeApart(...files) {
+function splitHistory(...files) {
   const states = files.map(codeOf);
-  const patchwork = new Patchwork(states);
+  const patches = new UnitPatches(states);
   const units = [...states.keys()].slice(0, -1);
   const edges = new Edges(units.length);
   const link = ({ from, to, path }) => edges.add({ from, to, evidence: { kind: 'overlap', file: path } });
-  patchwork.overlaps.forEach(link);
-  for (const unit of units) patchwork.confusions(unit, edges).forEach(link);
+  patches.overlaps.forEach(link);
+  for (const unit of units) patches.ambiguities(unit, edges).forEach(link);
   const needs = units.map((unit) => edges.needsOf(unit).sort());
   const applied = async (order) =>
-    withGit(states[0], await Promise.all(order.map((unit) => patchwork.patchOf(unit, edges))));
-  return { states, patchwork, needs, applied };
+    withGit(states[0], await Promise.all(order.map((unit) => patches.patchOf(unit, edges))));
+  return { states, patches, needs, applied };
 }
 
 function withGit(base, patches) {
@@ -64,7 +64,7 @@ function withGit(base, patches) {
 }
 
 test('edits with one untouched line between them need no edge, and apply in either order', async () => {
-  const { needs, applied, states } = takeApart(
+  const { needs, applied, states } = splitHistory(
     { f: 'a\r\nb\r\nc' },
     { f: '0\r\na\r\nb\r\nc' },
     { f: '0\r\na\r\nB\r\nc' },
@@ -75,7 +75,7 @@ test('edits with one untouched line between them need no edge, and apply in eith
 });
 
 test('an edit needs the unit whose lines it changes or adjoins', () => {
-  const { needs } = takeApart(
+  const { needs } = splitHistory(
     { f: 'a\nb\nc\n' },
     { f: 'a\nb\nc\nd\n' },
     { f: 'A\nb\nc\nd\n' },
@@ -86,7 +86,7 @@ test('an edit needs the unit whose lines it changes or adjoins', () => {
 
 test('binary files, links, modes, renames, empty files and odd names survive', async () => {
   const binary = Array.from({ length: 700 }, (_, at) => String.fromCharCode((at * at) % 251)).join('');
-  const { states, applied, needs } = takeApart(
+  const { states, applied, needs } = splitHistory(
     { 'a b.png': '\0old', run: 'x\n', old: 'kept\n', place: 'file\n', link: 'text\n', 'é"\\.txt': 'a\n' },
     {
       'a b.png': binary,
@@ -108,7 +108,7 @@ test('binary files, links, modes, renames, empty files and odd names survive', a
 });
 
 test('new files keep their bytes, whatever their names and attributes say', async () => {
-  const { states, applied } = takeApart(
+  const { states, applied } = splitHistory(
     { 'folder/file': 'x' },
     {
       folder: 'a\r\nb',
@@ -139,14 +139,14 @@ test('git gives the predicted files for any topological order of any history, ho
         .join('');
       contents.push(chop === 5 ? content.slice(0, -1) : content);
     }
-    const { needs, applied, patchwork, states } = takeApart(...contents.map((f) => ({ f })));
+    const { needs, applied, patches, states } = splitHistory(...contents.map((f) => ({ f })));
     const ranked = [...edits.keys()].sort((a, b) => edits[a].rank - edits[b].rank);
     const order = [];
     while (order.length < edits.length) {
       order.push(ranked.find((unit) => !order.includes(unit) && needs[unit].every((need) => order.includes(need))));
     }
     expect(await applied(order)).toEqual(states.at(-1));
-    expect(await applied(order.slice(0, 2))).toEqual(patchwork.codeWith(new Set(order.slice(0, 2))));
+    expect(await applied(order.slice(0, 2))).toEqual(patches.codeWith(new Set(order.slice(0, 2))));
   });
   await fc.assert(property, { seed: 7, numRuns: 60 });
 });

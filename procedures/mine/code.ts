@@ -2,13 +2,13 @@ import type { Verdict } from '../../dags/verdicts.js';
 import type { FileNode, LinkNode } from '../../store/tree.js';
 
 /** A file with git's mode. Its content, like every path here, holds one character for each byte. */
-export interface Entry {
+export interface CodeFile {
   mode: '100644' | '100755' | '120000';
   content: string;
 }
 
-/** Those files, other than tests, that change somewhere in the history. */
-export type Code = ReadonlyMap<string, Entry>;
+/** The files, other than tests, that change somewhere in the history. */
+export type Code = ReadonlyMap<string, CodeFile>;
 export type TestFiles = ReadonlyMap<string, FileNode | LinkNode>;
 
 /** One commit. The first of a history is the baseline. */
@@ -22,8 +22,8 @@ export interface Results {
   gaps: readonly { within: string }[];
 }
 
-/** Tests code. Equal arguments give the same results at no cost, and a new `attempt` runs them again. */
-export type Lab = (code: Code, tests: TestFiles, attempt?: number) => Promise<Results>;
+/** Tests code. Results are cached by the arguments, and a new `attempt` runs them again. */
+export type RunTests = (code: Code, tests: TestFiles, attempt?: number) => Promise<Results>;
 
 /** Says which of a monorepo's test commands reports a test. */
 export type SuiteOf = (test: string) => unknown;
@@ -67,6 +67,6 @@ export function withPathsOf<File>(
   return mixed;
 }
 
-export function isText(entry: Entry | undefined): entry is Entry {
+export function isText(entry: CodeFile | undefined): entry is CodeFile {
   return entry !== undefined && entry.mode !== '120000' && !entry.content.includes('\0');
 }

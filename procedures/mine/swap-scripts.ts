@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { FileNode } from '../../store/tree.js';
 import { quote } from '../../tasks/history/projects/shell.js';
-import type { Leaves } from './flat-tree.js';
+import type { FlatTree } from './flat-tree.js';
 
 /** Shell scripts that each put some paths into one of several states, and the files that they copy from. */
-export class Swaps {
+export class SwapScripts {
   /** Named by content and with no extension, so that no test runner or compiler picks them up. */
   readonly stored = new Map<string, FileNode>();
   readonly scripts = new Map<string, string>();
@@ -15,7 +15,7 @@ export class Swaps {
   ) {}
 
   /** The path of a script that makes the paths as they are in `files`. */
-  scriptFor(files: Leaves): string {
+  scriptFor(files: FlatTree): string {
     const lines = this.paths.map((path) => `rm -rf ${quote(`./${path}`)}`);
     for (const path of this.paths) {
       const [node, word] = [files.get(path), quote(`./${path}`)];

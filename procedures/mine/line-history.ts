@@ -23,8 +23,8 @@ export function isPresent({ addedBy, removedBy }: Line, applied: Applied): boole
   return (addedBy === BASE || applied(addedBy)) && !(removedBy !== null && applied(removedBy));
 }
 
-/** Every line that a file ever had, in order, with who added and removed it. It gives the file for any set of units. */
-export class Weave {
+/** Every line that a file ever had, with the units that added and removed it. It gives the file for any set of units. */
+export class LineHistory {
   lines: Line[];
 
   constructor(content: string) {
@@ -64,11 +64,11 @@ export class Weave {
   private neighboursOf(unit: number): number[] {
     const found = new Set<number | null>();
     for (const lines of [this.lines, this.lines.toReversed()]) {
-      let isReaching = false;
+      let isAdjacent = false;
       for (const { addedBy, removedBy } of lines) {
         const isOwn = addedBy === unit || removedBy === unit;
-        if (isOwn || isReaching) found.add(addedBy).add(removedBy);
-        isReaching = isOwn || (isReaching && removedBy !== null);
+        if (isOwn || isAdjacent) found.add(addedBy).add(removedBy);
+        isAdjacent = isOwn || (isAdjacent && removedBy !== null);
       }
     }
     return [...found].filter((other): other is number => other !== null && other !== BASE && other !== unit);
