@@ -31,7 +31,7 @@ export class TestIdentities {
     return new Map([...tests].flatMap(([name, verdict]) => this.idsOf(name).map((id) => [id, verdict] as const)));
   }
 
-  /** Matches resameTitle tests with added ones, and returns each match as its id and its new name. */
+  /** Matches removed tests with added ones, and returns each match as its id and its new name. */
   match({ gone, arrived }: TestChanges, present: ReadonlyMap<string, Verdict>): [string, string][] {
     const renamed: [string, string][] = [];
     const leaving = [...gone].flatMap(([name, source]) => (source ? [{ ids: this.idsOf(name), source }] : []));
