@@ -10,9 +10,10 @@ const DECLARATIONS = `
   /\w+/g,
 )!;
 /** These count only at the top level of a file. */
-const VARIABLES = 'variable_declarator const_spec var_spec const_item static_item assignment variable_assignment'.split(
-  ' ',
-);
+const VARIABLES = `
+  variable_declarator const_spec var_spec const_item static_item assignment variable_assignment`.match(/\w+/g)!;
+/** What may lie between such a variable and the root. */
+const WRAPPER = /^((lexical|variable|const|var)_declaration|var_spec_list|(export|expression)_statement)$/;
 /** For Kotlin, Scala and Swift, which have no grammar here. */
 const AFTER_KEYWORD = /(?<=\b(?:def|fun|class|interface|struct|enum|trait|type)[ \t]+|^(?:func|let|var) )\w+/gm;
 const STRINGS = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
@@ -52,12 +53,6 @@ function isVisibleDeclaration(node: SyntaxNode): boolean {
   return !node.namedChildren.some((child) => child?.type.includes('modifier') && /\bprivate\b/.test(child.text));
 }
 
-function isTopLevel(node: SyntaxNode): boolean {
-  let { parent } = node;
-  while (
-    parent &&
-    /^((lexical|variable|const|var)_declaration|var_spec_list|(export|expression)_statement)$/.test(parent.type)
-  )
-    parent = parent.parent;
-  return parent?.parent === null;
+function isTopLevel({ parent }: SyntaxNode): boolean {
+  return parent !== null && (WRAPPER.test(parent.type) ? isTopLevel(parent) : parent.parent === null);
 }
