@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agent, inRepository, LOCAL, makeTask, pawl, run, taskFiles } from './pawl.js';
+import { agent, inRepository, LOCAL, makeTask, pawl, run, taskFiles, until } from './pawl.js';
 import { scratch } from './scratch.js';
 
 const adds = (...files: string[]) => files.map((file) => `--- /dev/null\n+++ b/${file}\n@@ -0,0 +1 @@\n+x\n`).join('');
@@ -38,6 +38,27 @@ test('each kind of fault is found where it was planted, and no lock is written',
   for (const fault of faults)
     expect(fault).toMatchObject({ task: 'task', unit: fault.kind, message: expect.any(String) });
   expect(existsSync(join(task, 'pawl.lock.json'))).toBe(false);
+});
+
+test('an interrupted check resumes at the unit that it had reached, and then writes the lock', async () => {
+  const testing = join(scratch(), 'testing');
+  // It hangs once, when `b` is tested on the gold of `a` alone.
+  const hang = `if [ -e a.one ] && [ ! -e b.one ] && [ ! -e ${testing} ]; then touch ${testing}; sleep 600; fi`;
+  const task = makeTask({ a: [], b: { needs: ['a'], test: `${hang}; sh check.sh b` } }, {}, gold('a', 'b'));
+  const checking = pawl(['check', task, ...LOCAL]);
+  await until(() => existsSync(testing));
+  checking.kill('SIGINT');
+  const { exitCode, stderr } = await checking;
+  expect([exitCode, existsSync(join(task, 'pawl.lock.json'))]).toEqual([130, false]);
+
+  const folder = /pawl resume (\S+)/.exec(stderr)[1];
+  const resumed = await pawl(['resume', folder, '--json']);
+  expect([resumed.exitCode, JSON.parse(resumed.stdout)]).toEqual([0, { format: 1, faults: [], errors: [] }]);
+  expect(resumed.stderr.match(/^task: [ab]$/gm)).toEqual(['task: b']);
+  expect(JSON.parse(readFileSync(join(task, 'pawl.lock.json'), 'utf8')).units).toEqual(
+    ['a', 'b'].map((id) => ({ id, tests: ['one', 'two'] })),
+  );
+  expect(existsSync(folder)).toBe(false);
 });
 
 test('a patch that applies nowhere is the one fault', async () => {

@@ -42,7 +42,7 @@ test('a fixed test changes the verdict and the regressions, in a folder that sta
   expect(readdirSync(files)).toContain('a.two');
 });
 
-test('an unchanged task gives the same result, another task is refused, and an interrupted regrade is no run', async () => {
+test('an unchanged task gives the same result, another task is refused, and an interrupted regrade resumes', async () => {
   const task = makeTask(
     { a: [], b: ['a'], c: ['b'] },
     { setup: 'mkdir tools; pwd > tools/home', ignore: ['tools'], build: '[ "$(cat tools/home)" = "$PWD" ]' },
@@ -59,15 +59,41 @@ test('an unchanged task gives the same result, another task is refused, and an i
   expect(existsSync(refused.out)).toBe(false);
 
   const [testing, out] = [join(scratch(), 'testing'), join(scratch(), 'regraded')];
-  writeFiles(task, { 'hidden/check.sh': `touch ${testing}; sleep 600` });
+  // It hangs once, at the last checkpoint.
+  const hang = `if [ -e a.two ] && [ ! -e a.one ] && [ ! -e ${testing} ]; then touch ${testing}; sleep 600; fi\n`;
+  writeFiles(task, { 'hidden/check.sh': hang + strictCheck() });
   const regrading = pawl(['regrade', old.out, '--out', out, '--json']);
   await until(() => existsSync(testing));
   regrading.kill('SIGINT');
+  expect(await regrading).toMatchObject({ exitCode: 130, stderr: expect.stringContaining('pawl resume') });
   expect(JSON.parse((await regrading).stdout).summary).toMatchObject({ unfinished: 1, resolveRate: null });
   expect(existsSync(join(out, 'result.json'))).toBe(false);
-  const trace = traceOf(out);
-  expect((await pawl(['resume', out])).exitCode).toBe(2);
-  expect(traceOf(out)).toEqual(trace);
+  const [begun, typesOf] = [traceOf(out), (trace) => trace.map(({ type }) => type)];
+  expect(begun.filter(({ type }) => type === 'checkpoint')).toHaveLength(2);
+
+  const oldTypes = typesOf(traceOf(old.out));
+  rmSync(old.out, { recursive: true });
+  const resumed = await pawl(['resume', out, '--json']);
+  expect([resumed.exitCode, resumed.stderr]).toEqual([0, 'task  still unresolved']);
+  expect(JSON.parse(resumed.stdout).trials[0]).toMatchObject({ units: old.trial.units, metrics: old.trial.metrics });
+  expect(traceOf(out).slice(0, begun.length)).toEqual(begun);
+  expect(typesOf(traceOf(out))).toEqual(oldTypes);
+  expect(existsSync(join(out, 'result.json'))).toBe(true);
+});
+
+test('resuming a regrade never runs the agent of a trial that ended in an error', async () => {
+  const ran = join(scratch(), 'ran');
+  const old = await run(makeTask({ a: [] }), [...ONCE, '--attempts', '2', ...agent(`touch ${ran}; build a; claim a`)]);
+  const [started] = traceOf(old.out);
+  const failed = { type: 'ended', stop: 'error', error: 'no sandbox', seq: 1, at: started.at };
+  const lines = [{ ...started, attempt: 2 }, failed].map((event) => `${JSON.stringify(event)}\n`);
+  writeFiles(old.out, { 'trials/task/2/trace.jsonl': lines.join('') });
+  rmSync(ran);
+
+  const { exitCode, out, result } = await regrade(old.out);
+  expect([exitCode, result.summary.errors]).toEqual([3, 1]);
+  expect(JSON.parse((await pawl(['resume', out, '--json'])).stdout)).toEqual(result);
+  expect(existsSync(ran)).toBe(false);
 });
 
 test('a trial that was cancelled before its agent began does not pass for an interruption', async () => {

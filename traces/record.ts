@@ -44,9 +44,14 @@ export class TrialRecord extends WorkspaceRecord {
     this.format = formats.find((format) => format.name === name) ?? { name };
   }
 
-  /** The procedure that writes this trace; `null` for an agent's trial. */
+  /** The procedure whose result this trace holds; `null` for an agent's trial. */
   get procedure(): { name: string; lanes: number } | null {
     return procedureOf(this.header);
+  }
+
+  /** The procedure that fills this trace in place of an agent. A regraded trace is scored as an agent's trial all the same. */
+  get filledBy(): TrialRecord['procedure'] {
+    return this.procedure ?? (this.header.regradedFrom ? { name: 'regrade', lanes: 1 } : null);
   }
 
   notesOf<Type extends Note['type']>(type: Type): readonly Extract<Note, { type: Type }>[] {

@@ -71,6 +71,9 @@ async function runTrial(trial: Trial, worker: string | undefined, cancel = false
   if (standing.stop) return;
   if (cancel && standing.rounds === 0) return trial.record({ type: 'ended', stop: 'cancelled' });
 
+  // Only a regrade has both rounds and a procedure. The checkpoints that it has reached are not the agent's score.
+  if (rules.isProcedure && cancel)
+    return trial.record({ type: 'ended', stop: 'error', error: 'its regrade was cancelled' });
   if (rules.isProcedure) return runProcedure(trial);
   if (standing.checkpoints === 0) {
     if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
@@ -89,7 +92,7 @@ async function suspendOrFail(trial: Trial, failure: unknown): Promise<Halt | nul
   const halt = HALTS.find((halt) => halt === failureType(failure)) ?? null;
   const suspended =
     isCancellation(failure) || failure instanceof ContinueAsNew || (halt !== null && halt !== 'key-refused');
-  await suspendRound(trial);
+  if (!trial.rules.isProcedure) await suspendRound(trial);
   for (const entry of await trial.activities.unrecordedCalls(trial.address)) await trial.record(entry);
   if (!suspended) await trial.record({ type: 'ended', stop: 'error', error: rootCause(failure) ?? String(failure) });
   return halt;

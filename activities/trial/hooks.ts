@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Launch } from '../../agents/agent.js';
 import type { OpenSuite } from '../../checks/tester.js';
+import type { CheckSettings, UnitChecker } from '../../dags/soundness.js';
 import type { Places, Sandbox } from '../../sandbox/sandbox.js';
 import type { EventBody } from '../../traces/events.js';
 import type { FormatScoring } from '../../traces/record.js';
@@ -31,6 +32,8 @@ export interface TrialHooks {
   steps?(onConnection: (connection: Duplex) => void): Steps;
   /** Gets a snapshot's verdicts by other means than the tester's session. */
   subjects?(signal: AbortSignal): Subjects | Promise<Subjects>;
+  /** How `pawl check` finds a unit's fault, if not by applying gold patches. */
+  checker?(settings: CheckSettings, signal: AbortSignal): Promise<UnitChecker>;
   /** Runs the tests, if they can only run all at once and the units have no commands. */
   suite?: OpenSuite;
   /** The unit that keeps the gold patch, if the task has just one for all of its work. */

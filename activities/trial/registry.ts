@@ -100,7 +100,7 @@ export class TrialRegistry {
     const context = await TrialContext.open(await this.setup.depsOf(run), trial, fence);
     return new TrialRuntime(
       context,
-      this.setup.procedures.find(({ name }) => name === context.record.procedure?.name),
+      this.setup.procedures.find(({ name }) => name === context.record.filledBy?.name),
     );
   }
 

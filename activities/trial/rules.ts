@@ -17,7 +17,7 @@ export interface Rules {
   isProcedure?: boolean;
 }
 
-export function rulesOf({ header, format, procedure }: TrialRecord): Rules {
+export function rulesOf({ header, format, filledBy }: TrialRecord): Rules {
   const { settings, replay } = header;
   const { loop, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
@@ -30,7 +30,7 @@ export function rulesOf({ header, format, procedure }: TrialRecord): Rules {
   };
   const routing = { byPlan: route === 'plan', hasFeedback: feedback.length > 0 };
   const rules = { loop, limits, ratchet: settings.ratchet || route === 'dag', concurrency: workers, routing };
-  if (procedure) return { ...rules, isProcedure: true, concurrency: procedure.lanes };
+  if (filledBy) return { ...rules, isProcedure: true, concurrency: filledBy.lanes };
   if (replay)
     return {
       ...rules,

@@ -77,7 +77,7 @@ export class TrialRuntime {
   procedureSteps(): Promise<ProcedureSteps> {
     this.assertOpen();
     const { context, procedure, leaving } = this;
-    if (!procedure) throw permanentFailure(`this worker has no procedure named ${context.record.procedure?.name}`);
+    if (!procedure) throw permanentFailure(`this worker has no procedure named ${context.record.filledBy?.name}`);
     return (this.steps ??= procedure.open(context, leaving.signal).catch((error: unknown) => {
       this.steps = undefined;
       throw error;
@@ -90,8 +90,8 @@ export class TrialRuntime {
     const { stop, rounds } = context.record.standing;
     await this.stopAll();
     await this.keepLogs(rounds);
-    const { procedure } = context.record;
-    if (stop !== null && !procedure) await writeTrajectory(context);
+    const { procedure, filledBy } = context.record;
+    if (stop !== null && !filledBy) await writeTrajectory(context);
     await context.clear({ forGood: stop !== null && stop !== 'error' });
     if (stop !== null)
       await context.deps.run.writeJson(

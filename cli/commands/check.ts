@@ -10,10 +10,9 @@ export function checkCommand(program: Command): Command {
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
     .addOption(shared('judgeModel'))
+    .addOption(shared('maxRunCost', "pause when a PRD task's judge has cost this much; it can be resumed with more"))
     .addHelpText('after', examples('pawl check my-task'))
     .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
-      const { readRunOptions } = await import('../../engine/options/run-options.js');
-      const { attendCheck } = await import('../check/attend-check.js');
-      await attendCheck(tasks, await readRunOptions(flags), flags.json ?? false);
+      await (await import('../check/index.js')).start(tasks, flags);
     });
 }

@@ -10,7 +10,7 @@ export function importCommand(program: Command): Command {
     .option('--tasks <folder>', 'the tasks that were run, for the scores of units and plans')
     .addHelpText('after', examples('pawl import runs/2026-01-05__09-30-00 --tasks tasks'))
     .action(async (folder: string, flags: { out?: string; tasks?: string; json?: boolean }) => {
-      const { importRun } = await import('../../formats/loopsbench/import/import-run.js');
+      const { importRun } = await import('../../engine/import/import-run.js');
       const { warn } = await import('../terminal/print.js');
       const { printResult } = await import('../terminal/summary.js');
       const { run, result } = await importRun(folder, flags, warn);

@@ -1,8 +1,8 @@
 import { copyFileSync, cpSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { shellWord } from '../../agents/shell.js';
-import type { DraftFlags } from '../draft/attend.js';
+import { shellWord } from '../../engine/text.js';
+import type { DraftFlags } from '../draft/index.js';
 import { inPackage } from '../../engine/paths.js';
 import { printJson } from '../terminal/print.js';
 import { examples, repeatable, shared, testTimeout, withAgentOptions, withAgentSandboxOptions } from './options.js';
@@ -34,7 +34,7 @@ export function initCommand(program: Command): Command {
     )
     .action(async (folder: string, flags: DraftFlags) => {
       const drafts = Object.keys(flags).some((flag) => flag !== 'json');
-      await (drafts ? (await import('../draft/attend.js')).attendDraft(folder, flags) : copyStarter(folder, flags));
+      await (drafts ? (await import('../draft/index.js')).start(folder, flags) : copyStarter(folder, flags));
     });
 }
 

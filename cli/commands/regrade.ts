@@ -10,16 +10,11 @@ export function regradeCommand(program: Command): Command {
     .argument('[task...]', "the tasks to test again, matched by id (default: all, from the run's own task folders)")
     .option('--out <folder>', 'the new run folder (default: runs/<time>-regrade)')
     .addOption(shared('concurrency'))
+    .addOption(shared('maxRunCost', "pause when a PRD task's judge has cost this much; it can be resumed with more"))
     .addOption(testTimeout("the task's"))
     .addHelpText('after', "\nA sandbox flag that is left out keeps the run's own setting.")
     .addHelpText('after', examples('pawl regrade runs/2026-01-05-093000-oracle my-task --out runs/fixed'))
     .action(async (path: string, tasks: string[], flags: Flags & { json?: boolean }) => {
-      const { openToRead } = await import('../../engine/folders/open-to-read.js');
-      const { readFlags } = await import('../../engine/options/run-options.js');
-      const { attendRegrade } = await import('../regrade/attend.js');
-      const { BUILT_IN, requireSameParts } = await import('../../engine/run/parts.js');
-      const run = await openToRead(path);
-      await requireSameParts(run, BUILT_IN, 'No command has those, so it cannot be regraded. Run it again.');
-      await attendRegrade(run, tasks, readFlags(flags), flags.json ?? false);
+      await (await import('../regrade/index.js')).start(path, tasks, flags);
     });
 }

@@ -1,6 +1,6 @@
 import type { Procedure } from '../../activities/procedure.js';
 import { resumeLine } from '../../engine/paths.js';
-import { finishProcedure } from '../../engine/procedure/finish.js';
+import { finishProcedure, type ProcedureEnding } from '../../engine/procedure/finish.js';
 import { oneLine } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -23,12 +23,20 @@ export function followProcedure<Result>(
   return untilInterrupted(onProgress, async (signal) => {
     const ending = await finishProcedure(procedure, run, { cancel, signal, onProgress });
     if (ending.hasEnded) return ending;
-    const resume = `Nothing is lost. Carry on with: ${resumeLine(run.path)}`;
-    if (signal.aborted) throw new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
-    if (ending.halt === 'run-cost')
-      throw new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);
-    if (ending.halt === 'max-wait')
-      throw new Error(`paused, since the provider has been down for too long.\n${resume}`);
-    throw new Error(`${ending.error ?? 'the disk is full.'}\n${resume}`);
+    throw whyUnfinished(run, ending, signal);
   });
+}
+
+/** Says why a procedure stopped, and how to go on. */
+export function whyUnfinished(
+  run: RunFolder,
+  { halt, error }: ProcedureEnding<never> & { hasEnded: false },
+  signal: AbortSignal,
+): Error {
+  const resume = `Nothing is lost. Carry on with: ${resumeLine(run.path)}`;
+  if (signal.aborted) return new Stopped(`interrupted.\n${resume}`, EXIT.interrupted);
+  if (halt === 'run-cost')
+    return new Stopped(`paused at --max-run-cost.\n${resume} --max-run-cost MORE`, EXIT.gateFailed);
+  if (halt === 'max-wait') return new Error(`paused, since the provider has been down for too long.\n${resume}`);
+  return new Error(`${error ?? 'the disk is full.'}\n${resume}`);
 }

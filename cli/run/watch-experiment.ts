@@ -7,7 +7,8 @@ import { oneLine } from '../../engine/text.js';
 import { printComparison } from '../compare/show.js';
 import { leaveReport } from '../report/leave.js';
 import { note, warn } from '../terminal/print.js';
-import { closingNote, exitCodeOf, withLiveView, type WatchOptions } from './watch.js';
+import { closingNote, exitCodeOf } from './ending.js';
+import { withLiveView, type WatchOptions } from './watch.js';
 
 /** Finishes an experiment while showing its progress, then prints its comparison. The worst cell sets the exit code. */
 export async function watchExperiment(experiment: Experiment, { json, ...options }: WatchOptions): Promise<void> {

@@ -46,8 +46,16 @@ export class DraftFolder {
     return draft;
   }
 
+  get scaffold(): string {
+    return join(this.path, GOLD);
+  }
+
+  get plan(): string {
+    return join(this.path, PLAN);
+  }
+
   get hasPlan(): boolean {
-    return existsSync(join(this.path, PLAN));
+    return existsSync(this.plan);
   }
 
   get hasNewComments(): boolean {

@@ -4,15 +4,15 @@ import { InputError } from '../../dags/input-error.js';
 import { loadTask } from '../../tasks/load.js';
 import { BY_PRODUCTS } from '../../formats/prd/task/layout.js';
 import type { Task, Unit } from '../../tasks/task.js';
-import { checkTask } from '../../procedures/check/check-task.js';
+import { remove } from '../../store/disk.js';
+import { finishCheck, startCheck } from '../check/check-task.js';
 import type { RunOptions } from '../options/run-options.js';
 import { shortPath } from '../paths.js';
-import { blankTask } from '../procedure/procedure.js';
+import { blankTask } from '../../tasks/blank-task.js';
 import { createRun } from '../run/create-run.js';
 import { finishRun } from '../run/finish-run.js';
 import { BUILT_IN } from '../run/parts.js';
 import { planRun } from '../run/plan-run.js';
-import { warn } from '../../cli/terminal/print.js';
 import type { DraftFolder } from './folder.js';
 import { FORMATS } from '../formats.js';
 
@@ -28,20 +28,26 @@ const WHOLE_DRAFT: Unit = {
   match: [],
 };
 
+interface DraftWork {
+  options: RunOptions;
+  signal: AbortSignal;
+  warn: (text: string) => void;
+}
+
 /** Has the agent work until the draft is sound, or its tries are spent. Gives the faults that are left. */
-export async function revise(draft: DraftFolder, options: RunOptions, signal: AbortSignal): Promise<string[]> {
-  let faults = draft.hasPlan && !draft.hasNewComments ? await faultsOf(draft, options, signal) : null;
+export async function revise(draft: DraftFolder, work: DraftWork): Promise<string[]> {
+  let faults = draft.hasPlan && !draft.hasNewComments ? await faultsOf(draft, work) : null;
   for (let tries = 0; tries < MOST_TRIES && faults?.length !== 0; tries++) {
-    for (const fault of faults ?? []) warn(`Back to the agent: ${fault.split('\n', 1)[0]}`);
-    await runRound(draft, faults ?? [], options, signal);
-    faults = await faultsOf(draft, options, signal);
+    for (const fault of faults ?? []) work.warn(`Back to the agent: ${fault.split('\n', 1)[0]}`);
+    await runRound(draft, faults ?? [], work);
+    faults = await faultsOf(draft, work);
   }
   if (faults!.length === 0) draft.settleComments();
   return faults!;
 }
 
 /** Checks the draft as `pawl check` would, but every criterion must be judged: gold is to get full marks. */
-export async function faultsOf(draft: DraftFolder, options: RunOptions, signal: AbortSignal): Promise<string[]> {
+export async function faultsOf(draft: DraftFolder, { options, signal, warn }: DraftWork): Promise<string[]> {
   let task: Task;
   try {
     task = await loadTask(draft.path, FORMATS);
@@ -51,12 +57,19 @@ export async function faultsOf(draft: DraftFolder, options: RunOptions, signal: 
   }
   warn('Checking the criteria against the scaffold');
   const agentless = { ...options, agentCmd: undefined, agentFile: undefined, model: undefined };
-  const order = { options: agentless, tries: 1, allJudged: true, parts: BUILT_IN, signal, onProgress: () => undefined };
+  const run = await startCheck(task, agentless, { tries: 1, allJudged: true }, () => undefined);
+  // A draft goes on with `pawl init`, which checks it anew.
+  const ending = await finishCheck(run, { signal }).finally(() => remove(run.path));
+  if (!ending.hasEnded) throw new Error(`the check did not end (${ending.halt})`);
   const metrics = new Map(task.units.map(({ id, title }) => [id, title]));
-  return (await checkTask(task, order)).map(({ unit, message }) => `${metrics.get(unit)}: ${message}`);
+  return ending.result.faults.map(({ unit, message }) => `${metrics.get(unit)}: ${message}`);
 }
 
-async function runRound(draft: DraftFolder, faults: string[], given: RunOptions, signal: AbortSignal): Promise<void> {
+async function runRound(
+  draft: DraftFolder,
+  faults: string[],
+  { options: given, signal, warn }: DraftWork,
+): Promise<void> {
   const hasJudge = given.judgeModel !== undefined;
   const task: Task = {
     ...blankTask(resolve(draft.path), 'draft'),

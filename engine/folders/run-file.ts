@@ -48,7 +48,7 @@ export async function readRunFile(run: RunFolder): Promise<RunFile> {
   const path = join(run.path, NAME);
   if (!hasRunFile(run))
     throw new InputError(
-      `${path}: it is missing, so this is a regrade or a run that never began. Start it again, into a new folder.`,
+      `${path}: it is missing, so this run never began, or is a regrade by an older Pawl. Start it again, into a new folder.`,
     );
   return parseRunFile(await readText(path), path);
 }

@@ -6,6 +6,7 @@ import type { RunFolder } from '../../traces/run-folder.js';
 import { outcomeOf, type Outcome } from '../../traces/results/trial-result.js';
 import { isRunning } from '../folders/liveness.js';
 import { hasRunFile } from '../folders/run-file.js';
+import { isRegrade } from '../regrade/regrade-file.js';
 import { resumeLine } from '../paths.js';
 
 interface TrialStatus {
@@ -60,7 +61,7 @@ export class StatusReader {
     const trials = rows.map((row) => row.status);
     const any = (outcome: Outcome): boolean => trials.some((trial) => trial.outcome === outcome);
     const state = running ? 'running' : any('unfinished') ? 'interrupted' : 'finished';
-    const canGoOn = any('unfinished') || trials.some(({ stop }) => stop === 'error');
+    const canGoOn = any('unfinished') || (!isRegrade(run) && trials.some(({ stop }) => stop === 'error'));
     const resumable = !running && canGoOn && hasRunFile(run);
     const resume = resumable ? resumeLine(run.path) : null;
     return { status: { format: FORMAT, run: run.path, state, resume, trials }, rows };

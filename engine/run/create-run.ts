@@ -17,7 +17,11 @@ const WORKER_TIMEOUT_MS = 60_000;
 type Header = Omit<EventOf<'started'>, 'type' | 'format' | 'attempt'>;
 
 /** Makes the run folder, with the tasks in its store and the first event of every trial's trace. */
-export async function createRun(plan: RunPlan, warn: (text: string) => void): Promise<RunFolder> {
+export async function createRun(
+  plan: RunPlan,
+  warn: (text: string) => void,
+  added: Partial<Header> = {},
+): Promise<RunFolder> {
   const { options, recording } = plan;
   const tasks = [...plan.tasks.keys()];
   const anySettings = plan.tasks.get(tasks[0]!)!;
@@ -41,7 +45,7 @@ export async function createRun(plan: RunPlan, warn: (text: string) => void): Pr
   for (const [source, settings] of plan.tasks) {
     const stored = await storeTask(source, run.store);
     const task = await taskHeader(stored, run.store, locks.testsOf(source, stored.digest));
-    await startTrials({ task, settings, unclaimed: requirementsOf(stored).length });
+    await startTrials({ task, settings, unclaimed: requirementsOf(stored).length, ...added });
   }
   for (const { id, error } of plan.unreadable) {
     const task = { id, format: tasks[0]!.format, stored: null, digest: null, category: null, tags: [], units: [] };

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Storage } from '../../store/storage.js';
 import { Store } from '../../store/store.js';
@@ -32,6 +32,8 @@ async function changedTasks(run: RunFolder, folders: readonly string[]): Promise
   const changed: string[] = [];
   for (const folder of folders.filter((folder) => existsSync(folder))) {
     const trial = `trials/${basename(folder)}/1`;
+    // A regrade also names the old run's folder, to hide it from the tests.
+    if (!existsSync(join(run.path, trial))) continue;
     const { header } = await run.trace(trial).read();
     run.release(trial);
     try {

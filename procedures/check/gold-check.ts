@@ -1,4 +1,4 @@
-import { firstFault, goldTests, type Fault } from './soundness.js';
+import { firstFault, goldTests, type UnitCheck, type UnitChecker } from '../../dags/soundness.js';
 import { TestNames } from '../../dags/test-names.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import type { Tree } from '../../store/tree.js';
@@ -8,14 +8,8 @@ import type { TrialContext } from '../../activities/trial/context.js';
 import { TrialTester } from '../../activities/grading/trial-tester.js';
 import { reportsOf } from '../../activities/grading/unit-names.js';
 
-export interface Soundness {
-  faults: (Fault & { unit: string })[];
-  /** Each tested unit's tests, as they pass on gold. */
-  tests: Map<string, string[]>;
-}
-
 /** Runs a prepared task's tests on its base, on its gold, and on each unit's part of that. */
-export async function checkWithPatches(context: TrialContext, tries: number, signal: AbortSignal): Promise<Soundness> {
+export async function patchChecker(context: TrialContext, tries: number, signal: AbortSignal): Promise<UnitChecker> {
   const { task, record, store, deps } = context;
   const { graph } = record.line.ledger.frontier;
   const start = await store.trees.load(record.lastSnapshot!.tree);
@@ -38,29 +32,31 @@ export async function checkWithPatches(context: TrialContext, tries: number, sig
     }
     return reports;
   };
-  const misfit = (unit: string, where: string, refusal: string): Soundness['faults'][number] => ({
-    unit,
-    kind: 'gold-does-not-apply',
-    message: `its patch does not apply ${where}: ${refusal}. Make it again with git diff, or add the unit that it builds on to its \`needs\`.`,
+  const misfit = (where: string, refusal: string): UnitCheck => ({
+    fault: {
+      kind: 'gold-does-not-apply',
+      message: `its patch does not apply ${where}: ${refusal}. Make it again with git diff, or add the unit that it builds on to its \`needs\`.`,
+    },
   });
 
   const gold = await patcher.apply(idsOf(order));
   // Without full gold, nothing can be said of any other unit.
-  if ('refusal' in gold) return { faults: [misfit(gold.unit, 'in dependency order', gold.refusal)], tests: new Map() };
+  if ('refusal' in gold)
+    return (position) =>
+      Promise.resolve(task.units[position]!.id === gold.unit ? misfit('in dependency order', gold.refusal) : {});
   deps.onProgress(`${task.id}: testing the base, and full gold ${tries} times`);
   const onGold: Map<Unit, UnitReport>[] = [];
   while (onGold.length < tries) onGold.push(await reportsOn(gold.tree, tested));
   const onBase = await reportsOn(start, tested);
 
-  const soundness: Soundness = { faults: [], tests: new Map() };
-  for (const [position, unit] of task.units.entries()) {
-    if (!unit.tested && !patcher.has(unit.id)) continue;
+  return async (position) => {
+    const unit = task.units[position]!;
+    if (!unit.tested && !patcher.has(unit.id)) return {};
     deps.onProgress(`${task.id}: ${unit.id}`);
     const ancestors = graph.ancestors(position);
     const own = await patcher.apply(idsOf(order.filter((other) => other === position || ancestors.has(other))));
-    if ('refusal' in own && own.unit === unit.id)
-      soundness.faults.push(misfit(unit.id, "on its ancestors' gold", own.refusal));
-    if (!unit.tested || soundness.faults.at(-1)?.unit === unit.id) continue;
+    if ('refusal' in own && own.unit === unit.id) return misfit("on its ancestors' gold", own.refusal);
+    if (!unit.tested) return {};
 
     const reports = onGold.map((all) => all.get(unit)!);
     const reportOn = async (patched: typeof own): Promise<UnitReport | null> =>
@@ -76,8 +72,6 @@ export async function checkWithPatches(context: TrialContext, tries: number, sig
         before.length === 0 || unit.requirement === null ? null : reportOn(await patcher.apply(before)),
       onAncestorsAndOwn: () => reportOn(own),
     });
-    if (fault) soundness.faults.push({ unit: unit.id, ...fault });
-    soundness.tests.set(unit.id, goldTests(reports));
-  }
-  return soundness;
+    return { fault, tests: goldTests(reports) };
+  };
 }

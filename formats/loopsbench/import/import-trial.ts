@@ -1,6 +1,6 @@
 import type { Trigger } from '../../../dags/steps.js';
 import { slugOf } from '../../../tasks/task.js';
-import type { EventBody, UnitChange } from '../../../traces/events.js';
+import type { EventBody } from '../../../traces/events.js';
 import type { TrialRecord } from '../../../traces/record.js';
 import { trialAddress, type RunFolder } from '../../../traces/run-folder.js';
 import { alters, changeBetween } from '../../../traces/state/unit-changes.js';
@@ -79,19 +79,17 @@ export class TrialImport {
     if (changes.length > 0) await this.add({ type: 'end-state', units: changes });
   }
 
-  /** Walks the gate as the grader does, so that only released units are recorded. Gives the log's place. */
+  /** Records only the units that the ledger releases. Gives the log's place. */
   private async checkpoint(trigger: Trigger, suite: RecordedRun, text: string | null): Promise<string | undefined> {
     const { line, standing, header } = this.record;
     const { checkpoints: checkpoint, seq: snapshot } = standing;
     const log = text === null ? undefined : `${this.address}/logs/checkpoint-${checkpoint}/suite.log`;
-    const frontier = line.ledger.frontier.copy();
-    const units: UnitChange[] = [];
-    frontier.advance(checkpoint, (unit) => {
-      const [before, report] = [line.reports.get(unit), suite.reports[unit]];
-      if (!report) return false;
-      const change = changeBetween(header.task.units[unit]!.id, before, report);
-      if (alters(before, change)) units.push({ ...change, log });
-      return line.ledger.passes(unit, report);
+    const reports = new Map(suite.reports.flatMap((report, unit) => (report ? [[unit, report] as const] : [])));
+    const released = line.ledger.copy().record(checkpoint, { reports, rechecks: new Map(), changed: reports.keys() });
+    const units = released.flatMap((unit) => {
+      const [before, report] = [line.reports.get(unit), reports.get(unit)];
+      const change = report && changeBetween(header.task.units[unit]!.id, before, report);
+      return change && alters(before, change) ? [{ ...change, log }] : [];
     });
     if (log && (units.length > 0 || trigger !== 'timed')) await this.run.store.files.write(log, text!);
     const upstream = upstreamChange(line.upstream, suite);

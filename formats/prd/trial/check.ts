@@ -1,51 +1,40 @@
 import { POINTS } from '../task/points.js';
 import type { Judgment } from '../grading/judge.js';
-import type { Fault } from '../../../procedures/check/soundness.js';
+import type { CheckSettings, Fault, UnitChecker } from '../../../dags/soundness.js';
+import type { ModelCall } from '../../../sandbox/gateway/types.js';
 import { overlay, type Tree } from '../../../store/tree.js';
 import type { Criterion } from '../task/criteria.js';
-import type { Soundness } from '../../../procedures/check/gold-check.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 import { TrialTester } from '../../../activities/grading/trial-tester.js';
 import { judgeOn } from './checkpoint-judge.js';
 
 const EVIDENCE_CHARACTERS = 1500;
 
-interface Order {
-  tries: number;
-  /** Whether a criterion that waits for a model is a fault, and not only left unchecked. */
-  allJudged?: boolean;
-}
-
 /** Judges a prepared PRD task's gold, which should get full marks, and its start, which should not. */
-export async function checkCriteria(
+export async function criteriaChecker(
   context: TrialContext,
-  { tries, allJudged }: Order,
+  { tries, allJudged }: CheckSettings,
   signal: AbortSignal,
-): Promise<Soundness> {
+): Promise<UnitChecker> {
   const { task, record, store, settings, deps } = context;
   const tester = await TrialTester.open(context, signal);
   const start = await store.trees.load(record.lastSnapshot!.tree);
   const gold = overlay(start, await store.trees.load(task.assets));
-  const judge = async (tree: Tree, criterion: number, model?: string): Promise<Judgment> =>
-    (await judgeOn(context, tester, { files: (await tester.guard(tree)).files, criterion, model }, signal)).result;
+  const judge = async (tree: Tree, criterion: number, model?: string): Promise<Judgment> => {
+    const { files } = await tester.guard(tree);
+    const { result, spent } = await judgeOn(context, tester, { files, criterion, model }, signal);
+    // The calls are recorded with the unit, or when its check is cut off.
+    context.graderCalls.push(...(spent.flatMap(({ calls }) => calls) as ModelCall[]));
+    return result;
+  };
 
-  const soundness: Soundness = { faults: [], tests: new Map() };
-  let unchecked = 0;
-  for (const [index, { id }] of task.units.entries()) {
-    deps.onProgress(`${task.id}: ${id}`);
-    soundness.tests.set(id, POINTS);
-    const onGold = [await judge(gold, index, settings.judgeModel)];
-    if (!allJudged && awaitsModel(task.prd!.criteria[index]!, onGold[0]!)) {
-      unchecked++;
-      continue;
-    }
-    while (onGold.length < tries) onGold.push(await judge(gold, index, settings.judgeModel));
-    const fault = faultOn(onGold) ?? ((await judge(start, index)).score === 2 ? TRIVIAL : null);
-    if (fault) soundness.faults.push({ unit: id, ...fault });
-  }
-  if (unchecked > 0)
-    deps.onProgress(`${task.id}: not checked, since only a model can judge them: ${unchecked} of its criteria.`);
-  return soundness;
+  return async (unit) => {
+    deps.onProgress(`${task.id}: ${task.units[unit]!.id}`);
+    const onGold = [await judge(gold, unit, settings.judgeModel)];
+    if (!allJudged && awaitsModel(task.prd!.criteria[unit]!, onGold[0]!)) return { tests: POINTS, needsModel: true };
+    while (onGold.length < tries) onGold.push(await judge(gold, unit, settings.judgeModel));
+    return { tests: POINTS, fault: faultOn(onGold) ?? ((await judge(start, unit)).score === 2 ? TRIVIAL : null) };
+  };
 }
 
 const TRIVIAL: Fault = {

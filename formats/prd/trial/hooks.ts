@@ -9,6 +9,7 @@ import { placesIn } from '../../../sandbox/sandbox.js';
 import { Directory } from '../../../store/directory.js';
 import { judgeReport, prdPrompt } from '../prompts.js';
 import { prdResult } from '../result.js';
+import { criteriaChecker } from './check.js';
 import { CheckpointJudge } from './checkpoint-judge.js';
 
 export function prdHooks(context: TrialContext): TrialHooks {
@@ -24,6 +25,7 @@ export function prdHooks(context: TrialContext): TrialHooks {
       await gold.restore(await store.trees.load(task.assets));
       return { command: `cp -Rf ${shellWord(`${exchange}/${GOLD_FOLDER}`)}/. .` };
     },
+    checker: (settings, signal) => criteriaChecker(context, settings, signal),
     subjects: async (signal) => judgedSubjects(context, await TrialTester.open(context, signal)),
   };
 }

@@ -3,7 +3,7 @@ import type { Store } from '../../store/store.js';
 import { changes, nodeAt, type Tree } from '../../store/tree.js';
 import type { StoredTask } from '../../tasks/stored.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
-import { listed } from '../../cli/terminal/text.js';
+import { listed } from '../text.js';
 
 export interface TaskVersion {
   task: StoredTask;

@@ -7,21 +7,21 @@ import type { EventOf } from '../../traces/events.js';
 import { counted } from '../../traces/figures.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { TrialSettings } from '../../traces/settings.js';
-import type { readFlags } from '../../engine/options/run-options.js';
-import { shortPath } from '../../engine/paths.js';
-import { SandboxChooser } from '../../engine/run/choose-sandbox.js';
-import type { Parts } from '../../engine/run/parts.js';
-import { selectTasks } from '../../engine/run/select-tasks.js';
-import { warn } from '../../cli/terminal/print.js';
-import { listed } from '../../cli/terminal/text.js';
+import type { readFlags } from '../options/run-options.js';
+import { shortPath } from '../paths.js';
+import { SandboxChooser } from '../run/choose-sandbox.js';
+import { BUILT_IN, requireSameParts } from '../run/parts.js';
+import { selectTasks } from '../run/select-tasks.js';
+import { listed } from '../text.js';
 import { withScratchTask } from './scratch-task.js';
 import { taskChanges } from './task-changes.js';
-import { taskFoldersOf } from './task-folders.js';
+import { taskFoldersOf } from './regrade-file.js';
 
 export type RegradeOptions = ReturnType<typeof readFlags>;
+type Warn = (text: string) => void;
 
 /** How the trials of one task are tested again. */
-export interface Retest {
+interface Retest {
   task: Task;
   settings: Pick<TrialSettings, 'sandbox' | 'image' | 'platform' | 'resources'>;
   sameEnvironment: boolean;
@@ -45,16 +45,17 @@ export async function planRegrade(
   old: RunFolder,
   paths: string[],
   options: RegradeOptions,
-  parts: Parts,
+  warn: Warn,
 ): Promise<RegradePlan> {
-  const trials = await endedTrials(old);
+  await requireSameParts(old, BUILT_IN, 'No command has those, so it cannot be regraded. Run it again.');
+  const trials = await endedTrials(old, warn);
   const headers = new Map(trials.filter((trial) => trial.hasCheckpoints).map(({ header }) => [header.task.id, header]));
   if (headers.size === 0)
     throw new InputError(`${shortPath(old.path)}: no trial has a checkpoint. Use \`pawl resume\`.`);
   const folders = new Map((await taskFoldersOf(old)).map((folder) => [basename(folder), folder]));
   const retests = new Map<string, Retest>();
-  for (const task of await tasksToTest(paths.length > 0 ? paths : usualFolders(headers, folders), headers)) {
-    retests.set(task.id, await planRetest(old, headers.get(task.id)!, task, options, parts));
+  for (const task of await tasksToTest(paths.length > 0 ? paths : usualFolders(headers, folders), headers, warn)) {
+    retests.set(task.id, await planRetest(old, headers.get(task.id)!, task, options, warn));
     folders.set(task.id, task.folder);
   }
   const others = [...headers.keys()].filter((id) => !retests.has(id));
@@ -69,7 +70,7 @@ export async function planRegrade(
   };
 }
 
-async function endedTrials(run: RunFolder): Promise<OldTrial[]> {
+async function endedTrials(run: RunFolder, warn: Warn): Promise<OldTrial[]> {
   const place = shortPath(run.path);
   const trials: OldTrial[] = [];
   let errors = 0;
@@ -95,7 +96,7 @@ function usualFolders(headers: ReadonlyMap<string, unknown>, folders: ReadonlyMa
   });
 }
 
-async function tasksToTest(paths: string[], headers: ReadonlyMap<string, unknown>): Promise<Task[]> {
+async function tasksToTest(paths: string[], headers: ReadonlyMap<string, unknown>, warn: Warn): Promise<Task[]> {
   const { tasks, unreadable } = await selectTasks(paths, {}, () => undefined);
   const broken = unreadable.find(({ id }) => headers.has(id));
   if (broken) throw new InputError(broken.error);
@@ -114,9 +115,9 @@ async function planRetest(
   header: EventOf<'started'>,
   written: Task,
   options: RegradeOptions,
-  { sandboxes }: Parts,
+  warn: Warn,
 ): Promise<Retest> {
-  if (header.task.format === 'harbor') {
+  if (BUILT_IN.formats.find(({ name }) => name === header.task.format)?.testsInPlace) {
     throw new InputError(
       `${written.id}: a Harbor task is tested in the agent's own container, which is gone. Run it again, or name only the other tasks.`,
     );
@@ -140,7 +141,12 @@ async function planRetest(
     memory = kept?.resources.memoryMb,
     processes = kept?.resources.processes,
   } = options;
-  const chooser = new SandboxChooser({ sandbox, image, platform, cpus, memory, processes }, was.agent, sandboxes, warn);
+  const chooser = new SandboxChooser(
+    { sandbox, image, platform, cpus, memory, processes },
+    was.agent,
+    BUILT_IN.sandboxes,
+    warn,
+  );
   const settings = {
     sandbox: await chooser.choose(task),
     image,

@@ -1,12 +1,37 @@
-import { Obligations } from '../../dags/obligations.js';
-import type { UnitReport } from '../../dags/verdicts.js';
+import { Obligations } from './obligations.js';
+import type { UnitReport } from './verdicts.js';
 
-export type FaultKind =
-  'gold-does-not-apply' | 'unsolvable' | 'trivial' | 'not-discriminative' | 'missing-edge' | 'flaky';
+export const FAULT_KINDS = [
+  'gold-does-not-apply',
+  'unsolvable',
+  'trivial',
+  'not-discriminative',
+  'missing-edge',
+  'flaky',
+] as const;
 
 export interface Fault {
-  kind: FaultKind;
+  kind: (typeof FAULT_KINDS)[number];
   message: string;
+}
+
+/** What `pawl check` found of one unit. */
+export interface UnitCheck {
+  fault?: Fault | null;
+  /** Its tests, as they pass on gold, if it has any. */
+  tests?: string[];
+  /** Set if only a model could check it, and there is none. */
+  needsModel?: boolean;
+}
+
+/** Checks the unit at this position. */
+export type UnitChecker = (unit: number) => Promise<UnitCheck>;
+
+export interface CheckSettings {
+  /** How often gold is tested, to find flaky tests. */
+  tries: number;
+  /** Whether a unit that waits for a model is a fault, and not only left unchecked. */
+  allJudged?: boolean;
 }
 
 /** A unit's reports on different states of the workspace. Each is asked for only if no earlier fault was found. */

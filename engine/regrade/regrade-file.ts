@@ -5,12 +5,16 @@ import { InputError } from '../../dags/input-error.js';
 import { readText } from '../../tasks/text-file.js';
 import { FORMAT } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
-import { hasRunFile, readRunFile } from '../../engine/folders/run-file.js';
+import { hasRunFile, readRunFile } from '../folders/run-file.js';
 
-/** A regrade has this in place of run.json, without which `resume` starts no agent. */
+/** It marks a run folder as a regrade, and says where that came from. */
 const NAME = 'regrade.json';
 
 const regradeFile = z.object({ taskFolders: z.array(z.string()) });
+
+export function isRegrade(run: RunFolder): boolean {
+  return existsSync(join(run.path, NAME));
+}
 
 export function writeRegradeFile(run: RunFolder, from: RunFolder, taskFolders: string[]): Promise<void> {
   return run.writeJson(NAME, { format: FORMAT, from: from.path, taskFolders });
@@ -18,9 +22,8 @@ export function writeRegradeFile(run: RunFolder, from: RunFolder, taskFolders: s
 
 /** Where the tasks of a run or of a regrade were when it began. */
 export async function taskFoldersOf(run: RunFolder): Promise<string[]> {
-  if (hasRunFile(run)) return (await readRunFile(run)).taskFolders;
+  if (!isRegrade(run)) return hasRunFile(run) ? (await readRunFile(run)).taskFolders : [];
   const path = join(run.path, NAME);
-  if (!existsSync(path)) return [];
   try {
     return regradeFile.parse(JSON.parse(await readText(path))).taskFolders;
   } catch (error) {

@@ -1,22 +1,19 @@
 import { basename, resolve } from 'node:path';
-import { InputError } from '../../../dags/input-error.js';
-import { EMPTY_TREE } from '../../../store/tree.js';
-import { findTaskFolders, loadTask } from '../../../tasks/load.js';
-import type { Task } from '../../../tasks/task.js';
-import { quote } from '../../../tasks/wording.js';
-import type { RunFolder } from '../../../traces/run-folder.js';
-import type { RunResult } from '../../../traces/results/run-result.js';
-import { claimFolder } from '../../../engine/folders/run-folder-name.js';
-import { errorOf } from './ending.js';
-import type { Source } from './import-header.js';
-import { TrialImport } from './import-trial.js';
-import { readOutputFile } from './output-files.js';
-import { readOutputFolder, type Output, type OutputTrial } from './output-folder.js';
-import { writeUpstreamResults } from '../results.js';
-import { SuiteRuns } from './suite-runs.js';
-import { readTrialFolder } from './trial-folder.js';
-import { runFolders } from '../../../engine/folders/run-folders.js';
-import { FORMATS } from '../../../engine/formats.js';
+import { InputError } from '../../dags/input-error.js';
+import { EMPTY_TREE } from '../../store/tree.js';
+import { findTaskFolders, loadTask } from '../../tasks/load.js';
+import type { Task } from '../../tasks/task.js';
+import { quote } from '../../tasks/wording.js';
+import type { RunFolder } from '../../traces/run-folder.js';
+import type { RunResult } from '../../traces/results/run-result.js';
+import { claimFolder } from '../folders/run-folder-name.js';
+import type { Source } from '../../formats/loopsbench/import/import-header.js';
+import { readSource } from '../../formats/loopsbench/import/read-source.js';
+import { TrialImport } from '../../formats/loopsbench/import/import-trial.js';
+import { readOutputFolder } from '../../formats/loopsbench/import/output-folder.js';
+import { writeUpstreamResults } from '../../formats/loopsbench/results.js';
+import { runFolders } from '../folders/run-folders.js';
+import { FORMATS } from '../formats.js';
 
 type Warn = (text: string) => void;
 
@@ -43,20 +40,6 @@ export async function importRun(
   await run.writeJson('result.json', result);
   await writeUpstreamResults(run);
   return { run, result };
-}
-
-async function readSource(trial: OutputTrial, run: Output, spec: Task | null, warn: Warn): Promise<Source> {
-  const { row, name } = trial;
-  const source: Source = { ...trial, ...(await readTrialFolder(trial, run.agent, warn)), run, spec, suite: null };
-  if (!spec || !row || errorOf(row, source.rounds)) return source;
-  const suite = new SuiteRuns(spec.units, spec.loopsbench!);
-  if (!suite.canSplit(row)) {
-    warn(`${name}: the results name no test of some unit, so the scores of units are unknown.`);
-    return source;
-  }
-  if (!source.observations || suite.agree(await readOutputFile(source.finalLog), row)) return { ...source, suite };
-  warn(`${source.finalLog} does not give the tests of results.json, so this trial's regressions are unknown.`);
-  return { ...source, suite, observations: null };
 }
 
 /** A task that is missing or cannot be read does not stop the import, unless all are. */

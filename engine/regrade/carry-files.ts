@@ -12,9 +12,8 @@ const VERDICT_LOG = /^logs\/(checkpoint-\d+|end-state)\//;
  * All of them, so every tree that an event names comes too: a worker's, a rolled-back one and a replayed turn.
  * A blob never changes, so two runs can share its bytes. One that is on another disk or in a bucket is copied.
  */
-export async function carryBlobs(old: RunFolder, run: RunFolder, signal: AbortSignal): Promise<void> {
+export async function carryBlobs(old: RunFolder, run: RunFolder): Promise<void> {
   await pLimit(COPIES_AT_ONCE).map(await keysUnder(old, 'blobs'), async (key) => {
-    signal.throwIfAborted();
     if (await run.store.files.has(key)) return;
     const path = join(run.path, key);
     await mkdir(dirname(path), { recursive: true });
