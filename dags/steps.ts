@@ -56,6 +56,8 @@ export type Step =
   | { type: 'checkpoint'; checkpoint: number; snapshot: number }
   | { type: 'unchanged'; snapshot: number }
   | { type: 'round-ended' }
-  | { type: 'end-state' | 'probed' | 'audited' | `${'judge' | 'tune'}-${string}` }
+  | { type: 'end-state' }
+  // Stands for any event that a procedure or a task format adds. No decision depends on one.
+  | { type: 'note' }
   | { type: 'ended'; stop: Stop; error?: string }
   | { type: 'retried' };

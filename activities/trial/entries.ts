@@ -10,7 +10,7 @@ const INLINE_FIELD_BYTES = 1024;
 export type Entry = Step & { bulk?: string };
 
 export async function pack(event: EventBody, blobs: Blobs): Promise<Entry> {
-  if (JSON.stringify(event).length <= INLINE_BYTES) return event;
+  if (JSON.stringify(event).length <= INLINE_BYTES) return event as Step;
   const fields = Object.entries(event);
   const isBulky = ([, value]: [string, unknown]): boolean => (JSON.stringify(value)?.length ?? 0) > INLINE_FIELD_BYTES;
   const bulk = await blobs.putJson(Object.fromEntries(fields.filter(isBulky)));

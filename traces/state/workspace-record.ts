@@ -3,7 +3,7 @@ import type { Regression } from '../../dags/obligations.js';
 import { applyStep, newStanding } from '../../dags/standing.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import { Claims, type SavedClaims } from './claims.js';
-import type { EventOf, TraceEvent } from '../events.js';
+import { isNote, type EventOf, type TraceEvent } from '../events.js';
 import { Lineage, type Checkpoint } from './line.js';
 import { Snapshots } from './snapshots.js';
 import { applyChange } from './unit-changes.js';
@@ -105,7 +105,7 @@ export class WorkspaceRecord {
         break;
       default:
     }
-    applyStep(this.standing, event);
+    applyStep(this.standing, isNote(event) ? { type: 'note' } : event);
   }
 
   score(): RoundScore {
