@@ -14,6 +14,9 @@ test('runs on ' + new Date(), () => {});
 `;
 const adds = (...files: string[]) => files.map((file) => `--- /dev/null\n+++ b/${file}\n@@ -0,0 +1 @@\n+x\n`).join('');
 
+/** Go first compiles its standard library, which takes minutes on a busy machine. */
+const COLD_GO = { timeout: 600_000 };
+
 test('a task with changing names is sound, and against its lock one lasting failure is one regression', async () => {
   const task = makeTask(
     { a: { test: 'node --test a.test.js' }, b: [] },
@@ -40,9 +43,12 @@ test('a fixed date that the agent replaces with another is lost', async () => {
   expect(trial.regressions).toMatchObject([{ test: 'knows 2020-01-01', fixedAt: null }]);
 });
 
-test('an audit of Go follows changing names, and finds a failure among them and a dropped row', async (context) => {
-  needs(context, 'go');
-  const suite = (days: string) => `package calc
+test(
+  'an audit of Go follows changing names, and finds a failure among them and a dropped row',
+  COLD_GO,
+  async (context) => {
+    needs(context, 'go');
+    const suite = (days: string) => `package calc
 import ("fmt"; "math/rand"; "testing"; "time")
 func TestAll(t *testing.T) {
 	for _, day := range []string{${days}} { t.Run(day, func(t *testing.T) {}) }
@@ -53,26 +59,27 @@ func TestAll(t *testing.T) {
 	}
 }
 `;
-  const { path, commit } = repository();
-  commit('Start', {
-    'go.mod': 'module calc\n\ngo 1.20\n',
-    'calc.go': 'package calc\nconst Limit = 2\n',
-    'calc_test.go': suite('"2020-01-01", "2020-02-29"'),
-  });
-  const dropped = commit('Change a day', { 'calc_test.go': suite('"2020-01-01", "2020-03-01"') });
-  const broke = commit('Lower the limit', { 'calc.go': 'package calc\nconst Limit = 1\n' });
-  const { stdout } = await pawl(['audit', path, '--json', '--no-cache', '--out', join(scratch(), 'audit'), ...LOCAL]);
-  const findings = JSON.parse(stdout).findings.filter(({ test }) => test.includes('/'));
-  expect(findings).toMatchObject([
-    { kind: 'dropped', commit: dropped, test: expect.stringContaining('2020-02-29') },
-    {
-      kind: 'broke',
-      commit: broke,
-      test: expect.stringContaining('token'),
-      failure: expect.stringContaining('--- FAIL: TestAll/token_'),
-    },
-  ]);
-});
+    const { path, commit } = repository();
+    commit('Start', {
+      'go.mod': 'module calc\n\ngo 1.20\n',
+      'calc.go': 'package calc\nconst Limit = 2\n',
+      'calc_test.go': suite('"2020-01-01", "2020-02-29"'),
+    });
+    const dropped = commit('Change a day', { 'calc_test.go': suite('"2020-01-01", "2020-03-01"') });
+    const broke = commit('Lower the limit', { 'calc.go': 'package calc\nconst Limit = 1\n' });
+    const { stdout } = await pawl(['audit', path, '--json', '--no-cache', '--out', join(scratch(), 'audit'), ...LOCAL]);
+    const findings = JSON.parse(stdout).findings.filter(({ test }) => test.includes('/'));
+    expect(findings).toMatchObject([
+      { kind: 'dropped', commit: dropped, test: expect.stringContaining('2020-02-29') },
+      {
+        kind: 'broke',
+        commit: broke,
+        test: expect.stringContaining('token'),
+        failure: expect.stringContaining('--- FAIL: TestAll/token_'),
+      },
+    ]);
+  },
+);
 
 test('a mined task finds a changing test under its next name', async () => {
   const { path, commit } = repository();
