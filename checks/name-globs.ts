@@ -14,8 +14,23 @@ const WILDCARDS = new Map([
  * slashes, and brackets are themselves. As in gitignore, the last glob that fits decides, and `!` excludes.
  */
 export function nameTest(globs: readonly string[]): (name: string) => boolean {
-  const rules = globs.map((glob) => ({ excludes: glob.startsWith('!'), pattern: compile(glob.replace(/^!/, '')) }));
-  return (name) => rules.findLast(({ pattern }) => pattern.testExact(name))?.excludes === false;
+  // A unit may list thousands of tests by their whole names, and those are looked up.
+  const whole = new Map<string, number>();
+  const patterns: [position: number, pattern: Re2.RE2JS][] = [];
+  for (const [position, typed] of globs.entries()) {
+    const glob = typed.replace(/^!/, '');
+    if (/[*?]/.test(glob.replace(/\\./gsu, ''))) patterns.push([position, compile(glob)]);
+    else whole.set(glob.replace(/\\(.)/gsu, '$1'), position);
+  }
+  return (name) => {
+    const [fitting = -1] = patterns.findLast(([, pattern]) => pattern.testExact(name)) ?? [];
+    return globs[Math.max(fitting, whole.get(name) ?? -1)]?.startsWith('!') === false;
+  };
+}
+
+/** A glob that matches this name and no other. */
+export function exactly(name: string): string {
+  return name.replace(/[\\*?]|^!/g, '\\$&');
 }
 
 /** RE2 never backtracks, so its time is linear in the name's length. It is loaded on first use. */

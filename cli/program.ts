@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { auditCommand } from './commands/audit.js';
 import { cancelCommand } from './commands/cancel.js';
+import { carveCommand } from './commands/carve.js';
 import { checkCommand } from './commands/check.js';
 import { checkoutCommand } from './commands/checkout.js';
 import { compareCommand } from './commands/compare.js';
@@ -39,7 +40,7 @@ const COMMANDS = {
     importCommand,
     exportCommand,
   ],
-  'Make a task:': [initCommand, checkCommand, mineCommand, graphCommand],
+  'Make a task:': [initCommand, checkCommand, carveCommand, mineCommand, graphCommand],
   'Examine a project or a plan:': [auditCommand, planCommand, judgeCommand, tuneCommand],
 };
 

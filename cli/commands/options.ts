@@ -91,16 +91,21 @@ export function withHistoryOptions(command: Command): Command {
   command
     .optionsGroup('Commits:')
     .option('--range <a..b>', 'the commits after A, which is the baseline (default: the last 100)')
-    .option('--since <time>', 'the commits since a date, or since 12h or 3d ago')
+    .option('--since <time>', 'the commits since a date, or since 12h or 3d ago');
+  return withTestOptions(command);
+}
+
+export function withTestOptions(command: Command): Command {
+  command
     .optionsGroup('Tests:')
-    .option('--test <command>', 'the test command (default: recognised at each commit)')
+    .option('--test <command>', "the test command (default: recognised from the project's files)")
     .addOption(repeatable('--test-files <glob>', 'the files that are tests, if not in the usual places'))
     .option('--setup <command>', 'fetches dependencies, again when a manifest changes; `none` for no step')
     .option('--build <command>', 'runs before the tests; `none` for no step')
     .option('--results <format>', 'auto, junit, tap, pytest, go, cargo or exit-code (default: auto)')
     .addOption(repeatable('--reports <glob>', 'JUnit XML files that the tests write'))
     .addOption(testTimeout('10m'))
-    .addOption(shared('concurrency', 'commits at a time (default: one for each CPU, 8 at most)'))
+    .addOption(shared('concurrency', 'test runs at a time (default: one for each CPU, 8 at most)'))
     .option('--no-cache', 'test again what an earlier run has tested');
   withSandboxOptions(command).addOption(
     repeatable('--service <name=image>', 'a container beside the tests, such as db=postgres:16'),

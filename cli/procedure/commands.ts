@@ -12,6 +12,7 @@ interface ProcedureCommand {
 
 const COMMANDS: Record<string, () => Promise<ProcedureCommand>> = {
   audit: () => import('../audit/index.js'),
+  carve: () => import('../carve/index.js'),
   check: () => import('../check/index.js'),
   judge: () => import('../judge/index.js'),
   mine: () => import('../mine/index.js'),

@@ -10,13 +10,8 @@ const { testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memor
   SETTINGS;
 const step = text.transform((command) => (command.toLowerCase() === 'none' ? '' : command));
 
-const HISTORY_SETTINGS = {
+const TEST_SETTINGS = {
   ...{ testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model },
-  range: text,
-  since: text,
-  allCommits: yesOrNo,
-  every: wholeNumber(1, 100_000),
-  exhaustive: yesOrNo,
   cache: yesOrNo,
   test: text,
   testFiles: listOf(text),
@@ -28,20 +23,40 @@ const HISTORY_SETTINGS = {
   service: listOf(
     text.refine((typed) => /^[a-z0-9][\w.-]*=\S+$/i.test(typed), 'expected NAME=IMAGE, such as db=postgres:16.'),
   ),
+};
+
+const HISTORY_SETTINGS = {
+  ...TEST_SETTINGS,
+  range: text,
+  since: text,
+  allCommits: yesOrNo,
+  every: wholeNumber(1, 100_000),
+  exhaustive: yesOrNo,
   accept: text,
 };
 
-type HistoryFlags = Omit<Settings<typeof HISTORY_SETTINGS>, 'service' | 'services'> & Pick<TestOptions, 'services'>;
+const CARVE_SETTINGS = { ...TEST_SETTINGS, units: wholeNumber(1, 100_000), only: listOf(text), skeleton: text };
+
+type Table = typeof HISTORY_SETTINGS & typeof CARVE_SETTINGS;
+type Options = Omit<Settings<Table>, 'service' | 'services'> & Pick<TestOptions, 'services'>;
 
 /** The options of `audit` and `mine`, from their flags and the `--config` file. */
-export async function readHistoryOptions(flags: Record<string, unknown>): Promise<HistoryFlags> {
+export function readHistoryOptions(flags: Record<string, unknown>): Promise<Options> {
+  return readOptions(HISTORY_SETTINGS as Table, flags);
+}
+
+export function readCarveOptions(flags: Record<string, unknown>): Promise<Options> {
+  return readOptions(CARVE_SETTINGS as Table, flags);
+}
+
+async function readOptions(table: Table, flags: Record<string, unknown>): Promise<Options> {
   const { config } = flags;
-  const fromFile = typeof config === 'string' ? await settingsInFile(HISTORY_SETTINGS, config) : {};
+  const fromFile = typeof config === 'string' ? await settingsInFile(table, config) : {};
   const beside = (named: string): string => resolve(dirname(config as string), named);
-  for (const key of ['out', 'accept'] as const) if (fromFile[key]) fromFile[key] = beside(fromFile[key]);
+  for (const key of ['out', 'accept', 'skeleton'] as const) if (fromFile[key]) fromFile[key] = beside(fromFile[key]);
   if (fromFile.mount) fromFile.mount = fromFile.mount.map(beside);
   // commander sets `cache` whether or not --no-cache was typed.
-  const fromFlags = settingsInFlags(HISTORY_SETTINGS, { ...flags, cache: flags.cache === false ? false : undefined });
+  const fromFlags = settingsInFlags(table, { ...flags, cache: flags.cache === false ? false : undefined });
   const { service = [], services = [], ...options } = { ...fromFile, ...fromFlags };
   const named = service.map((typed) => typed.split(/=(.*)/s) as [string, string]);
   const all = [...services, ...named.map(([name, image]) => [name, { image }] as const)];

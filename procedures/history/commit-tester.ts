@@ -24,6 +24,12 @@ export interface TestRequest {
   project?: Tree;
   /** A new number runs the tests again. */
   attempt?: number;
+  /** In place of the project's own. */
+  recipe?: Recipe;
+  /** Runs `setup` on exactly the project's files, and does not share it with versions that have the same manifests. */
+  hasOwnSetup?: boolean;
+  /** In place of the task's limit for a command. */
+  timeoutMs?: number;
 }
 
 /** Runs a project's own tests on any tree: a commit, a mixture of commits or a work tree. Equal files are tested once. */
@@ -56,10 +62,10 @@ export class CommitTester {
   }
 
   /** Gives each test under the first name that it had, even if its name changes from run to run. */
-  async test({ files, project = files, attempt = 0 }: TestRequest): Promise<Omit<CachedRun, 'tests'> & Renamed> {
-    const run = await this.runOnce({ files, project, attempt });
+  async test(request: TestRequest): Promise<Omit<CachedRun, 'tests'> & Renamed> {
+    const run = await this.runOnce(request);
     const again = async (nth: number): Promise<RecipeRun['tests']> =>
-      (await this.runOnce({ files, project, attempt: attempt + nth })).tests;
+      (await this.runOnce({ ...request, attempt: (request.attempt ?? 0) + nth })).tests;
     return { ...run, ...(await this.oneAtATime(() => this.names.settle(run.tests, again, Date.now()))) };
   }
 
@@ -69,6 +75,11 @@ export class CommitTester {
     const recipe = this.recipes.get(project) ?? (await chooseRecipe(project, store.blobs, given));
     this.recipes.set(project, recipe);
     return recipe;
+  }
+
+  /** What a setup command leaves in the workspace and the home folder, when it is run on exactly these files. */
+  leftBySetup(project: Tree, command: string | null): Promise<{ added: Tree; home: Tree }> {
+    return this.serial.use(this.signal, ({ spec }) => this.layers.of(project, contentOf(project), command, spec));
   }
 
   testFilesOf(tree: Tree): Tree {
@@ -85,14 +96,16 @@ export class CommitTester {
     await this.layers.close();
   }
 
-  private async runOnce({ files, project, attempt }: Required<TestRequest>): Promise<CachedRun> {
+  private async runOnce(request: TestRequest): Promise<CachedRun> {
     const { context, signal, layers } = this;
-    const recipe = await this.recipeOf(project);
+    const { files, project = files, attempt = 0, timeoutMs: testTimeoutMs = context.task.testTimeoutMs } = request;
+    const recipe = request.recipe ?? (await this.recipeOf(project));
+    const version = request.hasOwnSetup ? contentOf(project) : layers.manifestsOf(project);
     if (recipe.suites.length === 0) return noTests('No tests were recognised.\n');
     const hasTests = this.testFilesOf(files).entries.size > 0 || !this.knowsTestFiles;
 
     const runIn = async ({ spec, tester }: Lane): Promise<RecipeRun> => {
-      const layer = await layers.of(project, recipe.setup, spec);
+      const layer = await layers.of(project, version, recipe.setup, spec);
       const contents = {
         files: underlay(touched(files, layer.mtime), layer.added),
         home: layer.home,
@@ -101,12 +114,12 @@ export class CommitTester {
       return tester.withSandbox(contents, (sandbox) => {
         const sessionWith = (task: TaskSpec): CommandSession =>
           new CommandSession(task, new TestCommands(task, sandbox, spec.folder, signal, context.deps.env));
-        return runSuites(recipe, (commands) => sessionWith({ ...context.task, ...commands }), hasTests);
+        return runSuites(recipe, (commands) => sessionWith({ ...context.task, testTimeoutMs, ...commands }), hasTests);
       });
     };
     // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
     const pool = recipe.setup && !context.provider.isolates ? this.serial : this.parallel;
-    return this.cache.once([contentOf(files), recipe, layers.manifestsOf(project), hasTests, attempt], async () => {
+    return this.cache.once([contentOf(files), recipe, version, hasTests, attempt], async () => {
       const run = await pool.use(signal, (lane) => runIn(lane).catch(failedSetup));
       // What failed on a full disk must become no finding, and must not be kept for later audits.
       checkDisk(context.deps.run.path);

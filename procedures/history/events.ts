@@ -10,7 +10,7 @@ const acceptance = z.object({
   commit: z.string().optional(),
 });
 
-const testSettings = z.object({
+export const testSettings = z.object({
   repository: z.string(),
   /** A command that is `null` is recognised at each commit. */
   test: z.string().nullable(),

@@ -36,7 +36,7 @@ export async function planHistory(options: HistoryOptions, job: History['job']):
 }
 
 /** What a `CommitTester` needs in order to test the project in this folder. */
-function planTests(folder: string, options: TestOptions): { task: Task; settings: TestSettings } {
+export function planTests(folder: string, options: TestOptions): { task: Task; settings: TestSettings } {
   const blank = blankTask(folder, basename(folder.replace(/\/?\.git$/, '')));
   const { services = {}, results = blank.results, reports = blank.reports } = options;
   const { test = null, setup = null, build = null, testFiles = [], cache: readsCache = true } = options;

@@ -31,9 +31,10 @@ export class SetupLayers {
     return contentOf(this.manifests(project).matched);
   }
 
-  async of(project: Tree, command: string | null, spec: SandboxSpec): Promise<Layer> {
+  /** Projects with the same `version` share a layer. */
+  async of(project: Tree, version: string, command: string | null, spec: SandboxSpec): Promise<Layer> {
     if (!command) return this.empty;
-    const name = `${this.context.label}-${sha256(command + this.manifestsOf(project)).slice(0, 12)}`;
+    const name = `${this.context.label}-${sha256(command + version).slice(0, 12)}`;
     // Another commit's setup may have failed for a fault of its own, which says nothing of this one.
     for (let pending = this.layers.get(name); pending; pending = this.layers.get(name)) {
       const layer = await pending.catch(() => null);

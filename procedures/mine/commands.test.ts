@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nameTest } from '../../checks/name-globs.js';
+import { exactly, nameTest } from '../../checks/name-globs.js';
 import { scratch, writeFiles } from '../../e2e/scratch.js';
-import { exactly, setupFor, TestPlan } from './commands.js';
+import { setupFor, TestPlan } from './commands.js';
 
 const leaves = (files) =>
   new Map(Object.entries(files).map(([path, blob]) => [path, { kind: 'file', mode: 0o644, mtime: 0, blob }]));

@@ -2,7 +2,7 @@ import { toText } from '../../store/names.js';
 import { globTest } from '../../store/globs.js';
 import { MANIFESTS } from '../../tasks/history/projects/index.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
-import type { FlatTree } from './flat-tree.js';
+import type { FlatTree } from '../../store/flat-tree.js';
 import { changedPaths, type TestFiles } from './code.js';
 import { SwapScripts } from './swap-scripts.js';
 
@@ -56,11 +56,6 @@ export class TestPlan {
     const commands = [this.recipe.build, command].filter((step) => step !== null).map(subshell);
     return [`sh ${this.swaps.scriptFor(version)}`, ...uncached, ...commands].join(' && ');
   }
-}
-
-/** A glob that matches this name and no other. */
-export function exactly(name: string): string {
-  return name.replace(/[\\*?]|^!/g, '\\$&');
 }
 
 /** A command may end in a comment or a here-document. */

@@ -1,9 +1,9 @@
 import type { ModelClient } from '../../agents/model/client.js';
 import { InputError } from '../../dags/input-error.js';
-import { flatten } from './flat-tree.js';
+import { flatten } from '../../store/flat-tree.js';
 import type { RunTests } from './code.js';
 import { mine, type Mined } from './mine.js';
-import { requireFree, writeWhole } from './out-folder.js';
+import { requireFree, writeWhole } from '../../tasks/out-folder.js';
 import type { MiningReport, Requirement } from './report.js';
 import { unitIds } from './requirements.js';
 import type { EventBody } from '../../traces/events.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { ProcedurePlan } from '../../activities/procedure.js';
 import { planHistory, type HistoryOptions } from '../history/plan.js';
-import { requireFree } from './out-folder.js';
+import { requireFree } from '../../tasks/out-folder.js';
 
 export interface MineOptions extends HistoryOptions {
   /** The task's folder, which must be new or empty. */

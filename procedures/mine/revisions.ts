@@ -2,7 +2,7 @@ import { protectedSplitter } from '../../checks/protection/runner-files.js';
 import type { Blobs } from '../../store/blobs.js';
 import { toText } from '../../store/names.js';
 import { leavesOf, type FileNode, type LinkNode, type Tree } from '../../store/tree.js';
-import { flatten, unflatten, type FlatTree } from './flat-tree.js';
+import { flatten, unflatten, type FlatTree } from '../../store/flat-tree.js';
 import { changedPaths, type Code, type CodeFile, type Revision, type TestFiles } from './code.js';
 import type { CommitHistory } from '../history/commit-history.js';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileNode } from '../../store/tree.js';
 import { quote } from '../../tasks/history/projects/shell.js';
-import type { FlatTree } from './flat-tree.js';
+import type { FlatTree } from '../../store/flat-tree.js';
 
 /** Shell scripts that each put some paths into one of several states, and the files that they copy from. */
 export class SwapScripts {

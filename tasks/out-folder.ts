@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../../dags/input-error.js';
-import { remove } from '../../store/disk.js';
+import { InputError } from '../dags/input-error.js';
+import { remove } from '../store/disk.js';
 
 export function requireFree(out: string): void {
   if (existsSync(out) && (!statSync(out).isDirectory() || readdirSync(out).length > 0)) {

@@ -1,4 +1,4 @@
-import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type Tree } from '../../store/tree.js';
+import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type Tree } from './tree.js';
 
 /** Files and links by path. Like a tree's names, a path holds one character for each byte. */
 export type FlatTree = ReadonlyMap<string, FileNode | LinkNode>;

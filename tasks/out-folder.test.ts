@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../../e2e/scratch.js';
+import { scratch } from '../e2e/scratch.js';
 import { requireFree, writeWhole } from './out-folder.js';
 
 test('a folder that holds something, a file, and a path through a file are refused', () => {
