@@ -34,6 +34,8 @@ export interface ProcedurePlan {
   header(store: Store): Promise<AddedHeader>;
   /** Whether the run folder goes to Pawl's cache, as it is of no interest to its user. */
   isScratch?: boolean;
+  /** Set if it runs a downloaded package's code, which no sandbox may run that isolates nothing. */
+  mustIsolate?: boolean;
   /** In place of the one that its user chose. */
   sandbox?: string;
   /** Set if the header says all, so that no Temporal server need start. */

@@ -112,3 +112,6 @@ export interface Task extends TaskSpec {
 
 /** What a format reads from a task's folder. */
 export type TaskAsRead = Omit<Task, 'id' | 'folder' | 'format'>;
+
+/** Marks a task that was carved from a library, whose answer may therefore be public. */
+export const CARVED_TAG = 'carved';

@@ -35,6 +35,7 @@ export function carvingLines(
     ...omitted,
     ...list('Removed, as built output or a copy of the answer:', removedFiles),
     '',
+    'If the library is public, an agent with --network open, or with --allow-host for a registry or a code host, can download the answer.',
     `${CARVING_FILE} in the task has these lists and the evidence. Next:`,
     '',
     `  pawl check ${word} --strict`,

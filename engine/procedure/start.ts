@@ -33,7 +33,7 @@ export async function startProcedure<Options>(
   const plan = await procedure.plan!(given);
   const { task, lanes } = plan;
   const options = { ...DEFAULTS, ...NO_AGENT, ...given, ...(plan.sandbox && { sandbox: plan.sandbox }) };
-  const sandbox = await new SandboxChooser(options, name, SANDBOXES, onMessage).choose(task);
+  const sandbox = await new SandboxChooser(options, name, SANDBOXES, onMessage).choose(task, plan.mustIsolate);
   const settings = { ...(await sharedSettings(options, { name: noop.name })), agentTimeMs: 1, sandbox };
 
   const run = await runFolders.create(claimFolderFor(name, plan, options.out));

@@ -3,7 +3,7 @@ import { oracle } from '../../agents/oracle.js';
 import { InputError } from '../../dags/input-error.js';
 import { DEFAULT_SANDBOXES } from '../../sandbox/providers.js';
 import type { SandboxProvider } from '../../sandbox/sandbox.js';
-import type { Task } from '../../tasks/task.js';
+import { CARVED_TAG, type Task } from '../../tasks/task.js';
 import { quote, suggest } from '../../tasks/wording.js';
 import { isFleet, type RunOptions } from '../options/run-options.js';
 
@@ -12,7 +12,8 @@ type SandboxOptions = Pick<
   'sandbox' | 'image' | 'platform' | 'cpus' | 'memory' | 'processes' | 'dryRun' | 'temporal' | 'store'
 >;
 
-type TaskNeeds = Pick<Task, 'id' | 'folder' | 'image' | 'dockerfile' | 'container' | 'services'>;
+type TaskNeeds = Pick<Task, 'id' | 'folder' | 'image' | 'dockerfile' | 'container' | 'services'> &
+  Partial<Pick<Task, 'tags'>>;
 
 /** Picks each task's sandbox, and makes sure that it works on this machine. */
 export class SandboxChooser {
@@ -33,9 +34,15 @@ export class SandboxChooser {
     throw new InputError(`--sandbox: unknown sandbox ${quote(options.sandbox)}. ${advice}`);
   }
 
-  async choose(task: TaskNeeds): Promise<string> {
+  /** `mustIsolate` is for the code of a package that Pawl has just downloaded. */
+  async choose(task: TaskNeeds, mustIsolate = false): Promise<string> {
     const hasImage = Boolean(this.options.image ?? task.image ?? task.dockerfile);
-    const provider = this.named ?? (hasImage ? DEFAULT_SANDBOXES.withImage : await this.chooseWithoutImage());
+    const provider =
+      this.named ?? (hasImage ? DEFAULT_SANDBOXES.withImage : await this.chooseWithoutImage(task, mustIsolate));
+    if (mustIsolate && !provider.isolates)
+      throw new InputError(
+        `--sandbox ${provider.name}: it isolates nothing, and a package's code runs only in a sandbox that does. Leave the flag out; or use Docker, with --image.`,
+      );
     if (!provider.usesImages) this.checkHostSandbox(provider.name, task, hasImage);
     else if (!hasImage)
       throw new InputError(`${task.folder}: the task names no image for Docker. Add \`image\` to it, or pass --image.`);
@@ -58,12 +65,16 @@ export class SandboxChooser {
     if (hasImage) this.onMessage(`The ${sandbox} sandbox uses this machine's toolchains, not the image of ${task.id}.`);
   }
 
-  private async chooseWithoutImage(): Promise<SandboxProvider> {
+  private async chooseWithoutImage({ tags }: TaskNeeds, mustIsolate: boolean): Promise<SandboxProvider> {
     const { onHost, lastResort } = DEFAULT_SANDBOXES;
     const fault = await this.faultOf(onHost);
     if (!fault) return onHost;
-    // These two agents run no code but the task's own.
-    if (this.agent === oracle.name || this.agent === noop.name) {
+    if (mustIsolate)
+      throw new InputError(
+        `--sandbox auto: ${onHost.name} cannot be used: ${fault}. A package's code runs only in a sandbox, so mend that; or use Docker, with --image.`,
+      );
+    // These two agents run no code but the task's own. A carved task's may be a package's.
+    if ((this.agent === oracle.name || this.agent === noop.name) && !tags?.includes(CARVED_TAG)) {
       this.onMessage(`No other sandbox works here, so this runs in \`${lastResort.name}\`, which isolates nothing.`);
       return lastResort;
     }

@@ -10,6 +10,7 @@ import { DEFAULTS, type RunOptions } from '../options/run-options.js';
 import { recordedSettings } from '../replay/headers.js';
 import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
+import { downloadWarnings } from './download-warnings.js';
 import { Locks } from './locks.js';
 import { checkFeedbackFits, checkJudgeModel } from './loop-settings.js';
 import { ownParts, requireSameParts, type Parts } from './parts.js';
@@ -85,6 +86,7 @@ export async function planRun(
     plan.locks.set(task, options.unlocked ? null : await Locks.read(task));
     for (const warning of mountWarnings(task, shared.mounts)) warn(warning);
   }
+  for (const warning of downloadWarnings(plan.tasks)) warn(warning);
   return plan;
 }
 

@@ -98,6 +98,7 @@ export class Carver {
     const report: CarvingReport = {
       format: 1,
       source: settings.source,
+      sha256: settings.sha256,
       commands: {
         setup,
         build,

@@ -28,6 +28,8 @@ export type Commands = Pick<Task, 'setup' | 'build' | 'results' | 'reports' | 't
 export interface Carving {
   /** A folder's name, or a package with its version. */
   source: string;
+  /** The checksum of a package's archive. */
+  sha256?: string;
   commands: Commands;
   /** The globs that name the test files, if they are not the usual ones. */
   testFiles: string[];

@@ -6,6 +6,8 @@ import { testSettings } from '../history/events.js';
 export const carve = z.object({
   ...testSettings.shape,
   source: z.string(),
+  /** Of a package's archive. */
+  sha256: hash.optional(),
   out: z.string(),
   /** A tree. */
   skeleton: hash.nullable(),

@@ -1,11 +1,14 @@
-import { realpath, stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { mkdir, realpath, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import type { ProcedurePlan } from '../../activities/procedure.js';
 import { InputError } from '../../dags/input-error.js';
+import { cached, cacheFolder } from '../../sandbox/cache.js';
 import { isWithin } from '../../store/paths.js';
 import { blankTask } from '../../tasks/blank-task.js';
 import { explainFileError } from '../../tasks/file-error.js';
 import { requireFree } from '../../tasks/out-folder.js';
+import { fetchPackage } from '../../tasks/packages/index.js';
+import { parsePackageName, showPackage } from '../../tasks/packages/name.js';
 import { storeTask } from '../../tasks/stored.js';
 import type { Task } from '../../tasks/task.js';
 import { planTests, type TestOptions } from '../history/plan.js';
@@ -38,7 +41,7 @@ export async function planCarving(options: CarveOptions): Promise<ProcedurePlan>
   const { only = [], units = null, model = null } = options;
   const out = resolve(options.out);
   requireFree(out);
-  const folder = await folderAt(options.source);
+  const { folder, source, sha256 } = await findSource(options.source);
   const skeleton = options.skeleton === undefined ? null : await folderAt(options.skeleton);
   if (skeleton && (isWithin(skeleton, folder) || isWithin(folder, skeleton)))
     throw new InputError(`--skeleton ${options.skeleton}: it and the solution must be separate folders.`);
@@ -48,11 +51,21 @@ export async function planCarving(options: CarveOptions): Promise<ProcedurePlan>
     task: { ...task, ...filesAt(folder) },
     lanes: settings.lanes,
     isScratch: true,
+    mustIsolate: sha256 !== undefined,
     async header(store) {
       const stored = skeleton && (await storeTask({ ...blankTask(skeleton, 'skeleton'), ...filesAt(skeleton) }, store));
-      const source = basename(folder);
       return {
-        carve: { ...settings, source, out, skeleton: stored ? stored.base : null, only, units, model, hasTimeLimit },
+        carve: {
+          ...settings,
+          source,
+          sha256,
+          out,
+          skeleton: stored ? stored.base : null,
+          only,
+          units,
+          model,
+          hasTimeLimit,
+        },
       };
     },
   };
@@ -61,6 +74,26 @@ export async function planCarving(options: CarveOptions): Promise<ProcedurePlan>
 /** Has a task store a project's folder as its base. */
 export function filesAt(folder: string): Pick<Task, 'base' | 'leftOut'> {
   return { base: folder, leftOut: { everywhere: INSTALLED, ofBase: [] } };
+}
+
+/** Where registries' archives are kept, by their checksums. */
+export function packageCache(): string {
+  return join(cacheFolder(), 'packages');
+}
+
+async function findSource(typed: string): Promise<{ folder: string; source: string; sha256?: string }> {
+  const wanted = parsePackageName(typed);
+  if (!wanted) {
+    const folder = await folderAt(typed);
+    return { folder, source: basename(folder) };
+  }
+  const fetched = await fetchPackage(wanted, packageCache());
+  const name = basename(wanted.name);
+  const home = await cached(join('sources', `${name}-${fetched.sha256}`), async (draft) => {
+    await mkdir(join(draft, name));
+    await fetched.unpackInto(join(draft, name));
+  });
+  return { folder: await realpath(join(home, name)), source: showPackage(wanted), sha256: fetched.sha256 };
 }
 
 async function folderAt(path: string): Promise<string> {

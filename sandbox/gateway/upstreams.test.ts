@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hostProxy } from './host-proxy.js';
+import { hostProxy } from '../../store/host-proxy.js';
 import { json, KEY, rig, SAMPLES } from '../../e2e/gateway-rig.js';
 import { describeProviders, findUpstream, missingKey } from './upstreams.js';
 

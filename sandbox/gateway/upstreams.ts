@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { hostProxy } from './host-proxy.js';
+import { hostProxy } from '../../store/host-proxy.js';
 import { PROVIDERS, type HostEnv, type Provider } from './types.js';
 
 /** Where a provider's calls go, and with which credentials. */

@@ -1,9 +1,7 @@
-import type { HostEnv } from './types.js';
-
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** The proxy through which the host reaches a URL, if any, or a message that says what is wrong with it. */
-export function hostProxy(target: URL, hostEnv: HostEnv): URL | null | string {
+export function hostProxy(target: URL, hostEnv: Readonly<NodeJS.ProcessEnv>): URL | null | string {
   const read = (name: string): string => hostEnv[name.toLowerCase()] || hostEnv[name] || '';
   const variable = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
   const value = read(variable);
