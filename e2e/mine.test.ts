@@ -30,7 +30,10 @@ function calculator() {
 test('a history becomes a sound task that oracle resolves, with requirements from a model where it gives them', async () => {
   const { path, git, commit } = calculator();
   const news = (count) => ({ 'CHANGELOG.md': 'More.\r\n'.repeat(count) });
-  commit('Add two numbers (#1)', { 'src/add.sh': 'add() { echo $(($1 + $2)); }\n', 'test/add.t': ADD, ...news(1) });
+  commit('Print with `say`', { 'src/say.sh': 'say() { echo $1; }\n' });
+  commit('Bump the action', { 'ci.yml': 'uses: action@v2\n' });
+  const add = '. src/say.sh\nadd() { say $(($1 + $2)); }\n';
+  commit('Add two numbers (#1)\n\n* Add two numbers', { 'src/add.sh': add, 'test/add.t': ADD, ...news(1) });
   git('checkout', '-qb', 'topic');
   commit('Draw a logo', { 'logo.png': Buffer.from([0, 255, 1]), ...news(2) });
   commit('Test the logo', { 'test/logo.t': 'check "has a logo" "$(ls logo.png)" logo.png\n' });
@@ -54,6 +57,7 @@ test('a history becomes a sound task that oracle resolves, with requirements fro
   const mined = await pawl(['mine', path, ...TEST, '--out', out, '--config', config, '--json'], { env });
   expect(mined.exitCode, mined.stderr).toBe(0);
   expect(mined.stderr).toContain('keeps its commit message');
+  expect(mined.stderr).toContain('Settling the edges of unit 3 of 3');
   expect(state()).toEqual(before);
   expect(JSON.parse(mined.stdout)).toMatchObject({
     format: 1,
@@ -67,7 +71,10 @@ test('a history becomes a sound task that oracle resolves, with requirements fro
   });
   expect(load(readFileSync(join(out, 'pawl.yaml'), 'utf8'))).toMatchObject({
     tags: ['mined', 'model-written'],
-    units: { 'add-two-numbers': { requirement: 'Add two numbers' }, twice: { requirement: written.requirement } },
+    units: {
+      'add-two-numbers': { requirement: 'Add two numbers\n\nPrint with `say`' },
+      twice: { requirement: written.requirement },
+    },
   });
   expect(readdirSync(join(out, 'base/test')).sort()).toEqual(['base.t', 'run.sh']);
   expect(readFileSync(join(out, 'gold/twice.diff'), 'utf8')).not.toContain('test/');

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { repository } from './history.js';
 import { agent, LOCAL, makeTask, pawl, traceOf, until } from './pawl.js';
 import { scratch } from './scratch.js';
 
@@ -32,4 +33,24 @@ test('status tells a live, a killed and a finished run apart', async () => {
     resume: null,
     trials: [{ outcome: 'resolved', frontier: [], obligationsHeld: 4, lastEventAt: traceOf(out).at(-1).at }],
   });
+});
+
+test('status finds a procedure from the folder where it began, and shows its progress', async () => {
+  const cwd = scratch();
+  const [waiting, go] = ['waiting', 'go'].map((name) => join(cwd, name));
+  onTestFinished(() => writeFileSync(go, ''));
+  const { path, commit } = repository();
+  commit('Start', { 'test/a': '' });
+  commit('Add a file', { file: '' });
+  const wait = `touch ${waiting}; while [ -d ${cwd} ] && [ ! -e ${go} ]; do sleep 0.1; done`;
+  const command = `echo 1..1; if [ -e file ]; then echo ok 1 - a; else ${wait}; echo not ok 1 - a; fi`;
+  const mining = pawl(['mine', path, '--test', command, '--out', 'task', ...LOCAL], { cwd });
+  await until(() => existsSync(waiting));
+  expect((await pawl(['status'], { cwd })).stdout).toMatch(/running +pawl mine of .*\n +Testing 1 commit/);
+  expect((await pawl(['status'], { cwd: scratch() })).stderr).toContain('no run in runs/');
+
+  writeFileSync(go, '');
+  await mining;
+  const { stdout } = await pawl(['status', '--json'], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ state: 'finished', procedure: 'mine', progress: null });
 });

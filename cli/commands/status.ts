@@ -5,7 +5,7 @@ export function statusCommand(program: Command): Command {
   return program
     .command('status')
     .description('say where a run stands, whether it is live or not')
-    .argument('[run]', 'a run folder (default: the newest in runs/)')
+    .argument('[run]', 'a run folder (default: the newest that was begun from this folder)')
     .option('--watch', 'follow the run until it stops')
     .addHelpText('after', examples('pawl status runs/2026-01-05-093000-oracle --watch'))
     .action(async (path: string | undefined, flags: { watch?: boolean; json?: boolean }) => {

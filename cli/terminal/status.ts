@@ -29,7 +29,7 @@ async function watchUntilStopped(reader: StatusReader): Promise<void> {
   for (let now = await reader.read(); now.status.state === 'running'; now = await reader.read()) {
     const unfinished = now.rows.filter(({ status }) => status.outcome === 'unfinished');
     const lines = linesOf(now.status, unfinished);
-    const progress = JSON.stringify(unfinished.map(({ cells }) => cells));
+    const progress = JSON.stringify([now.status.progress, unfinished.map(({ cells }) => cells)]);
     if (screen) screen(frameOf(lines.slice(0, screenRows() - 1)));
     else if (progress !== printed) note(lines.join('\n'));
     printed = progress;
@@ -44,20 +44,26 @@ function cellsOf(record: TrialRecord): string[] {
   return record.standing.seq === 1 ? [paint.dim('not begun')] : progressCells(record, paint);
 }
 
-function linesOf({ run, state, resume, trials }: RunStatus, rows: TrialRow[]): string[] {
+function linesOf({ run, state, resume, procedure, progress, trials }: RunStatus, rows: TrialRow[]): string[] {
   const ended = trials.filter(({ outcome }) => outcome !== 'unfinished').length;
-  const tally = paint.dim(`${ended} of ${counted(trials.length, 'trial')} ended`);
-  const cells = rows.map(({ status: { task, attempt, outcome, lastEventAt }, cells }) => [
-    oneLine(trialName(task, attempt)),
-    outcome,
-    paint.dim(`${prettyMs(Math.max(1000, Date.now() - Date.parse(lastEventAt)), { compact: true })} ago`),
-    ...cells,
-  ]);
+  const subject = procedure
+    ? `pawl ${procedure} of ${oneLine(trials[0]!.task)}`
+    : `${ended} of ${counted(trials.length, 'trial')} ended`;
+  // A procedure has no rounds or frontier, and no outcome but an error.
+  const cells = procedure
+    ? trials.flatMap(({ error }) => (error ? [[paint.red(oneLine(error, 200))]] : []))
+    : rows.map(trialCells);
   return [
-    `${printable(shortPath(run))}  ${STATES[state](state)}  ${tally}`,
+    `${printable(shortPath(run))}  ${STATES[state](state)}  ${paint.dim(subject)}`,
     ...table(cells, '  '),
+    ...(progress ? [`  ${oneLine(progress, 200)}`] : []),
     ...advice(state, resume),
   ];
+}
+
+function trialCells({ status: { task, attempt, outcome, lastEventAt }, cells }: TrialRow): string[] {
+  const age = prettyMs(Math.max(1000, Date.now() - Date.parse(lastEventAt)), { compact: true });
+  return [oneLine(trialName(task, attempt)), outcome, paint.dim(`${age} ago`), ...cells];
 }
 
 function advice(state: RunStatus['state'], resume: string | null): string[] {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { named } from '../../activities/trial/failures.js';
 import type { CheckSettings } from '../../dags/soundness.js';
 import { check, type CheckResult } from '../../procedures/check/index.js';
-import { cacheFolder } from '../../sandbox/cache.js';
 import { remove } from '../../store/disk.js';
 import type { Task } from '../../tasks/task.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { driverOf } from '../folders/driver-lock.js';
+import { cachedRuns, markStartedHere } from '../folders/newest-run.js';
 import { runFolders } from '../folders/run-folders.js';
 import type { RunOptions } from '../options/run-options.js';
 import { finishProcedure, type ProcedureEnding } from '../procedure/finish.js';
@@ -30,9 +30,10 @@ export async function startCheck(
   const selection = { tasks: [task], unreadable: [] };
   const plan = await planRun(selection, options, BUILT_IN, warn);
 
-  await mkdir(cacheFolder(), { recursive: true });
+  await mkdir(cachedRuns(), { recursive: true });
   // Under the home folder, which an engine in a virtual machine can see.
-  const out = await mkdtemp(join(cacheFolder(), 'check-'));
+  const out = await mkdtemp(join(cachedRuns(), 'check-'));
+  markStartedHere(out);
   const quiet = (): void => undefined;
   try {
     for (const [agent, attempts] of byRuns ? Object.entries({ oracle: settings.tries, noop: 1 }) : []) {

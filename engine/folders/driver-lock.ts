@@ -20,10 +20,14 @@ export interface Driver {
   folder: number;
   /** Its Temporal server, once that runs. */
   server?: { address: string; namespace: string };
+  /** The last line of progress that it showed. */
+  progress?: string;
 }
 
 export interface DriverLock {
   announce(server: Driver['server']): void;
+  /** Wraps a way to show progress, so that `pawl status` can show each line too. */
+  showing(show: (text: string) => void): (text: string) => void;
   release(): void;
 }
 
@@ -72,13 +76,23 @@ export async function becomeDriver(folder: string): Promise<DriverLock> {
     () => void utimes(path, new Date(), new Date()).catch(() => undefined),
     TOUCH_MS,
   ).unref();
+  let isReleased = false;
+  const announce = (news: Partial<Driver>): void => {
+    writeFileSync(`${path}.tmp`, JSON.stringify(Object.assign(me, news)));
+    renameSync(`${path}.tmp`, path);
+  };
   return {
-    announce(server) {
-      me.server = server;
-      writeFileSync(`${path}.tmp`, JSON.stringify(me));
-      renameSync(`${path}.tmp`, path);
+    announce: (server) => announce({ server }),
+    showing: (show) => (progress) => {
+      show(progress);
+      try {
+        if (!isReleased) announce({ progress });
+      } catch {
+        // On a full disk, the line that says so must still be shown.
+      }
     },
     release() {
+      isReleased = true;
       clearInterval(touching);
       rmSync(path, { force: true });
     },

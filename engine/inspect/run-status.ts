@@ -4,6 +4,7 @@ import { FORMAT } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { outcomeOf, type Outcome } from '../../traces/results/trial-result.js';
+import { driverOf } from '../folders/driver-lock.js';
 import { isRunning } from '../folders/liveness.js';
 import { hasRunFile } from '../folders/run-file.js';
 import { isRegrade } from '../regrade/regrade-file.js';
@@ -31,6 +32,10 @@ export interface RunStatus {
   state: 'running' | 'interrupted' | 'finished';
   /** The command that carries the run on, if it has stopped and one can. */
   resume: string | null;
+  /** The command that made it, such as `mine`; `null` for a run of agents' trials. */
+  procedure: string | null;
+  /** The last line of progress that a running procedure showed. */
+  progress: string | null;
   trials: TrialStatus[];
 }
 
@@ -44,6 +49,7 @@ export class StatusReader {
   private readonly lastEventAt = new Map<string, string>();
   /** A scored trial never changes, so its fold is let go. */
   private readonly scored = new Map<string, TrialRow>();
+  private procedure: string | null = null;
 
   constructor(
     private readonly run: RunFolder,
@@ -64,11 +70,16 @@ export class StatusReader {
     const canGoOn = any('unfinished') || (!isRegrade(run) && trials.some(({ stop }) => stop === 'error'));
     const resumable = !running && canGoOn && hasRunFile(run);
     const resume = resumable ? resumeLine(run.path) : null;
-    return { status: { format: FORMAT, run: run.path, state, resume, trials }, rows };
+    const progress = driverOf(run.path)?.progress ?? null;
+    return {
+      status: { format: FORMAT, run: run.path, state, resume, procedure: this.procedure, progress, trials },
+      rows,
+    };
   }
 
   private async readTrial(trial: string): Promise<TrialRow> {
     const record = await this.run.trace(trial).read();
+    this.procedure ??= record.procedure?.name ?? null;
     const row = { status: trialStatus(record, this.lastEventAt.get(trial)!), cells: this.cellsOf(record) };
     if (['resolved', 'unresolved'].includes(row.status.outcome)) {
       this.scored.set(trial, row);

@@ -24,10 +24,11 @@ export type ProcedureEnding<Result> =
 export async function finishProcedure<Result>(
   procedure: Procedure<never, Result>,
   run: RunFolder,
-  { cancel, signal, onProgress = () => undefined }: FinishOptions = {},
+  { cancel, signal, onProgress: show = () => undefined }: FinishOptions = {},
 ): Promise<ProcedureEnding<Result>> {
-  reportProgress(procedure, run, onProgress);
   const lock = await becomeDriver(run.path);
+  const onProgress = lock.showing(show);
+  reportProgress(procedure, run, onProgress);
   const ending = await play(run, BUILT_IN, lock, { signal, cancel, onProgress }).finally(() => lock.release());
 
   const record = (await run.procedure())!;

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Procedure, ProcedurePlan } from '../../activities/procedure.js';
 import { noop } from '../../agents/noop.js';
-import { cacheFolder } from '../../sandbox/cache.js';
 import { SANDBOXES } from '../../sandbox/providers.js';
 import { isWithin } from '../../store/paths.js';
 import { storeTask } from '../../tasks/stored.js';
 import { FORMAT } from '../../traces/events.js';
 import { trialAddress, type RunFolder } from '../../traces/run-folder.js';
+import { cachedRuns, markStartedHere } from '../folders/newest-run.js';
 import { writeRunFile } from '../folders/run-file.js';
 import { claimFolder } from '../folders/run-folder-name.js';
 import { runFolders } from '../folders/run-folders.js';
@@ -37,6 +36,7 @@ export async function startProcedure<Options>(
   const settings = { ...(await sharedSettings(options, { name: noop.name })), agentTimeMs: 1, sandbox };
 
   const run = await runFolders.create(claimFolderFor(name, plan, options.out));
+  if (isWithin(run.path, cachedRuns())) markStartedHere(run.path);
   const address = trialAddress(task.id, 1);
   const stored = await taskHeader(await storeTask(task, run.store), run.store, undefined);
   const started = { type: 'started', format: FORMAT, task: stored, attempt: 1, settings, unclaimed: 0 } as const;
@@ -54,6 +54,6 @@ export async function startProcedure<Options>(
 function claimFolderFor(name: string, { task, isScratch }: ProcedurePlan, out: string | undefined): string {
   // The usual runs/ would be a change to the user's project.
   const isInProject = isWithin(realpathSync('.'), realpathSync(task.folder));
-  const home = isScratch || isInProject ? join(cacheFolder(), 'runs') : 'runs';
+  const home = isScratch || isInProject ? cachedRuns() : 'runs';
   return claimFolder(isScratch ? undefined : out, `${name}-${task.id}`, task.base ? [task.base] : [], home);
 }

@@ -7,7 +7,8 @@ import { BUILT_IN } from '../run/parts.js';
 /** Regrades the trials that are left. Unlike a run, a regrade gets its `result.json` only when all have ended. */
 export async function finishRegrade(run: RunFolder, options: FinishOptions): Promise<Finish> {
   const lock = await becomeDriver(run.path);
-  const ending = await play(run, BUILT_IN, lock, options).finally(() => lock.release());
+  const onProgress = lock.showing((text) => options.onProgress?.(text));
+  const ending = await play(run, BUILT_IN, lock, { ...options, onProgress }).finally(() => lock.release());
   if (ending?.faults.length) throw new Error(ending.faults.join('\n'));
   const result = await run.score();
   const open = result.trials.some(({ stop }) => stop === null);

@@ -3,7 +3,7 @@ import { ModelCallFailed, UnusableReply, type ModelClient } from '../../agents/m
 import { toText } from '../../store/names.js';
 import type { MinedUnit } from './mine.js';
 import type { Requirement } from './report.js';
-import { fromTestNames, isInformative, withoutOrder } from './requirements.js';
+import { fromTestNames, isInformative, joinMessages, withoutOrder } from './requirements.js';
 import type { CommitHistory } from '../history/commit-history.js';
 
 const MAX_PATCH = 24_000;
@@ -27,18 +27,27 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
   const { history, client, signal, warn } = options;
   const requirements: Requirement[] = [];
   const uninformative: string[] = [];
-  for (const unit of units) {
+  const messages: string[] = [];
+  for (const { commit } of units) messages.push(await messageOf(history, commit));
+  for (const [at, unit] of units.entries()) {
     const hash = history.hashOf(unit.commit);
-    const message = await messageOf(history, hash);
+    const own = messages[at]!;
+    const folded: string[] = [];
+    for (const commit of unit.required) folded.push(await messageOf(history, commit));
+    const message = joinMessages([own, ...folded]);
     const written = await (client && askModel(client, unit, message, signal))?.catch((error: unknown) => {
       if (!(error instanceof UnusableReply || error instanceof ModelCallFailed)) throw error;
       warn(`${hash.slice(0, 10)} keeps its commit message: ${error.message}`);
     });
+    const byTests = fromTestNames(unit.tests);
     if (written) requirements.push(written);
-    else if (isInformative(message)) requirements.push({ title: message, text: message, source: 'message' });
-    else {
+    else if (!own) {
       uninformative.push(hash.slice(0, 10));
-      requirements.push({ ...fromTestNames(unit.tests), source: 'test-names' });
+      requirements.push({ title: byTests.title, text: joinMessages([byTests.text, ...folded]), source: 'test-names' });
+    } else {
+      // Units with one message differ only in their tests.
+      const isShared = messages.indexOf(own) !== messages.lastIndexOf(own);
+      requirements.push({ title: own, text: isShared ? `${message}\n\n${byTests.text}` : message, source: 'message' });
     }
   }
   if (uninformative.length > 0) {
@@ -50,16 +59,17 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
   return requirements;
 }
 
-/** A merge that has only git's default message takes the messages of the commits that it brings in. */
-async function messageOf({ repository }: CommitHistory, hash: string): Promise<string> {
+/** Empty if it asks for nothing. A merge that has only git's default message takes the messages of the commits that it brings in. */
+async function messageOf({ repository, hashOf }: CommitHistory, commit: number): Promise<string> {
+  const hash = hashOf(commit);
   const messages = async (...revisions: string[]): Promise<string[]> => {
     const log = await repository.git(['rev-list', '--encoding=UTF-8', '--format=%x00%B%x00', ...revisions, '--']);
     const fields = log.toString().split('\0');
     return fields.filter((_, at) => at % 2 === 1).map(withoutOrder);
   };
   const [own = ''] = await messages('--max-count=1', hash);
-  if (isInformative(own)) return own;
-  return (await messages('--reverse', '--no-merges', `${hash}^..${hash}`)).filter(isInformative).join('\n\n');
+  if (isInformative(own)) return joinMessages([own]);
+  return joinMessages((await messages('--reverse', '--no-merges', `${hash}^..${hash}`)).filter(isInformative));
 }
 
 async function askModel(

@@ -1,4 +1,4 @@
-import type { Edges } from './edges.js';
+import type { Edge, Edges } from './edges.js';
 import { passesAll, type RunTests, type Results, type TestFiles } from './code.js';
 import type { UnitPatches } from './unit-patches.js';
 import type { Candidate } from './survey.js';
@@ -12,8 +12,8 @@ export class EdgeChecker {
     private readonly candidates: readonly Candidate[],
   ) {}
 
-  /** Adds the edges without which a unit's tests fail. Earlier units must be checked first. */
-  async addMissingEdges(unit: number): Promise<void> {
+  /** Adds the edges without which a unit's tests fail. Earlier units must be checked first. `symbols` may say why. */
+  async addMissingEdges(unit: number, symbols: readonly Edge[]): Promise<void> {
     // Each search finds the latest unit that is still lacking, so a unit costs a few runs for each edge.
     for (let enough = unit; enough > 0 && !(await this.passesWithFirst(0, unit));) {
       if (!(await this.passesWithFirst(enough, unit))) return;
@@ -22,8 +22,11 @@ export class EdgeChecker {
         if (await this.passesWithFirst(middle, unit)) enough = middle;
         else tooFew = middle;
       }
-      const evidence = { kind: 'execution', reason: 'its tests fail without it' } as const;
-      this.edges.add({ from: --enough, to: unit, evidence });
+      const from = --enough;
+      const reasons = symbols.filter((edge) => edge.from === from && edge.to === unit);
+      for (const edge of reasons) this.edges.add(edge);
+      if (reasons.length === 0)
+        this.edges.add({ from, to: unit, evidence: { kind: 'execution', reason: 'its tests fail without it' } });
     }
   }
 

@@ -10,6 +10,10 @@ export interface Line {
   text: string;
   addedBy: number;
   removedBy: number | null;
+  /** The units that later changed the lines that took its place. */
+  overwrittenBy?: Set<number>;
+  /** The `overwrittenBy` of each line whose place it took. */
+  replaces?: Set<number>[];
 }
 
 /** Says whether a unit's work is in place. */
@@ -19,8 +23,10 @@ export function linesOf(content: string): string[] {
   return content.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-export function isPresent({ addedBy, removedBy }: Line, applied: Applied): boolean {
-  return (addedBy === BASE || applied(addedBy)) && !(removedBy !== null && applied(removedBy));
+/** Leaving a unit out brings back the lines that it replaced, unless another unit has rewritten that place. */
+export function isPresent({ addedBy, removedBy, overwrittenBy }: Line, applied: Applied): boolean {
+  if (addedBy !== BASE && !applied(addedBy)) return false;
+  return removedBy === null || !(applied(removedBy) || [...(overwrittenBy ?? [])].some(applied));
 }
 
 /** Every line that a file ever had, with the units that added and removed it. It gives the file for any set of units. */
@@ -41,13 +47,14 @@ export class LineHistory {
     ];
     const insertedBefore = new Map<Line | undefined, Line[]>();
     let next = 0;
+    let replaces: Set<number>[] = [];
     for (const { added, removed, value } of parts) {
       if (added) {
-        const lines = value.map((text) => ({ text, addedBy: unit, removedBy: null }));
+        const lines = value.map((text) => ({ text, addedBy: unit, removedBy: null, replaces }));
         insertedBefore.set(live[next], [...(insertedBefore.get(live[next]) ?? []), ...lines]);
         continue;
       }
-      if (removed) for (const line of live.slice(next, next + value.length)) line.removedBy = unit;
+      replaces = removed ? remove(live.slice(next, next + value.length), unit) : [];
       next += value.length;
     }
     this.lines = this.lines
@@ -73,4 +80,13 @@ export class LineHistory {
     }
     return [...found].filter((other): other is number => other !== null && other !== BASE && other !== unit);
   }
+}
+
+/** Marks lines as removed, and returns the `replaces` of those that take their place. */
+function remove(lines: readonly Line[], unit: number): Set<number>[] {
+  const earlier = new Set(lines.flatMap(({ replaces = [] }) => replaces));
+  for (const units of earlier) units.add(unit);
+  const overwrittenBy = new Set<number>();
+  for (const line of lines) Object.assign(line, { removedBy: unit, overwrittenBy });
+  return [...earlier, overwrittenBy];
 }

@@ -12,6 +12,7 @@ import type { CommitHistory } from '../history/commit-history.js';
 import { jobOf } from '../history/events.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { describeUnits } from './describe-units.js';
+import { Progress } from './progress.js';
 import { Revisions } from './revisions.js';
 import { suiteOf, writeTaskFiles, type MinedTask } from './task-files.js';
 
@@ -32,8 +33,12 @@ export async function mineTask(
   if (recipe.suites.length === 0)
     throw new InputError('no test command was recognised at the last commit. Give --test CMD.');
   const revisions = await Revisions.read(history, context.store.blobs);
-  const runTests: RunTests = async (code, tests, attempt) =>
-    tester.test({ files: await revisions.treeOf(code, tests), project, attempt });
+  const progress = new Progress(context.deps.onProgress);
+  const runTests: RunTests = async (code, tests, attempt) => {
+    const run = await tester.test({ files: await revisions.treeOf(code, tests), project, attempt });
+    if (!run.cached) progress.countRun();
+    return run;
+  };
 
   const { unbuilt, log } = await tester.test({ files: project });
   if (unbuilt) {
@@ -44,9 +49,12 @@ export async function mineTask(
   }
 
   const warnings: string[] = [];
-  const { onProgress } = context.deps;
   const mineAndDescribe = async (client: ModelClient | null): Promise<[Mined, Requirement[]]> => {
-    const mined = await mine(revisions.all, { runTests, suiteOf: (test) => suiteOf(recipe, test), onProgress });
+    const mined = await mine(revisions.all, {
+      runTests,
+      suiteOf: (test) => suiteOf(recipe, test),
+      onStage: progress.begin,
+    });
     return [mined, await describeUnits(mined.units, { history, client, signal, warn: (text) => warnings.push(text) })];
   };
   // The model is opened before the work starts, so that a missing key is reported at once.
@@ -56,7 +64,7 @@ export async function mineTask(
   const [mined, requirements] = result;
 
   const ids = unitIds(
-    mined.units.map(({ commit }, unit) => ({ title: requirements[unit]!.title, hash: hashOf(commit) })),
+    mined.units.map(({ commit, tests }, unit) => ({ title: requirements[unit]!.title, tests, hash: hashOf(commit) })),
   );
   const units = mined.units.map((unit, at) => {
     const needs = mined.edges
@@ -89,7 +97,7 @@ function requireFirstParents({ commits }: CommitHistory): void {
 }
 
 function describeGraph(
-  { edges, demoted, flaky, pooledFiles }: Mined,
+  { edges, demoted, chores, flaky, pooledFiles }: Mined,
   units: MinedTask['units'],
   hashOf: (commit: number) => string,
 ): Omit<MiningReport, 'format' | 'base' | 'last' | 'model' | 'warnings'> {
@@ -108,6 +116,7 @@ function describeGraph(
     ),
     layers: edges.countLayers(),
     demoted: demoted.map(hashOf),
+    chores: chores.map(hashOf),
     flaky,
     pooledFiles,
   };

@@ -21,6 +21,7 @@ function historyOf(...commits) {
 
 async function runTests(code, testFiles, attempt = 0) {
   const words = new Set([...code.values()].flatMap(({ content }) => content.match(/\w+/g) ?? []));
+  if (!words.has('fault')) words.add('sound');
   const tests = new Map();
   for (const { blob } of testFiles.values()) {
     for (const [name, needed] of blob.split(' ').map((line) => line.split('='))) {
@@ -34,7 +35,7 @@ async function runTests(code, testFiles, attempt = 0) {
 
 async function mined(...commits) {
   const history = historyOf({ 'main.js': 'start\n', 'test/main': 'starts=start' }, ...commits);
-  const result = await mine(history, { runTests, suiteOf: (name) => name.includes('>'), onProgress: () => {} });
+  const result = await mine(history, { runTests, suiteOf: (name) => name.includes('>'), onStage: () => {} });
   const needs = result.units.map((_, unit) => result.edges.needsOf(unit).sort());
   return { ...result, history, needs, tests: result.units.map((unit) => unit.tests) };
 }
@@ -58,7 +59,7 @@ test('a test file that later imports more does not merge the units', async () =>
   expect(units[0].testFiles).toEqual(history[1].tests);
 });
 
-test('a changelog, a lock file and a version bump in every commit make no edge, and end as they did', async () => {
+test('a changelog, a lock file and a version bump in every commit make no edge, and stay out of gold', async () => {
   const release = (n) => ({
     'CHANGELOG.md': `${'entry\n'.repeat(n)}`,
     'yarn.lock': `hash${n}\n`,
@@ -70,18 +71,50 @@ test('a changelog, a lock file and a version bump in every commit make no edge, 
     ...['a', 'b', 'c', 'd'].map((name, n) => feature(name, release(n))),
   );
   expect(pooledFiles).toEqual(['CHANGELOG.md', 'stamp', 'yarn.lock']);
-  // The last bump is to a line that the first unit added.
-  expect(needs).toEqual([[], [], [], [0]]);
-  expect(units[3].patch).toContain('+hash3');
-  expect(units[3].patch).toContain('+version = "1.3"');
+  expect(needs).toEqual([[], [], [], []]);
+  expect(units.map(({ patch }) => patch).join('')).not.toMatch(/hash|entry|built|1\.[123]/);
+});
+
+test('a version number that a test needs is kept', async () => {
+  const { tests } = await mined(feature('a', { 'a.js': 'version = v1\na\n' }), feature('b'), {
+    'a.js': 'version = v2\na\n',
+    'test/version': 'current=v2',
+  });
+  expect(tests).toEqual([['a'], ['b'], ['current']]);
+});
+
+test("a workflow file makes no edge, whether a bot's commit or a feature's changes it", async () => {
+  const bump = (n) => ({ 'ci.yml': `action${n}\n` });
+  const { needs, chores, pooledFiles } = await mined(bump(1), feature('a', bump(2)), bump(3), feature('b', bump(4)));
+  expect({ needs, chores, pooledFiles }).toEqual({ needs: [[], []], chores: [1, 3], pooledFiles: ['ci.yml'] });
+});
+
+test('a file that only an earlier unit needs stays in gold', async () => {
+  const { tests, pooledFiles } = await mined(
+    { 'old.txt': 'a\n', 'test/a': 'a=a' },
+    feature('b', { 'old.txt': null, 'new.js': 'a\n' }),
+  );
+  expect({ tests, pooledFiles }).toEqual({ tests: [['a'], ['b']], pooledFiles: [] });
+});
+
+test('a name that no test needs makes no edge', async () => {
+  const { needs } = await mined(
+    { 'lex.js': 'export function lexer() {}\n', 'test/lex': 'lexes=lexer' },
+    { 'parse.js': "import { lexer } from './lex.js';\nparser\n", 'test/parse': 'parses=parser' },
+  );
+  expect(needs).toEqual([[], []]);
 });
 
 test('each edge has its evidence, and execution finds only what is needed', async () => {
   const { edges, needs } = await mined(
-    { 'lex.js': 'export function lexer() {}\n', 'test/lex': 'lexes=lexer' },
+    { 'lex.js': 'export function lexer() { words }\n', 'test/lex': 'lexes=lexer' },
     feature('b'),
     feature('c'),
-    { 'parse.js': "import { lexer } from './lex.js';\nparser\n", 'b.js': 'b\nmore\n', 'test/parse': 'parses=parser' },
+    {
+      'parse.js': "import { lexer } from './lex.js';\nparser\n",
+      'b.js': 'b\nmore\n',
+      'test/parse': 'parses=parser+words',
+    },
     { 'e.js': 'e\n', 'test/e': 'e=e+c' },
   );
   expect(needs).toEqual([[], [], [], [0, 1], [2]]);
@@ -90,15 +123,34 @@ test('each edge has its evidence, and execution finds only what is needed', asyn
   expect(edges.evidence(2, 4)).toEqual([{ kind: 'execution', reason: 'its tests fail without it' }]);
 });
 
-test('other commits fold into the neighbour whose files they change', async () => {
-  const { units, needs } = await mined(feature('a'), { 'a.js': 'a\ntidy\n' }, { 'b.js': 'draft\n' }, feature('b'), {
-    notes: 'x',
-  });
-  expect(units.map(({ commit, folded }) => [commit, folded])).toEqual([
-    [1, [2]],
-    [4, [3, 5]],
+test('a commit folds into the first unit that needs it, and is required only if tests do', async () => {
+  const { units, needs, chores } = await mined(
+    { 'helper.js': 'helper\n' },
+    { 'b.js': 'draft\n' },
+    feature('a'),
+    { 'a.js': 'a\ntidy\n' },
+    feature('b', { 'test/b': 'b=b+helper' }),
+  );
+  expect(units).toMatchObject([
+    { commit: 3, folded: [], required: [] },
+    { commit: 5, folded: [1, 2] },
   ]);
-  expect(needs).toEqual([[], []]);
+  expect(units[1].required).toContain(1);
+  expect({ needs, chores }).toEqual({ needs: [[], []], chores: [4] });
+});
+
+test('a commit that only a patch builds on is in gold, but is not required', async () => {
+  const { units } = await mined({ 'main.js': 'start\ntidy\n' }, { 'main.js': 'start\ntidy\na\n', 'test/a': 'a=a' });
+  expect(units).toMatchObject([{ commit: 2, folded: [1], required: [] }]);
+});
+
+test('a commit whose lines a unit has all rewritten is not required', async () => {
+  const { units } = await mined(
+    feature('a', { 'a.js': 'a\n\nfault\n' }),
+    { 'a.js': 'a\n\nfault tidied\n' },
+    { 'a.js': 'a\n\nmended\n', 'test/b': 'b=mended+sound' },
+  );
+  expect(units[1]).toMatchObject({ folded: [2], required: [] });
 });
 
 test('tests that were written first go to the commits that make them pass', async () => {

@@ -31,7 +31,10 @@ export interface MiningReport {
   edges: { from: string; to: string; evidence: Evidence[] }[];
   layers: number;
   demoted: string[];
+  /** Commits that are in no unit's gold. */
+  chores: string[];
   flaky: string[];
+  /** Files whose changes are in no unit's gold. */
   pooledFiles: string[];
   warnings: string[];
 }

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 
 const ID_WORDS = 5;
 const ID_LETTERS = 48;
+const FILLER = /^(a|an|the|and|or|of|to|in|on|at|by|as|for|from|with|when|that|is|are|be|it|its|test|tests|should)$/;
+const COMMIT_TYPE = /^(\* )?(feat|fix|chore|perf|refactor)(\([^)]*\))?!?:/i;
 const BOOKKEEPING_LINE =
   /^(merge (pull request|(remote-tracking )?branch|tag|commit)\b|\(cherry picked from|#\s|(\w+(-\w+)+|depends on|fixes|closes|refs|cc):\s)/i;
 /** Numbers that tell when a commit was made: releases, tickets, hashes, dates and steps. */
@@ -32,6 +34,28 @@ export function withoutOrder(message: string): string {
     .trim();
 }
 
+/** Joins messages, without the lines that say a title again, as a squashed or merged branch's do. */
+export function joinMessages(messages: readonly string[]): string {
+  const titles = new Set<string>();
+  const lines = messages.flatMap((message) =>
+    [...message.split('\n'), ''].filter((line, at, all) => {
+      const words = line
+        .replace(COMMIT_TYPE, '')
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join(' ');
+      if (!words || /^\s/.test(line)) return true;
+      if (titles.has(words)) return false;
+      if (at === 0 || (line.startsWith('* ') && all[at - 1] === '')) titles.add(words);
+      return true;
+    }),
+  );
+  return lines
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
 /** "Release 1.2.3" and "wip" ask for nothing. */
 export function isInformative(requirement: string): boolean {
   const words = requirement.match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -50,20 +74,34 @@ export function fromTestNames(tests: readonly string[]): { title: string; text: 
   });
   const listed = [...new Set(topics)];
   return {
-    title: listed.join(' '),
+    title: listed[0] ?? '',
     text: `Make these behaviours work:\n${listed.map((topic) => `- ${topic}`).join('\n')}`,
   };
 }
 
-/** Ids from the titles' first words. Equal ones are all told apart by a digest, since a counter would order them. */
-export function unitIds(units: readonly { title: string; hash: string }[]): string[] {
-  const slugs = units.map(({ title }) => {
-    const subject = title.split('\n')[0]!.replace(/^(feat|fix|chore|perf|refactor)(\([^)]*\))?!?:/i, '');
-    const words = subject.toLowerCase().match(/[a-z][a-z0-9]*/g) ?? ['unit'];
-    return words.slice(0, ID_WORDS).join('-').slice(0, ID_LETTERS);
+/**
+ * Ids from the titles' first words. Equal ones take more words, and then a test's. As a last resort they are all told
+ * apart by a digest, since a counter would order them.
+ */
+export function unitIds(units: readonly { title: string; tests: readonly string[]; hash: string }[]): string[] {
+  const choices = units.map(({ title, tests, hash }) => {
+    const words = wordsOf(title.split('\n')[0]!.replace(COMMIT_TYPE, ''));
+    const telling = words.filter((word) => !FILLER.test(word));
+    const tested = wordsOf(fromTestNames(tests).title).filter((word) => !FILLER.test(word) && !words.includes(word));
+    const first = words.length > ID_WORDS ? telling.slice(0, ID_WORDS) : words;
+    const slugs = [first, telling, [...first, ...tested.slice(0, ID_WORDS)]].map(slugOf).filter(Boolean);
+    return [...slugs, `${slugs[0] ?? 'unit'}_${createHash('sha256').update(hash).digest('hex').slice(0, 8)}`];
   });
-  return slugs.map((slug, unit) => {
-    if (slugs.indexOf(slug) === slugs.lastIndexOf(slug)) return slug;
-    return `${slug}_${createHash('sha256').update(units[unit]!.hash).digest('hex').slice(0, 8)}`;
-  });
+  return choices.map((own) => own.find((id) => choices.every((other) => other === own || !other.includes(id)))!);
+}
+
+function wordsOf(text: string): string[] {
+  const plain = text.normalize('NFKD').replace(/[\p{M}'’]/gu, '');
+  return plain.toLowerCase().match(/(?<![a-z0-9])[a-z][a-z0-9]*/g) ?? [];
+}
+
+/** As many whole words as fit. */
+function slugOf(words: readonly string[]): string {
+  const slug = words.join('-');
+  return slug.length <= ID_LETTERS ? slug : slug.slice(0, ID_LETTERS + 1).replace(/-[^-]*$|.$/, '');
 }

@@ -8,6 +8,8 @@ const TRIES_AT_LAST_COMMIT = 3;
 export interface Candidate {
   commit: number;
   tests: string[];
+  /** Test files in which they pass at the commit, and on the last code. */
+  testFiles: TestFiles;
   /** Sets of test files in which to run them, the most widely shared first. */
   versions: TestFiles[];
 }
@@ -59,9 +61,9 @@ export async function survey(history: readonly Revision[], runTests: RunTests, s
           passing(await runTests(last.code, version)),
         ];
         const lasting = tests.filter((name) => atCommit.has(name) && atLast.has(name));
-        if (lasting.length > 0) return { commit, tests: inOneSuite(lasting, suiteOf), versions };
+        if (lasting.length > 0) return { commit, tests: inOneSuite(lasting, suiteOf), testFiles: version, versions };
       }
-      return { commit, tests: [], versions };
+      return { commit, tests: [], testFiles: own, versions };
     }),
   );
   const superseded = candidates.filter(({ tests }) => tests.length === 0).map(({ commit }) => commit);

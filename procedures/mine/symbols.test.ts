@@ -1,12 +1,10 @@
 import { expect, test } from 'vitest';
 import { symbolEdges } from './symbols.js';
 
-const used = async (first, second, isExcluded = () => false) => {
+const used = async (first, second) => {
   const codeOf = (files) =>
     new Map(Object.entries(files).map(([path, content]) => [path, { mode: '100644', content }]));
-  return (await symbolEdges([{}, first, { ...first, ...second }].map(codeOf), isExcluded)).map(
-    ({ evidence }) => evidence.symbol,
-  );
+  return (await symbolEdges([{}, first, { ...first, ...second }].map(codeOf))).map(({ evidence }) => evidence.symbol);
 };
 
 test.each([
@@ -17,7 +15,6 @@ test.each([
   [{ 'a.ts': 'const LIMIT = 1;\n' }, { 'a.ts': 'const LIMIT = 1;\n\nrun(LIMIT);\n' }, 'LIMIT'],
 ])('%j is used by %j', async (first, second, symbol) => {
   expect(await used(first, second)).toEqual([symbol]);
-  expect(await used(first, second, () => true)).toEqual([]);
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { definedIn, withoutCommentsAndStrings } from './definitions.js';
 import type { Edge } from './edges.js';
 import { changedPaths, isText, type Code } from './code.js';
 
-const SOURCE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|cs|swift|rb|php|c|cc|cpp|h|hpp|sh)$/;
+export const SOURCE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|cs|swift|rb|php|c|cc|cpp|h|hpp|sh)$/;
 /** In these languages a file sees the others of its folder without naming them. */
 const SHARED_FOLDER = /\.(go|java|kt|scala|cs|swift)$/;
 const FOLDER_ENTRY = /^(index|__init__|mod|lib|main)$/;
@@ -15,14 +15,14 @@ interface Definition {
   path: string;
 }
 
-/** An edge for each use or extension of a symbol that an earlier unit defined. `states` starts with the base. */
-export async function symbolEdges(states: readonly Code[], isExcluded: (path: string) => boolean): Promise<Edge[]> {
+/** A possible edge for each use or extension of a symbol that an earlier unit defined. `states` starts with the base. */
+export async function symbolEdges(states: readonly Code[]): Promise<Edge[]> {
   const definitions = new Map<string, Definition[]>();
   const edges: Edge[] = [];
   for (let unit = 0; unit < states.length - 1; unit++) {
     for (const path of changedPaths(states[unit]!, states[unit + 1]!)) {
       const [before, after] = [states[unit]!.get(path)?.content ?? '', states[unit + 1]!.get(path)];
-      if (!SOURCE.test(path) || isExcluded(path) || !isText(after)) continue;
+      if (!SOURCE.test(path) || !isText(after)) continue;
       const [known, defined] = [await definedIn(path, before), await definedIn(path, after.content)];
       const canSee = (other: string): boolean => other === path || namesModule(path, after.content, other);
       for (const symbol of newWords(path, before, after.content)) {

@@ -38,7 +38,7 @@ export class UnitPatches {
     }
   }
 
-  /** The code with these units' work. They must include all that they overlap. */
+  /** The code with these units' work. Unless they include all that they overlap, it may be a mixture that no one wrote. */
   codeWith(units: ReadonlySet<number>): Code {
     const code = new Map(this.states[0]);
     for (const [path, versions] of this.versions) {
