@@ -8,6 +8,7 @@ import { compareCommand } from './commands/compare.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { exportCommand } from './commands/export.js';
+import { getCommand } from './commands/get.js';
 import { graphCommand } from './commands/graph.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
@@ -29,7 +30,7 @@ import { DESCRIPTION, VERSION } from '../engine/version.js';
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
 const COMMANDS = {
   'Start here:': [demoCommand, doctorCommand],
-  'Evaluate an agent:': [runCommand, resumeCommand, statusCommand, cancelCommand, workerCommand],
+  'Evaluate an agent:': [getCommand, runCommand, resumeCommand, statusCommand, cancelCommand, workerCommand],
   'Read the results:': [
     scoreCommand,
     compareCommand,
