@@ -1,5 +1,6 @@
 import type { FormatReader } from '../tasks/load.js';
 import type { Task } from '../tasks/task.js';
+import type { RunFolder } from '../traces/run-folder.js';
 import type { TrialSettings } from '../traces/settings.js';
 import type { TrialContext } from './trial/context.js';
 import type { TrialFormat } from './trial/hooks.js';
@@ -12,6 +13,8 @@ import type { Loop } from '../dags/loops.js';
 export interface TaskFormat extends FormatReader, TrialFormat<TrialContext> {
   /** Refuses the options that do not fit the task, and gives the settings that the format decides. */
   settings?(task: Task, request: RunRequest): Partial<TrialSettings> | Promise<Partial<TrialSettings>>;
+  /** Writes another harness's result files beside `result.json`. It is called for every run, whatever its tasks. */
+  writeResults?(run: RunFolder): Promise<void>;
 }
 
 /** What the user asked of a run. */

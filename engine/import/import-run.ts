@@ -11,7 +11,7 @@ import type { Source } from '../../formats/loopsbench/import/import-header.js';
 import { readSource } from '../../formats/loopsbench/import/read-source.js';
 import { TrialImport } from '../../formats/loopsbench/import/import-trial.js';
 import { readOutputFolder } from '../../formats/loopsbench/import/output-folder.js';
-import { writeUpstreamResults } from '../../formats/loopsbench/results.js';
+import { writeResults } from '../run/finish-run.js';
 import { runFolders } from '../folders/run-folders.js';
 import { FORMATS } from '../formats.js';
 
@@ -37,8 +37,7 @@ export async function importRun(
   const emptyTree = await run.store.trees.save(EMPTY_TREE);
   for (const trial of trials) await new TrialImport(run, trial, emptyTree).write();
   const result = await run.score();
-  await run.writeJson('result.json', result);
-  await writeUpstreamResults(run);
+  await writeResults(run, result);
   return { run, result };
 }
 

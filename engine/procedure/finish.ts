@@ -4,7 +4,7 @@ import type { Halt } from '../../dags/stop-rules.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { becomeDriver } from '../folders/driver-lock.js';
-import { play } from '../run/finish-run.js';
+import { runTrials } from '../run/finish-run.js';
 import { BUILT_IN } from '../run/parts.js';
 
 interface FinishOptions {
@@ -29,7 +29,7 @@ export async function finishProcedure<Result>(
   const lock = await becomeDriver(run.path);
   const onProgress = lock.showing(show);
   reportProgress(procedure, run, onProgress);
-  const ending = await play(run, BUILT_IN, lock, { signal, cancel, onProgress }).finally(() => lock.release());
+  const ending = await runTrials(run, BUILT_IN, lock, { signal, cancel, onProgress }).finally(() => lock.release());
 
   const record = (await run.procedure())!;
   const { error, standing } = record;

@@ -8,8 +8,7 @@ import type { RunEnding, RunOrder } from '../../workflows/run.js';
 import { becomeDriver, type DriverLock } from '../folders/driver-lock.js';
 import { readRunFile, variableValues } from '../folders/run-file.js';
 import { openLog } from '../folders/run-log.js';
-import { writeUpstreamResults } from '../../formats/loopsbench/results.js';
-import { requireSameParts, type Parts } from './parts.js';
+import { BUILT_IN, requireSameParts, type Parts } from './parts.js';
 import { workLeftIn } from './work-left.js';
 
 export interface FinishOptions {
@@ -47,14 +46,13 @@ export async function finishRun(run: RunFolder, parts: Parts, options: FinishOpt
 
   const lock = await becomeDriver(run.path);
   try {
-    const ending = await play(run, parts, lock, options);
+    const ending = await runTrials(run, parts, lock, options);
     options.onEnd?.();
     await run.fetchResults();
     const result = await run.score();
     if (ending?.faults.length) throw new Error(ending.faults.join('\n'));
     if (ending) {
-      await writeUpstreamResults(run);
-      await run.writeJson('result.json', result);
+      await writeResults(run, result, parts);
       await run.fetchResults();
     }
     const open = result.trials.some(({ stop, outcome }) => stop === null && outcome === 'unfinished');
@@ -64,8 +62,14 @@ export async function finishRun(run: RunFolder, parts: Parts, options: FinishOpt
   }
 }
 
+/** `result.json` comes last, since it marks the run as finished. */
+export async function writeResults(run: RunFolder, result: RunResult, { formats } = BUILT_IN): Promise<void> {
+  for (const format of formats) await format.writeResults?.(run);
+  await run.writeJson('result.json', result);
+}
+
 /** Runs the trials that are left. It gives `null` if a fleet goes on with them. The caller must hold the run's lock. */
-export async function play(
+export async function runTrials(
   run: RunFolder,
   parts: Parts,
   lock: DriverLock,

@@ -8,7 +8,7 @@ import { shortPath } from '../paths.js';
 import type { TaskFormat } from '../../activities/format.js';
 import { FORMATS } from '../formats.js';
 
-/** What a run is played with. Only the library adds to the built-in ones. */
+/** The agents, sandboxes, readers and formats of a run. Only the library adds to the built-in ones. */
 export interface Parts extends Pick<Deps, 'agents' | 'sandboxes' | 'readers'> {
   formats: readonly TaskFormat[];
 }

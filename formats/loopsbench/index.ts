@@ -16,4 +16,5 @@ export const loopsbench: TaskFormat = {
     return { suite: (place) => new LoopsBenchSession(spec, place), wholeGoldUnit: spec.lastUnit };
   },
   result: (record) => ({ upstream: upstreamResult(record) }),
+  writeResults: async (run) => (await import('./results.js')).writeUpstreamResults(run),
 };

@@ -11,6 +11,7 @@ import { CarvedFiles } from './carved-files.js';
 import type { CarvedUnit, CarvingReport, Edge } from './carving.js';
 import { wordsOf, type Piece } from './cutting/cut.js';
 import type { CarveSettings } from './events.js';
+import { withPlainTracebacks } from './isolation.js';
 import { copiesInBase, installedCopies } from './leaks.js';
 import { findingOf, type Finding } from './probe.js';
 import { openProject, textsOf, withTexts, type Project } from './project.js';
@@ -190,8 +191,8 @@ export class Carver {
   }
 
   private test(code: Tree, request: Partial<TestRequest> = {}): Promise<Run> {
-    const { recipe, hidden } = this.baseline;
-    const files = overlay(code, hidden);
+    const recipe = withPlainTracebacks(this.baseline.recipe);
+    const files = overlay(code, this.baseline.hidden);
     return this.tester.test({ files, project: this.source, recipe, timeoutMs: this.limitMs(PROBE_LIMIT), ...request });
   }
 

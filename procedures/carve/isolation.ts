@@ -113,6 +113,15 @@ export function isolated(recipe: Recipe, manifest: string): Recipe {
   return { ...recipe, setup, suites, build: recipe.build && `(\n${recipe.build}\n) || true` };
 }
 
+/** pytest takes three times as long over many failures if it formats their tracebacks itself. No verdict depends on that. */
+export function withPlainTracebacks(recipe: Recipe): Recipe {
+  const suites = recipe.suites.map(({ command, ...suite }) => ({
+    ...suite,
+    command: /\bpytest\b/.test(command) ? `export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --tb=native"; ${command}` : command,
+  }));
+  return { ...recipe, suites };
+}
+
 /** The scripts that a command made by `isolated` uses, by path. */
 export function scriptsFor(command: string): Map<string, string> {
   const scripts = new Map([
