@@ -32,6 +32,8 @@ export interface CheckSettings {
   tries: number;
   /** Whether a unit that waits for a model is a fault, and not only left unchecked. */
   allJudged?: boolean;
+  /** Whether warnings fail the check. */
+  strict?: boolean;
 }
 
 /** A unit's reports on different states of the workspace. Each is asked for only if no earlier fault was found. */

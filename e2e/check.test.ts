@@ -53,7 +53,10 @@ test('an interrupted check resumes at the unit that it had reached, and then wri
 
   const folder = /pawl resume (\S+)/.exec(stderr)[1];
   const resumed = await pawl(['resume', folder, '--json']);
-  expect([resumed.exitCode, JSON.parse(resumed.stdout)]).toEqual([0, { format: 1, faults: [], errors: [] }]);
+  expect([resumed.exitCode, JSON.parse(resumed.stdout)]).toEqual([
+    0,
+    { format: 1, faults: [], warnings: expect.any(Array), errors: [] },
+  ]);
   expect(resumed.stderr.match(/^task: [ab]$/gm)).toEqual(['task: b']);
   expect(JSON.parse(readFileSync(join(task, 'pawl.lock.json'), 'utf8')).units).toEqual(
     ['a', 'b'].map((id) => ({ id, tests: ['one', 'two'] })),

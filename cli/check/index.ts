@@ -4,7 +4,7 @@ import { readRunOptions, type Flags } from '../../engine/options/run-options.js'
 import { shortPath } from '../../engine/paths.js';
 import { check } from '../../engine/procedures.js';
 import { selectTasks } from '../../engine/run/select-tasks.js';
-import { oneLine, printable } from '../../engine/text.js';
+import { counted, oneLine, printable } from '../../engine/text.js';
 import type { CheckResult } from '../../procedures/check/index.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -17,7 +17,7 @@ import { colours } from '../terminal/text.js';
 const DEFAULT_TRIES = 3;
 
 /** Checks tasks one after another, each in a run folder of its own. */
-export async function start(paths: string[], flags: Flags & { json?: boolean }): Promise<void> {
+export async function start(paths: string[], flags: Flags & { json?: boolean; strict?: boolean }): Promise<void> {
   const options = await readRunOptions(flags);
   const { tasks, unreadable } = await selectTasks(paths, options, warn);
   const report = new CheckReport(flags);
@@ -30,7 +30,7 @@ export async function start(paths: string[], flags: Flags & { json?: boolean }):
         const run = await startCheck(
           task,
           { ...options, maxRunCost },
-          { tries: options.repeat ?? DEFAULT_TRIES },
+          { tries: options.repeat ?? DEFAULT_TRIES, strict: flags.strict },
           warn,
         );
         await report.follow(task.id, run, signal);
@@ -59,13 +59,15 @@ export function show(_: RunFolder, record: TrialRecord, flags: ProcedureFlags): 
   report.end();
 }
 
-/** Prints each task's faults as they come, and sets the exit code at the end. */
+/** Prints each task's faults and warnings as they come, and sets the exit code at the end. */
 class CheckReport {
   readonly errors: { task: string; error: string }[] = [];
   spent = 0;
   /** Why a check was left to be resumed. */
   stopped: Error | undefined;
   private readonly faults: (CheckResult['faults'][number] & { task: string })[] = [];
+  private readonly warnings: (CheckResult['warnings'][number] & { task: string })[] = [];
+  private hasFailedStrict = false;
 
   constructor(private readonly flags: ProcedureFlags) {}
 
@@ -80,16 +82,25 @@ class CheckReport {
     else this.addError(task, this.stopped.message);
   }
 
-  add({ task, finished, faults, unchecked, lock }: CheckResult): void {
-    const { green, red, bold } = colours(process.stdout);
+  add({ task, finished, faults, warnings, strict, unchecked, lock }: CheckResult): void {
+    const { green, red, yellow, bold } = colours(process.stdout);
     const say = (line: string): void => void (this.flags.json || console.log(line));
     if (unchecked > 0) warn(`${task}: not checked, since only a model can judge them: ${unchecked} of its criteria.`);
     for (const { unit, kind, message } of faults) {
       this.faults.push({ task, unit, kind, message });
       say(`${red('✗')} ${oneLine(`${task} › ${unit}`)}  ${bold(kind)}: ${printable(message)}`);
     }
-    if (!finished) this.addError(task, 'its check did not finish.');
-    else if (faults.length === 0) say(`${green('✓')} ${oneLine(task)} is sound. Its lock is ${shortPath(lock.path)}`);
+    for (const warning of warnings) {
+      this.warnings.push({ task, ...warning });
+      const subject = warning.unit === null ? task : `${task} › ${warning.unit}`;
+      say(`${yellow('!')} ${oneLine(subject)}  ${bold(warning.kind)}: ${printable(warning.message)}`);
+    }
+    const failsStrict = strict && warnings.length > 0;
+    this.hasFailedStrict ||= failsStrict;
+    if (!finished) return this.addError(task, 'its check did not finish.');
+    if (faults.length > 0) return;
+    const but = warnings.length > 0 ? `, but has ${counted(warnings.length, 'warning')}` : '';
+    say(`${failsStrict ? red('✗') : green('✓')} ${oneLine(task)} is sound${but}. Its lock is ${shortPath(lock.path)}`);
   }
 
   addError(task: string, error: string): void {
@@ -98,10 +109,10 @@ class CheckReport {
   }
 
   end(): void {
-    const { faults, errors, stopped } = this;
-    if (this.flags.json) printJson({ format: 1, faults, errors });
+    const { faults, warnings, errors, stopped } = this;
+    if (this.flags.json) printJson({ format: 1, faults, warnings, errors });
     if (stopped instanceof Stopped) process.exitCode = stopped.exitCode;
     else if (errors.length > 0) process.exitCode = EXIT.infrastructure;
-    else if (faults.length > 0) process.exitCode = EXIT.gateFailed;
+    else if (faults.length > 0 || this.hasFailedStrict) process.exitCode = EXIT.gateFailed;
   }
 }

@@ -9,9 +9,10 @@ export function checkCommand(program: Command): Command {
     .optionsGroup('Options:')
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')
+    .option('--strict', 'exit 1 on a warning too, such as a name that tests need and no requirement gives')
     .addOption(shared('judgeModel'))
     .addOption(shared('maxRunCost', "pause when a PRD task's judge has cost this much; it can be resumed with more"))
-    .addHelpText('after', examples('pawl check my-task'))
+    .addHelpText('after', examples('pawl check my-task', 'pawl check tasks --strict'))
     .action(async (tasks: string[], flags: Flags & { json?: boolean }) => {
       await (await import('../check/index.js')).start(tasks, flags);
     });

@@ -1,12 +1,15 @@
 import type { Procedure } from '../../activities/procedure.js';
 import type { Fault } from '../../dags/soundness.js';
 import { writeLock } from '../../tasks/lock.js';
-import { checking, unitChecked } from './events.js';
+import { checking, fairnessChecked, unitChecked, type Warning } from './events.js';
 
 export interface CheckResult {
   task: string;
   finished: boolean;
   faults: (Fault & { unit: string })[];
+  /** What makes it unfair, though it may be sound. */
+  warnings: Warning[];
+  strict: boolean;
   /** How many units only a model could check. */
   unchecked: number;
   /** What is written if the task is sound. */
@@ -17,7 +20,7 @@ export interface CheckResult {
 export const check: Procedure<never, CheckResult> = {
   name: 'check',
   header: { checking },
-  events: [unitChecked],
+  events: [unitChecked, fairnessChecked],
   open: async (context, signal) => new (await import('./steps.js')).CheckSteps(context, signal),
   result(record) {
     const { task, checking } = record.header;
@@ -26,6 +29,8 @@ export const check: Procedure<never, CheckResult> = {
       task: task.id,
       finished: record.standing.stop === 'finished',
       faults: units.flatMap(({ unit, fault }) => (fault ? [{ unit, ...fault }] : [])),
+      warnings: record.notesOf('fairness-checked').flatMap(({ warnings }) => warnings),
+      strict: checking?.strict ?? false,
       unchecked: units.filter(({ needsModel }) => needsModel).length,
       lock: {
         path: checking!.lock,

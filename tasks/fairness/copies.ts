@@ -27,6 +27,10 @@ export class CopyFinder {
     return this.runCounts.size;
   }
 
+  canFind(name: string): boolean {
+    return this.runCounts.has(name);
+  }
+
   /** The names of the pieces of which the text holds most. */
   foundIn(text: string): string[] {
     const counts = new Map<string, number>();

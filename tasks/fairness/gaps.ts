@@ -3,9 +3,9 @@ import { GoldAdditions } from './gold.js';
 import type { Offer } from './source-file.js';
 import { STANDARD_GLOBALS, STANDARD_MEMBERS, STANDARD_TEXTS } from './standard-names.js';
 import { stemOf } from './syntax.js';
-import { readTestFile, type TestFile, type Use } from './test-file.js';
+import type { TestFile, Use } from './test-file.js';
 import { overlapOf, spelledRuns, wordsOf } from './texts.js';
-import { usesOf, type TestedUnit } from './unit-uses.js';
+import { testFilesByUnit, type TestedUnit } from './unit-uses.js';
 
 /** Of a longer text, only the part that a test needs is given away. */
 const MAX_TEXT_LENGTH = 300;
@@ -41,13 +41,12 @@ export async function findGaps(task: TaskTexts): Promise<Gap[]> {
     task.base,
     [...task.solution].filter(([path]) => !task.hidden.has(path)).sort(byPath),
   );
-  const files: TestFile[] = [];
-  for (const [path, text] of [...task.hidden].sort(byPath)) files.push(await readTestFile(path, text));
-  const finder = new GapFinder(task, gold, files);
+  const testsByUnit = [...(await testFilesByUnit(task))];
+  const finder = new GapFinder(task, gold, [...new Set(testsByUnit.flatMap(([, { all }]) => all))]);
 
-  return task.units.flatMap((unit) => {
+  return testsByUnit.flatMap(([unit, tests]) => {
     const gaps = new Map<string, Gap>();
-    for (const [file, uses] of unit.tests.length > 0 ? usesOf(unit, files) : []) {
+    for (const [file, uses] of tests.uses) {
       if (task.base.get(file.path) === file.text) continue;
       for (const use of uses) {
         for (const found of finder.gapsAt(use, file, unit.requirement ?? '')) {
@@ -68,12 +67,12 @@ class GapFinder {
   private readonly textGaps = new Map<Use, Found[]>();
 
   constructor(
-    { instruction, units, base, solution }: TaskTexts,
+    { instruction, units, base, hidden, solution }: TaskTexts,
     private readonly gold: GoldAdditions,
     private readonly files: readonly TestFile[],
   ) {
     this.view = new AgentView([instruction, ...units.map(({ requirement }) => requirement ?? '')], base);
-    const paths = [...base.keys(), ...solution.keys()];
+    const paths = [...base.keys(), ...solution.keys()].filter((path) => !hidden.has(path));
     const manifests = [...base].filter(([path]) => /(^|\/)(package\.json|go\.mod)$/.test(path));
     const packages = manifests.map(
       ([, text]) => /(?:"name": *"|^module )(?:[^"\s]*\/)?([^"\s]+)/m.exec(text)?.[1] ?? '',
