@@ -13,6 +13,8 @@ export interface CarvedUnit {
   tests: string[];
   /** Tests that need no carved code. */
   guards: string[];
+  /** What `--model` wrote of it. */
+  description?: string;
 }
 
 /** `from` is the prerequisite. Each test of `to` here fails when that function of `from` is a stub. */

@@ -1,4 +1,5 @@
 import { groupBy } from '../../dags/collections.js';
+import { inCode } from '../../tasks/fairness/close-gaps.js';
 import type { CarvedFiles } from './carved-files.js';
 import type { CarvedUnit } from './carving.js';
 import type { Piece } from './cutting/cut.js';
@@ -6,7 +7,7 @@ import type { Piece } from './cutting/cut.js';
 const MAX_LENGTH = 300;
 
 /** Names the functions to write. Their documentation in the base is the rest of the requirement. */
-export function requirementOf({ id, functions }: CarvedUnit, { files, pieces }: CarvedFiles): string {
+export function requirementOf({ id, functions, description }: CarvedUnit, { files, pieces }: CarvedFiles): string {
   const stubbed = files.flatMap(({ slots }) => slots.filter(({ unit, base }) => unit === id && base !== ''));
   const ids = new Set([...functions, ...stubbed.map(({ piece }) => piece)]);
   const own = [...pieces.values()].filter((piece) => ids.has(piece.id));
@@ -14,9 +15,8 @@ export function requirementOf({ id, functions }: CarvedUnit, { files, pieces }: 
     [`In ${inCode(path)}:`, '', ...inFile.map(itemOf)].join('\n'),
   );
   const what = own.length === 1 ? 'this, so that it does' : 'these, so that they do';
-  return [`Implement ${what} what the documentation in the source and the project's own docs describe.`, ...lists].join(
-    '\n\n',
-  );
+  const opening = `Implement ${what} what the documentation in the source and the project's own docs describe.`;
+  return [opening, ...lists, ...(description ? [description] : [])].join('\n\n');
 }
 
 function itemOf({ name, signature, doc, hasStub }: Piece): string {
@@ -41,8 +41,4 @@ function summaryOf(doc: string): string {
 function oneLine(text: string): string {
   const line = text.trim().replace(/\s+/g, ' ');
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH)}…` : line;
-}
-
-function inCode(text: string): string {
-  return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
 }

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withGraderModel } from '../../activities/model/grader-model.js';
 import type { ProcedureSteps } from '../../activities/procedure.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { permanentFailure } from '../../activities/trial/failures.js';
@@ -9,6 +10,7 @@ import type { EventBody } from '../../traces/events.js';
 import { CommitTester } from '../history/commit-tester.js';
 import { Carver } from './carver.js';
 import { CARVING_FILE } from './carving.js';
+import { describeUnits } from './describe-units.js';
 import { writeCarvedTask } from './write-task.js';
 
 /** The workflow looks at its history's length only between batches. */
@@ -25,6 +27,8 @@ export async function openCarving(context: TrialContext, signal: AbortSignal): P
   let opening: Promise<Carver> | undefined;
 
   async function run(step: Step): Promise<EventBody[]> {
+    // A missing key is reported before the long work starts.
+    if (step === 'survey' && settings.model) await withGraderModel(context, settings.model, () => Promise.resolve());
     const carver = await (opening ??= Carver.open(context, settings, tester, source)).catch((error: unknown) => {
       opening = undefined;
       throw error;
@@ -48,12 +52,18 @@ export async function openCarving(context: TrialContext, signal: AbortSignal): P
   }
 
   async function write(carver: Carver): Promise<EventBody[]> {
-    const { report, project } = await carver.finish();
+    const { report: plain, project } = await carver.finish();
+    const options = { blobs: store.blobs, signal, onProgress: context.deps.onProgress };
+    const { result: report, spent } = settings.model
+      ? await withGraderModel(context, settings.model, (client) =>
+          describeUnits(plain, project, { ...options, client }),
+        )
+      : { result: plain, spent: [] };
     await writeWhole(settings.out, async (folder) => {
       await writeCarvedTask(folder, project, report, store, { image: context.settings.image, services: task.services });
       writeFileSync(join(folder, CARVING_FILE), `${JSON.stringify(report, null, 2)}\n`);
     });
-    return [{ type: 'carve-written' }];
+    return [...spent, { type: 'carve-written' }];
   }
 
   return {

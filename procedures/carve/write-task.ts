@@ -5,13 +5,16 @@ import { exactly } from '../../checks/name-globs.js';
 import { native } from '../../formats/native/index.js';
 import { Directory } from '../../store/directory.js';
 import type { Store } from '../../store/store.js';
+import { textsOf } from '../../store/texts.js';
 import { touched } from '../../store/tree.js';
+import { gapNotes } from '../../tasks/fairness/close-gaps.js';
 import { loadTask } from '../../tasks/load.js';
 import { LOCK_FILE, writeLock } from '../../tasks/lock.js';
 import { storeTask } from '../../tasks/stored.js';
 import type { Task } from '../../tasks/task.js';
 import { CarvedFiles } from './carved-files.js';
 import type { Carving } from './carving.js';
+import { render } from './cutting/cut-file.js';
 import { goldPatches } from './cutting/gold.js';
 import { scriptsFor } from './isolation.js';
 import { withTexts, type Project } from './project.js';
@@ -34,17 +37,34 @@ export async function writeCarvedTask(
   const base = await carved.base();
   const hidden = await withTexts(project.tests, store.blobs, scriptsFor(commands.suite));
   const patches = goldPatches(carved.files);
-  const requirements = new Map(units.map((unit) => [unit.id, requirementOf(unit, carved)]));
+  const described = units.map((unit) => ({ ...unit, requirement: requirementOf(unit, carved) }));
+  const notes = await gapNotes({
+    instruction: INSTRUCTION,
+    base: await textsOf(base, store.blobs),
+    hidden: await textsOf(hidden, store.blobs),
+    solution: new Map(carved.files.map((file) => [file.path, render(file, () => true)])),
+    units: described.map(({ id, requirement, tests, guards }) => ({
+      id,
+      requirement,
+      tests: [...tests, ...guards],
+      command: commands.suite,
+      patch: patches.get(id) ?? '',
+    })),
+  });
 
   const globOf = (test: string): string =>
     (Object.hasOwn(changingNames, test) ? changingNames[test]! : [test]).map(exactly).join('*');
-  const entries = units.map(({ id, needs, tests, guards }): [string, object] => [
+  const entries = described.map(({ id, requirement, needs, tests, guards }): [string, object] => [
     id,
-    withoutBlanks({ requirement: requirements.get(id), needs, match: [...tests, ...guards].map(globOf) }),
+    withoutBlanks({
+      requirement: requirement + (notes.get(id) ?? ''),
+      needs,
+      match: [...tests, ...guards].map(globOf),
+    }),
   ]);
   const yaml = withoutBlanks({
     instruction: INSTRUCTION,
-    tags: ['carved'],
+    tags: units.some(({ description }) => description) ? ['carved', 'model-written'] : ['carved'],
     ...environment,
     ...commands,
     testTimeout: `${Math.ceil(testTimeoutMs / 1000)}s`,

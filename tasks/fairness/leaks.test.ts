@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LeakFinder } from './leaks.js';
+import { Leak, LeakFinder } from './leaks.js';
 
 const BASE = 'def old(n):\n    return n * 2 + 1\n';
 const GOLD = `${BASE}
@@ -22,5 +22,7 @@ test.each([
   ['Keep `return n * 2 + 1`.', false],
 ])('%s', async (prose, isLeak) => {
   const finder = await LeakFinder.between(new Map([['a.py', BASE]]), new Map([['a.py', GOLD]]));
-  expect(finder.leakIn(prose) !== null).toBe(isLeak);
+  const check = () => finder.refuseLeaks(prose);
+  if (isLeak) expect(check).toThrow(Leak);
+  else expect(check).not.toThrow();
 });

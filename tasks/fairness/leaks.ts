@@ -7,6 +7,8 @@ const MIN_STATEMENT = 5;
 /** A requirement may give these. */
 const PUBLIC = /comment$|string(_literal)?$|^(raise|throw)_statement$/;
 
+export class Leak extends Error {}
+
 /** Finds gold's code in prose. Signatures, texts and what the base has already are no secret. */
 export class LeakFinder {
   private constructor(private readonly secrets: ReadonlySet<string>) {}
@@ -29,9 +31,10 @@ export class LeakFinder {
     return new LeakFinder(secrets);
   }
 
-  /** The first piece of code that the text quotes, or `null`. */
-  leakIn(text: string): string | null {
-    return allRunsOf(text).find((run) => this.secrets.has(run)) ?? null;
+  /** Throws a `Leak` if a model's text quotes any of the code. */
+  refuseLeaks(text: string): void {
+    const quoted = allRunsOf(text).find((run) => this.secrets.has(run));
+    if (quoted) throw new Leak(`the model's text gave away the implementation, with ${JSON.stringify(quoted)}.`);
   }
 }
 
