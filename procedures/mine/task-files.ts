@@ -5,7 +5,10 @@ import { under } from '../../checks/readers/names.js';
 import type { TestNames } from '../../dags/test-names.js';
 import type { Blobs } from '../../store/blobs.js';
 import { Directory } from '../../store/directory.js';
-import { touched } from '../../store/tree.js';
+import { toText } from '../../store/names.js';
+import { textsOf } from '../../store/texts.js';
+import { touched, type Tree } from '../../store/tree.js';
+import { gapNotes } from '../../tasks/fairness/close-gaps.js';
 import type { Recipe, Suite } from '../../tasks/history/recipe.js';
 import { exactly } from '../../checks/name-globs.js';
 import { setupFor, TestPlan } from './commands.js';
@@ -46,6 +49,21 @@ export async function writeTaskFiles(
   const commands = units.map(({ tests, testFiles }) => plan.commandFor(suiteOf(recipe, tests[0]!).command, testFiles));
   const uses = (command: string): number => commands.filter((other) => other === command).length;
   const suite = commands.reduce((most, command) => (uses(command) > uses(most) ? command : most));
+  const baseTree = await treeWith(base.files, setup.swaps, store.blobs);
+  const hiddenTree = await treeWith(last.tests, plan.swaps, store.blobs);
+  const gaps = await gapNotes({
+    instruction: INSTRUCTION,
+    base: await textsOf(baseTree, store.blobs),
+    hidden: await textsOf(hiddenTree, store.blobs),
+    solution: await textsOf(unflatten(last.files), store.blobs),
+    units: units.map(({ id, requirement, tests, guards, patch }, unit) => ({
+      id,
+      requirement: requirement.text,
+      tests: [...tests, ...guards],
+      command: commands[unit]!,
+      patch: toText(patch),
+    })),
+  });
   const entries = units.map(({ id, requirement, needs, tests, guards }, unit): [string, object] => {
     const prefix = under(suiteOf(recipe, tests[0]!).package);
     const test = commands[unit] === suite ? null : commands[unit];
@@ -55,7 +73,7 @@ export async function writeTaskFiles(
         .map((part, at) => exactly(at === 0 ? part.slice(prefix.length) : part))
         .join('*'),
     );
-    return [id, withoutBlanks({ requirement: requirement.text, needs, test, match })];
+    return [id, withoutBlanks({ requirement: requirement.text + (gaps.get(id) ?? ''), needs, test, match })];
   });
   const byModel = units.filter(({ requirement }) => requirement.source === 'model').map(({ id }) => id);
   const yaml = withoutBlanks({
@@ -79,21 +97,16 @@ export async function writeTaskFiles(
   writeFileSync(join(folder, REPORT_FILE), `${JSON.stringify(report, null, 2)}\n`);
   mkdirSync(join(folder, 'gold'));
   for (const { id, patch } of units) writeFileSync(join(folder, 'gold', `${id}.diff`), patch, 'latin1');
-  await writeLeaves(join(folder, 'base'), base.files, setup.swaps, store.blobs);
-  await writeLeaves(join(folder, 'hidden'), last.tests, plan.swaps, store.blobs);
+  await new Directory(join(folder, 'base'), store.blobs).restore(baseTree);
+  await new Directory(join(folder, 'hidden'), store.blobs).restore(hiddenTree);
 }
 
-async function writeLeaves(
-  folder: string,
-  files: FlatTree,
-  { stored, scripts }: SwapScripts,
-  blobs: Blobs,
-): Promise<void> {
+async function treeWith(files: FlatTree, { stored, scripts }: SwapScripts, blobs: Blobs): Promise<Tree> {
   const leaves = new Map([...files, ...stored]);
   for (const [path, text] of scripts) {
     leaves.set(path, { kind: 'file', mode: 0o644, mtime: 0, blob: await blobs.put(Buffer.from(text, 'latin1')) });
   }
-  await new Directory(folder, blobs).restore(touched(unflatten(leaves), Date.now() * 1000));
+  return touched(unflatten(leaves), Date.now() * 1000);
 }
 
 function withoutBlanks(fields: Record<string, string | object | null | undefined>): object {
