@@ -46,8 +46,9 @@ function cellsOf(record: TrialRecord): string[] {
 
 function linesOf({ run, state, resume, procedure, progress, trials }: RunStatus, rows: TrialRow[]): string[] {
   const ended = trials.filter(({ outcome }) => outcome !== 'unfinished').length;
+  // A check removes its folder as it ends, so a watcher may find no trace.
   const subject = procedure
-    ? `pawl ${procedure} of ${oneLine(trials[0]!.task)}`
+    ? [`pawl ${procedure}`, ...trials.map(({ task }) => oneLine(task))].join(' of ')
     : `${ended} of ${counted(trials.length, 'trial')} ended`;
   // A procedure has no rounds or frontier, and no outcome but an error.
   const cells = procedure
