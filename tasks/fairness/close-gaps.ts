@@ -19,7 +19,9 @@ export async function gapNotes(task: TaskTexts): Promise<Map<string, string>> {
 
 /** A gap as one line of Markdown. */
 export function describeGap({ kind, value, offer, use }: Gap): string {
-  const place = `${offer.within.length > 0 ? `${inCode(offer.within.join('.'))} of ` : ''}${inCode(offer.path)}`;
+  // Which private helper holds a text is the agent's to decide.
+  const within = offer.within.filter((name) => kind === 'name' || !/^_(?!_)/.test(name));
+  const place = `${within.length > 0 ? `${inCode(within.join('.'))} of ` : ''}${inCode(offer.path)}`;
   if (kind === 'text') return `the ${offer.kind === 'error' ? 'error message' : 'text'} ${inCode(value)}, in ${place}`;
   if (offer.kind === 'file') return `the file ${inCode(offer.path)}`;
   const role = use.kind === 'keyword' ? 'keyword argument' : use.kind === 'key' ? 'key' : 'name';

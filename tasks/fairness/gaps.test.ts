@@ -33,6 +33,8 @@ def half(n, default=None, **more):
     total = more.get("round_up")
     if n < 0: raise ValueError(f"{n} must not be " "below {0}".format(abs(n)))
     if n == []: raise ValueError("the list is empty")
+    msg = "halving is unsupported"
+    half.__name__ = None
     return n // 2
 def _by_step(n, step): return round(n / step) * step
 def merge(a, key=None): return a
@@ -55,6 +57,8 @@ test.each([
   ['with pytest.raises(ValueError, match=r"-\\d+ must\\snot be"): pass', ['{n} must not be below {0}']],
   ['with pytest.raises(ValueError, match="empty"): pass', ['the list is empty']],
   ['assert str(e.value) == "-1 must not be below 1"', ['{n} must not be below {0}']],
+  ['with pytest.raises(ValueError, match="unsupported"): pass', ['halving is unsupported']],
+  ['lib.half.__name__', []],
   ['total = merge = LIMIT = 3; print(total, merge, LIMIT)', []],
   ['sorted([], key=len); lib.other(1, default=2)', []],
   ['assert lib.half(4) == "two", "the list is empty"', []],

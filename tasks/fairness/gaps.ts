@@ -1,7 +1,7 @@
 import { AgentView } from './agent-view.js';
 import { GoldAdditions } from './gold.js';
 import type { Offer } from './source-file.js';
-import { STANDARD_GLOBALS, STANDARD_MEMBERS, STANDARD_TEXTS } from './standard-names.js';
+import { PYTHON_SPECIAL, STANDARD_GLOBALS, STANDARD_MEMBERS, STANDARD_TEXTS } from './standard-names.js';
 import { stemOf } from './syntax.js';
 import type { TestFile, Use } from './test-file.js';
 import { overlapOf, spelledRuns, wordsOf } from './texts.js';
@@ -107,13 +107,14 @@ class GapFinder {
     }
     if (kind === 'member') {
       if (this.isForeign(of, file)) return [];
-      if (file.imports.has(of)) return gold.named(value, 'definition', 'member', 'file');
-      if (STANDARD_MEMBERS.has(value) || file.ownMembers.has(value)) return [];
+      if (file.imports.has(of) && !PYTHON_SPECIAL.test(value)) return gold.named(value, 'definition', 'member', 'file');
+      if (STANDARD_MEMBERS.has(value) || PYTHON_SPECIAL.test(value) || file.ownMembers.has(value)) return [];
       return gold.named(value, 'member', 'definition');
     }
     if (kind === 'key') return STANDARD_MEMBERS.has(value) ? [] : gold.named(value, 'member', 'property', 'text');
     // A mock or `getattr` names its target in a string.
     const target = /^(?:\w+\.)*(\w+)$/.exec(value)?.[1] ?? '';
+    if (PYTHON_SPECIAL.test(target)) return [];
     return target !== value || /_|[a-z][A-Z]/.test(target) ? gold.named(target, 'definition', 'member') : [];
   }
 
@@ -142,7 +143,7 @@ class GapFinder {
           shared.length >= 3 ||
           (isError && (isAllOfTest || isAllOfGold || shared.length === 2)) ||
           (isAllOfGold && (shared.length === 2 || (isWhole && isAllOfTest) || isLabelled(offer.value, value))) ||
-          (isAllOfTest && kind === 'error' && shared.length === 2);
+          (isAllOfTest && (kind === 'error' || offer.kind === 'error') && shared.length === 2);
         return isMatch && shared.some(isTelling) ? [{ offer, shared, isError }] : [];
       });
       return matches.flatMap(({ offer, shared, isError }): Found[] => {
@@ -179,7 +180,7 @@ function isLabelled(template: string, text: string): boolean {
 }
 
 function isTelling(word: string): boolean {
-  return /\p{L}{3}|\p{sc=Han}/u.test(word) && !STANDARD_TEXTS.has(word);
+  return /\p{L}{3}|\p{sc=Han}/u.test(word) && !STANDARD_TEXTS.has(word) && !PYTHON_SPECIAL.test(word);
 }
 
 function byPath([a]: [string, string], [b]: [string, string]): number {

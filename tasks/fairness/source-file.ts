@@ -15,6 +15,7 @@ import {
 import { isSum, textOf } from './texts.js';
 
 const ERROR_CALL = /(error|errorf|exception|warn|warning|panic|fail|invariant|assert)$|^errors\./i;
+const ERROR_VARIABLE = /^\w*(msg|message|err|error)$/i;
 const ERROR_STATEMENT = /^(raise|throw|assert)_statement$/;
 
 /** A name or a text that a test could rely on. */
@@ -128,5 +129,6 @@ function commentAbove(node: SyntaxNode): string {
 }
 
 function makesError(node: SyntaxNode): boolean {
+  if (ERROR_VARIABLE.test(field(node, 'left')?.text ?? declaredBy(node)?.text ?? '')) return true;
   return ERROR_STATEMENT.test(node.type) || (isCall(node) && ERROR_CALL.test(calleeOf(node)));
 }

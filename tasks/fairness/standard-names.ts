@@ -14,6 +14,7 @@ export const STANDARD_MEMBERS =
   lower map message name next pop prototype push read reduce replace set size slice sort split stack startswith strip then
   toJSON toString trim update upper value valueOf values write`);
 
-export const STANDARD_TEXTS =
-  set(`NaN None True False __main__ ascii bigint boolean false function null number object string
+export const STANDARD_TEXTS = set(`NaN None True False ascii bigint boolean false function null number object string
   symbol true undefined utf utf8`);
+
+export const PYTHON_SPECIAL = /^__(?!version__|all__)\w+__$/;

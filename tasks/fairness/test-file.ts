@@ -13,7 +13,7 @@ import {
 } from './syntax.js';
 import { textOf } from './texts.js';
 
-const ERROR_CHECK = /raises|throw|reject|warns|error|\berr\b|exc|\.message|\bstr\(e\b|stderr/i;
+const ERROR_CHECK = /raises|throw|reject|warns|error|\berr\b|exc|message|\bmsg\b|\bstr\(e\b|stderr/i;
 const BINDING =
   /^(\w*parameters?|\w+_pattern|pattern_list|as_pattern_target|import_clause|namespace_import|catch_clause)$/;
 
