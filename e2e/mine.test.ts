@@ -48,15 +48,21 @@ test('a history becomes a sound task that oracle resolves, with requirements fro
   const before = state();
 
   const written = { title: 'Twice', requirement: '`double N` prints twice N.' };
+  const leaking = { title: 'Add', requirement: 'Write `add() { echo $(($1 + $2)); }`.' };
   const server = await modelServer([chat], ({ prompt }) => ({
-    say: prompt.includes('Double a') ? JSON.stringify(written) : 'No.',
+    say: prompt.includes('Double a')
+      ? JSON.stringify(written)
+      : prompt.includes('Add two')
+        ? JSON.stringify(leaking)
+        : 'No.',
   }));
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_API_KEY: REAL_KEY };
   const out = join(scratch(), 'calc');
   const config = join(scratch({ 'mine.yaml': 'model: scripted' }), 'mine.yaml');
   const mined = await pawl(['mine', path, ...TEST, '--out', out, '--config', config, '--json'], { env });
   expect(mined.exitCode, mined.stderr).toBe(0);
-  expect(mined.stderr).toContain('keeps its commit message');
+  expect(mined.stderr.match(/keeps its commit message/g)).toHaveLength(2);
+  expect(mined.stderr).toContain('gave away the implementation');
   expect(mined.stderr).toContain('Settling the edges of unit 3 of 3');
   expect(state()).toEqual(before);
   expect(JSON.parse(mined.stdout)).toMatchObject({

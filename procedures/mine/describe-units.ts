@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { ModelCallFailed, UnusableReply, type ModelClient } from '../../agents/model/client.js';
+import type { Blobs } from '../../store/blobs.js';
 import { toText } from '../../store/names.js';
+import { textsOf } from '../../store/texts.js';
+import { Leak, LeakFinder } from '../../tasks/fairness/leaks.js';
 import type { MinedUnit } from './mine.js';
 import type { Requirement } from './report.js';
 import { fromTestNames, isInformative, joinMessages, withoutOrder } from './requirements.js';
@@ -17,6 +20,7 @@ const REPLY = z.object({ title: z.string().trim().min(1).max(120), requirement: 
 
 interface DescribeOptions {
   history: CommitHistory;
+  blobs: Blobs;
   client: ModelClient | null;
   signal: AbortSignal;
   warn: (text: string) => void;
@@ -24,7 +28,7 @@ interface DescribeOptions {
 
 /** A requirement for each unit: the model's, else its commit's message, else its tests' names. */
 export async function describeUnits(units: readonly MinedUnit[], options: DescribeOptions): Promise<Requirement[]> {
-  const { history, client, signal, warn } = options;
+  const { history, client, warn } = options;
   const requirements: Requirement[] = [];
   const uninformative: string[] = [];
   const messages: string[] = [];
@@ -35,8 +39,8 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
     const folded: string[] = [];
     for (const commit of unit.required) folded.push(await messageOf(history, commit));
     const message = joinMessages([own, ...folded]);
-    const written = await (client && askModel(client, unit, message, signal))?.catch((error: unknown) => {
-      if (!(error instanceof UnusableReply || error instanceof ModelCallFailed)) throw error;
+    const written = await (client && askModel(client, unit, message, options))?.catch((error: unknown) => {
+      if (!(error instanceof UnusableReply || error instanceof ModelCallFailed || error instanceof Leak)) throw error;
       warn(`${hash.slice(0, 10)} keeps its commit message: ${error.message}`);
     });
     const byTests = fromTestNames(unit.tests);
@@ -76,7 +80,7 @@ async function askModel(
   client: ModelClient,
   unit: MinedUnit,
   message: string,
-  signal: AbortSignal,
+  { history, blobs, signal }: DescribeOptions,
 ): Promise<Requirement> {
   const prompt = [
     `Commit message:\n${message.slice(0, MAX_MESSAGE)}`,
@@ -84,5 +88,9 @@ async function askModel(
     `Patch:\n${toText(unit.patch.slice(0, MAX_PATCH))}`,
   ].join('\n\n');
   const { title, requirement } = await client.json({ system: SYSTEM, prompt, schema: REPLY, signal });
+  const patch = toText(unit.patch);
+  const patchedAt = async (commit: number): Promise<Map<string, string>> =>
+    textsOf(await history.treeOf(commit), blobs, (path) => patch.includes(path));
+  (await LeakFinder.between(await patchedAt(0), await patchedAt(unit.commit))).refuseLeaks(requirement);
   return { title, text: requirement, source: 'model' };
 }

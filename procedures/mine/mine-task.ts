@@ -55,7 +55,16 @@ export async function mineTask(
       suiteOf: (test) => suiteOf(recipe, test),
       onStage: progress.begin,
     });
-    return [mined, await describeUnits(mined.units, { history, client, signal, warn: (text) => warnings.push(text) })];
+    return [
+      mined,
+      await describeUnits(mined.units, {
+        history,
+        blobs: context.store.blobs,
+        client,
+        signal,
+        warn: (text) => warnings.push(text),
+      }),
+    ];
   };
   // The model is opened before the work starts, so that a missing key is reported at once.
   const { result, spent } = model
