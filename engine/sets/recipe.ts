@@ -25,7 +25,17 @@ const recipe = z.object({
   removedFiles: names,
   changingNames: z.record(z.string(), names),
   units: z
-    .array(z.object({ id: z.string(), needs: names, functions: names, helpers: names, tests: names, guards: names }))
+    .array(
+      z.object({
+        id: z.string(),
+        needs: names,
+        functions: names,
+        helpers: names,
+        tests: names,
+        guards: names,
+        description: z.string().optional(),
+      }),
+    )
     .min(1),
 });
 

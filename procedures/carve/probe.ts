@@ -1,7 +1,6 @@
 import type { RecipeRun } from '../../checks/recipe-run.js';
 import { nodeAt } from '../../store/tree.js';
 import { passedIn, type Baseline } from './baseline.js';
-import type { Cut } from './cutting/cut.js';
 import type { Project } from './project.js';
 
 /** A place in a stack trace of Python, Node.js or Go. */
@@ -17,17 +16,21 @@ export function findingOf(run: Run, baseline: Baseline, { cut, solution, tests: 
   const passed = passedIn(run);
   const tests = baseline.passing.filter((test) => !passed.has(test));
   if (tests.length === 0 || !cut.runsAtImport) return { tests };
-  // A warning may name such a line too, but then it does so in every run.
-  const usual = importFrames(baseline.log, cut, isFile);
-  if ([...importFrames(run.log, cut, isFile)].some((frame) => !usual.has(frame))) return { stays: 'atImport' };
+  // A warning may name a line too, but then it does so in every run.
+  const usual = framesIn(baseline.log, isFile);
+  const frames = [...framesIn(run.log, isFile)].filter(([key]) => !usual.has(key));
+  if (frames.some(([, { path, line }]) => cut.runsAtImport?.(path, line))) return { stays: 'atImport' };
   const didNotCompile =
     run.gaps.some(({ reason }) => reason.endsWith('did not build or start')) || /\[build failed\]/.test(run.log);
-  return didNotCompile || run.transient ? { stays: 'unprobed' } : { tests };
+  if (didNotCompile || run.transient) return { stays: 'unprobed' };
+  // Where a suite prints no stack traces, a test file that does not load is the only sign of a failed import.
+  const didNotLoad = run.gaps.some(({ within }) => within !== '' && tests.some((test) => test.startsWith(within)));
+  return didNotLoad && frames.length === 0 ? { stays: 'atImport' } : { tests };
 }
 
-/** The lines in a log's stack traces that belong to the loading of a source file. */
-function importFrames(log: string, cut: Cut, isFile: (path: string) => boolean): Set<string> {
-  const frames = new Set<string>();
+/** The places in the project's own files that a log's stack traces name, by `path:line`. */
+function framesIn(log: string, isFile: (path: string) => boolean): Map<string, { path: string; line: number }> {
+  const frames = new Map<string, { path: string; line: number }>();
   for (const [, place = '', line] of log
     .slice(0, 5_000_000)
     .replace(/\S{500,}/g, ' ')
@@ -36,7 +39,7 @@ function importFrames(log: string, cut: Cut, isFile: (path: string) => boolean):
     const parts = place.split('/');
     // A path is the project's own from its root on, and where that is differs between sandboxes.
     const path = parts.map((_, from) => parts.slice(from).join('/')).find(isFile);
-    if (path && cut.runsAtImport?.(path, Number(line))) frames.add(`${path}:${line}`);
+    if (path) frames.set(`${path}:${line}`, { path, line: Number(line) });
   }
   return frames;
 }
