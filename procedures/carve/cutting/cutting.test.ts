@@ -44,6 +44,11 @@ describe('Python', () => {
     expect(base).toContain(helper('_listed'));
   });
 
+  test("leaves a module's __getattr__ alone, and carves a class's", async () => {
+    const text = 'def __getattr__(name):\n    return 1\nclass A:\n    def __getattr__(self, name):\n        return 1\n';
+    expect((await carve('a.py', text)).names).toEqual(['A.__getattr__']);
+  });
+
   test('tells the lines that run at import from those that run in a call', async () => {
     const cut = await cutOf('a.py', 'def make():\n    return 1\nONE = make()\n');
     expect([2, 3].map((line) => cut.runsAtImport('a.py', line))).toEqual([false, true]);

@@ -5,6 +5,8 @@ import { addLines, childrenOf, indentAt, lineEnd, siblingStarts, described, star
 const NO_CODE = /^(pass|\.\.\.|raise NotImplementedError\b.*)$/s;
 /** Any other decorator may register the function somewhere. */
 const PLAIN_DECORATOR = /^@(staticmethod|classmethod|(functools\.)?(lru_cache|cache)\b.*)\s*$/;
+/** Importing a module calls these from outside the project, so no line of it shows that they run at import. */
+const MODULE_HOOKS = ['__getattr__', '__dir__'];
 const DEFINITION = /_definition$/;
 
 export const python: CarvedLanguage = {
@@ -16,7 +18,7 @@ export const python: CarvedLanguage = {
       for (const child of childrenOf(node)) {
         const name = prefix + (child.childForFieldName('name')?.text ?? '');
         if (child.type !== 'function_definition') visit(child, child.type === 'class_definition' ? `${name}.` : prefix);
-        else {
+        else if (!MODULE_HOOKS.includes(name)) {
           const doc = docstringOf(child)?.text ?? '';
           functions.push({
             name,

@@ -4,6 +4,8 @@ import { shortName, type Piece } from '../cutting/cut.js';
 import { sizeOf } from './merge.js';
 
 const MAX_LENGTH = 48;
+/** The unit that has one of these goes by its class's name alone. */
+const CONSTRUCTORS = ['__init__', 'constructor'];
 
 /** An id for each unit, from its functions' names. Where two would be the same, both also name their modules. */
 export function unitIds(units: readonly (readonly Piece[])[]): string[] {
@@ -23,12 +25,14 @@ export function unitIds(units: readonly (readonly Piece[])[]): string[] {
 
 /** The largest class's name with its methods', or the largest functions' names. Public names come first. */
 function titleOf(pieces: readonly Piece[]): string {
-  const isPublic = (piece: Piece): boolean => !/^[_#]/.test(shortName(piece));
+  const isPublic = (piece: Piece): boolean => !/^(#|_(?!_\w+__$))/.test(shortName(piece));
   const weight = (piece: Piece): number => sizeOf(piece) * (isPublic(piece) ? 100 : 1);
   const owners = [...groupBy(pieces, ({ name }) => name.replace(/\.?[^.]*$/, ''))];
   const [owner, members] = owners.reduce((best, next) =>
     sumBy(next[1], weight) > sumBy(best[1], weight) ? next : best,
   );
+  if (owner && members.some((piece) => CONSTRUCTORS.includes(shortName(piece))))
+    return kebab(owner).slice(0, MAX_LENGTH);
   const ranked = members.toSorted((a, b) => weight(b) - weight(a));
   const named = ranked.some(isPublic) ? ranked.filter(isPublic) : ranked;
   const [first = '', second] = new Set(named.map((piece) => kebab(shortName(piece))));

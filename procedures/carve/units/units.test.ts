@@ -37,6 +37,10 @@ test('a test that needs no function guards the root that seals the fewest units'
   expect(units.filter(({ guards }) => guards.length > 0)).toMatchObject([{ id: 'alone', guards: ['version'] }]);
 });
 
+test('the unit with a constructor is named after its class', () => {
+  expect(unitsOf({ a: ['LruCache.__init__', 'LruCache.get', 'now'] }).units).toMatchObject([{ id: 'lru-cache' }]);
+});
+
 test('functions of one line share a unit', () => {
   expect(unitsOf({ a: ['first'], b: ['second'] }, null, 1).units).toMatchObject([{ functions: ['first', 'second'] }]);
 });
