@@ -66,8 +66,10 @@ const PYTEST = ['--test', 'pytest', '--setup', 'none'];
 
 test('carves a Python library into a task that holds no copy of its answer', async (context) => {
   needs(context, 'pytest');
-  const files = { 'words.py': WORDS, 'old/words.py.txt': WORDS, 'tests/test_words.py': WORDS_TESTS, 'conftest.py': '' };
-  const { task, carving, stderr } = await carve(files, [...PYTEST, '--units', '2']);
+  const copies = { 'old/words.py.txt': WORDS, 'release/words.tgz': '' };
+  const files = { ...copies, 'words.py': WORDS, 'tests/test_words.py': WORDS_TESTS, 'conftest.py': '' };
+  const setup = 'mkdir -p "$HOME/.cache/pip/wheels"';
+  const { task, carving, stderr } = await carve(files, ['--test', 'pytest', '--setup', setup, '--units', '2']);
 
   expect(stderr).toContain('words.py::slug: needed by 1 test');
   expect(carving).toMatchObject({
@@ -77,7 +79,8 @@ test('carves a Python library into a task that holds no copy of its answer', asy
     ],
     kept: { atImport: ['words.py::pattern'], untested: ['words.py::unused'] },
     leftOut: [{ test: expect.stringContaining('test_broken'), reason: 'fails' }],
-    removedFiles: ['old/words.py.txt'],
+    removedFiles: Object.keys(copies),
+    commands: { setup: expect.stringContaining('rm -rf "$HOME"/.cache/pip') },
   });
   expect(read(task, 'base/words.py')).toContain('"""The words, joined by dashes."""');
   expect(filesWith('_clean', join(task, 'base'))).toBe('');
@@ -115,6 +118,18 @@ test.for(Object.entries(RUNNERS))('under %s, a stub that throws fails only its o
   const { task, carving } = await carve({ 'index.js': SUMS, 'test/sums.js': tests }, flags);
   expect(carving).toMatchObject({ width: 2, edges: [] });
   await expectSound(task);
+});
+
+test('under tape, code that never calls back and leaves a timer fails only its own tests', async () => {
+  const modules = inRepository('node_modules');
+  const code = `exports.later = (done) => setTimeout(done);\nexports.negate = (a) => -a;\n`;
+  const later = `require('tape')('later', (t) => require('..').later(() => { t.pass(); t.end(); }));`;
+  const tests = `${later}\n${RUNNERS.tape('negate', 'negate(1)', -1)}`;
+  const flags = ['--test', `NODE_PATH=${modules} ${modules}/.bin/tape test/*.js`, '--setup', 'none', '--units', '2'];
+  const { task } = await carve({ 'index.js': code, 'test/a.js': tests }, flags);
+  const wrong = 'exports.later = () => {}; exports.negate = (a) => { setInterval(() => {}, 99); return -a; };';
+  const { trial } = await run(task, ['--agent-cmd', `echo '${wrong}' > index.js`, '--rounds', '1', ...LOCAL]);
+  expect([trial.units.later.state, trial.units.negate.state]).toEqual(['ready', 'done']);
 });
 
 test('in Go, a stub that panics fails only its own tests', { timeout: 400_000 }, async (context) => {

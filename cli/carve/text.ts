@@ -7,6 +7,7 @@ const MOST_LISTED = 10;
 const REASONS: Record<LeftOutReason, string> = {
   fails: 'they fail before carving',
   flaky: 'they are flaky',
+  'needs-removed-file': 'they need built output, which holds the answer',
   'in-source': 'they are written in the source, which the agent can edit',
   'order-dependent': 'their result depends on the order in which units are built',
 };

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { Graph, needsByPosition } from '../../dags/graph.js';
 import { InputError } from '../../dags/input-error.js';
+import { shapeOf } from '../../procedures/carve/carving.js';
 import { readText } from '../../tasks/text-file.js';
 import { quote, suggest } from '../../tasks/wording.js';
 import { inPackage } from '../paths.js';
@@ -42,10 +42,14 @@ export function chooseSet(sets: readonly TaskSet[], wanted: string): TaskSet {
 }
 
 export function summariseSet({ name, description, recipes }: TaskSet): SetSummary {
-  const tasks = [...recipes].map(([id, { source, domain, licence, units }]): TaskSummary => {
-    const sizes = new Graph(needsByPosition(units)).layers.map(({ length }) => length);
-    return { id, source, domain, licence, units: units.length, layers: sizes.length, width: Math.max(...sizes) };
-  });
+  const tasks = [...recipes].map(([id, { source, domain, licence, units }]): TaskSummary => ({
+    id,
+    source,
+    domain,
+    licence,
+    units: units.length,
+    ...shapeOf(units),
+  }));
   return { name, description, units: tasks.reduce((sum, { units }) => sum + units, 0), tasks };
 }
 

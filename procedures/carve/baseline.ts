@@ -2,12 +2,13 @@ import type { RecipeRun } from '../../checks/recipe-run.js';
 import { InputError } from '../../dags/input-error.js';
 import type { Blobs } from '../../store/blobs.js';
 import { globTest } from '../../store/globs.js';
+import { textsOf } from '../../store/texts.js';
 import { leavesOf, nodeAt, overlay, splitter, type Tree } from '../../store/tree.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
 import type { CommitTester } from '../history/commit-tester.js';
 import type { CarvingReport } from './carving.js';
 import { isolated, scriptsFor } from './isolation.js';
-import { splitProject, textsOf, withTexts } from './project.js';
+import { splitProject, withTexts } from './project.js';
 
 const REPEATS = 3;
 const BUILT = ['dist/', '/build/', '/out/', '/umd/', '/esm/', '/cjs/', '/es/', '/lib-*/'];
@@ -83,7 +84,8 @@ export async function findBaseline(
   for (let attempt = 0; attempt < REPEATS; attempt++)
     runs.push(await test(chosen.removedFiles, chosen.recipe, attempt));
   const ms = Math.round((Date.now() - startedAt) / (REPEATS - 1));
-  return { ...chosen, hidden, ...sortTests([whole, ...runs], code), log: runs[0]?.log ?? '', ms };
+  const hasRemovals = chosen.removedFiles.length > 0 || chosen.recipe.build !== usual.build;
+  return { ...chosen, hidden, ...sortTests([whole, ...runs], code, hasRemovals), log: runs[0]?.log ?? '', ms };
 }
 
 /** A task has one suite. In a monorepo that is the root's, if it has one. */
@@ -107,9 +109,11 @@ function outermost(code: Tree, globs: string[]): string[] {
   return paths.sort();
 }
 
+/** The first run is of the whole project. With `hasRemovals`, the others lack its built output. */
 function sortTests(
   runs: Awaited<ReturnType<CommitTester['test']>>[],
   code: Tree,
+  hasRemovals: boolean,
 ): Pick<Baseline, 'passing' | 'leftOut'> {
   const passed = runs.map(passedIn);
   const reported = runs.flatMap(({ tests }) => [...tests].filter(([, verdict]) => verdict !== 'skipped'));
@@ -120,7 +124,9 @@ function sortTests(
     const passes = passed.filter((names) => names.has(test)).length;
     // The agent could read such a test, as a doctest is, and change it.
     if (sources.has(test.split(/::| > /)[0] ?? '')) leftOut.push({ test, reason: 'in-source' });
-    else if (passes < runs.length) leftOut.push({ test, reason: passes === 0 ? 'fails' : 'flaky' });
+    else if (passes === 0) leftOut.push({ test, reason: 'fails' });
+    else if (passes === 1 && hasRemovals && passed[0]?.has(test)) leftOut.push({ test, reason: 'needs-removed-file' });
+    else if (passes < runs.length) leftOut.push({ test, reason: 'flaky' });
     else passing.push(test);
   }
   return { passing, leftOut };

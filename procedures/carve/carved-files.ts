@@ -1,10 +1,11 @@
 import type { Blobs } from '../../store/blobs.js';
+import { textsOf } from '../../store/texts.js';
 import type { Tree } from '../../store/tree.js';
 import { CopyFinder } from '../../tasks/fairness/copies.js';
 import type { CarvedUnit } from './carving.js';
 import { linesOf, render, type CutFile } from './cutting/cut-file.js';
 import type { Piece } from './cutting/cut.js';
-import { textsOf, withTexts, type Project } from './project.js';
+import { withTexts, type Project } from './project.js';
 
 const PROSE = /\.(md|mdx|rst|txt|adoc)$|^readme$/i;
 const MIN_QUOTED_LENGTH = 8;

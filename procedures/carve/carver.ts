@@ -1,6 +1,6 @@
 import type { TrialContext } from '../../activities/trial/context.js';
-import { Graph, needsByPosition } from '../../dags/graph.js';
 import { InputError } from '../../dags/input-error.js';
+import { textsOf } from '../../store/texts.js';
 import { overlay, type Tree } from '../../store/tree.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
 import { counted } from '../../traces/figures.js';
@@ -8,13 +8,13 @@ import { listed } from '../../traces/printable.js';
 import type { CommitTester, TestRequest } from '../history/commit-tester.js';
 import { endOf, findBaseline, passedIn, type Baseline } from './baseline.js';
 import { CarvedFiles } from './carved-files.js';
-import type { CarvedUnit, CarvingReport, Edge } from './carving.js';
+import { shapeOf, type CarvedUnit, type CarvingReport, type Edge } from './carving.js';
 import { wordsOf, type Piece } from './cutting/cut.js';
 import type { CarveSettings } from './events.js';
 import { withPlainTracebacks } from './isolation.js';
-import { copiesInBase, installedCopies } from './leaks.js';
+import { archivesIn, copiesInBase, downloadCaches, installedCopies } from './leaks.js';
 import { findingOf, type Finding } from './probe.js';
-import { openProject, textsOf, withTexts, type Project } from './project.js';
+import { openProject, withTexts, type Project } from './project.js';
 import { makeUnits } from './units/index.js';
 import { unsoundTests } from './verify.js';
 
@@ -64,7 +64,7 @@ export class Carver {
       this.context.store.blobs,
       new Map([[piece.path, project.cut.without(piece)]]),
     );
-    return findingOf(await this.test(code), this.baseline, project);
+    return findingOf(await this.test(code), this.baseline, project, piece);
   }
 
   /** Makes the units from the probes, and proves them sound. The project is without the files that it removed. */
@@ -86,7 +86,6 @@ export class Carver {
     const carved = new CarvedFiles(project, units, context.store.blobs);
     const { setup, build, suites } = await this.recipeForBase(carved, units);
 
-    const sizes = new Graph(needsByPosition(units)).layers.map(({ length }) => length);
     const keptFor = (reason?: string): string[] =>
       pieces.filter(({ id }) => !carved.pieces.has(id) && stays.get(id) === reason).map(({ id }) => id);
     const changing = [...needs.keys()].map((test): [string, string[]] => [test, tester.names.constantPartsOf(test)]);
@@ -113,8 +112,7 @@ export class Carver {
       units,
       changingNames: Object.fromEntries(changing.filter(([test, parts]) => parts[0] !== test)),
       edges,
-      layers: sizes.length,
-      width: Math.max(...sizes),
+      ...shapeOf(units),
       leftOut: [...baseline.leftOut, ...dropped.map((test) => ({ test, reason: 'order-dependent' as const }))],
       kept: { atImport: keptFor('atImport'), untested: keptFor(), unprobed: keptFor('unprobed') },
       model: settings.model,
@@ -148,23 +146,28 @@ export class Carver {
     throw new InputError('its tests give different results from run to run. Leave the flaky ones out with --test CMD.');
   }
 
-  /** The files that hold a copy of carved code, and that the tests can do without. It warns of the others. */
+  /** The files that may hold a copy of carved code, and that the tests can do without. It warns of the others. */
   private async removableCopies(units: readonly CarvedUnit[]): Promise<string[]> {
     const { blobs } = this.context.store;
     const carved = new CarvedFiles(this.project, units, blobs);
-    const copies = await copiesInBase(await carved.base(), carved, blobs);
+    const base = await carved.base();
+    const copies = await copiesInBase(base, carved, blobs);
+    const suspects = [
+      ...[...copies].map(([path, pieces]) => ({ path, holds: `holds code much like that of ${listed(pieces)}` })),
+      ...archivesIn(base).map((path) => ({ path, holds: 'is an archive, which may hold the answer' })),
+    ];
     const gold = await carved.with(new Set(units.map(({ id }) => id)));
     const removed: string[] = [];
-    for (const [path, pieces] of copies) {
+    for (const { path, holds } of suspects) {
       const isCut = carved.files.some((file) => file.path === path);
       const without = await withTexts(gold, blobs, new Map([...removed, path].map((gone) => [gone, null])));
       if (!isCut && passesAll(await this.test(without), units)) removed.push(path);
-      else this.warnings.push(`${path} stays in the base, and holds code much like that of ${listed(pieces)}.`);
+      else this.warnings.push(`${path} stays in the base, and ${holds}.`);
     }
     return removed;
   }
 
-  /** Proves that `setup` works on the base too, and has it remove any copy of the library that it installs. */
+  /** Proves that `setup` works on the base too, and has it remove any copy of the library that it fetches. */
   private async recipeForBase(carved: CarvedFiles, units: readonly CarvedUnit[]): Promise<Recipe> {
     const base = await carved.base();
     const gold = await carved.with(new Set(units.map(({ id }) => id)));
@@ -177,16 +180,13 @@ export class Carver {
         `its setup does not work without the carved code and the tests: ${why}. Give --setup a command that only installs dependencies.\n${endOf(run.log)}`,
       );
     }
-    const copies = await installedCopies(
-      await this.tester.leftBySetup(base, recipe.setup),
-      carved,
-      this.context.store.blobs,
-    );
+    const left = await this.tester.leftBySetup(base, recipe.setup);
+    const copies = [...(await installedCopies(left, carved, this.context.store.blobs)), ...downloadCaches(left.home)];
     if (copies.length === 0) return recipe;
     const cleaned = { ...recipe, setup: `(\n${recipe.setup}\n) && rm -rf ${copies.join(' ')}` };
     if (passesAll(await test(cleaned), units)) return cleaned;
     throw new InputError(
-      `its setup installs a copy of the answer that the tests cannot do without: ${listed(copies)}. Give --setup and --test commands that do not need it.`,
+      `its tests fail without these, which its setup leaves and which may hold the answer: ${listed(copies)}. Give --setup and --test commands that do not need them.`,
     );
   }
 

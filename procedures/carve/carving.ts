@@ -1,3 +1,4 @@
+import { Graph, needsByPosition } from '../../dags/graph.js';
 import type { Task } from '../../tasks/task.js';
 
 /** In a carved task's folder. The agent never sees it. */
@@ -42,7 +43,7 @@ export interface Carving {
   changingNames: Record<string, string[]>;
 }
 
-export type LeftOutReason = 'fails' | 'flaky' | 'in-source' | 'order-dependent';
+export type LeftOutReason = 'fails' | 'flaky' | 'needs-removed-file' | 'in-source' | 'order-dependent';
 
 /** What `carving.json` holds. */
 export interface CarvingReport extends Carving {
@@ -55,4 +56,9 @@ export interface CarvingReport extends Carving {
   kept: { atImport: string[]; untested: string[]; unprobed: string[] };
   model: string | null;
   warnings: string[];
+}
+
+export function shapeOf(units: readonly CarvedUnit[]): Pick<CarvingReport, 'layers' | 'width'> {
+  const sizes = new Graph(needsByPosition(units)).layers.map(({ length }) => length);
+  return { layers: sizes.length, width: Math.max(...sizes) };
 }

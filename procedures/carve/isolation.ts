@@ -27,7 +27,7 @@ if [ "$status" = 0 ]; then echo PASS; else echo FAIL; fi
 exit "$status"
 `;
 
-const KEEP_GOING = String.raw`// Keeps Mocha and tape going after an exception that would end them.
+const KEEP_GOING = String.raw`// Keeps Mocha and tape going after an exception or a test that never ends.
 const { realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { basename, dirname } = require('node:path');
@@ -79,6 +79,7 @@ if (program === 'mocha') {
 function guardTape(prototype) {
   const { run } = prototype;
   const running = [];
+  const current = () => running.findLast(({ ended }) => !ended);
   const fail = (test, error) => {
     console.error(error);
     test.fail('it threw');
@@ -94,10 +95,22 @@ function guardTape(prototype) {
     }
   };
   process.on('uncaughtException', (error) => {
-    const test = running.findLast(({ ended }) => !ended);
-    if (test) fail(test, error);
+    if (current()) fail(current(), error);
     else console.error(error);
   });
+  const stalled = () => {
+    if (!current()) return;
+    fail(current(), 'The test never ended.');
+    setImmediate(() => {});
+  };
+  process.on('beforeExit', stalled);
+  // Unfinished code may leave a timer that keeps the process alive, during a test or after the last.
+  let [seen, seconds] = [0, 0];
+  setInterval(() => {
+    [seen, seconds] = [running.length, seen === running.length ? seconds + 1 : 0];
+    if (current() && seconds >= 30) stalled();
+    else if (!current() && seen > 0 && seconds >= 3) process.exit();
+  }, 1000).unref();
 }
 `;
 
@@ -141,7 +154,7 @@ function isolatedCommand(command: string, manifest: string): string {
   ].filter((word) => word !== false);
   const changed = command
     .replace(/\bgo test\b/g, 'go test -json -vet=off -count=1 -exec "$each_test"')
-    .replace(/\bmocha --reporter=tap\b/, '$& --no-bail --no-parallel')
+    .replace(/\bmocha --reporter=tap\b/, '$& --no-bail --no-parallel --exit')
     .replace(
       /(?<=^|[\s;&/])pytest\b(?![./-])(?!.*--continue-on-collection-errors)/,
       '$& --continue-on-collection-errors',

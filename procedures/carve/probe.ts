@@ -1,6 +1,7 @@
 import type { RecipeRun } from '../../checks/recipe-run.js';
 import { nodeAt } from '../../store/tree.js';
 import { passedIn, type Baseline } from './baseline.js';
+import type { Piece } from './cutting/cut.js';
 import type { Project } from './project.js';
 
 /** A place in a stack trace of Python, Node.js or Go. */
@@ -11,7 +12,12 @@ export type Finding = { tests: string[] } | { stays: 'atImport' | 'unprobed' };
 
 type Run = Omit<RecipeRun, 'tests'> & { tests: ReadonlyMap<string, string> };
 
-export function findingOf(run: Run, baseline: Baseline, { cut, solution, tests: testFiles }: Project): Finding {
+export function findingOf(
+  run: Run,
+  baseline: Baseline,
+  { cut, solution, tests: testFiles }: Project,
+  probed: Piece,
+): Finding {
   const isFile = (path: string): boolean => [solution, testFiles].some((tree) => nodeAt(tree, path));
   const passed = passedIn(run);
   const tests = baseline.passing.filter((test) => !passed.has(test));
@@ -19,7 +25,7 @@ export function findingOf(run: Run, baseline: Baseline, { cut, solution, tests: 
   // A warning may name a line too, but then it does so in every run.
   const usual = framesIn(baseline.log, isFile);
   const frames = [...framesIn(run.log, isFile)].filter(([key]) => !usual.has(key));
-  if (frames.some(([, { path, line }]) => cut.runsAtImport?.(path, line))) return { stays: 'atImport' };
+  if (frames.some(([, { path, line }]) => cut.runsAtImport?.(path, line, probed))) return { stays: 'atImport' };
   const didNotCompile =
     run.gaps.some(({ reason }) => reason.endsWith('did not build or start')) || /\[build failed\]/.test(run.log);
   if (didNotCompile || run.transient) return { stays: 'unprobed' };

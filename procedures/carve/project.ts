@@ -1,17 +1,16 @@
-import { isUtf8 } from 'node:buffer';
 import { InputError } from '../../dags/input-error.js';
 import type { Blobs } from '../../store/blobs.js';
 import { unflatten } from '../../store/flat-tree.js';
 import { globTest } from '../../store/globs.js';
 import { fromText } from '../../store/names.js';
-import { leavesOf, nodeAt, overlay, splitter, type FileNode, type PathTest, type Tree } from '../../store/tree.js';
+import { textsOf } from '../../store/texts.js';
+import { nodeAt, overlay, splitter, type FileNode, type PathTest, type Tree } from '../../store/tree.js';
 import { MANIFESTS, TEST_FILES } from '../../tasks/history/projects/index.js';
 import type { Cut } from './cutting/cut.js';
 import { SkeletonCut } from './cutting/skeleton.js';
 import { StubCut } from './cutting/stubs.js';
 import { canCarve, LANGUAGE_NAMES, readSource, type SourceFile } from './languages/index.js';
 
-const MAX_TEXT_BYTES = 5_000_000;
 const MAX_PIECES = 5000;
 
 /** These may hold the answer in a form that no search finds. A project's tests keep their own. */
@@ -73,7 +72,11 @@ export async function openProject(source: Tree, blobs: Blobs, options: ProjectOp
     throw new InputError(`it has no source file that can be carved. The languages are ${LANGUAGE_NAMES}.`);
 
   const isChosen = only.length > 0 ? globTest(only) : (path: string) => !isAuxiliary(path, false);
-  const start = skeleton ? splitProject(skeleton, options).code : solution;
+  // The files that --only leaves out are given to the agent finished.
+  const { matched: given } = splitter((path, isFolder) => only.length > 0 && !isFolder && !isChosen(path, false))(
+    solution,
+  );
+  const start = skeleton ? overlay(splitProject(skeleton, options).code, given) : solution;
   const cut = skeleton
     ? await SkeletonCut.between(await textsOf(start, blobs), texts, (path) => isChosen(path, false))
     : new StubCut(await sourcesOf(texts), (path) => isChosen(path, false));
@@ -102,29 +105,6 @@ export function splitProject(source: Tree, { testFiles, removedFiles }: ProjectO
     tests,
   ).matched;
   return { code: overlay(code, forSetup), tests };
-}
-
-/** The files that are UTF-8 text, by path. */
-export async function textsOf(
-  tree: Tree,
-  blobs: Blobs,
-  isWanted: (path: string) => boolean = () => true,
-): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  for await (const [path, text] of eachText(tree, blobs, isWanted)) texts.set(path, text);
-  return new Map([...texts].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-export async function* eachText(
-  tree: Tree,
-  blobs: Blobs,
-  isWanted: (path: string) => boolean,
-): AsyncGenerator<[string, string]> {
-  for (const [path, node] of leavesOf(tree)) {
-    if (node.kind !== 'file' || !isWanted(path)) continue;
-    const bytes = await blobs.get(node.blob);
-    if (bytes.length <= MAX_TEXT_BYTES && isUtf8(bytes) && !bytes.includes(0)) yield [path, bytes.toString()];
-  }
 }
 
 /** The tree with these texts in place of its files. `null` removes one. */

@@ -22,7 +22,7 @@ export function requirementOf({ id, functions, description }: CarvedUnit, { file
 function itemOf({ name, signature, doc, hasStub }: Piece): string {
   if (!signature)
     return name === 'declarations' ? '- the declarations that it lacks' : `- the whole file, which is new`;
-  const head = oneLine(signature.replace(/\s+#.*/g, '')).replace(/\s*(:|=>)$/, '');
+  const head = oneLine(signature).replace(/\s*(:|=>)$/, '');
   const summary = summaryOf(doc);
   return `- ${inCode(name)}${hasStub ? '' : ', which is new'}: ${inCode(head)}${summary && `\n  ${summary}`}`;
 }

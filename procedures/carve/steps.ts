@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withGraderModel } from '../../activities/model/grader-model.js';
 import type { ProcedureSteps } from '../../activities/procedure.js';
@@ -52,6 +52,8 @@ export async function openCarving(context: TrialContext, signal: AbortSignal): P
   }
 
   async function write(carver: Carver): Promise<EventBody[]> {
+    // The folder was free at the start, so this run wrote it and then crashed.
+    if (existsSync(join(settings.out, CARVING_FILE))) return [{ type: 'carve-written' }];
     const { report: plain, project } = await carver.finish();
     const options = { blobs: store.blobs, signal, onProgress: context.deps.onProgress };
     const { result: report, spent } = settings.model

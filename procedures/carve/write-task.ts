@@ -11,7 +11,7 @@ import { gapNotes } from '../../tasks/fairness/close-gaps.js';
 import { loadTask } from '../../tasks/load.js';
 import { LOCK_FILE, writeLock } from '../../tasks/lock.js';
 import { storeTask } from '../../tasks/stored.js';
-import type { Task } from '../../tasks/task.js';
+import { CARVED_TAG, type Task } from '../../tasks/task.js';
 import { CarvedFiles } from './carved-files.js';
 import type { Carving } from './carving.js';
 import { render } from './cutting/cut-file.js';
@@ -64,7 +64,7 @@ export async function writeCarvedTask(
   ]);
   const yaml = withoutBlanks({
     instruction: INSTRUCTION,
-    tags: units.some(({ description }) => description) ? ['carved', 'model-written'] : ['carved'],
+    tags: units.some(({ description }) => description) ? [CARVED_TAG, 'model-written'] : [CARVED_TAG],
     ...environment,
     ...commands,
     testTimeout: `${Math.ceil(testTimeoutMs / 1000)}s`,

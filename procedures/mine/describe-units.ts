@@ -12,6 +12,8 @@ import type { CommitHistory } from '../history/commit-history.js';
 const MAX_PATCH = 24_000;
 const MAX_MESSAGE = 4000;
 const MAX_TESTS = 60;
+/** The most tests that a message of one line is trusted to describe. */
+const TESTS_OF_A_TITLE = 5;
 const SYSTEM = `You write one requirement of a coding task, from the commit that met it.
 The reader has neither the patch nor the tests. State the behaviour that is wanted, and every public name, signature and
 file that a test could rely on. Do not say how to implement it, quote the patch, or mention tests, commits, versions,
@@ -31,6 +33,7 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
   const { history, client, warn } = options;
   const requirements: Requirement[] = [];
   const uninformative: string[] = [];
+  const terse: string[] = [];
   const messages: string[] = [];
   for (const { commit } of units) messages.push(await messageOf(history, commit));
   for (const [at, unit] of units.entries()) {
@@ -51,6 +54,7 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
     } else {
       // Units with one message differ only in their tests.
       const isShared = messages.indexOf(own) !== messages.lastIndexOf(own);
+      if (!isShared && !message.includes('\n') && unit.tests.length > TESTS_OF_A_TITLE) terse.push(hash.slice(0, 10));
       requirements.push({ title: own, text: isShared ? `${message}\n\n${byTests.text}` : message, source: 'message' });
     }
   }
@@ -58,6 +62,12 @@ export async function describeUnits(units: readonly MinedUnit[], options: Descri
     warn(
       `these commits' messages ask for nothing, so their requirements list their tests' titles: ${uninformative.join(', ')}. ` +
         'Reword them in pawl.yaml, or mine with --model.',
+    );
+  }
+  if (terse.length > 0) {
+    warn(
+      `these commits' messages are one line, which can hardly describe all that their tests expect: ${terse.join(', ')}. ` +
+        'Say more in pawl.yaml, or mine with --model.',
     );
   }
   return requirements;

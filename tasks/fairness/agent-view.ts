@@ -31,6 +31,17 @@ export class AgentView {
     });
   }
 
+  /** A parameter or a variable with an ordinary name does not tell the agent that a value has such a member. */
+  showsMember(name: string, requirement: string): boolean {
+    if (!/^[a-z]+$/.test(name)) return this.showsName(name);
+    const asMember = new RegExp(String.raw`\.${name}\b|\b${name}(?:\(|\??:| ?= ?(?:async )?(?:function|\())`);
+    const isAsked = (text: string): boolean => asMember.test(text) || text.includes(`\`${name}\``);
+    return (
+      hasWord(requirement, name) ||
+      this.remembered(`member ${name}`, () => this.asked.some(isAsked) || asMember.test(this.baseText))
+    );
+  }
+
   /** `source` is the function's in the base. Another function's parameter of the same name says nothing of this one. */
   showsKeyword(keyword: string, callee: string, source: string, requirement: string): boolean {
     const hasBoth = (text: string): boolean => hasWord(text, keyword) && hasWord(text, callee);

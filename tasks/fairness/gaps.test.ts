@@ -115,3 +115,11 @@ test('the notes close the gaps of any mix of code', async () => {
   });
   await fc.assert(property, { seed: 7, numRuns: 15 });
 });
+
+test('a parameter in the base does not show a method of the same name', async () => {
+  const start = 'exports.stop = (abort, done) => {};\nexports.drain = () => {';
+  const base = { 'lib.js': `${start}};` };
+  const gold = { 'lib.js': `${start} const sink = {}; sink.abort = function (error) {}; return sink; };` };
+  const hidden = { 'lib.test.js': "test('a', () => { const sink = require('./lib').drain(); sink.abort(); });" };
+  expect(await gapsOf(taskOf(base, gold, hidden, 'Write drain.', ['a']))).toEqual(['abort']);
+});

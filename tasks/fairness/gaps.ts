@@ -83,15 +83,20 @@ class GapFinder {
 
   gapsAt(use: Use, file: TestFile, requirement: string): Found[] {
     if (use.kind === 'keyword') return this.keywordGaps(use, file, requirement);
+    if (use.kind === 'member') return this.nameGaps(this.offersFor(use, file), requirement);
     if (use.kind !== 'text' && use.kind !== 'error') return this.nameGaps(this.offersFor(use, file));
     const gaps = this.textGaps.get(use) ?? [...this.nameGaps(this.offersFor(use, file)), ...this.gapsInText(use)];
     this.textGaps.set(use, gaps);
     return gaps;
   }
 
-  private nameGaps(offers: Offer[]): Found[] {
+  /** A `requirement` is given where the test uses the name as a member. */
+  private nameGaps(offers: Offer[], requirement?: string): Found[] {
     const offer = offers.find(({ signature }) => signature) ?? offers[0];
-    return offer && !this.view.showsName(offer.value) ? [{ kind: 'name', value: offer.value, offer }] : [];
+    if (!offer) return [];
+    const isMember = offer.kind === 'member' && requirement !== undefined;
+    const isShown = isMember ? this.view.showsMember(offer.value, requirement) : this.view.showsName(offer.value);
+    return isShown ? [] : [{ kind: 'name', value: offer.value, offer }];
   }
 
   /** What in gold a use may mean. */

@@ -30,8 +30,11 @@ export interface Cut {
   readonly pieces: readonly Piece[];
   /** The solution's file without this piece, with its lines where they were if possible. `null` if the piece is the file. */
   without(piece: Piece): string | null;
-  /** Whether this line of a file in the project runs when the file is loaded. A cut without it can keep no piece in the base. */
-  runsAtImport?(path: string, line: number): boolean;
+  /**
+   * Whether this line runs when its file is loaded, in the project without the `probed` piece. A cut without this method
+   * can keep no piece in the base.
+   */
+  runsAtImport?(path: string, line: number, probed: Piece): boolean;
   /** The pieces that only other pieces name, and that are therefore the agent's to design. Each has the pieces that name it. */
   helpers(needed: ReadonlySet<string>, testWords: ReadonlySet<string>): Map<string, string[]>;
   /** Whether the pieces that name this one compile only once it exists. */

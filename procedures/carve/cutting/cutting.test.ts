@@ -7,7 +7,7 @@ import { scratch, writeFiles } from '../../../e2e/scratch.js';
 import { readSource } from '../languages/index.js';
 import { render } from './cut-file.js';
 import { wordsOf } from './cut.js';
-import { goldPatches } from './gold.js';
+import { goldPatches, unsafePieces } from './gold.js';
 import { SkeletonCut } from './skeleton.js';
 import { StubCut } from './stubs.js';
 
@@ -49,9 +49,14 @@ describe('Python', () => {
     expect((await carve('a.py', text)).names).toEqual(['A.__getattr__']);
   });
 
+  test('a signature loses its comments, and keeps a # in a default', async () => {
+    const { pieces } = await cutOf('a.py', 'def join(\n  sep=" # ",  # Doubled below.\n):\n    return sep * 2\n');
+    expect(pieces[0].signature.replace(/\s+/g, ' ')).toBe('def join( sep=" # ", ): ');
+  });
+
   test('tells the lines that run at import from those that run in a call', async () => {
     const cut = await cutOf('a.py', 'def make():\n    return 1\nONE = make()\n');
-    expect([2, 3].map((line) => cut.runsAtImport('a.py', line))).toEqual([false, true]);
+    expect([2, 3].map((line) => cut.runsAtImport('a.py', line, cut.pieces[0]))).toEqual([false, true]);
   });
 });
 
@@ -75,6 +80,11 @@ module.exports.tools = { peek() { return 0; } };
     expect(names).toEqual(['inner']);
   });
 
+  test('a signature holds no body of another function on its line', async () => {
+    const { pieces } = await cutOf('a.js', 'const pair = { mix: (a) => a * 31, neg: (a) => -a };\n');
+    expect(pieces[1].signature.trim()).toBe('neg: (a) =>');
+  });
+
   test('leaves a function with a syntax error alone', async () => {
     const { names } = await carve('a.js', 'function bad() { return 1 +; }\nfunction good() { return 1; }\n');
     expect(names).toEqual(['good']);
@@ -90,10 +100,18 @@ test('Go keeps the imports of removed code in use', async () => {
   expect(base).toContain('\tpanic("Not implemented: Word.Loud")\n');
 });
 
-test('a probe keeps every other line where it was', async () => {
-  const text = 'function a() {\n  one();\n  two();\n}\nb();\n';
-  const cut = await cutOf('a.js', text);
-  expect(cut.without(cut.pieces[0]).split('\n').indexOf('b();')).toBe(4);
+test.for([
+  ['a.js', 'function a() {\n  one();\n  two();\n}\n'],
+  ['a.js', 'function a() { return 1; }\n'],
+  ['a.js', 'const a = () =>\n  1;\n'],
+  ['a.py', 'def a(): return 1\n'],
+  ['a.go', 'package a\nfunc A() int { return 1 }\n'],
+])('a probe keeps every other line where it was, and its stub does not run at import: %j', async ([path, text]) => {
+  const cut = await cutOf(path, `${text}\n`);
+  const [piece] = cut.pieces;
+  const lines = cut.without(piece).split('\n');
+  expect(lines.length).toBe(text.split('\n').length + 1);
+  expect(cut.runsAtImport(path, lines.findIndex((line) => line.includes('Not implemented')) + 1, piece)).toBe(false);
 });
 
 test('a skeleton is paired with its solution by function, and a new file is one piece', async () => {
@@ -104,6 +122,13 @@ test('a skeleton is paired with its solution by function, and a new file is one 
   expect(cut.pieces.map(({ id }) => id)).toEqual(['lab.py::a', 'lab.py::b', 'extra.py::extra']);
   const [lab] = cut.files({ unitOf: new Map(cut.pieces.map(({ id }) => [id, id])), helpers: new Set() });
   expect([false, true].map((isBuilt) => render(lab, () => isBuilt))).toEqual([start, solved]);
+});
+
+test('a function that a skeleton lacks has a line of context between it and the one before', async () => {
+  const [start, solved] = ['def a():\n    pass\n', 'def a():\n    return 1\ndef b():\n    return 2\n'];
+  const cut = await SkeletonCut.between(new Map([['lab.py', start]]), new Map([['lab.py', solved]]), () => true);
+  const [lab] = cut.files({ unitOf: new Map(cut.pieces.map(({ id }) => [id, id])), helpers: new Set() });
+  expect([lab.slots.length, unsafePieces(lab).size]).toEqual([2, 0]);
 });
 
 test('git applies gold in any order, however alike and close the functions are', async () => {

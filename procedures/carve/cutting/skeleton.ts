@@ -122,6 +122,11 @@ function differenceOf(path: string, before: Section[], after: Section[], solutio
   );
   const file = new CutFileBuilder(path);
   const declarations = `${path}::declarations`;
+  const add = (piece: string, base: string, gold: string): void => {
+    // A patch needs a line of context that no other unit changes.
+    if (file.slots.length > 0 && file.fixed.at(-1) === '') file.keep(solution?.eol ?? '\n');
+    file.add({ piece, unit: piece, base, gold });
+  };
   const compare = (old: Section[], current: Section[]): void => {
     const [base, gold] = [old, current].map((sections) => linesOf(sections.map(({ text }) => text).join(''))) as [
       string[],
@@ -138,7 +143,7 @@ function differenceOf(path: string, before: Section[], after: Section[], solutio
     const holdsImports = file.slots.length === 0 && current[0] === after[0] && solution?.imports;
     const piece = name && !holdsImports ? `${path}::${name}` : declarations;
     file.keep(head.join(''));
-    file.add({ piece, unit: piece, base: base.join(''), gold: gold.join('') });
+    add(piece, base.join(''), gold.join(''));
     file.keep(tail.join(''));
   };
 
@@ -153,7 +158,7 @@ function differenceOf(path: string, before: Section[], after: Section[], solutio
   }
   compare(before.slice(old), after.slice(current));
   const uses = solution && file.slots.length > 0 && importUses(solution, () => true);
-  if (uses) file.add({ piece: declarations, unit: declarations, base: '', gold: uses });
+  if (uses) add(declarations, '', uses);
   return file;
 }
 

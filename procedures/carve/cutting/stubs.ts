@@ -1,7 +1,8 @@
 import { groupBy } from '../../../dags/collections.js';
 import type { SourceFile } from '../languages/index.js';
 import type { Body, FoundFunction, RequiredImport, Span } from '../languages/language.js';
-import { CutFileBuilder, linesOf, type CutFile, type Slot } from './cut-file.js';
+import { lineAt } from '../languages/text.js';
+import { CutFileBuilder, type CutFile, type Slot } from './cut-file.js';
 import { distinctNames, shortName, wordsOf, type Cut, type Owners, type Piece } from './cut.js';
 import { unsafePieces } from './gold.js';
 
@@ -31,15 +32,18 @@ export class StubCut implements Cut {
   without({ id }: Piece): string {
     const { file, found, stub } = this.get(id);
     const { start, end, open, close, indent } = found.body;
-    const lost = linesOf(`${file.text.slice(start, end)}.`).length - linesOf(`${open}\n.`).length;
-    const stubbed = open + indent + (file.language.beforeProbe ?? '') + stub + file.eol.repeat(1 + Math.max(0, lost));
+    // Stack traces are read by line, so every other line must stay where it is.
+    const probe = `${open.replace(file.eol, '')}${indent}${file.language.beforeProbe ?? ''}${stub}`;
+    const stubbed = probe + file.eol.repeat(lineAt(file.text, end) - lineAt(file.text, start));
     // All the imports that it names are kept in use, so that the probe also proves those lines.
     const uses = importUses(file, ({ usedAt }) => usedAt.some((at) => start <= at && at < end));
     return file.text.slice(0, start) + stubbed + close + file.text.slice(end) + uses;
   }
 
-  runsAtImport(path: string, line: number): boolean {
-    return this.byPath.get(path)?.deferredLines.has(line) === false;
+  runsAtImport(path: string, line: number, probed: Piece): boolean {
+    const { file, found } = this.get(probed.id);
+    const isStub = path === probed.path && line === lineAt(file.text, found.body.start);
+    return !isStub && this.byPath.get(path)?.deferredLines.has(line) === false;
   }
 
   isNeededToCompile({ id }: Piece): boolean {

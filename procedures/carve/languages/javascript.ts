@@ -29,7 +29,7 @@ export const javascript: CarvedLanguage = {
           const body = bodyOf(child, text, eol);
           functions.push({
             name: prefix + (name || fileName),
-            ...described(text, child),
+            ...described(text, child, functions.at(-1)?.end),
             body,
             whole: wholeOf(child, text),
           });

@@ -23,6 +23,7 @@ export const python: CarvedLanguage = {
           functions.push({
             name,
             ...described(text, child),
+            signature: signatureOf(child, text),
             doc,
             body: bodyOf(child, text, eol),
             whole: wholeOf(child, text),
@@ -40,6 +41,12 @@ export const python: CarvedLanguage = {
     return { functions, deferredLines };
   },
 };
+
+/** Without its comments, which may describe the body. */
+function signatureOf(definition: SyntaxNode, text: string): string {
+  const comments = nodesOfType(definition, ['comment']);
+  return comments.reduce((rest, comment) => rest.replace(comment.text, ''), described(text, definition).signature);
+}
 
 function statementsOf(definition: SyntaxNode): SyntaxNode[] {
   return childrenOf(definition.childForFieldName('body') ?? definition).filter(({ type }) => type !== 'comment');

@@ -5,15 +5,21 @@ export function childrenOf(node: SyntaxNode): SyntaxNode[] {
   return node.namedChildren.filter((child) => child !== null);
 }
 
-/** What every language says of a function in the same way. */
-export function described(text: string, node: SyntaxNode): Span & { signature: string; doc: string } {
+/** What every language says of a function in the same way. `after` is the end of the one before, which may share its line. */
+export function described(text: string, node: SyntaxNode, after = 0): Span & { signature: string; doc: string } {
   const { startIndex: start, endIndex: end } = node;
   let statement = node;
   while (!startsLine(text, statement.startIndex) && statement.parent) statement = statement.parent;
   while (statement.parent?.parent && statement.parent.startIndex === statement.startIndex) statement = statement.parent;
   const line = lineStart(text, statement.startIndex);
-  const signature = text.slice(lineStart(text, start), node.childForFieldName('body')?.startIndex);
+  const from = Math.max(lineStart(text, start), after);
+  const signature = text.slice(from, node.childForFieldName('body')?.startIndex).replace(/^[,;]/, '');
   return { start, end, signature, doc: text.slice(startWithComments(text, statement), line) };
+}
+
+/** From 1. */
+export function lineAt(text: string, at: number): number {
+  return text.slice(0, at).split('\n').length;
 }
 
 export function lineStart(text: string, at: number): number {
