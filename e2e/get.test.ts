@@ -15,6 +15,12 @@ test('the manual lists each task of the core set as it is', async () => {
     expect(manual).toContain(`| ${[id, `\`${source}\``, domain, licence, units, layers, width].join(' | ')} |`);
 });
 
+test('the core set has at least 12 tasks and 500 units, as many as the README says', async () => {
+  const { tasks, units } = await listCore();
+  expect([tasks.length >= 12, units >= 500]).toEqual([true, true]);
+  expect(readFileSync(inRepository('README.md'), 'utf8')).toContain(`has ${tasks.length} tasks and ${units} units`);
+});
+
 test.for([
   [['get', 'cor'], /no set .cor.*core/],
   [['get', '--out', 'tasks'], /no set is named/],
