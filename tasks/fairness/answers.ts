@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../dags/collections.js';
 import { languageOf } from '../source/parse.js';
 import { CopyFinder } from './copies.js';
@@ -5,6 +6,8 @@ import type { TaskTexts } from './gaps.js';
 
 /** One function of many may be in another file by chance. */
 const MIN_SHARE = 0.5;
+/** A file without one is a helper, such as an example that the docs have too. */
+const TESTING_WORD = /test|assert|expect|should|check|\b(spec|it)\b/i;
 
 /** What the agent must not find: a unit's gold, a solution's script, or a file of hidden tests. */
 export interface Answer {
@@ -21,7 +24,8 @@ export function answersOf({ units, hidden, base }: TaskTexts): Answer[] {
     // The base may have the project's older tests, and only what is new is hidden.
     const old = new Set(base.get(path)?.split('\n'));
     const added = text.split('\n').filter((line) => !old.has(line));
-    return languageOf(path) ? [{ kind: 'tests', name: path, unit: null, pieces: [added.join('\n')] }] : [];
+    const mayHoldTests = languageOf(path) && TESTING_WORD.test(`${posix.basename(path)} ${text}`);
+    return mayHoldTests ? [{ kind: 'tests', name: path, unit: null, pieces: [added.join('\n')] }] : [];
   });
   return [...gold, ...tests];
 }
