@@ -10,7 +10,7 @@ export default defineConfig(
   { files: ['**/*.ts', '**/*.tsx'], extends: [ts.configs.recommended] },
   {
     files: ['**/*.ts', '**/*.tsx'],
-    ignores: ['**/*.test.ts', 'e2e/**', 'vitest.config.ts'],
+    ignores: ['**/*.test.ts', 'e2e/**', 'vitest.*.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { isModulePath } from '../../agents/module.js';
 import { readUpstreamRunFile, type UpstreamRun } from '../../formats/loopsbench/run-file.js';
-import { text } from '../../tasks/yaml-schema.js';
 import { cellsOf, matrixSchema, type Cell, type Matrix } from '../experiment/matrix.js';
 import { refuseIdleFlags } from '../replay/flags.js';
 import { RUN_SETTINGS, SETTINGS, type Given } from './run-settings.js';

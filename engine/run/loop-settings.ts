@@ -1,4 +1,4 @@
-import { isParallelLoop, isPlainLoop } from '../../dags/loops.js';
+import { isParallelLoop } from '../../dags/loops.js';
 import { providerOf } from '../../agents/model-api.js';
 import { InputError } from '../../dags/input-error.js';
 import { missingKey } from '../../sandbox/gateway/upstreams.js';

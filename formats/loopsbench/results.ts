@@ -52,7 +52,7 @@ export async function writeUpstreamResults(run: RunFolder): Promise<void> {
 
 function rowOf(record: TrialRecord, name: string): Row {
   const { task, imported } = record.header;
-  const { resolved } = upstreamResult(record)!;
+  const { resolved } = upstreamResult(record);
   const tests = resolved === null ? null : record.line.upstream!.tests;
   const { inputTokens, outputTokens } = imported ?? usageOf(record.calls);
   return {
