@@ -13,8 +13,17 @@ import type { Loop } from '../dags/loops.js';
 export interface TaskFormat extends FormatReader, TrialFormat<TrialContext> {
   /** Refuses the options that do not fit the task, and gives the settings that the format decides. */
   settings?(task: Task, request: RunRequest): Partial<TrialSettings> | Promise<Partial<TrialSettings>>;
+  /** What is known to end a trial as an error before it is tried. `env` is what `--env` passes. */
+  foresee?(task: Task, settings: TrialSettings, env: Record<string, string>): Foreseen;
   /** Writes another harness's result files beside `result.json`. It is called for every run, whatever its tasks. */
   writeResults?(run: RunFolder): Promise<void>;
+}
+
+export interface Foreseen {
+  faults: string[];
+  needsNetwork: boolean;
+  /** The paths of those that the format builds beside the task's own. */
+  dockerfiles: string[];
 }
 
 /** What the user asked of a run. */
@@ -28,6 +37,9 @@ export interface RunRequest {
     roundTime?: number;
     judgeModel?: string;
     imageStrategy?: string;
+    showGraph?: boolean;
+    testerNetwork?: string;
+    testerAllowHost?: string[];
   };
   defaults: { rounds: number; poll: number; recheck: number };
   warn: (text: string) => void;

@@ -9,7 +9,7 @@ import type { Trace } from '../traces/trace.js';
 import { testBaselines } from './baselines/index.js';
 import { pack, unpack, type Entry } from './trial/entries.js';
 import { feedbackFor } from './feedback/index.js';
-import type { CheckpointOrder } from './grading/grader.js';
+import type { CheckpointOrder, Graded } from './grading/grader.js';
 import { backlogState } from './dispatch/backlog-state.js';
 import { jobStart, type JobOrder } from './dispatch/job-events.js';
 import { despiteOutages } from './trial/outages.js';
@@ -48,7 +48,7 @@ export interface Activities {
   rollBack: Activity<[], Entry[]>;
   adoptTurn: Activity<[], Entry[]>;
 
-  testCheckpoint: Activity<[order: CheckpointOrder], { entries: Entry[]; flipped: number[]; broken: number }>;
+  testCheckpoint: Activity<[order: CheckpointOrder], { entries: Entry[] } & Omit<Graded, 'events'>>;
   testEndState: Activity<[options: { bisect: boolean }], Entry>;
   unrecordedCalls: Activity<[], Entry[]>;
 

@@ -26,7 +26,7 @@ play() {
   sh "$PAWL_SNAPSHOT"
 }
 [ -d "$gold" ] || { echo 'the task has no gold patches: add gold/<unit>.diff' >&2; exit 1; }
-sh "$PAWL_SNAPSHOT"`;
+`;
 
 /** Applies the gold patches in dependency order, with one settled checkpoint and one claim for each. */
 export const oracle: Agent = {
@@ -38,10 +38,12 @@ export const oracle: Agent = {
       const claims = requirementsOf(task).map((unit) => `echo solved >>${shellWord(claimFile(slugOf(unit)))}`);
       return asScript([`(${container.solution.command})`, `mkdir -p ${CLAIMS}`, ...claims], places);
     }
+    // A new stage's requirements change no test, so they need no checkpoint of their own.
+    const start = task.staged ? [] : ['sh "$PAWL_SNAPSHOT"'];
     const plays = new Graph(needsByPosition(units))
       .order()
       .map((unit) => `play ${shellWord(units[unit]!.id)} ${shellWord(slugOf(units[unit]!))}`);
-    return asScript([`gold=${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}`, FUNCTIONS, ...plays], places);
+    return asScript([`gold=${shellWord(`${places.exchange}/${GOLD_FOLDER}`)}`, FUNCTIONS, ...start, ...plays], places);
   },
 };
 

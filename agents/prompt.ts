@@ -24,6 +24,9 @@ ${PLAN_RULE}
 - Do not build the requirements yourself.
 ${ALONE}`;
 
+const STAGES = `- The requirements come in stages. When you have claimed those that you can see, stop: you will be started again with the
+  ones that build on them.`;
+
 /** What the `goal` loop holds an agent to. */
 export const GOAL = `Every requirement in ${REQUIREMENTS}/ is met, and is claimed by a diff in ${CLAIMS}/ that is not empty.`;
 
@@ -40,7 +43,8 @@ export function roundPrompt(task: TaskSpec, { round, claimed, hasGoal, notices =
   const goal = hasGoal
     ? [`## Goal\n\n${GOAL} ${round === 1 ? 'Go on until that holds.' : 'It is not met yet. Carry on.'}`]
     : [];
-  if (round === 1) return prompt(task, RULES, ...goal);
+  const rules = task.staged ? `${RULES}\n${STAGES}` : RULES;
+  if (round === 1) return prompt(task, rules, ...goal);
   // Sorted, because the order in which a task lists its units is usually a topological one.
   const unclaimed = requirementsOf(task)
     .filter(({ id }) => !claimed.has(id))
@@ -52,7 +56,7 @@ export function roundPrompt(task: TaskSpec, { round, claimed, hasGoal, notices =
       : 'Every requirement is claimed, but not all are met.';
   return prompt(
     task,
-    RULES,
+    rules,
     ...goal,
     `## Round ${round}`,
     `The workspace holds the work of earlier rounds. ${left}`,
@@ -74,6 +78,10 @@ export function workerPrompt(task: TaskSpec, slug: string, brief: string): strin
 - Put tests of your own in ${AGENT_TESTS}/, in a file of your own. Keep working what already works.
 ${ALONE}`;
   return prompt(task, rules, brief);
+}
+
+export function withGraphNotice(prompt: string): string {
+  return `${prompt.trimEnd()}\n\nEach requirement lists its prerequisites under \`needs\`, and the files that it is about under \`scope\`.\n`;
 }
 
 export function withGuidance(prompt: string, guidance: string | undefined): string {

@@ -6,7 +6,9 @@ import { Graph } from './graph.js';
 const NUMBERS_PER_PAGE = 100_000;
 const NEVER = -1;
 
-type Row = [tested: number, passing: number, releasedAt: number, doneAt: number, ...needs: number[]];
+const [UNTESTED, TESTED, RETIRED] = [0, 1, 2];
+
+type Row = [kind: number, passing: number, releasedAt: number, doneAt: number, ...needs: number[]];
 
 export interface FrontierPage {
   rows: Row[];
@@ -17,8 +19,9 @@ export function pageOf({ units, graph }: Frontier, from: number): FrontierPage {
   const rows: Row[] = [];
   let size = 0;
   for (let unit = from; unit < units.length && size < NUMBERS_PER_PAGE; unit++) {
-    const { tested, passing, releasedAt, doneAt } = units[unit]!;
-    const row: Row = [Number(tested), Number(passing), releasedAt ?? NEVER, doneAt ?? NEVER, ...graph.needs[unit]!];
+    const { tested, retired, passing, releasedAt, doneAt } = units[unit]!;
+    const kind = retired ? RETIRED : tested ? TESTED : UNTESTED;
+    const row: Row = [kind, Number(passing), releasedAt ?? NEVER, doneAt ?? NEVER, ...graph.needs[unit]!];
     rows.push(row);
     size += row.length;
   }
@@ -34,8 +37,9 @@ export async function frontierFromPages(
     const page = await fetch(rows.length);
     [rows, last] = [rows.concat(page.rows), page.last];
   }
-  const units = rows.map(([tested, passing, releasedAt, doneAt]) => ({
-    tested: tested === 1,
+  const units = rows.map(([kind, passing, releasedAt, doneAt]) => ({
+    tested: kind !== UNTESTED,
+    ...(kind === RETIRED && { retired: true as const }),
     passing: passing === 1,
     releasedAt: releasedAt === NEVER ? null : releasedAt,
     doneAt: doneAt === NEVER ? null : doneAt,

@@ -7,6 +7,8 @@ export interface UnitStatus {
   releasedAt: number | null;
   /** The first checkpoint at which it passed. From then on it is an obligation. */
   doneAt: number | null;
+  /** It is tested no more, and holds back no other unit. */
+  retired?: true;
 }
 
 /** Which units are released and which pass. The ledger, the tester's cascade and the trial workflow all walk it. */
@@ -45,6 +47,13 @@ export class Frontier {
     const status = this.units[unit]!;
     status.passing = passing;
     if (passing) status.doneAt ??= checkpoint;
+  }
+
+  /** A retired unit stays done if it ever passed. */
+  retire(unit: number): void {
+    const status = this.units[unit]!;
+    status.retired = true;
+    status.passing = status.doneAt !== null;
   }
 
   /** Sweeps a checkpoint whose verdicts are already known. */
@@ -107,7 +116,7 @@ export class Frontier {
   }
 
   private allPass(units: readonly number[]): boolean {
-    return units.every((unit) => this.units[unit]!.passing);
+    return units.every((unit) => this.units[unit]!.passing || this.units[unit]!.retired);
   }
 
   private testedOnesPass(units: readonly number[]): boolean {
@@ -118,8 +127,10 @@ export class Frontier {
   private release({ units, needs }: Group, checkpoint: number, due: number[]): number[] {
     if (this.units[units[0]!]!.releasedAt === null && !this.allPass(needs)) return due;
     for (const unit of units) {
-      this.units[unit]!.releasedAt ??= checkpoint;
-      if (this.units[unit]!.tested) due.push(unit);
+      const status = this.units[unit]!;
+      if (status.retired) continue;
+      status.releasedAt ??= checkpoint;
+      if (status.tested) due.push(unit);
     }
     return due;
   }

@@ -19,6 +19,8 @@ interface Observed {
   rechecks: ReadonlyMap<number, Recheck>;
   /** Every unit that has a recheck, or another report than at the last checkpoint that was recorded. */
   changed: Iterable<number>;
+  /** The tested units that are retired from this checkpoint on. */
+  retired?: readonly number[];
 }
 
 interface Account {
@@ -74,15 +76,20 @@ export class Ledger {
   }
 
   /** Takes in a checkpoint, and returns the tested units that it may have altered. */
-  record(checkpoint: number, { reports, rechecks, changed }: Observed): number[] {
-    const visited: number[] = [];
+  record(checkpoint: number, { reports, rechecks, changed, retired = [] }: Observed): number[] {
+    const visited = [...retired];
     const passes = (unit: number): boolean => {
       visited.push(unit);
       const report = reports.get(unit);
       return report !== undefined && this.recordUnit(checkpoint, unit, report, rechecks.get(unit));
     };
+    for (const unit of retired) {
+      this.frontier.retire(unit);
+      this.obligations -= this.account(unit).obligations.size;
+    }
     this.exposure += this.obligations;
-    if (this.rechecked) this.frontier.advanceFrom([...changed, ...this.rechecked], checkpoint, passes);
+    if (this.rechecked && retired.length === 0)
+      this.frontier.advanceFrom([...changed, ...this.rechecked], checkpoint, passes);
     else this.frontier.advance(checkpoint, passes);
     this.rechecked = [...rechecks.keys()];
     return visited;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { stringify } from 'smol-toml';
@@ -9,6 +9,7 @@ import { BUSYBOX, needsDocker, TOOLBOX } from './docker.js';
 import { needsHarbor } from './harbor.js';
 import { pawl, roundFile, run, stateOf, until } from './pawl.js';
 import { scratch, writeFiles } from './scratch.js';
+import { startHelloServer } from './web-server.js';
 
 const OFFLINE = '[environment]\nallow_internet = false\n';
 const rewarding = (check: string) =>
@@ -167,4 +168,52 @@ test('check plays oracle and noop, and finds the step that needs no work', async
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/\bb\b.*trivial|trivial.*\bb\b/);
   expect(stdout).not.toMatch(/unsolvable/);
+});
+
+test('rewards are kept as numbers, and --pass-reward says which pass', async (context) => {
+  needsDocker(context);
+  const task = harborTask({
+    'environment/Dockerfile': `FROM ${BUSYBOX}\nCOPY --chmod=644 rewards /\n`,
+    'environment/rewards': '{"right": 1, "style": 0.5}',
+    'tests/test.sh': 'cp /rewards /logs/verifier/reward.json\n',
+  });
+  const strict = await run(task, agentOf('true'));
+  const lenient = await run(task, [...agentOf('true'), '--pass-reward', 'style=0.5']);
+
+  const rewards = { right: 1, style: 0.5 };
+  expect(strict.result).toMatchObject({
+    summary: { rewards },
+    trials: [{ outcome: 'unresolved', metrics: { rewards } }],
+  });
+  expect(lenient.trial.outcome).toBe('resolved');
+  expect((await pawl(['compare', strict.out, lenient.out])).stdout).toMatch(
+    /style +0\.500[^]*differ in the rewards that pass/,
+  );
+});
+
+test("each phase reaches the hosts of its own allowlist, and a service's image is built", async (context) => {
+  needsDocker(context);
+  const { throughProxy } = await startHelloServer();
+  const listing = (host: string) => `network_mode = "allowlist"\nallowed_hosts = ["${host}"]\n`;
+  const task = harborTask({
+    'task.toml': `[environment]\n${listing('127.0.0.1')}[agent]\n${listing('other.invalid')}`,
+    'environment/Dockerfile': `FROM ${TOOLBOX}\nWORKDIR /app\n`,
+    'environment/docker-compose.yaml': 'services:\n  web:\n    build: ./web\n',
+    'environment/web/Dockerfile': `FROM ${BUSYBOX}\nRUN echo built > /index.html\nEXPOSE 80\nCMD ["httpd", "-f", "-h", "/"]\n`,
+    'tests/test.sh': rewarding(`${throughProxy} && [ "$(cat page)" = built ] && [ -e refused ]`),
+  });
+  const page = `node -e 'require("http").get("http://web/", (answer) => answer.pipe(process.stdout))' > page`;
+  const { trial } = await run(task, agentOf(`${throughProxy} || touch refused; ${page}`));
+  expect(trial).toMatchObject({ error: null, outcome: 'resolved' });
+});
+
+test('a dry run finds a set in nested folders, and names all that would fail', async () => {
+  const task = harborTask({ 'task.toml': `${OFFLINE}[verifier.env]\nA = "\${FIRST}"\nB = "\${SECOND}"\n` });
+  const set = scratch();
+  cpSync(task, join(set, 'tasks/games/chess'), { recursive: true });
+  const { stdout } = await pawl(['run', set, '--agent', 'oracle', '--dry-run', '--json']);
+  const ofTask = JSON.parse(stdout).problems.filter(({ task }) => task === 'chess');
+  expect(ofTask.map(({ message }) => message).join('\n')).toMatch(
+    /--env FIRST\n.*--env SECOND\noracle has no solution/,
+  );
 });

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { needsDocker } from './docker.js';
-import { makeDataSet } from './loopsbench-tasks.js';
-import { agent, roundFile, run, stateOf } from './pawl.js';
+import { foldersTask, makeDataSet } from './loopsbench-tasks.js';
+import { agent, pawl, roundFile, run, stateOf } from './pawl.js';
+import { startHelloServer } from './web-server.js';
 
 test('oracle resolves each variant of the layout', async (context) => {
   needsDocker(context);
@@ -43,4 +44,18 @@ touch lexer.done parser.done; commit; rm lexer.done; claim lexer parser`;
     [{ unit: 'lexer', test: 'lexer/works' }],
   ]);
   expect(roundFile(out, 1, 'agent.log', 'pulls')).toBe('lexer.yaml\nparser.yaml\n');
+});
+
+test('a verifier that lacks the network is an error before any round, and passes with its host allowed', async (context) => {
+  needsDocker(context);
+  const { host, throughProxy } = await startHelloServer();
+  const install = `${throughProxy} 2>/dev/null || { echo 'Temporary failure in name resolution'; exit 1; }\n`;
+  const tasks = makeDataSet({ task: foldersTask({ 'run-tests.sh': install + foldersTask()['run-tests.sh'] }) });
+  const offline = await run(tasks, agent('claim lexer parser'));
+  const allowed = await run(tasks, ['--agent', 'oracle', '--tester-allow-host', host]);
+
+  expect(offline.trial).toMatchObject({ outcome: 'error', metrics: { rounds: 0 } });
+  expect(offline.trial.error).toMatch(/--tester-network open.*--tester-allow-host/);
+  expect(allowed.trial).toMatchObject({ outcome: 'resolved', testerAllowHosts: [host] });
+  expect((await pawl(['compare', offline.out, allowed.out])).stdout).toContain("differ in the tester's network access");
 });

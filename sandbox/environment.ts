@@ -35,8 +35,17 @@ export interface EnvironmentOrder {
   /** As Docker writes it: `linux/amd64`. */
   platform: string | null;
   services: Readonly<Record<string, Service>>;
+  /** For the services whose images are built, and not pulled. */
+  serviceBuilds?: ReadonlyMap<string, BuildOrder>;
   signal: AbortSignal;
   onProgress: (text: string) => void;
+}
+
+/** What a task will ask of a sandbox. */
+export interface Demands {
+  /** The text of each, by its path. */
+  dockerfiles: ReadonlyMap<string, string>;
+  network: boolean;
 }
 
 /** What sandboxes start from. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { Blobs } from '../store/blobs.js';
 import type { Node, Tree } from '../store/tree.js';
-import type { Environment, EnvironmentOrder, Resources, Service } from './environment.js';
+import type { Demands, Environment, EnvironmentOrder, Resources, Service } from './environment.js';
 
 /** The folders that a sandbox may write to. `exchange` carries prompts, reports and signals between it and Pawl. */
 export interface Places {
@@ -114,6 +114,8 @@ export interface SandboxProvider {
   readonly usesImages: boolean;
   /** Why it cannot be used on this machine, and what to do about that; `null` if it can. */
   probe(): Promise<string | null>;
+  /** Which of these it is known not to meet on this machine, each as a sentence. It starts nothing. */
+  unmet?(demands: Demands): Promise<string[]>;
   /** Pulls or builds the images, unless that is done. It throws an `EnvironmentError` if they cannot be had. */
   prepare(order: EnvironmentOrder): Promise<Environment>;
   open(spec: SandboxSpec): Promise<Sandbox>;

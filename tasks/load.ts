@@ -14,9 +14,13 @@ export interface FormatReader {
   mainFiles: string[];
   /** For a format that has no main file. */
   recognises?(folder: TaskFolder): boolean;
+  /** Its sets may sort their tasks into folders, so those are looked for below the first level too. */
+  isNested?: boolean;
   /** Any fault in the task is an `InputError`. */
   read(folder: TaskFolder, mainFile: string): Promise<TaskAsRead>;
 }
+
+const MAX_DEPTH = 5;
 
 type Formats = readonly FormatReader[];
 
@@ -50,14 +54,24 @@ export async function findTaskFolders(paths: string[], formats: Formats): Promis
 async function taskFoldersAt(path: string, formats: Formats): Promise<string[]> {
   const folder = await openFolder(path, formats);
   if (formatOf(folder, formats)) return [folder.path];
-  const found: string[] = [];
-  for (const name of folder.names.filter((name) => !/^[_.]/.test(name))) {
-    const child = join(path, name);
-    const stats = await stat(child).catch(() => null);
-    if (stats?.isDirectory() && formatOf(await TaskFolder.open(child), formats)) found.push(child);
-  }
+  const found = await tasksBelow(folder, formats, 1);
   if (found.length > 0) return found;
   throw new InputError(`${path}: no task here. Name a folder that holds a pawl.yaml, or a folder of such folders.`);
+}
+
+async function tasksBelow(folder: TaskFolder, formats: Formats, depth: number): Promise<string[]> {
+  const found: string[] = [];
+  for (const name of folder.names.filter((name) => !/^[_.]|^node_modules$/.test(name))) {
+    const path = join(folder.path, name);
+    if (!(await stat(path).catch(() => null))?.isDirectory()) continue;
+    const child = await TaskFolder.open(path);
+    const format = formatOf(child, formats);
+    if (format && (depth === 1 || format.isNested)) found.push(path);
+    // A run's folder may hold copies of tasks.
+    if (!format && depth < MAX_DEPTH && !child.names.includes('run.json'))
+      found.push(...(await tasksBelow(child, formats, depth + 1)));
+  }
+  return found;
 }
 
 /** The folder at this path, or the one that holds this main file. */

@@ -11,6 +11,15 @@ import type { Dockerfile, Task, TaskSpec } from './task.js';
 const OWNER_WRITE = 0o200;
 const UNHASHED = { id: null, category: null, tags: null, testTimeoutMs: null, agentTimeMs: null };
 
+export interface StoredBuild {
+  /** A tree. */
+  context: string;
+  path: string;
+  /** Equal for equal builds. */
+  key: string;
+  args?: Record<string, string>;
+}
+
 /** A task whose files are in the store. A trial needs nothing else, so the task's folder may move or change. */
 export interface StoredTask extends TaskSpec {
   /** Trees. */
@@ -18,8 +27,9 @@ export interface StoredTask extends TaskSpec {
   hidden: string;
   /** The whole folder of a task that has a `container`, or its `goldFolder`. */
   assets: string;
-  /** `context` is a tree, and `key` is equal for equal builds. */
-  dockerfile: { context: string; path: string; key: string; args?: Record<string, string> } | null;
+  dockerfile: StoredBuild | null;
+  /** By host name. Each such service's `image` is the name that its build gets. */
+  serviceBuilds?: Record<string, StoredBuild>;
   /** The blob of each reference patch. */
   gold: [unit: string, blob: string][];
   /** Changes when the task does: not with its name, labels, time limits or place, nor its files' times and modes. */
@@ -31,7 +41,20 @@ export function isGitPath(path: string): boolean {
 }
 
 export async function storeTask(
-  { folder, base, hidden, gold, dockerfile, goldFolder, hiddenAt, leftOut, lockFile, warnings, ...spec }: Task,
+  {
+    folder,
+    base,
+    hidden,
+    gold,
+    dockerfile,
+    serviceBuilds = {},
+    goldFolder,
+    hiddenAt,
+    leftOut,
+    lockFile,
+    warnings,
+    ...spec
+  }: Task,
   store: Store,
 ): Promise<StoredTask> {
   const isLitter = globTest(leftOut?.everywhere ?? []);
@@ -48,8 +71,17 @@ export async function storeTask(
   const patches: StoredTask['gold'] = [];
   for (const [unit, path] of gold) patches.push([unit, await store.blobs.put(await readFile(path))]);
   const build = dockerfile && (await storeBuild(dockerfile, store));
+  const services = { ...spec.services };
+  const built: { name: string; stored: StoredBuild; bytes: string }[] = [];
+  for (const [name, dockerfile] of Object.entries(serviceBuilds)) {
+    const { stored, bytes } = await storeBuild(dockerfile, store);
+    built.push({ name, stored, bytes });
+    services[name] = { ...services[name], image: `pawl-service:${stored.key.slice(0, 32)}` };
+  }
   return {
     ...spec,
+    services,
+    ...(built.length > 0 && { serviceBuilds: Object.fromEntries(built.map(({ name, stored }) => [name, stored])) }),
     dockerfile: build?.stored ?? null,
     base: await store.trees.save(trees.base),
     hidden: await store.trees.save(trees.hidden),
@@ -62,6 +94,7 @@ export async function storeTask(
         files: Object.fromEntries(Object.entries(trees).map(([name, tree]) => [name, bytesOf(tree)])),
         patches,
         recipe: build?.bytes,
+        serviceRecipes: built.map(({ bytes }) => bytes),
       }),
     ),
   };
@@ -70,7 +103,7 @@ export async function storeTask(
 async function storeBuild(
   { path, context, secrets, args }: Dockerfile,
   store: Store,
-): Promise<{ stored: StoredTask['dockerfile']; bytes: string }> {
+): Promise<{ stored: StoredBuild; bytes: string }> {
   const tree = await new Directory(context, store.blobs).scan(
     (entry) => isOutput(entry) || secrets.includes(join(context, entry)),
   );

@@ -10,6 +10,8 @@ export interface Unit {
   requirement: string | null;
   /** Ids of its direct prerequisites, each once. */
   needs: string[];
+  /** Ids of the ancestors whose tests stop being obligations once this unit is shown. */
+  retires?: string[];
   /** Globs over the files that the unit is about. */
   scope: string[];
   /** An untested unit passes whenever its prerequisites do. */
@@ -68,6 +70,8 @@ export interface TaskSpec {
   /** The name of its format, which may declare a field of its own here. */
   format: string;
   instruction: string;
+  /** A requirement is shown only in the rounds after its prerequisites were claimed. */
+  staged?: true;
   container?: Container;
   category: string | null;
   tags: string[];
@@ -96,6 +100,8 @@ export interface Task extends TaskSpec {
   base: string | null;
   hidden: string | null;
   dockerfile: Dockerfile | null;
+  /** For each service whose image is built, by its host name. */
+  serviceBuilds?: Record<string, Dockerfile>;
   /** The path of each unit's reference patch, for the units that have one. */
   gold: Map<string, string>;
   /** A solution's files, for a task whose gold is not patches. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { names } from './event-fields.js';
+import { GIVE_TESTER_NETWORK, showsNoNetwork } from './no-network.js';
 
 /** A unit that the agent failed, and that the task's gold fails too in the same environment. */
 export const goldFailure = z.object({
@@ -22,6 +23,7 @@ export function controlError(failures: readonly GoldFailure[] = []): string | nu
   return [
     `gold fails ${failures.map(({ unit }) => unit).join(', ')} here too, so the agent is not to blame: ${why}.`,
     `Mend the task or its environment, and score the same work again with \`pawl regrade\`. Gold's log is ${first.log}`,
+    ...(showsNoNetwork(first.output) ? [GIVE_TESTER_NETWORK] : []),
     first.output,
   ].join('\n');
 }

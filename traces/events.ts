@@ -55,12 +55,14 @@ const started = z.object({
     digest: hash.nullable(),
     category: z.string().nullable(),
     tags: names,
+    staged: z.literal(true).optional(),
     units: z.array(
       z.object({
         id: z.string(),
         slug: z.string().optional(),
         title: z.string().optional(),
         needs: names,
+        retires: names.optional(),
         tested: z.boolean(),
         /** False if it has no requirement. */
         claimable: z.boolean().optional(),
@@ -132,6 +134,8 @@ const laterEvents = [
     parent: count.nullable(),
     snapshot: count,
     units: z.array(unitChange),
+    /** The units whose tests stop being obligations here. */
+    retired: names.optional(),
     protectedChanges: z.array(protectedChange),
     /** Since the parent, if something broke. */
     changedFiles: names.optional(),

@@ -15,6 +15,8 @@ export interface FormatScoring extends TraceExtension {
   testsInPlace?: boolean;
   /** A judge scores the units, which may cost money. It judges once after each round, and the agent hears the scores. */
   isJudged?: boolean;
+  /** The numbers that the task's own verifier gave, by name; `undefined` before it has given any. */
+  rewards?(record: TrialRecord): Record<string, number> | undefined;
   /** The format's own figures, derived from the trace alone. */
   result?(record: TrialRecord): AddedResult;
 }

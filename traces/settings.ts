@@ -69,6 +69,13 @@ export const trialSettings = z.object({
   resources: z.object({ cpus: z.number(), memoryMb: z.number(), processes: z.number() }).partial().default({}),
   network: z.enum(NETWORKS).default('gateway'),
   allowHosts: z.array(z.string()).default([]),
+  /** These two are the tester's way out. It has none if they are absent. */
+  testerNetwork: z.literal('open').optional(),
+  testerAllowHosts: z.array(z.string()).optional(),
+  /** Whether each requirement names its prerequisites and its scope. */
+  showGraph: z.boolean().optional(),
+  /** For a Harbor task: the least value of each reward that a step must reach. */
+  passRewards: z.record(z.string(), z.number()).optional(),
   mounts: z.array(z.string()),
   /** Names only: a trace gets published, and a value may be a secret. */
   env: z.array(z.string()),

@@ -48,6 +48,7 @@ export async function testNextSnapshot(trial: Trial): Promise<void> {
   const tested = await trial.activities.testCheckpoint(trial.address, { checkpoint, parent, snapshot });
   await trial.record(...tested.entries);
   trial.broken = tested.broken;
+  for (const unit of tested.retired ?? []) frontier.retire(unit);
   const flipped = new Set(tested.flipped);
   frontier.advance(checkpoint, (unit) => frontier.units[unit]!.passing !== flipped.has(unit));
 }

@@ -23,7 +23,9 @@ export async function runControl(context: TrialContext, inTester: InTester): Pro
   if (!context.settings.control || context.agent === oracle) return undefined;
   const blamed = failingUnitsWithGold(context);
   if (blamed.length === 0) return undefined;
-  const failures = await oncePerTask(context, 'control', () => inTester((signal) => testGold(context, signal)));
+  const failures = await oncePerTask(context, `control ${stageOf(context)}`, () =>
+    inTester((signal) => testGold(context, signal)),
+  );
   if (!failures) return undefined;
 
   const logs = new TestLogs(context, 'control');
@@ -35,6 +37,11 @@ export async function runControl(context: TrialContext, inTester: InTester): Pro
     shared.push({ unit, tests: failing.slice(0, MOST_TESTS), fault: run.report.fault, output, log });
   }
   return shared;
+}
+
+/** Attempts at a staged task may end at different stages, and each has its own gold. */
+function stageOf({ task, shownTask }: TrialContext): string {
+  return task.staged ? shownTask.units.map(({ id }) => id).join() : '';
 }
 
 /** Gold says nothing of a unit unless it has a patch for all the work that the unit asks for or builds on. */
@@ -49,9 +56,11 @@ function failingUnitsWithGold({ task, format, record }: TrialContext): string[] 
     if (group.units.some(isUnpatched) || group.needs.some((need) => lacksGold.has(need)))
       for (const unit of group.units) lacksGold.add(unit);
   }
-  return units.flatMap(({ tested, passing, releasedAt }, unit) =>
-    tested && releasedAt !== null && !passing && !lacksGold.has(unit) ? [task.units[unit]!.id] : [],
-  );
+  return units.flatMap(({ tested, passing, releasedAt, retired }, position) => {
+    const unit = task.units[position]!;
+    const isFailing = tested && releasedAt !== null && !passing && !retired;
+    return isFailing && record.isShown(unit) && !lacksGold.has(position) ? [unit.id] : [];
+  });
 }
 
 /** `null` if the patches do not apply. All units run, since one may need what an earlier one leaves. */
@@ -59,7 +68,8 @@ async function testGold(context: TrialContext, signal: AbortSignal): Promise<Fai
   const { task, record, store, deps } = context;
   const { line, header } = record;
   const patcher = await GoldPatcher.open(context, await store.trees.load(record.checkpoints[0]!.tree));
-  const gold = await patcher.apply(line.ledger.frontier.graph.order().map((unit) => task.units[unit]!.id));
+  const inOrder = line.ledger.frontier.graph.order().map((unit) => task.units[unit]!);
+  const gold = await patcher.apply(inOrder.filter((unit) => record.isShown(unit)).map(({ id }) => id));
   if ('refusal' in gold) {
     deps.onProgress(`${task.id}: there is no control, since the gold of ${gold.unit} does not apply. Run pawl check.`);
     return null;

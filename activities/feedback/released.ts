@@ -21,6 +21,7 @@ export function releasedUnits(context: TrialContext, depth: Shown['tests'], work
   return context.task.units.flatMap((unit, position): Released[] => {
     const state = ledger.state(position);
     if (state === 'sealed' || state === 'untested') return [];
+    if (!context.record.isShown(unit) || context.record.line.isRetired(unit.id)) return [];
     const broken = new Set(regressions.filter((regression) => regression.unit === unit.id).map(({ test }) => test));
     const hasRegressed = state === 'regressed' || broken.size > 0;
     const isOwn = workersUnit === undefined || workersUnit === unit.id;

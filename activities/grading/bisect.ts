@@ -21,7 +21,7 @@ export async function bisectSkipped(
   names: UnitNames,
   signal: AbortSignal,
 ): Promise<Located> {
-  const { line, checkpoints, snapshots } = context.record;
+  const { line, checkpoints, snapshots, standing } = context.record;
   if (context.format.isJudged) return [];
   const byCheckpoint = new Map<number, Regression[]>();
   // Those that were never repaired matter most.
@@ -30,6 +30,8 @@ export async function bisectSkipped(
   )) {
     const { brokeAt } = regression;
     if (!snapshots.leadingTo.has(brokeAt)) continue;
+    // A format's own suite may test each stage in its own way, and only the last stage's can still be run.
+    if (context.task.staged && context.hooks.suite && checkpoints[brokeAt]?.round !== standing.rounds) continue;
     if (!byCheckpoint.has(brokeAt)) byCheckpoint.set(brokeAt, []);
     byCheckpoint.get(brokeAt)!.push(regression);
   }

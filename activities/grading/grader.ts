@@ -23,6 +23,8 @@ export interface Graded {
   events: EventBody[];
   /** The units that pass and did not at the parent, and the reverse. */
   flipped: number[];
+  /** The units that it retires, if there are any. */
+  retired?: number[];
   /** How many obligations do not hold at it. */
   broken: number;
 }
@@ -59,8 +61,10 @@ export class Grader {
     const { ledger } = record.line;
     const snapshot = record.waiting.get(order.snapshot)!;
     const subject = await this.subjects({ ...snapshot, checkpoint: order.checkpoint }, signal);
+    const retiring = record.dueToRetire();
+    const retired = retiring.map((id) => record.line.positionOf(id));
     const { logs, frontier, changes, slipping, now, upstream } = await this.names.withSession(subject, (session) =>
-      this.sweep(session, order),
+      this.sweep(session, order, retired),
     );
     for (const [unit, again] of await recheck(subject, this.names, task.units, slipping))
       changes.get(unit)!.recheck = again;
@@ -79,21 +83,22 @@ export class Grader {
       : undefined;
     const stillBroken = record
       .openRegressions()
-      .filter(({ unit, test }) => now.get(unit)?.tests.get(test) !== 'passed');
+      .filter(({ unit, test }) => !retiring.includes(unit) && now.get(unit)?.tests.get(test) !== 'passed');
     const broken = stillBroken.length + [...slipping.values()].flat().length;
     const notes = (await subject.events?.((log) => logs.keep(log))) ?? [];
-    return {
-      events: [...notes, { type: 'checkpoint', ...order, units, protectedChanges, changedFiles, upstream }],
-      flipped,
-      broken,
-    };
+    const event = { type: 'checkpoint' as const, ...order, units, protectedChanges, changedFiles, upstream };
+    if (retired.length === 0) return { events: [...notes, event], flipped, broken };
+    return { events: [...notes, { ...event, retired: retiring }], flipped, retired, broken };
   }
 
   /** Runs the sealed units once at the last checkpoint, which releases nothing, and measures the agent's own work. */
   async endState(signal: AbortSignal, { bisect = true } = {}): Promise<EventOf<'end-state'>> {
     const { record, task } = this.context;
     const last = { ...record.lastSnapshot, tree: record.line.head!.tree };
-    const sealed = record.line.ledger.frontier.sealed().map((position) => task.units[position]!);
+    const sealed = record.line.ledger.frontier
+      .sealed()
+      .map((position) => task.units[position]!)
+      .filter(({ id }) => !record.line.isRetired(id));
     const runSealed = async (session: TestSession): Promise<UnitChange[]> => {
       const logs = new TestLogs(this.context, 'end-state');
       const units: UnitChange[] = [];
@@ -114,12 +119,13 @@ export class Grader {
     };
   }
 
-  private async sweep(session: TestSession, order: CheckpointOrder): Promise<Sweep> {
+  private async sweep(session: TestSession, order: CheckpointOrder, retired: number[]): Promise<Sweep> {
     const { record, task, format } = this.context;
     const { ledger, reports } = record.line;
     const isRoundEnd = record.waiting.get(order.snapshot)!.trigger === 'round-end';
     const logs = new TestLogs(this.context, `checkpoint-${order.checkpoint}`);
     const frontier = ledger.frontier.copy();
+    for (const unit of retired) frontier.retire(unit);
     const changes = new Map<number, UnitChange>();
     const slipping = new Map<number, string[]>();
     const hasRegressions = record.openRegressions().length > 0;
@@ -156,7 +162,7 @@ export class Grader {
   }
 }
 
-async function testerSubjects(context: TrialContext, opening: AbortSignal): Promise<Subjects> {
+export async function testerSubjects(context: TrialContext, opening: AbortSignal): Promise<Subjects> {
   const tester = await TrialTester.open(context, opening);
   return async ({ tree }, signal) => {
     const { files, overruled } = await tester.guard(await context.store.trees.load(tree));

@@ -4,6 +4,7 @@ import type { TestSession } from '../../checks/session.js';
 import { Asked } from '../../checks/protection/asked.js';
 import { Protection, type Rules } from '../../checks/protection/protection.js';
 import { Tester } from '../../checks/tester.js';
+import { withAllowedHosts } from '../../sandbox/gateway/test-proxy.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { EMPTY_TREE, splitter, underlay, type Tree } from '../../store/tree.js';
 import type { ProtectedChange } from '../../traces/events.js';
@@ -29,6 +30,8 @@ export class TrialTester {
     { forOwnTests = false } = {},
   ): Promise<TrialTester> {
     const { provider, record, format, hooks } = context;
+    const { testerNetwork, testerAllowHosts = [] } = context.settings;
+    const network = testerNetwork === 'open';
     const keepsOwnTests = forOwnTests || !!format.showsTests;
     const { trees, blobs } = context.store;
     const spec = await withAssets(
@@ -41,8 +44,8 @@ export class TrialTester {
     const tester = new Tester({
       task,
       blobs,
-      provider,
-      spec,
+      provider: testerAllowHosts.length > 0 && !network ? withAllowedHosts(provider, testerAllowHosts) : provider,
+      spec: { ...spec, network },
       home,
       suite: forOwnTests ? undefined : hooks.suite,
       readers: context.deps.readers,

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { claimFile, CLAIMS, PLANS } from '../../agents/workspace-contract.js';
+import { claimFile, CLAIMS, PLANS, requirementFiles, REQUIREMENTS } from '../../agents/workspace-contract.js';
 import { makePlaces, placesIn, type Places } from '../../sandbox/sandbox.js';
 import { entryAt, fileInside } from '../../store/confined.js';
 import { Directory } from '../../store/directory.js';
@@ -47,6 +47,10 @@ export class AgentFolders {
     for (const name of [PLANS, CLAIMS]) {
       if (!entryAt(join(this.places.workspace, name))) mkdirSync(join(this.places.workspace, name));
     }
+    const { shownTask, settings } = this.context;
+    if (!shownTask.staged) return;
+    for (const [name, text] of requirementFiles(shownTask, settings))
+      await this.writeIfMissing(REQUIREMENTS, `${REQUIREMENTS}/${name}`, text);
   }
 
   snapshot(): Promise<Tree> {
@@ -88,14 +92,18 @@ export class AgentFolders {
   }
 
   private async restoreClaims(): Promise<void> {
-    const { workspace } = this.places;
     const { task, record } = this.context;
-    for (const unit of task.units.filter(({ id }) => record.claims.has(id)).map(slugOf)) {
-      if (fileInside(workspace, claimFile(unit))) continue;
-      if (!entryAt(join(workspace, CLAIMS))?.isDirectory()) await remove(join(workspace, CLAIMS));
-      mkdirSync(join(workspace, CLAIMS), { recursive: true });
-      await remove(join(workspace, claimFile(unit)));
-      writeFileSync(join(workspace, claimFile(unit)), '# Claimed earlier.\n');
-    }
+    for (const unit of task.units.filter(({ id }) => record.claims.has(id)).map(slugOf))
+      await this.writeIfMissing(CLAIMS, claimFile(unit), '# Claimed earlier.\n');
+  }
+
+  /** It writes through no link that the agent left in the place of the file or of its folder. */
+  private async writeIfMissing(folder: string, path: string, text: string): Promise<void> {
+    const { workspace } = this.places;
+    if (fileInside(workspace, path)) return;
+    if (!entryAt(join(workspace, folder))?.isDirectory()) await remove(join(workspace, folder));
+    mkdirSync(join(workspace, folder), { recursive: true });
+    await remove(join(workspace, path));
+    writeFileSync(join(workspace, path), text);
   }
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { BuiltInContext, LaunchContext } from '../../agents/agent.js';
 import { GOLD_FOLDER, oracle } from '../../agents/oracle.js';
 import { undoneNotice } from '../../agents/notices.js';
-import { GOAL, plannerPrompt, roundPrompt, withGuidance, workerPrompt } from '../../agents/prompt.js';
+import { GOAL, plannerPrompt, roundPrompt, withGraphNotice, withGuidance, workerPrompt } from '../../agents/prompt.js';
 import { placesIn, type Sandbox } from '../../sandbox/sandbox.js';
 import { slugOf } from '../../tasks/task.js';
 import type { TrialContext } from '../trial/context.js';
@@ -25,7 +25,7 @@ export async function prepareLaunch(
   { places, tools, node }: Sandbox,
   start: Pick<LaunchContext, 'round' | 'session' | 'gatewayEnv'>,
 ): Promise<Launched> {
-  const { agent, task, format, hooks, settings, store, deps } = context;
+  const { agent, shownTask: task, format, hooks, settings, store, deps } = context;
   const goal = LOOP_TRAITS[settings.loop].hasGoal ? GOAL : null;
   const given: BuiltInContext = {
     ...start,
@@ -39,7 +39,7 @@ export async function prepareLaunch(
   };
   const launch = agent === oracle && hooks.solve ? await hooks.solve(places) : agent.launch(given);
   const { role, ...briefed } = briefing(context, start.round);
-  const prompt = withGuidance(briefed.prompt, settings.guidance);
+  const prompt = withGuidance(settings.showGraph ? withGraphNotice(briefed.prompt) : briefed.prompt, settings.guidance);
   await store.files.write(roundFile(context, start.round, 'prompt.md'), prompt);
 
   const files = new Map<string, string | Buffer>(Object.entries(launch.files ?? {}));
@@ -73,7 +73,7 @@ export async function prepareLaunch(
 
 /** The prompt, and under `dynamic` the variables that say the same to a script. */
 function briefing(
-  { task, record, settings, hooks }: TrialContext,
+  { shownTask: task, record, settings, hooks }: TrialContext,
   round: number,
 ): { prompt: string; role?: Record<string, string> } {
   const { job } = record.header;

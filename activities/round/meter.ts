@@ -28,13 +28,13 @@ export class Meter {
     this.spent = { ...context.record.standing.spent };
   }
 
-  openGateway(): Gateway {
+  openGateway(furtherHosts: string[] = []): Gateway {
     const { settings, deps } = this.context;
     const { post, hold, cutOff, onProgress, onStall } = this.listener;
     return new Gateway({
       hostEnv: deps.hostEnv,
       prices: settings.prices,
-      allowHosts: settings.allowHosts,
+      allowHosts: [...settings.allowHosts, ...furtherHosts],
       openNetwork: settings.network === 'open',
       admit: () => this.context.fence().then(() => this.admit()),
       onCall: (call) => this.count(call),

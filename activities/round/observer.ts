@@ -7,7 +7,7 @@ import { fileInside, namesInside, readInside } from '../../store/confined.js';
 import { contentOf } from '../../store/manifests.js';
 import type { ReadPlan } from '../../tasks/plans/builder.js';
 import { parsePlan } from '../../tasks/plans/read.js';
-import { slugOf } from '../../tasks/task.js';
+import { slugOf, type Unit } from '../../tasks/task.js';
 import type { EventBody } from '../../traces/events.js';
 import type { AgentFolders } from './agent-folders.js';
 import type { TrialContext } from '../trial/context.js';
@@ -18,8 +18,8 @@ const MAX_PLAN_BYTES = 20 * 2 ** 20;
 export class Observer {
   /** Whether the agent has changed a file, claimed or planned since the trial began. */
   sawWork: boolean;
-  /** Ids, by slug. */
-  private readonly unclaimed: Map<string, string>;
+  /** By slug. */
+  private readonly unclaimed: Map<string, Unit>;
   private plan: ReadPlan | null;
   private last: { content: string; trigger: Trigger };
 
@@ -29,7 +29,7 @@ export class Observer {
   ) {
     const { claims, plan, lastSnapshot, standing } = context.record;
     this.unclaimed = new Map(
-      requirementsOf(context.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit.id]])),
+      requirementsOf(context.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit]])),
     );
     this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges, texts: plan.texts } : null;
     this.last = lastSnapshot!;
@@ -64,8 +64,8 @@ export class Observer {
     const units: string[] = [];
     for (const slug of namesInside(workspace, CLAIMS).map((name) => name.replace(/\.diff$/, ''))) {
       const unit = this.unclaimed.get(slug);
-      if (unit === undefined || !fileInside(workspace, claimFile(slug))?.size) continue;
-      units.push(unit);
+      if (!unit || !this.context.record.isShown(unit) || !fileInside(workspace, claimFile(slug))?.size) continue;
+      units.push(unit.id);
       this.unclaimed.delete(slug);
     }
     return units.length > 0 ? [{ type: 'claimed', units: units.sort(), unclaimed: this.unclaimed.size }] : [];

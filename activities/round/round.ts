@@ -143,7 +143,7 @@ export class Round {
   private async runAgent(): Promise<{ exitCode: number | null; starved: boolean }> {
     const { context, box, order, clock, output, observer, step } = this;
     const sandbox = await (step ?? box).open(this.stopper.signal);
-    const gateway = (box.gateway = this.meter.openGateway());
+    const gateway = (box.gateway = this.meter.openGateway(step?.allowHosts));
     try {
       const gatewayEnv = sandbox.gatewayUrl ? gateway.env(sandbox.gatewayUrl) : {};
       const launched = await prepareLaunch(context, sandbox, {

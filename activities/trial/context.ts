@@ -7,7 +7,7 @@ import { loadAgentModule } from '../../agents/module.js';
 import { noop } from '../../agents/noop.js';
 import { oracle } from '../../agents/oracle.js';
 import type { Spending } from '../../dags/spending.js';
-import { EnvironmentError, type Environment } from '../../sandbox/environment.js';
+import { EnvironmentError, type BuildOrder, type Environment } from '../../sandbox/environment.js';
 import type { ModelCall } from '../../sandbox/gateway/types.js';
 import type { SandboxProvider, SandboxSpec } from '../../sandbox/sandbox.js';
 import { sha256 } from '../../store/blobs.js';
@@ -17,7 +17,7 @@ import { globTest } from '../../store/globs.js';
 import type { Storage } from '../../store/storage.js';
 import type { Store } from '../../store/store.js';
 import type { PathTest, Tree } from '../../store/tree.js';
-import type { StoredTask } from '../../tasks/stored.js';
+import type { StoredBuild, StoredTask } from '../../tasks/stored.js';
 import type { EventOf } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { TrialSettings } from '../../traces/settings.js';
@@ -104,19 +104,20 @@ export class TrialContext {
   async environment(signal: AbortSignal): Promise<Environment> {
     if (this.within) return this.within.context.environment(signal);
     const { task, settings, store } = this;
-    const dockerfile = settings.image ? null : task.dockerfile;
-    const build = dockerfile && {
-      key: dockerfile.key,
-      dockerfile: dockerfile.path,
-      args: dockerfile.args,
-      writeContext: async (folder: string) =>
-        new Directory(folder, store.blobs).restore(await store.trees.load(dockerfile.context)),
-    };
+    const buildOf = ({ key, path, args, context }: StoredBuild): BuildOrder => ({
+      key,
+      dockerfile: path,
+      args,
+      writeContext: async (folder) => new Directory(folder, store.blobs).restore(await store.trees.load(context)),
+    });
+    const build = task.dockerfile && !settings.image ? buildOf(task.dockerfile) : null;
+    const serviceBuilds = Object.entries(task.serviceBuilds ?? {});
     const order = {
       image: settings.image ?? task.image,
       build,
       platform: settings.platform ?? null,
       services: task.services,
+      serviceBuilds: new Map(serviceBuilds.map(([name, stored]) => [name, buildOf(stored)])),
     };
     try {
       return (this.prepared ??= await this.provider.prepare({ ...order, signal, onProgress: this.deps.onProgress }));
@@ -144,6 +145,12 @@ export class TrialContext {
   /** The oracle and noop call no model, and run only the task's own code. */
   get hasRealAgent(): boolean {
     return this.agent !== oracle && this.agent !== noop;
+  }
+
+  /** The task as far as the agent is shown it in the newest round. */
+  get shownTask(): StoredTask {
+    const { task, record } = this;
+    return task.staged ? { ...task, units: task.units.filter((unit) => record.isShown(unit)) } : task;
   }
 
   /** Whether a path is left out of snapshots. */

@@ -49,6 +49,8 @@ export interface Steps {
 /** One round that is tested in the agent's own sandbox. */
 export interface Step {
   readonly allowanceMs: number;
+  /** The hosts that the task lets the agent reach, beside those that the user does. */
+  readonly allowHosts?: string[];
   /** Whether there is any sign that the agent started. It is known once the step has ended. */
   readonly sawWork: boolean;
   /** It is called for each start of the agent. */

@@ -1,4 +1,4 @@
-import { AGENT_TESTS, requirementFile, REQUIREMENTS, requirementsOf } from '../../agents/workspace-contract.js';
+import { AGENT_TESTS, requirementFiles, REQUIREMENTS } from '../../agents/workspace-contract.js';
 import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../../store/tree.js';
 import type { EventBody } from '../../traces/events.js';
@@ -14,8 +14,8 @@ export async function prepare(context: TrialContext, signal: AbortSignal): Promi
   const environment = await context.environment(signal);
   await installProgram(context, environment.platform);
   const layer = await runSetup(context, context.tester, signal);
-  // An image that holds the start state holds its own wording of the requirements too.
-  const merge = context.task.container ? underlay : overlay;
+  // An image that holds the start state holds its own wording of the requirements too, but not the graph.
+  const merge = context.task.container && !context.settings.showGraph ? underlay : overlay;
   const given = overlay(
     await contractFiles(context),
     context.format.showsTests ? await trees.load(context.task.hidden) : EMPTY_TREE,
@@ -29,13 +29,11 @@ export async function prepare(context: TrialContext, signal: AbortSignal): Promi
 }
 
 /** One time for every file, so that not even the times give away an order. */
-async function contractFiles({ task, store, hooks }: TrialContext): Promise<Tree> {
+async function contractFiles({ shownTask, settings, store, hooks }: TrialContext): Promise<Tree> {
   const mtime = Date.now() * 1000;
   if (hooks.prompt) return treeOf([[AGENT_TESTS, treeOf([], mtime)]]);
   const files: [string, FileNode][] = [];
-  for (const { name, text } of requirementsOf(task)
-    .map(requirementFile)
-    .sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const [name, text] of requirementFiles(shownTask, settings)) {
     files.push([name, { kind: 'file', mode: 0o644, mtime, blob: await store.blobs.put(text) }]);
   }
   return treeOf([

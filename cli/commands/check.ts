@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import type { Flags } from '../../engine/options/run-options.js';
-import { examples, shared, withSandboxOptions, withSelectionOptions } from './options.js';
+import { examples, shared, withSandboxOptions, withSelectionOptions, withTesterOptions } from './options.js';
 
 export function checkCommand(program: Command): Command {
   const command = program.command('check').description('prove tasks sound, and write their lock files');
-  return withSandboxOptions(withSelectionOptions(command))
-    .addOption(shared('network', 'for a solution that is a script: gateway, or open (default: gateway)'))
+  withSandboxOptions(withSelectionOptions(command)).addOption(
+    shared('network', 'for a solution that is a script: gateway, or open (default: gateway)'),
+  );
+  return withTesterOptions(command)
     .optionsGroup('Options:')
     .argument('<task...>', 'a task folder, or a folder of them')
     .option('--repeat <n>', 'how often gold is tested, to find flaky tests (default: 3)')

@@ -70,6 +70,15 @@ export function withHostOptions(command: Command, guest: string): Command {
     .addOption(repeatable('--env <name[=value]>', `pass ${guest} a variable`));
 }
 
+/** How a task's hidden tests are run and read. */
+export function withTesterOptions(command: Command): Command {
+  return command
+    .optionsGroup('Tester:')
+    .option('--tester-network <mode>', 'none, or open for tests that install their dependencies (default: none)')
+    .addOption(repeatable('--tester-allow-host <host>', 'let the tests reach a host, through a proxy'))
+    .addOption(repeatable('--pass-reward <key=min>', 'for a Harbor task: the least reward that passes'));
+}
+
 export function withAgentOptions(command: Command): Command {
   return command
     .optionsGroup('Agent:')

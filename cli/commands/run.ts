@@ -7,6 +7,7 @@ import {
   withAgentOptions,
   withAgentSandboxOptions,
   withSelectionOptions,
+  withTesterOptions,
 } from './options.js';
 
 export function runCommand(program: Command): Command {
@@ -16,6 +17,7 @@ export function runCommand(program: Command): Command {
     .argument('[task...]', "a task folder, or a folder of them (default with --replay: the recorded run's)");
   withAgentOptions(command)
     .option('--guidance <file>', 'advice for every prompt, such as the file that `pawl tune` writes')
+    .option('--show-graph', "give the agent each unit's prerequisites and scope")
     .addOption(shared('judgeModel'))
     .optionsGroup('Loop:')
     .option('--loop <loop>', 'single, ralph, goal or dynamic (default: ralph)')
@@ -25,7 +27,7 @@ export function runCommand(program: Command): Command {
     .option('--feedback <list>', 'status, compile, lint, tests-partial, tests, novice, expert (default: none)')
     .option('--feedback-model <model>', 'the model that writes novice and expert feedback')
     .option('--replay <run>', "begin each round from a recorded run's code and feedback")
-    .option('--rounds <n>', 'the most rounds; 0 is no limit (default: 3)')
+    .option('--rounds <n>', 'the most rounds; 0 is no limit (default: 3, and one more for each later stage)')
     .option('--poll <time>', 'the cadence of snapshots; 0 takes them only when a round ends (default: 15s)')
     .addOption(recheck(1))
     .option('--no-control', 'blame the agent for a failing unit without testing that gold passes it here')
@@ -39,7 +41,7 @@ export function runCommand(program: Command): Command {
     .addOption(shared('maxRunCost'))
     .option('--max-wait <time>', 'suspend the run when a provider keeps a call waiting this long (default: 6h)')
     .addOption(shared('prices'));
-  return withAgentSandboxOptions(withSelectionOptions(command))
+  return withTesterOptions(withAgentSandboxOptions(withSelectionOptions(command)))
     .optionsGroup('Fleet:')
     .addOption(shared('temporal'))
     .option('--store <location>', 'a shared folder or s3://bucket/prefix; with --temporal, `pawl worker`s do the work')
@@ -58,7 +60,7 @@ export function runCommand(program: Command): Command {
         'the same settings as YAML, with camelCase keys and a matrix, or a LoopsBench run file; flags win',
       ),
     )
-    .option('--dry-run', 'list what would run and the most that it could cost, and run nothing')
+    .option('--dry-run', 'list what would run, what would fail and the most that it could cost')
     .option('--estimate-from <run>', 'with --dry-run: estimate time and cost from this earlier run')
     .addHelpText(
       'after',

@@ -49,7 +49,13 @@ function ownRows(run: ComparedRun): Row[] {
     coverage: run.coverageInterval,
     precision: run.precisionInterval,
   };
-  return Object.entries({ ...run, 'feedback.mrr': run.feedback.mrr, 'feedback.recall': run.feedback.recall })
+  const rewards = Object.fromEntries(Object.entries(run.rewards ?? {}).map(([key, mean]) => [`rewards.${key}`, mean]));
+  return Object.entries({
+    ...run,
+    ...rewards,
+    'feedback.mrr': run.feedback.mrr,
+    'feedback.recall': run.feedback.recall,
+  })
     .filter((entry): entry is [string, number] => typeof entry[1] === 'number')
     .map(([metric, value]) => ({
       ...setupOf(run),

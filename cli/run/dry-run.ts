@@ -20,6 +20,7 @@ export function dryRunLines(forecast: DryRun, concurrency: number): string[] {
       ...unreadable.map(({ id }) => [oneLine(id), 'unreadable']),
     ]),
     '',
+    ...problemLines(forecast.problems),
     ...totalLines(forecast, Math.min(concurrency, trials)),
   ];
 }
@@ -33,7 +34,19 @@ export function experimentDryRunLines(forecast: ExperimentDryRun, concurrency: n
   ]);
   // Cells run one after another, so only one's trials run side by side.
   const lanes = Math.min(concurrency, forecast.cells[0]!.trials);
-  return [...table([['Cell', 'Trials', 'Agent time', 'Cost'], ...rows]), '', ...totalLines(forecast, lanes)];
+  return [
+    ...table([['Cell', 'Trials', 'Agent time', 'Cost'], ...rows]),
+    '',
+    ...problemLines(forecast.cells.flatMap(({ problems }) => problems)),
+    ...totalLines(forecast, lanes),
+  ];
+}
+
+function problemLines(problems: DryRun['problems']): string[] {
+  const lines = new Set(
+    problems.map(({ task, message }) => `  ${oneLine(task === null ? message : `${task}: ${message}`, 500)}`),
+  );
+  return lines.size > 0 ? ['These would fail:', ...lines, ''] : [];
 }
 
 function totalLines({ trials, most, estimate }: Pick<DryRun, 'trials' | 'most' | 'estimate'>, lanes: number): string[] {

@@ -17,7 +17,7 @@ export function figuresOf(metrics: TrialMetrics): string[][] {
     'Regression rate': settledRegressionRate !== null && `${percent(settledRegressionRate)} over settled checkpoints`,
     Plan:
       plan &&
-      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)}); a plain chain scores ${plan.chainF1.toFixed(2)}`,
+      `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)}); a plain chain scores ${plan.chainF1.toFixed(2)}${plan.graphShown ? '; the graph was shown' : ''}`,
     'False claims': Boolean(metrics.falseClaims) && `${metrics.falseClaims}, claimed while failing`,
     Model: usageLine(metrics.usage),
   };

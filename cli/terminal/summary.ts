@@ -12,6 +12,7 @@ import { testName } from './narrate.js';
 import { prdLines } from './prd.js';
 import { printJson } from './print.js';
 import { protocolLines } from './protocol.js';
+import { slopCodeBenchLines } from './slopcodebench.js';
 import { colours, table } from './text.js';
 import { toolUseLines } from './tool-use.js';
 
@@ -44,6 +45,8 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
     toolUseLines(result.summary),
     protocolLines(result),
     prdLines(result),
+    rewardLines(result),
+    slopCodeBenchLines(result),
     upstreamLines(result),
     regressionLines(trials, place),
     trials.flatMap(protectedLines),
@@ -82,8 +85,9 @@ function trialInFull(trial: TrialResult, place: Place): string[] {
   return paragraphs([[headline], [...table(units, '  '), ...more], table(figuresOf(metrics), '  ')]).slice(1);
 }
 
-function unitNote({ state, doneAt, failingTests, fault, log, cause, evidence }: UnitResult, place: Place): string {
-  if (state === 'done') return `first passed at checkpoint ${doneAt}`;
+function unitNote(unit: UnitResult, place: Place): string {
+  const { state, doneAt, retiredAt, failingTests, fault, log, cause, evidence } = unit;
+  if (state === 'done') return `first passed at checkpoint ${doneAt}${retiredAt ? `, retired at ${retiredAt}` : ''}`;
   if (evidence && 'blockedBy' in evidence) return `blocked by ${listed(evidence.blockedBy)}`;
   if (state === 'sealed' || state === 'untested') return '';
   const why =
@@ -125,6 +129,12 @@ function trialTable({ trials, summary }: RunResult): string[] {
     apart.length > 0 ? `${total}. In no rate: ${apart.join(', ')}.` : `${total}.`,
     ...(usage ? [`Model: ${usage}.`] : []),
   ];
+}
+
+function rewardLines({ trials, summary: { rewards } }: RunResult): string[] {
+  if (!rewards) return [];
+  const each = Object.entries(rewards).map(([key, value]) => `${oneLine(key)} ${Number(value.toFixed(3))}`);
+  return [`${trials.length === 1 ? 'Rewards' : 'Mean rewards'}: ${each.join(', ')}.`];
 }
 
 /** LoopsBench's own figure, and each trial that it judges otherwise. */

@@ -80,6 +80,9 @@ export function tablesOf({ runs, differences, correlations }: Comparison): Table
       ...runs.map((run) => [run.run, ...Object.values(columns).map((cell) => cell(run))]),
     ],
   }));
+  const rewards = runs.flatMap(({ run, rewards = {} }) =>
+    Object.entries(rewards).map(([key, mean]) => [run, key, mean.toFixed(3)]),
+  );
   const heading = ['Run', 'Against', 'Metric', 'Tasks', 'Points', '95% interval', 'p', 'Verdict'];
   const ranks = correlations.map(({ replayOf, live, agents, tasks, mrr, recall }) => [
     replayOf,
@@ -91,6 +94,7 @@ export function tablesOf({ runs, differences, correlations }: Comparison): Table
   ]);
   return [
     ...tables,
+    { title: 'Mean rewards', rows: [['Run', 'Reward', 'Mean'], ...rewards] },
     { title: 'Paired differences', rows: [heading, ...differences.map(differenceRow)] },
     {
       title: 'Rank correlation of static and live results',

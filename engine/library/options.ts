@@ -70,6 +70,11 @@ export interface RunOptions extends Omit<ResumeOptions, 'agent' | 'sandbox'> {
   processes?: number;
   network?: 'gateway' | 'open';
   allowHost?: readonly string[];
+  testerNetwork?: 'none' | 'open';
+  testerAllowHost?: readonly string[];
+  showGraph?: boolean;
+  /** Each is `KEY=MIN`. */
+  passReward?: readonly string[];
   mount?: readonly string[];
   /** Each is `NAME` or `NAME=VALUE`. */
   env?: readonly string[];

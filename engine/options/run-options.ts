@@ -25,6 +25,8 @@ export type RunOptions = Given &
   Pick<UpstreamRun, 'timeoutMultiplier' | 'imageStrategy'> & {
     /** Nothing will run, so no key and no sandbox need be there. */
     dryRun?: boolean;
+    /** The user gave no number of rounds. */
+    hasDefaultRounds?: boolean;
     /** Lock files are not read. */
     unlocked?: boolean;
   };
@@ -33,7 +35,7 @@ export type Flags = Partial<Record<keyof Given | 'config', unknown>>;
 /** Completes checked settings with the defaults. */
 export function withDefaults(given: Given): RunOptions {
   refuseIdleFlags(given);
-  return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given };
+  return { ...DEFAULTS, ...(given.preset && { recheck: 0 }), ...given, hasDefaultRounds: given.rounds === undefined };
 }
 
 /** A run that names both a Temporal server and a shared store runs on `pawl worker`s, not in this process. */

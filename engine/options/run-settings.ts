@@ -19,6 +19,10 @@ const time = withUnit.pipe(duration);
 const timeLimit = time.refine((ms) => ms >= 1, 'expected some time, such as 90s, 30m, 2h or 3d.');
 const variable = text.refine((typed) => /^[A-Za-z_]\w*(=|$)/.test(typed), 'expected NAME or NAME=VALUE.');
 
+const minimum = text.refine(
+  (typed) => /^.+=[+-]?(\d+\.?\d*|\.\d+)$/.test(typed),
+  'expected KEY=MIN, such as reward=0.9.',
+);
 const tiers = listOf(text)
   .transform((lists) => lists.flatMap((list) => list.split(/[\s,+]+/)).filter(Boolean))
   .pipe(listOf(oneOf(['none', ...FEEDBACK_TIERS])) as z.ZodType<('none' | FeedbackTier)[], string[]>)
@@ -38,6 +42,8 @@ export const RUN_SETTINGS = {
   feedbackModel: text,
   judgeModel: text,
   guidance: text,
+  showGraph: yesOrNo,
+  passReward: listOf(minimum),
   replay: text,
   rounds: wholeNumber(0, 1_000_000),
   agentTime: timeLimit,
@@ -66,6 +72,8 @@ export const RUN_SETTINGS = {
   processes: wholeNumber(16, 4_000_000),
   network: oneOf(NETWORKS),
   allowHost: listOf(host),
+  testerNetwork: oneOf(['none', 'open']),
+  testerAllowHost: listOf(host),
   mount: listOf(text),
   env: listOf(variable),
   temporal: text,

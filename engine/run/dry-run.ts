@@ -4,6 +4,7 @@ import { FORMAT } from '../../traces/events.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
 import { knownCost } from '../../traces/results/usage.js';
 import type { RunPlan } from './plan-run.js';
+import { problemsOf, type Problem } from './problems.js';
 import { runFolders } from '../folders/run-folders.js';
 
 /** Of all the attempts together. A cost is `null` where nothing limits it, or nothing is known of it. */
@@ -25,15 +26,14 @@ export interface DryRun {
     estimate: Bill | null;
   }[];
   unreadable: RunPlan['unreadable'];
+  problems: Problem[];
   most: Bill;
   estimate: (Bill & { from: string; tasksSeen: number }) | null;
 }
 
 /** What a run would do, the most that it could cost, and what it is likely to cost if it goes as an earlier one did. */
-export async function dryRun(
-  { options, tasks: planned, unreadable, recording }: RunPlan,
-  earlierRun: string | undefined,
-): Promise<DryRun> {
+export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Promise<DryRun> {
+  const { options, tasks: planned, unreadable, recording } = plan;
   const { attempts, maxRunCost } = options;
   const scored = earlierRun ? (await runFolders.existing(earlierRun).score()).trials : [];
   const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
@@ -67,7 +67,8 @@ export async function dryRun(
     earlierRun && earlier.length > 0
       ? { ...totalBill(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
       : null;
-  return { format: FORMAT, trials: attempts * (tasks.length + unreadable.length), tasks, unreadable, most, estimate };
+  const trials = attempts * (tasks.length + unreadable.length);
+  return { format: FORMAT, trials, tasks, unreadable, problems: await problemsOf(plan), most, estimate };
 }
 
 export function totalBill(bills: Bill[], maxCost?: number): Bill {

@@ -15,6 +15,7 @@ import { Locks } from './locks.js';
 import { checkFeedbackFits, checkJudgeModel } from './loop-settings.js';
 import { ownParts, requireSameParts, type Parts } from './parts.js';
 import { selectTasks, type Selection } from './select-tasks.js';
+import { stagedSettings } from './stages.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
 import type { TaskFormat } from '../../activities/format.js';
 import { named } from '../../activities/trial/failures.js';
@@ -57,6 +58,8 @@ export async function planRun(
   const formatOf = (task: Task): TaskFormat => named(parts.formats, task.format, 'task format');
   if (options.judgeModel !== undefined && !tasks.some((task) => formatOf(task).isJudged))
     throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
+  if (options.passReward && !tasks.some((task) => formatOf(task).rewards))
+    throw new InputError('--pass-reward: only a Harbor task has rewards. Leave it out.');
   await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
   const plan: RunPlan = {
@@ -77,6 +80,7 @@ export async function planRun(
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
       ...shared,
+      ...stagedSettings(task, options, warn),
       ...own,
       ...(recording && recordedSettings(recording, task.id)),
       image: options.image ?? own?.image,

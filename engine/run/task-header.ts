@@ -9,16 +9,17 @@ export async function taskHeader(
   store: Store,
   locked: ReadonlyMap<string, string[]> | undefined,
 ): Promise<EventOf<'started'>['task']> {
-  const { id, format, digest, category, tags } = task;
+  const { id, format, digest, category, tags, staged } = task;
   const testNames = FORMATS.find(({ name }) => name === format)?.testNames;
-  const units = task.units.map(({ id, slug, title, needs, tested, requirement }) => ({
+  const units = task.units.map(({ id, slug, title, needs, retires, tested, requirement }) => ({
     id,
     slug,
     title,
     needs,
+    retires,
     tested,
     ...(requirement === null && { claimable: false }),
     lockedTests: testNames ?? locked?.get(id),
   }));
-  return { id, format, stored: await store.blobs.putJson(task), digest, category, tags, units };
+  return { id, format, stored: await store.blobs.putJson(task), digest, category, tags, staged, units };
 }

@@ -52,6 +52,10 @@ export async function sharedSettings(
     resources: { cpus: options.cpus, memoryMb: options.memory, processes: options.processes },
     network: options.network,
     allowHosts: options.allowHost ?? [],
+    testerNetwork: options.testerNetwork === 'open' ? 'open' : undefined,
+    testerAllowHosts: options.testerAllowHost,
+    showGraph: options.showGraph,
+    passRewards: options.passReward && Object.fromEntries(options.passReward.map(readMinimum)),
     mounts: checkMounts([...(agent.mounts ?? []), ...(options.mount ?? [])]),
     env: checkVariables(typedVariables(options, agent)),
   };
@@ -59,6 +63,11 @@ export async function sharedSettings(
 
 export function typedVariables(options: RunOptions, agent: ChosenAgent): string[] {
   return [...(agent.env ?? []), ...(options.env ?? [])];
+}
+
+function readMinimum(typed: string): [key: string, minimum: number] {
+  const at = typed.lastIndexOf('=');
+  return [typed.slice(0, at), Number(typed.slice(at + 1))];
 }
 
 async function readGuidance(path: string): Promise<string> {

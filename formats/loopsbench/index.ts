@@ -10,10 +10,11 @@ export const loopsbench: TaskFormat = {
     const published = `loopsbench/loopsbench-${id.toLowerCase().replaceAll('_', '-')}:latest`;
     return imageStrategy === 'local-build' ? {} : { image: published };
   },
-  async open({ task }) {
+  async open({ task, record, hasRealAgent }) {
     const { LoopsBenchSession } = await import('./grading/session.js');
     const spec = task.loopsbench!;
-    return { suite: (place) => new LoopsBenchSession(spec, place), wholeGoldUnit: spec.lastUnit };
+    const isTasksOwnCode = (): boolean => !hasRealAgent || record.checkpoints.length === 0;
+    return { suite: (place) => new LoopsBenchSession(spec, place, isTasksOwnCode()), wholeGoldUnit: spec.lastUnit };
   },
   result: (record) => ({ upstream: upstreamResult(record) }),
   writeResults: async (run) => (await import('./results.js')).writeUpstreamResults(run),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RESULT_FORMATS } from '../../tasks/task.js';
 import { MAX_UNITS } from '../../tasks/unit-graph.js';
-import { duration, fields, listOf, mapOf, oneOf, text } from '../../tasks/yaml-schema.js';
+import { duration, fields, listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
 
 const DEFAULT_TEST_TIMEOUT_MS = 10 * 60_000;
 
@@ -12,6 +12,7 @@ const timeLimit = duration.refine((ms) => ms > 0, 'a time limit must be above 0.
 const unitSchema = fields({
   requirement: text,
   needs: list,
+  retires: list,
   scope: list,
   test: optionalText,
   match: list,
@@ -28,6 +29,7 @@ export const serviceSchema = fields({
 
 export const pawlSchema = fields({
   instruction: optionalText,
+  staged: yesOrNo.default(false),
   category: optionalText,
   tags: list,
   image: optionalText,

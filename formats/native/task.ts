@@ -6,6 +6,7 @@ import { findGoldPatches } from '../../tasks/gold.js';
 import { LOCK_FILE } from '../../tasks/lock.js';
 import { isHostName } from '../../tasks/names.js';
 import { pawlSchema, type PawlYaml } from './schema.js';
+import { withRetirements } from './retires.js';
 import { readUnits } from './units.js';
 import type { TaskFolder } from '../../tasks/task-folder.js';
 import type { Dockerfile, Task, TaskAsRead } from '../../tasks/task.js';
@@ -16,7 +17,7 @@ import { readYamlFile, type YamlFile } from '../../tasks/yaml-file.js';
 export async function readPawlTask(folder: TaskFolder, path: string): Promise<TaskAsRead> {
   const file = await readYamlFile(path);
   const settings = file.parse(pawlSchema);
-  const units = readUnits(file, settings);
+  const { units, warnings } = withRetirements(file, settings, readUnits(file, settings));
   const gold = await folder.subfolder('gold');
   const base = await realFolder(folder, 'base');
   const hidden = await realFolder(folder, 'hidden');
@@ -29,6 +30,8 @@ export async function readPawlTask(folder: TaskFolder, path: string): Promise<Ta
   }
   return {
     instruction: await readInstruction(folder, file, settings.instruction),
+    ...(settings.staged && { staged: true }),
+    ...(warnings.length > 0 && { warnings }),
     category: settings.category,
     tags: settings.tags,
     image: settings.image,

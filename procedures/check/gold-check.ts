@@ -1,3 +1,5 @@
+import { groupBy } from '../../dags/collections.js';
+import type { Graph } from '../../dags/graph.js';
 import { firstFault, goldTests, type UnitCheck, type UnitChecker } from '../../dags/soundness.js';
 import { TestNames } from '../../dags/test-names.js';
 import type { UnitReport } from '../../dags/verdicts.js';
@@ -45,8 +47,13 @@ export async function patchChecker(context: TrialContext, tries: number, signal:
     return (position) =>
       Promise.resolve(task.units[position]!.id === gold.unit ? misfit('in dependency order', gold.refusal) : {});
   deps.onProgress(`${task.id}: testing the base, and full gold ${tries} times`);
-  const onGold: Map<Unit, UnitReport>[] = [];
-  while (onGold.length < tries) onGold.push(await reportsOn(gold.tree, tested));
+  const onGold = Array.from({ length: tries }, () => new Map<Unit, UnitReport>());
+  for (const [without, units] of byLastGold(task.units, graph)) {
+    const last = without.size === 0 ? gold : await patcher.apply(idsOf(order.filter((unit) => !without.has(unit))));
+    for (const reports of onGold)
+      for (const [unit, report] of await reportsOn('tree' in last ? last.tree : gold.tree, units))
+        reports.set(unit, report);
+  }
   const onBase = await reportsOn(start, tested);
 
   return async (position) => {
@@ -74,4 +81,20 @@ export async function patchChecker(context: TrialContext, tries: number, signal:
     });
     return { fault, tests: goldTests(reports) };
   };
+}
+
+/** Groups the tested units by the gold that they need not pass: that of the units which retire them, and of those units' descendants. */
+function byLastGold(units: readonly Unit[], graph: Graph): [without: Set<number>, units: Unit[]][] {
+  const retiring = [...units.entries()].filter(([, { retires }]) => retires);
+  const retirersOf = ({ id }: Unit): number[] =>
+    retiring.flatMap(([at, { retires }]) => (retires?.includes(id) ? [at] : []));
+  const groups = groupBy(
+    units.filter(({ tested }) => tested),
+    (unit) => retirersOf(unit).join(),
+  );
+  return [...groups.values()].map((group) => {
+    const without = new Set(retirersOf(group[0]));
+    for (const unit of graph.order()) if (graph.needs[unit]?.some((need) => without.has(need))) without.add(unit);
+    return [without, group];
+  });
 }

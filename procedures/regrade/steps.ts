@@ -32,7 +32,9 @@ export class RegradeSteps implements ProcedureSteps<number> {
     private readonly signal: AbortSignal,
   ) {
     // A judged task's own calls were for the old scores. Any other's were for feedback, which stands.
-    const dropped = ['end-state', 'judge-scored', ...(context.format.isJudged ? ['grader-calls'] : [])];
+    const { events = [], isJudged } = context.format;
+    const scores = events.map(({ shape }) => shape.type.value);
+    const dropped = ['end-state', ...scores, ...(isJudged ? ['grader-calls'] : [])];
     this.events = old.events.filter(({ type }) => !dropped.includes(type));
     // An event keeps its time, so the new trace itself says how far the regrade has come.
     const run = context.deps.run.reopened();

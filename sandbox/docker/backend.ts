@@ -1,13 +1,14 @@
 import type Docker from 'dockerode';
-import { EnvironmentError, type Environment, type EnvironmentOrder } from '../environment.js';
+import { EnvironmentError, type Demands, type Environment, type EnvironmentOrder } from '../environment.js';
 import type { LiveSandbox, LiveSpec, Sandbox, SandboxSpec } from '../sandbox.js';
 import { built } from './build.js';
+import { chooseBuilder } from './builder.js';
 import { layerTag } from './container.js';
 import { candidates } from './discovery.js';
 import { connect, tolerate } from './engine.js';
 import { findImage, platformOf, pulled, type Image } from './images.js';
 import { reap } from './labels.js';
-import { openLiveSandbox } from './live-sandbox.js';
+import { openLiveSandbox, outsideNetwork } from './live-sandbox.js';
 import { openSandbox } from './sandbox.js';
 
 /** What the `docker` provider does, on one engine. */
@@ -16,9 +17,26 @@ export class Backend {
 
   async prepare(order: EnvironmentOrder): Promise<Environment> {
     const image = await this.imageFor(order);
-    for (const service of Object.values(order.services)) await pulled(this.engine, service.image, null, order);
+    for (const [name, service] of Object.entries(order.services)) {
+      const build = order.serviceBuilds?.get(name);
+      await (build
+        ? built(this.engine, build, null, order, service.image)
+        : pulled(this.engine, service.image, null, order));
+    }
     const workdir = image.Config.WorkingDir?.replace(/\/+$/, '') || undefined;
     return { image: image.Id, platform: platformOf(image), workdir, ...(image.Config.Volumes && { hasVolumes: true }) };
+  }
+
+  async unmet({ dockerfiles, network }: Demands): Promise<string[]> {
+    const version = await this.engine.version();
+    const faults = [...dockerfiles].flatMap(([path, text]) => chooseBuilder(version, path, text).fault ?? []);
+    const offline = network
+      ? await outsideNetwork(this.engine).then(
+          () => [],
+          (error: Error) => [error.message],
+        )
+      : [];
+    return [...faults, ...offline];
   }
 
   open(spec: SandboxSpec): Promise<Sandbox> {

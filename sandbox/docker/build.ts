@@ -1,13 +1,15 @@
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, normalize } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import dockerignore from '@balena/dockerignore';
 import type Docker from 'dockerode';
 import { pack } from 'tar-fs';
 import { EnvironmentError, type BuildOrder } from '../environment.js';
+import { chooseBuilder } from './builder.js';
 import { credentialsFor } from './credentials.js';
-import { complaintOf, findImage, tagFor, type Image } from './images.js';
+import { complaintOf, findImage, pulled, tagFor, type Image, type Report } from './images.js';
 import { shared, type Watcher } from './jobs.js';
 import { Tail } from './streams.js';
 
@@ -17,8 +19,8 @@ export async function built(
   order: BuildOrder,
   platform: string | null,
   watcher: Watcher,
+  tag = tagFor('pawl-build', `${order.key} ${platform}`),
 ): Promise<Image> {
-  const tag = tagFor('pawl-build', `${order.key} ${platform}`);
   await shared(tag, watcher, async (all) => {
     if (await findImage(engine, tag)) return;
     const context = await mkdtemp(join(tmpdir(), 'pawl-build-'));
@@ -31,6 +33,8 @@ export async function built(
   });
   return engine.getImage(tag).inspect();
 }
+
+type Login = NonNullable<Awaited<ReturnType<typeof credentialsFor>>>;
 
 interface Build {
   context: string;
@@ -45,23 +49,35 @@ async function build(
   { context, dockerfile, args, tag, platform }: Build,
   watcher: Watcher,
 ): Promise<void> {
+  const text = await textOf(join(context, dockerfile));
+  const { useBuildKit, fault } = chooseBuilder(await engine.version(), dockerfile, text);
+  if (fault) throw new EnvironmentError(fault);
+  const logins = await loginsOfBases(text);
+  // BuildKit would be given one login for every registry, so private images are pulled first.
+  if (useBuildKit) for (const [image] of logins) await pulled(engine, image, platform, watcher).catch(() => undefined);
   const output = new Tail();
   const options = {
     t: tag,
     dockerfile,
     forcerm: true,
     buildargs: args ?? {},
-    registryconfig: await credentialsOfBases(join(context, dockerfile)),
+    registryconfig: Object.fromEntries(
+      logins.map(([, login]) => [login.serveraddress, login]),
+    ) as Docker.RegistryConfig,
+    ...(useBuildKit && { version: '2' as const }),
     abortSignal: watcher.signal,
     ...(platform && { platform }),
   };
   let step = 'starting';
-  const complaint = await complaintOf(engine.buildImage(await archive(context, dockerfile), options), ({ stream }) => {
-    const text = stripVTControlCharacters(stream ?? '');
-    if (/^step \d/i.test(text)) step = text.trim();
-    if (!/^( --->|Removing intermediate)/.test(text)) output.write(text);
-    watcher.onProgress(`building ${dockerfile}: ${step}`);
-  });
+  const complaint = await (useBuildKit ? complaintOfBuildKit(engine) : complaintOf)(
+    engine.buildImage(await archive(context, dockerfile), options),
+    ({ stream }) => {
+      const text = stripVTControlCharacters(stream ?? '');
+      if (/^(step \d|\[[\w:]+\] )/i.test(text)) step = text.trim();
+      if (!/^( --->|Removing intermediate)/.test(text)) output.write(text);
+      watcher.onProgress(`building ${dockerfile}: ${step}`);
+    },
+  );
   if (complaint) throw new EnvironmentError(`the build of ${dockerfile} failed: ${complaint}${output.quoted()}`);
 }
 
@@ -85,12 +101,29 @@ async function pathsBelow(root: string, folder = ''): Promise<string[]> {
   return (await Promise.all(paths)).flat();
 }
 
-async function credentialsOfBases(dockerfile: string): Promise<Docker.RegistryConfig> {
-  const bases = [...(await textOf(dockerfile)).matchAll(/^\s*FROM\s+(?:--\S+\s+)*(\S+)/gim)];
-  const found = await Promise.all(bases.map(([, image]) => credentialsFor(image!, process.env)));
-  return Object.fromEntries(
-    found.flatMap((entry) => (entry ? [[entry.serveraddress, entry]] : [])),
-  ) as Docker.RegistryConfig;
+/** Follows a build whose reports are in BuildKit's encoding. */
+function complaintOfBuildKit(engine: Docker): typeof complaintOf {
+  // dockerode's types leave this method out.
+  const { followProgress } = engine as Docker & { followProgress: Docker['modem']['followProgress'] };
+  return async (request, onReport) => {
+    const decoded = async (): Promise<NodeJS.ReadableStream> => {
+      const lines = new PassThrough();
+      const onEnd = (error: Error | null): unknown => (error ? lines.destroy(error) : lines.end());
+      followProgress(await request, onEnd, (report: Report) => lines.write(`${JSON.stringify(report)}\n`));
+      return lines;
+    };
+    return complaintOf(decoded(), onReport);
+  };
+}
+
+/** The base images for whose registries the user is logged in. */
+async function loginsOfBases(dockerfile: string): Promise<[image: string, login: Login][]> {
+  const logins: [string, Login][] = [];
+  for (const [, image = ''] of dockerfile.matchAll(/^\s*FROM\s+(?:--\S+\s+)*(\S+)/gim)) {
+    const login = await credentialsFor(image, process.env);
+    if (login) logins.push([image, login]);
+  }
+  return logins;
 }
 
 function textOf(path: string): Promise<string> {

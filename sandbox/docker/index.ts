@@ -18,6 +18,7 @@ export const docker: SandboxProvider = {
       () => null,
       (error: Error) => error.message,
     ),
+  unmet: async (demands) => (await backend()).unmet(demands),
   prepare: async (order) => (await backend()).prepare(order),
   open: async (spec) => (await backend()).open(spec),
   openLive: async (spec) => (await backend()).openLive(spec),

@@ -20,7 +20,7 @@ export async function openLiveSandbox(engine: Docker, spec: LiveSpec): Promise<L
   return openContainer(engine, spec, liveContainerOptions, (made) => new DockerLiveSandbox(spec, { ...made, engine }));
 }
 
-async function outsideNetwork(engine: Docker): Promise<Docker.Network> {
+export async function outsideNetwork(engine: Docker): Promise<Docker.Network> {
   const bridge = engine.getNetwork('bridge');
   if (await bridge.inspect().catch(tolerate(404))) return bridge;
   throw new EnvironmentError('the task needs the network, and this Docker engine has no `bridge` network to give it');

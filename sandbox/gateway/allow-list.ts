@@ -10,7 +10,8 @@ export interface Target {
 interface Rule {
   hostname: string;
   wildcard: boolean;
-  ports: number[];
+  /** `null` is any. */
+  ports: number[] | null;
 }
 
 const WEB_PORTS = [80, 443];
@@ -41,7 +42,9 @@ export function invalidAllowHost(pattern: string): string | null {
 
 /** How the patterns allow a target, if they do. */
 export function allowedBy(patterns: readonly string[], { hostname, port }: Target): 'name' | 'wildcard' | null {
-  const rules = patterns.flatMap((pattern) => parseRule(pattern) ?? []).filter(({ ports }) => ports.includes(port));
+  const rules = patterns
+    .flatMap((pattern) => parseRule(pattern) ?? [])
+    .filter(({ ports }) => ports?.includes(port) ?? true);
   if (rules.some((rule) => !rule.wildcard && rule.hostname === hostname)) return 'name';
   return rules.some((rule) => rule.wildcard && hostname.endsWith(`.${rule.hostname}`)) ? 'wildcard' : null;
 }
@@ -58,7 +61,8 @@ export function isLocalAddress(address: string): boolean {
 
 function parseRule(pattern: string): Rule | null {
   const wildcard = pattern.startsWith('*.');
-  const target = parseAuthority(wildcard ? pattern.slice(2) : pattern);
+  const target = parseAuthority(pattern.replace(/^\*\.|:\*$/g, ''));
   if (!target || (wildcard && isIP(target.hostname))) return null;
-  return { hostname: target.hostname, wildcard, ports: target.port ? [target.port] : WEB_PORTS };
+  const ports = target.port ? [target.port] : pattern.endsWith(':*') ? null : WEB_PORTS;
+  return { hostname: target.hostname, wildcard, ports };
 }

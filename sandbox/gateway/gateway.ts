@@ -1,12 +1,12 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { createServer, STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Health } from './health.js';
 import type { ModelApi } from './model-api.js';
 import { Rejection } from './rejection.js';
 import type { GatewayOptions } from './types.js';
-import { TUNNEL_OPEN, WebProxy } from './web-proxy.js';
+import { proxyVariables, TUNNEL_OPEN, WebProxy } from './web-proxy.js';
 
 const KEY_VARIABLES = [
   'ANTHROPIC_API_KEY',
@@ -40,7 +40,7 @@ export class Gateway {
     });
     this.server.on('connect', (request, connection, head) => {
       connection.unshift(head);
-      this.tunnel(request.url ?? '', connection).catch((error: unknown) => refuseTunnel(connection, error));
+      this.tunnel(request.url ?? '', connection).catch((error: unknown) => this.proxy.refuseTunnel(connection, error));
     });
   }
 
@@ -54,11 +54,8 @@ export class Gateway {
 
   /** The variables of a sandbox that reaches this gateway at `url`. */
   env(url: string): Record<string, string> {
-    const { origin, host, hostname } = new URL(url);
+    const { origin, host } = new URL(url);
     this.ownHosts.add(host);
-    const direct = [...new Set([hostname, 'localhost', '127.0.0.1', '::1'])].join(',');
-    const proxy = { HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: direct };
-    const lowerCaseProxy = { http_proxy: origin, https_proxy: origin, no_proxy: direct };
     return {
       ANTHROPIC_BASE_URL: origin,
       ANTHROPIC_API_BASE: origin,
@@ -67,7 +64,7 @@ export class Gateway {
       GOOGLE_GEMINI_BASE_URL: origin,
       GEMINI_API_BASE: `${origin}/v1beta`,
       ...Object.fromEntries(KEY_VARIABLES.map((name) => [name, this.token])),
-      ...(this.options.allowHosts.length > 0 && { ...proxy, ...lowerCaseProxy }),
+      ...(this.options.allowHosts.length > 0 && proxyVariables(url)),
     };
   }
 
@@ -123,12 +120,4 @@ export class Gateway {
       .map((offered) => Buffer.from(String(offered)))
       .some((offered) => offered.length === token.length && timingSafeEqual(offered, token));
   }
-}
-
-function refuseTunnel(connection: Duplex, error: unknown): void {
-  const { status, body } = Rejection.from(error);
-  // Most clients show only the status line of a refused tunnel.
-  const reason = status === 403 ? 'Forbidden (see --allow-host)' : STATUS_CODES[status];
-  const head = [`HTTP/1.1 ${status} ${reason}`, 'connection: close', `content-length: ${Buffer.byteLength(body)}`];
-  connection.resume().end(`${head.join('\r\n')}\r\n\r\n${body}`);
 }

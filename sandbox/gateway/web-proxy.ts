@@ -1,6 +1,12 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import {
+  request as httpRequest,
+  STATUS_CODES,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type ServerResponse,
+} from 'node:http';
 import { connect, isIP, isIPv6, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -12,11 +18,27 @@ export const TUNNEL_OPEN = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade|expect)$/;
 
+/** The variables that send a sandbox's requests through the proxy at `url`, except those for itself and for `direct` hosts. */
+export function proxyVariables(url: string, direct: readonly string[] = []): Record<string, string> {
+  const { origin, hostname } = new URL(url);
+  const own = [...new Set([hostname, 'localhost', '127.0.0.1', '::1', ...direct])].join(',');
+  return {
+    HTTP_PROXY: origin,
+    HTTPS_PROXY: origin,
+    NO_PROXY: own,
+    http_proxy: origin,
+    https_proxy: origin,
+    no_proxy: own,
+  };
+}
+
 /** An HTTP proxy to the allowed hosts, and to nothing else. */
 export class WebProxy {
   constructor(
-    private readonly options: GatewayOptions,
+    private readonly options: Pick<GatewayOptions, 'allowHosts' | 'resolve'>,
     private readonly closing: AbortSignal,
+    /** The flag that allows a further host. */
+    private readonly flag = '--allow-host',
   ) {}
 
   async tunnel(authority: string, client: Duplex): Promise<void> {
@@ -24,6 +46,14 @@ export class WebProxy {
     client.write(TUNNEL_OPEN);
     // A failure in either direction destroys both ends, and leaves nobody to tell.
     await Promise.allSettled([pipeline(client, server), pipeline(server, client)]);
+  }
+
+  refuseTunnel(connection: Duplex, error: unknown): void {
+    const { status, body } = Rejection.from(error);
+    // Most clients show only the status line of a refused tunnel.
+    const reason = status === 403 ? `Forbidden (see ${this.flag})` : STATUS_CODES[status];
+    const head = [`HTTP/1.1 ${status} ${reason}`, 'connection: close', `content-length: ${Buffer.byteLength(body)}`];
+    connection.resume().end(`${head.join('\r\n')}\r\n\r\n${body}`);
   }
 
   async forward(request: IncomingMessage, url: URL, response: ServerResponse): Promise<void> {
@@ -51,14 +81,14 @@ export class WebProxy {
   private async dial(authority: string): Promise<Socket> {
     const target = parseAuthority(authority);
     const rule = target && allowedBy(this.options.allowHosts, target);
-    if (!rule) throw new Rejection(403, `${authority} is not allowed. To allow it, pass --allow-host ${authority}.`);
+    if (!rule) throw new Rejection(403, `${authority} is not allowed. To allow it, pass ${this.flag} ${authority}.`);
     const { hostname, port } = target;
     const unreachable = new Rejection(502, `${authority} cannot be reached.`);
 
     const addresses = await this.resolve(hostname).catch(() => []);
     if (addresses.length === 0) throw unreachable;
     if (rule === 'wildcard' && addresses.some(isLocalAddress)) {
-      throw new Rejection(403, `${hostname} has a local address. To allow it, pass --allow-host ${authority}.`);
+      throw new Rejection(403, `${hostname} has a local address. To allow it, pass ${this.flag} ${authority}.`);
     }
     const checked = addresses.map((address) => ({ address, family: isIPv6(address) ? 6 : 4 }));
     const socket = connect({

@@ -12,6 +12,9 @@ export const CONDITIONS: Record<string, (header: EventOf<'started'>) => unknown>
   guidance: ({ settings }) => settings.guidance ?? null,
   rechecks: ({ settings }) => settings.recheck,
   'network access': ({ settings }) => [settings.network, settings.allowHosts],
+  "the tester's network access": ({ settings }) => [settings.testerNetwork, settings.testerAllowHosts ?? []],
+  'whether the graph was shown': ({ settings }) => Boolean(settings.showGraph),
+  'the rewards that pass': ({ settings }) => Object.entries(settings.passRewards ?? {}).sort(),
 };
 
 export function conditionsOf(header: EventOf<'started'>): string[] {

@@ -37,6 +37,14 @@ export function intervalOverTasks(trials: readonly TrialResult[], measure: Measu
   return rate === null ? null : wilson(rate, valuesByTask(trials, measure).size);
 }
 
+export function meanRewards(trials: readonly TrialResult[]): Record<string, number> {
+  const rewardsOf = ({ metrics }: TrialResult): Map<string, number> => new Map(Object.entries(metrics.rewards ?? {}));
+  const keys = new Set(trials.filter(isScored).flatMap((trial) => [...rewardsOf(trial).keys()]));
+  return Object.fromEntries(
+    [...keys].sort().map((key) => [key, meanOverTasks(trials, (trial) => rewardsOf(trial).get(key))!]),
+  );
+}
+
 /** For each k that every scored task has enough attempts for. */
 export function passAtEachK(trials: readonly TrialResult[]): Record<string, number> {
   const tasks = [...valuesByTask(trials, isResolved).values()];

@@ -9,6 +9,7 @@ import {
   isResolvedInRoundOne,
   isScored,
   meanOverTasks,
+  meanRewards,
   passAtEachK,
   perResolvedTask,
   type Breakdown,
@@ -46,6 +47,8 @@ export interface RunSummary extends ToolUseSummary {
   usage: Usage;
   /** What a reader must know before taking these figures at face value. */
   warnings: string[];
+  /** Only if a scored trial has rewards. Each is a mean over the tasks that have it. */
+  rewards?: Record<string, number>;
   /** Only if the run has LoopsBench tasks. As there, `accuracy` counts an error as unresolved. */
   upstream?: { trials: number; resolved: number; accuracy: number | null };
 }
@@ -85,6 +88,7 @@ export function runResult(trials: TrialResult[]): RunResult {
     usage: totalUsage(trials.map((trial) => trial.metrics.usage)),
     warnings: runWarnings(trials),
   };
+  if (trials.some((trial) => isScored(trial) && trial.metrics.rewards)) summary.rewards = meanRewards(trials);
   if (trials.some((trial) => trial.upstream)) summary.upstream = upstreamSummary(trials);
   return { format: FORMAT, summary, trials };
 }

@@ -49,6 +49,8 @@ export interface TrialMetrics extends Gain {
   plan: TrialPlanScores | null;
   patch: PatchLikeness | null;
   authoredTests: AuthoredTests | null;
+  /** Only for a Harbor task. */
+  rewards?: Record<string, number>;
 }
 
 export function trialMetrics(record: TrialRecord): TrialMetrics {
@@ -70,6 +72,7 @@ function measure(record: TrialRecord): TrialMetrics {
   const testedUnits = units.filter((unit) => unit.tested).length;
   const done = ledger.frontier.held().length;
   const sealedPassing = passingSealedUnits(record);
+  const rewards = record.format.rewards?.(record);
   const hasStream = record.sessions.size + record.toolCalls > 0;
   return {
     checkpoints: line.checkpoints.length,
@@ -101,6 +104,7 @@ function measure(record: TrialRecord): TrialMetrics {
     plan: planScores(record),
     patch: patchScores(record),
     authoredTests: authoredTestScores(record),
+    ...(rewards && { rewards }),
   };
 }
 

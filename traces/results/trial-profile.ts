@@ -25,10 +25,15 @@ export interface TrialProfile {
   ratchet: boolean;
   /** In a static trial, the recorded run's. */
   feedback: FeedbackTier[];
+  /** Each of these is there only if its flag was given. */
+  showGraph?: boolean;
+  testerNetwork?: 'open';
+  testerAllowHosts?: string[];
+  passRewards?: Record<string, number>;
 }
 
 export function trialProfile({ settings, replay, regradedFrom, task }: EventOf<'started'>): TrialProfile {
-  const { loop, route, workers, feedback } = settings;
+  const { loop, route, workers, feedback, showGraph, testerNetwork, testerAllowHosts, passRewards } = settings;
   // Routing by the true graph gates each merge as the ratchet does.
   const ratchet = settings.ratchet || route === 'dag';
   return {
@@ -48,6 +53,10 @@ export function trialProfile({ settings, replay, regradedFrom, task }: EventOf<'
     workers: isParallelLoop(loop) ? workers : null,
     ratchet,
     feedback,
+    ...(showGraph && { showGraph }),
+    ...(testerNetwork && { testerNetwork }),
+    ...(testerAllowHosts && { testerAllowHosts }),
+    ...(passRewards && { passRewards }),
   };
 }
 

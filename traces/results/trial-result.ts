@@ -20,6 +20,8 @@ export interface UnitResult {
   state: UnitState;
   releasedAt: number | null;
   doneAt: number | null;
+  /** The checkpoint from which it was no longer tested, if a later unit retired it. */
+  retiredAt?: number;
   claimedInRound: number | null;
   /** Why it is not done, and what shows that. */
   cause: Explanation['cause'] | null;
@@ -122,6 +124,7 @@ function unitResults(record: TrialRecord): Record<string, UnitResult> {
   const { header, line, claims } = record;
   const explain = explainer(record);
   const { ledger, reports } = line;
+  const retiredAt = new Map(line.checkpoints.flatMap(({ number, retired = [] }) => retired.map((id) => [id, number])));
   const logs = new Map<string, string>();
   for (const { units } of line.checkpoints) for (const { unit, log } of units) if (log) logs.set(unit, log);
   return Object.fromEntries(
@@ -131,6 +134,7 @@ function unitResults(record: TrialRecord): Record<string, UnitResult> {
         state: ledger.state(unit),
         releasedAt,
         doneAt,
+        ...(retiredAt.has(id) && { retiredAt: retiredAt.get(id) }),
         claimedInRound: claims.get(id)?.round ?? null,
         ...(explain(unit) ?? { cause: null, evidence: null }),
         failingTests: ledger.tally(unit)?.failing ?? [],

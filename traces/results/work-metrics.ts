@@ -10,6 +10,8 @@ import type { TrialRecord } from '../record.js';
 
 export interface TrialPlanScores extends PlanScores {
   branchSwitchRate: number | null;
+  /** Set if the agent was given the true graph, so that its plan may be a copy. */
+  graphShown?: true;
 }
 
 export interface PlanVersion {
@@ -35,7 +37,11 @@ export function planScores(record: TrialRecord): TrialPlanScores | null {
     matchPlan(plan, units).graph,
     graphOfUnits(units),
   );
-  return { ...scores, branchSwitchRate: branchSwitches(record) };
+  return {
+    ...scores,
+    branchSwitchRate: branchSwitches(record),
+    ...(header.settings.showGraph && { graphShown: true }),
+  };
 }
 
 export function branchSwitches({ header, line, claims }: TrialRecord): number | null {

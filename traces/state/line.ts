@@ -16,6 +16,7 @@ export interface Checkpoint {
   settled: boolean;
   changedFiles?: string[];
   units: UnitChange[];
+  retired?: string[];
   protectedChanges: ProtectedChange[];
   upstream?: UpstreamChange;
 }
@@ -26,6 +27,7 @@ export class Lineage {
   upstream: UpstreamState | null = null;
   /** The units that changed at checkpoints which the ledger has not seen. */
   private unseen: number[] = [];
+  private unseenRetired: number[] = [];
 
   private constructor(
     private readonly positions: ReadonlyMap<string, number>,
@@ -50,6 +52,10 @@ export class Lineage {
     return positionIn(this.positions, unit);
   }
 
+  isRetired(unit: string): boolean {
+    return this.ledger.frontier.units[this.positionOf(unit)]?.retired ?? false;
+  }
+
   /** Returns the tested units whose standing may have changed. The ledger sees the checkpoint only if it `counts`. */
   extend(checkpoint: Checkpoint, counts = true): number[] {
     const rechecks = new Map<number, Recheck>();
@@ -60,9 +66,11 @@ export class Lineage {
       if (change.recheck) rechecks.set(unit, change.recheck);
     }
     if (checkpoint.upstream) this.upstream = applyUpstreamChange(this.upstream, checkpoint.upstream);
+    for (const unit of checkpoint.retired ?? []) this.unseenRetired.push(this.positionOf(unit));
     this.checkpoints.push(checkpoint);
     if (!counts) return [];
-    return this.ledger.record(checkpoint.number, { reports: this.reports, rechecks, changed: this.unseen.splice(0) });
+    const [changed, retired] = [this.unseen.splice(0), this.unseenRetired.splice(0)];
+    return this.ledger.record(checkpoint.number, { reports: this.reports, rechecks, changed, retired });
   }
 
   /** A new lineage of the same task, through the ancestors of any checkpoint. */
@@ -79,6 +87,7 @@ export class Lineage {
     const copy = new Lineage(this.positions, this.ledger.copy(), [...this.checkpoints], new Map(this.reports));
     copy.upstream = structuredClone(this.upstream);
     copy.unseen = [...this.unseen];
+    copy.unseenRetired = [...this.unseenRetired];
     return copy;
   }
 }

@@ -114,7 +114,20 @@ export class WorkspaceRecord {
   }
 
   openRegressions(): Regression[] {
-    return this.line.ledger.regressions.filter(({ fixedAt }) => fixedAt === null);
+    return this.line.ledger.regressions.filter(({ unit, fixedAt }) => fixedAt === null && !this.line.isRetired(unit));
+  }
+
+  /** Whether the agent is shown a unit in the newest round. In a staged task, an earlier round must have claimed its prerequisites. */
+  isShown({ needs }: { needs: readonly string[] }): boolean {
+    const wasClaimed = (need: string): boolean => (this.claims.get(need)?.round ?? Infinity) < this.standing.rounds;
+    return !this.header.task.staged || needs.every(wasClaimed);
+  }
+
+  /** The tested units that a shown unit retires, and that the ledger still holds. */
+  dueToRetire(): string[] {
+    const { units } = this.header.task;
+    const named = new Set(units.flatMap((unit) => (unit.retires && this.isShown(unit) ? unit.retires : [])));
+    return [...named].filter((id) => units[this.line.positionOf(id)]?.tested && !this.line.isRetired(id));
   }
 
   /** The round whose work is being tested. */
@@ -151,13 +164,13 @@ export class WorkspaceRecord {
   }
 
   private addCheckpoint(event: EventOf<'checkpoint'>): void {
-    const { checkpoint: number, units, protectedChanges, upstream, changedFiles } = event;
+    const { checkpoint: number, units, retired, protectedChanges, upstream, changedFiles } = event;
     const parent = event.parent === null ? null : this.checkpoints[event.parent];
     if (number !== this.checkpoints.length || parent === undefined)
       throw new Error(`checkpoint ${number} is out of order`);
     const { tree, trigger, agentMs } = this.snapshots.take(this.standing, event.snapshot, number);
     const taken = { round: this.roundUnderTest, tree, settled: trigger !== 'timed', agentMs };
-    const checkpoint = { number, parent, ...taken, units, protectedChanges, upstream, changedFiles };
+    const checkpoint = { number, parent, ...taken, units, retired, protectedChanges, upstream, changedFiles };
     this.checkpoints.push(checkpoint);
     if (parent !== (this.line.head ?? null)) {
       this.rollbacks++;

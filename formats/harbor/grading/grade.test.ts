@@ -2,18 +2,29 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Obligations } from '../../../dags/obligations.js';
 import { readCtrf } from './ctrf.js';
-import { lackedNetwork, reportOf } from './grade.js';
-import { meetsAll, readReward, RewardError } from './reward.js';
+import { gradeOf, lackedNetwork, reportOf } from './grade.js';
+import { meetsAll, readRewards, RewardError, shortfallOf } from './reward.js';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const ctrf = (tests) => JSON.stringify({ results: { tests: tests.map(([name, status]) => ({ name, status })) } });
 
 test.for([
-  [null, '\ufeff1.0\r\n', 1],
-  ['{"reward": 0.5, "speed": 9}', '1', 0.5],
-  ['{"accuracy": true}', null, 1],
-])('reward.json %j and reward.txt %j give %d', ([json, text, value]) => {
-  expect(readReward(json, text).value).toBe(value);
+  [null, '\ufeff1.0\r\n', undefined, null],
+  ['{"reward": 0.5, "speed": 9}', '1', undefined, 'its reward is 0.5'],
+  ['{"reward": 1, "speed": 9}', null, undefined, null],
+  ['{"accuracy": true}', null, undefined, null],
+  ['{"a": 1, "b": 1}', null, undefined, null],
+  ['{"a": 1, "b": 0.9}', null, undefined, 'its reward "b" is 0.9'],
+  ['{"a": 0, "b": 0.9}', null, { b: 0.9 }, null],
+  [null, '57', { reward: 60 }, 'its reward is 57, below 60'],
+])('reward.json %j and reward.txt %j, with the minimums %j, fall short by %j', ([json, text, minimums, shortfall]) => {
+  expect(shortfallOf(readRewards(json, text), minimums)).toBe(shortfall);
+});
+
+test('a minimum for a reward that was not written is no score', () => {
+  expect(() => shortfallOf(readRewards('{"a": 1}', null), { b: 0 })).toThrow(
+    /no reward "b" for --pass-reward, but only: a/,
+  );
 });
 
 test.for([
@@ -25,23 +36,23 @@ test.for([
   ['', '1'],
   ['1', null],
   ['{"reward": "1"}', null],
-  ['{"a": 1, "b": 0}', null],
+  ['{}', null],
 ])('reward.json %j and reward.txt %j are no score', ([json, text]) => {
-  expect(() => readReward(json, text)).toThrow(RewardError);
+  expect(() => shortfallOf(readRewards(json, text), undefined)).toThrow(RewardError);
 });
 
 test('a reward reads back from either file', () => {
   fc.assert(
     fc.property(fc.double({ min: 0, max: 1, noNaN: true }), (reward) => {
-      const read = [readReward(null, `${reward}\n`), readReward(JSON.stringify({ reward }), null)];
-      expect(read.map(({ value }) => value)).toEqual([reward, reward]);
+      const read = [readRewards(null, `${reward}\n`), readRewards(JSON.stringify({ reward }), null)];
+      expect(read.map((rewards) => rewards.get('reward'))).toEqual([reward, reward]);
     }),
     SEEDED,
   );
 });
 
 test('a minimum is not met by a reward that is missing', () => {
-  const reward = readReward(null, '0.5');
+  const reward = readRewards(null, '0.5');
   expect([meetsAll(reward, { reward: 0.5 }), meetsAll(reward, { style: 0 })]).toEqual([true, false]);
 });
 
@@ -63,7 +74,7 @@ test('whatever the tests and the lock say, a unit passes exactly when its reward
   const lock = fc.option(fc.uniqueArray(name, { minLength: 1 }));
   fc.assert(
     fc.property(fc.constantFrom(0, 0.9, 1), tests, lock, (reward, tests, lock) => {
-      const report = reportOf({ reward, tests, log: '' }, lock ?? []);
+      const report = reportOf(gradeOf({ reward, tests, log: '' }), lock ?? []);
       expect(new Obligations('unit', lock).tally(report).passes).toBe(reward === 1);
     }),
     SEEDED,
@@ -73,5 +84,10 @@ test('whatever the tests and the lock say, a unit passes exactly when its reward
 test('a failed download is blamed only if no test ran', () => {
   const grade = { reward: 0, tests: [], log: 'curl: (6) Could not resolve host: tools.invalid' };
   const others = [{ reward: 1 }, { tests: [['a', 'failed']] }, { log: '1 failed' }];
-  expect([{}, ...others].map((other) => lackedNetwork({ ...grade, ...other }))).toEqual([true, false, false, false]);
+  expect([{}, ...others].map((other) => lackedNetwork(gradeOf({ ...grade, ...other })))).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
 });

@@ -24,6 +24,15 @@ export function parseConfig(text: string, path: string): Config {
   const { data: config, error } = taskToml.safeParse(data);
   if (error) throw configError(path, error.issues[0]!.path, error.issues[0]!.message);
 
+  const phases = [config, ...config.steps].flatMap(({ agent, verifier }) => [agent, verifier, verifier.environment]);
+  if (
+    [config.environment, ...phases].some((table) => table?.allowed_hosts?.length && table.network_mode !== 'allowlist')
+  )
+    throw configError(
+      path,
+      ['allowed_hosts'],
+      'it needs network_mode = "allowlist" in the same table. Add that, or remove it.',
+    );
   const names = config.steps.map(({ name }) => foldName(name));
   const twin = names.findIndex((name, index) => names.indexOf(name) < index);
   if (twin >= 0) throw configError(path, ['steps', twin, 'name'], 'an earlier step has this name. Rename one.');

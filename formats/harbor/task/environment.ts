@@ -5,6 +5,7 @@ import { asService, readCompose, type ComposeService } from '../../../tasks/comp
 import type { Container, Dockerfile, Task } from '../../../tasks/task.js';
 import type { Config } from './config.js';
 import type { TaskFiles } from './files.js';
+import { networkOf } from './network.js';
 import type { EnvironmentToml } from './schema.js';
 import type { Startup } from './spec.js';
 
@@ -19,7 +20,7 @@ const LOG_FOLDERS = {
   ENV_ARTIFACTS_PATH: '/logs/artifacts',
 };
 
-interface HarborEnvironment extends Pick<Task, 'image' | 'dockerfile' | 'services'> {
+interface HarborEnvironment extends Pick<Task, 'image' | 'dockerfile' | 'services' | 'serviceBuilds'> {
   container: Container;
   startup: Startup;
 }
@@ -37,10 +38,18 @@ export async function readEnvironment(files: TaskFiles, { environment }: Config)
   const build = image ? null : (main?.build ?? (recipe && { path: recipe, context: join(files.root, folder!) }));
   if (!image && !build) throw files.error('environment/Dockerfile', 'missing. Add it, or set docker_image.');
   const startup = startupOf(environment);
+  const serviceBuilds: Task['serviceBuilds'] = {};
+  for (const [name, service] of services) {
+    if (!service.build) continue;
+    serviceBuilds[name] = await withSecrets(files, service.build);
+    // Its image is named when the task is stored.
+    services.set(name, { ...service, build: null, image: '' });
+  }
   return {
     image,
     dockerfile: build ? await withSecrets(files, build) : null,
     services: Object.fromEntries([...services].map(([name, service]) => [name, asService(service)])),
+    serviceBuilds,
     container: {
       workdir: environment.workdir ?? main?.workdir ?? null,
       env: main?.env ?? {},
@@ -59,9 +68,9 @@ export async function readEnvironment(files: TaskFiles, { environment }: Config)
   };
 }
 
-export function startupOf({ env, network_mode, allow_internet = true, healthcheck }: EnvironmentToml): Startup {
-  const online = network_mode ? network_mode === 'public' : allow_internet;
-  return { env, online, files: null, healthCheck: healthcheck ?? null };
+export function startupOf(environment: EnvironmentToml): Startup {
+  const { env, allow_internet: online = true, healthcheck } = environment;
+  return { env, ...networkOf([environment], { online }), files: null, healthCheck: healthcheck ?? null };
 }
 
 export function resourcesOf({ cpus, memory, memory_mb: memoryMb = memory }: EnvironmentToml): Container['resources'] {

@@ -1,4 +1,6 @@
+import { isIPv6 } from 'node:net';
 import { z } from 'zod';
+import { invalidAllowHost } from '../../../sandbox/gateway/allow-list.js';
 
 const TEN_YEARS_S = 10 * 365 * 24 * 60 * 60;
 const MEGABYTES_IN = { K: 1 / 1024, M: 1, G: 1024 };
@@ -39,11 +41,21 @@ const variables = z
   .record(z.string().regex(/^[^=\0]+$/), text, { error: 'expected a table of variables, with no "=" in a name.' })
   .default({});
 
+/** As a pattern of Pawl's proxy. Harbor allows a host on every port. */
+const host = word
+  .refine(
+    (typed) => !typed.includes('/'),
+    "Pawl's proxy allows hosts by name or address, and no range or URL. List the hosts.",
+  )
+  .transform((typed) => `${isIPv6(typed.trim()) ? `[${typed.trim()}]` : typed.trim()}:*`)
+  .refine(
+    (pattern) => !invalidAllowHost(pattern) && !/:\d+:\*$/.test(pattern),
+    'expected a host or *.domain, with no port.',
+  );
+
 const network = {
-  network_mode: oneOf('public', 'no-network', 'allowlist')
-    .refine((mode) => mode !== 'allowlist', 'Pawl cannot give a task a network allowlist. Run this one with Harbor.')
-    .optional(),
-  allowed_hosts: refused('a network allowlist'),
+  network_mode: oneOf('public', 'no-network', 'allowlist').optional(),
+  allowed_hosts: z.array(host, { error: 'expected a list.' }).optional(),
 };
 
 const healthCheck = table({

@@ -13,10 +13,15 @@ export interface HealthCheck {
   retries: number;
 }
 
-/** How a container is brought up. Here and below, a folder of the task is named by its path in the task's folder. */
-export interface Startup {
-  env: Variables;
+/** One that is not `online` may still reach some hosts, through a proxy. */
+export interface Network {
   online: boolean;
+  allowHosts?: string[];
+}
+
+/** How a container is brought up. Here and below, a folder of the task is named by its path in the task's folder. */
+export interface Startup extends Network {
+  env: Variables;
   /** A folder of the task to copy into the working folder. */
   files: string | null;
   healthCheck: HealthCheck | null;
@@ -27,10 +32,9 @@ export interface Startup {
 }
 
 /** The agent's part of a step, or the tests'. */
-interface Phase {
+interface Phase extends Network {
   /** `null` for the image's own. */
   user: string | null;
-  online: boolean;
   timeoutMs: number;
 }
 
@@ -66,6 +70,8 @@ export interface Step {
 export interface HarborSpec {
   startup: Startup;
   solutionEnv: Variables;
+  /** The trial's rewards are the last step's, and not the mean. */
+  countsLastStep?: true;
   /** One for each unit, in the same order. */
   steps: Step[];
 }

@@ -41,6 +41,17 @@ test('a Terminal-Bench 2 task is one unit, and reads the same with a BOM and CRL
   }
 });
 
+test("a phase has its own allowlist, or else the environment's", async () => {
+  const listing = (host: string) => `network_mode = "allowlist"\nallowed_hosts = ["${host}"]\n`;
+  const { harbor } = await load(`[environment]\n${listing('*.a.example')}[verifier]\n${listing('b.example')}`);
+  expect(harbor.steps).toMatchObject([
+    {
+      agent: { online: false, allowHosts: ['*.a.example:*'] },
+      verifier: { online: false, allowHosts: ['b.example:*'] },
+    },
+  ]);
+});
+
 test('steps are a chain, and inherit as they do in Harbor', async () => {
   const toml = `[agent]\ntimeout_sec = 10\nuser = 7
 [verifier]\ntimeout_sec = 5\nnetwork_mode = "public"\nenv = { A = "1", B = "1" }
@@ -78,7 +89,8 @@ test.for([
   ['[environment]\ngpus = 1', /task\.toml: environment\.gpus: .*GPUs/],
   ['[environment]\nos = "Windows"', /environment\.os: .*Windows/],
   ['[[environment.mcp_servers]]\nname = "a"', /environment\.mcp_servers: .*MCP/],
-  ['[agent]\nnetwork_mode = "allowlist"', /agent\.network_mode: .*allowlist/],
+  ['[agent]\nnetwork_mode = "allowlist"\nallowed_hosts = ["10.0.0.0/8"]', /agent\.allowed_hosts\[0\]: .*no range/],
+  ['[agent]\nallowed_hosts = ["a.example"]', /allowed_hosts: it needs network_mode = "allowlist"/],
   ['[agent]\ntimeout_sec = "soon"', /agent\.timeout_sec: expected a number/],
   ['[environment]\nmemory = "1G"\nmemory_mb = 5', /environment\.memory: it differs/],
   ['[[steps]]\nname = "../a"', /steps\[0\]\.name: expected the name of one folder/],

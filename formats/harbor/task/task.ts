@@ -6,6 +6,7 @@ import { readText } from '../../../tasks/text-file.js';
 import { parseConfig, type Config } from './config.js';
 import { readEnvironment } from './environment.js';
 import { TaskFiles } from './files.js';
+import { networkOf } from './network.js';
 import type { StepToml } from './schema.js';
 import type { Startup, Step } from './spec.js';
 import { readVerifier } from './verifier.js';
@@ -23,9 +24,10 @@ export async function readHarborTask(folder: TaskFolder, path: string): Promise<
     units.push(unitOf(step.name, await files.instruction(stepFolder), units));
     steps.push(await readStep(files, config, startup, step, stepFolder));
   }
+  const countsLastStep = config.multi_step_reward_strategy === 'final' && steps.length > 1;
   return {
     ...environment,
-    harbor: { startup, solutionEnv: config.solution.env, steps },
+    harbor: { startup, solutionEnv: config.solution.env, steps, ...(countsLastStep && { countsLastStep }) },
     instruction: units[0]!.requirement!,
     category: config.metadata.category ?? null,
     tags: [...new Set([...config.metadata.tags, ...(config.task?.keywords ?? [])])],
@@ -66,14 +68,14 @@ async function readStep(
   step: StepToml,
   folder: string,
 ): Promise<Step> {
-  const { network_mode: network, user, timeout_sec: timeoutMs } = { ...config.agent, ...step.agent };
+  const { user, timeout_sec: timeoutMs } = { ...config.agent, ...step.agent };
   const solution = (await files.folder(join(folder, 'solution'))) ?? (await files.folder('solution'));
   return {
     files: folder ? await files.folder(join(folder, 'workdir')) : null,
     healthCheck: step.healthcheck ?? null,
     agent: {
       user: user ?? null,
-      online: network ? network === 'public' : startup.online,
+      ...networkOf([step.agent, config.agent], startup),
       timeoutMs: timeoutMs ?? DEFAULT_STEP_MS,
     },
     verifier: await readVerifier(files, config, startup, step, folder),

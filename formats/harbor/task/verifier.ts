@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { configError, type Config } from './config.js';
 import { resourcesOf, startupOf } from './environment.js';
 import type { TaskFiles } from './files.js';
+import { networkOf } from './network.js';
 import type { StepToml } from './schema.js';
 import type { SeparateVerifier, Startup, Verifier } from './spec.js';
 
@@ -19,10 +20,9 @@ export async function readVerifier(
   const [own, shared] = [step.verifier, config.verifier];
   const isSeparate = (modeOf(own) ?? modeOf(shared)) === 'separate';
   const separate = isSeparate ? await readSeparate(files, config, startup, step, folder) : null;
-  const network = own.network_mode ?? shared.network_mode;
   return {
     user: own.user ?? shared.user ?? null,
-    online: network ? network === 'public' : (separate?.startup ?? startup).online,
+    ...networkOf([own, shared], separate?.startup ?? startup),
     // As in Harbor, a step that names no limit has the default one, and not the task's.
     timeoutMs: own.timeout_sec,
     env: { ...shared.env, ...own.env },

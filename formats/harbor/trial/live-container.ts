@@ -1,11 +1,14 @@
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { shellWord } from '../../../agents/shell.js';
 import { awakeMs } from '../../../sandbox/awake.js';
 import { capture, type Captured } from '../../../sandbox/capture.js';
 import { TooLarge, type LiveSandbox, type SandboxSpec } from '../../../sandbox/sandbox.js';
 import { EMPTY_TREE, nodeAt, overlay, splitter, type Node, type Tree } from '../../../store/tree.js';
-import type { HealthCheck, Startup } from '../task/spec.js';
+import { TestProxy } from '../../../sandbox/gateway/test-proxy.js';
+import { proxyVariables } from '../../../sandbox/gateway/web-proxy.js';
+import type { HarborSpec, HealthCheck, Startup } from '../task/spec.js';
 import { fillVariables } from '../task/variables.js';
 import { isGitPath } from '../../../tasks/stored.js';
 import { permanentFailure } from '../../../activities/trial/failures.js';
@@ -24,10 +27,15 @@ interface CommandOptions {
 
 /** One container of a Harbor task, and the things that Pawl does in it. */
 export class LiveContainer {
+  /** The variables that lead commands to the proxy, while there is one. */
+  private proxyEnv: Record<string, string> = {};
+
   private constructor(
     private readonly context: TrialContext,
     readonly sandbox: LiveSandbox,
     private readonly outputFile: string,
+    /** Where the container's connections go in place of the agent's gateway. */
+    private readonly route: { proxy?: TestProxy },
   ) {}
 
   static async open(
@@ -40,8 +48,20 @@ export class LiveContainer {
     const { entrypoint, command, ready, files, healthCheck } = startup;
     const env = { ...spec.env, ...fillVariables(startup.env, deps.env) };
     await provider.reap(spec.label);
-    const sandbox = await provider.openLive!({ ...spec, env, entrypoint, command, ready, blobs: store.blobs });
-    const container = new LiveContainer(context, sandbox, join(spec.folder, 'output'));
+    const route: LiveContainer['route'] = {};
+    const routed = (connection: Duplex): void =>
+      (route.proxy?.accept ?? spec.onConnection ?? (() => connection.destroy()))(connection);
+    const onConnection = hasAllowList(context.task.harbor!) ? routed : spec.onConnection;
+    const sandbox = await provider.openLive!({
+      ...spec,
+      env,
+      entrypoint,
+      command,
+      ready,
+      onConnection,
+      blobs: store.blobs,
+    });
+    const container = new LiveContainer(context, sandbox, join(spec.folder, 'output'), route);
     try {
       await container.asRoot(
         `mkdir -p ${shellWord(sandbox.workdir)} ${LOG_FOLDERS} && chmod 777 ${LOG_FOLDERS}`,
@@ -60,12 +80,25 @@ export class LiveContainer {
   run(command: string, options: CommandOptions, signal: AbortSignal): Promise<Captured> {
     const { user = null, env, timeoutMs = ERRAND_MS } = options;
     return capture(this.sandbox.as(user), command, {
-      env,
+      env: { ...this.proxyEnv, ...env },
       timeoutMs,
       signal,
       file: this.outputFile,
       repeatable: false,
     });
+  }
+
+  /** Lets the task's own commands reach these hosts, through a proxy, while `work` runs. */
+  async withHosts<Result>(hosts: string[] | undefined, work: () => Promise<Result>): Promise<Result> {
+    if (!hosts) return work();
+    const proxy = (this.route.proxy = new TestProxy(hosts));
+    this.proxyEnv = proxyVariables(this.sandbox.as(null).gatewayUrl!, Object.keys(this.context.task.services));
+    try {
+      return await work();
+    } finally {
+      [this.route.proxy, this.proxyEnv] = [undefined, {}];
+      proxy.close();
+    }
   }
 
   /** Runs a command that must succeed. */
@@ -125,6 +158,10 @@ export function asTree(node: Node | null | undefined): Tree {
 /** Harbor runs every command in bash, which therefore also reads a script that has no `#!` line. */
 export function inBash(command: string): string {
   return `exec "$(command -v bash || echo sh)" -c ${shellWord(command)}`;
+}
+
+function hasAllowList({ startup, steps }: HarborSpec): boolean {
+  return [startup, ...steps.flatMap(({ agent, verifier }) => [agent, verifier])].some(({ allowHosts }) => allowHosts);
 }
 
 function forAnyUser(tree: Tree): Tree {

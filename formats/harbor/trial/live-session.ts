@@ -1,5 +1,5 @@
 import type { UnitRun } from '../../../checks/session.js';
-import { reportOf, type Grade } from '../grading/grade.js';
+import { gradeOf, reportOf, type Grade, type StoredGrade } from '../grading/grade.js';
 import type { Unit } from '../../../tasks/task.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 
@@ -13,7 +13,8 @@ export class LiveSession {
   ) {}
 
   static async of(context: TrialContext, grades: string | undefined): Promise<LiveSession> {
-    return new LiveSession(context, grades ? await context.store.blobs.getJson<Grade[]>(grades) : []);
+    const stored = grades ? await context.store.blobs.getJson<StoredGrade[]>(grades) : [];
+    return new LiveSession(context, stored.map(gradeOf));
   }
 
   run({ id }: Unit): Promise<UnitRun> {

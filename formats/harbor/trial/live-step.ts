@@ -9,7 +9,8 @@ import type { Step } from '../task/spec.js';
 import { fillVariables } from '../task/variables.js';
 import type { EventBody } from '../../../traces/events.js';
 import { inBash, taskFiles, type LiveContainer } from './live-container.js';
-import { isAgentOnline, rethrowPermanent, stepTimeMs } from './live-plan.js';
+import { isAgentOnline } from '../foresee.js';
+import { rethrowPermanent, stepTimeMs } from './live-plan.js';
 import type { LiveTests, Tested } from './live-tests.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 
@@ -30,6 +31,7 @@ export interface LiveBox {
 export class LiveStep {
   /** A step that starts again does so from nothing, so it has all of its time again. */
   readonly allowanceMs: number;
+  readonly allowHosts: string[] | undefined;
   sawWork = false;
   private readonly position: number;
   private readonly step: Step;
@@ -42,6 +44,7 @@ export class LiveStep {
   ) {
     this.position = order.round - 1;
     this.step = context.task.harbor!.steps[this.position]!;
+    this.allowHosts = this.step.agent.allowHosts;
     this.allowanceMs = order.ranMs + stepTimeMs(context, this.step);
   }
 
@@ -72,11 +75,13 @@ export class LiveStep {
     const tested: Tested[] = [];
     for (let step = position; step >= 0; step--) tested[step] = await tests.run(step, signal).catch(rethrowPermanent);
 
-    const { reward } = tested[position]!;
-    this.sawWork ||= reward.value === 1;
-    const unclaimed = meetsAll(reward, this.step.minRewards) ? context.task.units.length - position - 1 : 0;
+    const { rewards, grade } = tested[position]!;
+    const unit = context.task.units[position]!.id;
+    this.sawWork ||= grade.shortfall === null;
+    const unclaimed = meetsAll(rewards, this.step.minRewards) ? context.task.units.length - position - 1 : 0;
     return [
-      { type: 'claimed', units: [context.task.units[position]!.id], unclaimed },
+      { type: 'rewarded', unit, rewards: [...rewards], replaces: context.task.harbor!.countsLastStep },
+      { type: 'claimed', units: [unit], unclaimed },
       {
         type: 'snapshot',
         trigger: 'round-end',
@@ -99,7 +104,9 @@ export class LiveStep {
       await container.sandbox.put(files, container.sandbox.workdir);
       if (files.entries.has('setup.sh')) {
         const command = inBash('"$0" ./setup.sh');
-        await container.require(`${step.files}/setup.sh`, command, { user }, signal);
+        await container.withHosts(context.task.harbor!.startup.allowHosts, () =>
+          container.require(`${step.files}/setup.sh`, command, { user }, signal),
+        );
       }
     }
     if (step.healthCheck) await container.awaitHealth(step.healthCheck, user, signal);
@@ -108,7 +115,7 @@ export class LiveStep {
       await container.asRoot(`chmod +x ${SOLUTION_FOLDER}/solve.sh`, signal);
     }
     if (this.mustShowFiles) await container.asRoot(MAKE_STAMP, signal);
-    await container.sandbox.setOnline(isAgentOnline(context, step));
+    await container.sandbox.setOnline(isAgentOnline(context.settings, step));
     return live;
   }
 

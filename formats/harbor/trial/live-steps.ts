@@ -50,7 +50,7 @@ async function openLiveBox(
     services: task.services,
     mounts: settings.mounts,
     tools: await installProgram(context, bare.environment.platform),
-    onConnection: context.hasRealAgent ? onConnection : undefined,
+    onConnection: context.hasRealAgent || steps.some(({ agent }) => agent.allowHosts) ? onConnection : undefined,
   };
   const container = await LiveContainer.open(context, spec, startup, signal);
   try {

@@ -1,6 +1,6 @@
 import { readCtrf } from '../grading/ctrf.js';
 import { lackedNetwork, type Grade } from '../grading/grade.js';
-import { readReward, RewardError, type Reward } from '../grading/reward.js';
+import { readRewards, RewardError, shortfallOf, type Rewards } from '../grading/reward.js';
 import { overlay, type Tree } from '../../../store/tree.js';
 import type { Verifier } from '../task/spec.js';
 import { fillVariables } from '../task/variables.js';
@@ -17,7 +17,7 @@ cd ${RESULTS} && rm -rf reward.json reward.txt ctrf.json`;
 const REMOVE_TESTS = `rm -rf ${TESTS} ${RESULTS} && mkdir -m 777 ${RESULTS}`;
 
 export interface Tested {
-  reward: Reward;
+  rewards: Rewards;
   grade: Grade;
 }
 
@@ -60,11 +60,13 @@ export class LiveTests {
     verifier: Verifier,
     signal: AbortSignal,
   ): Promise<Tested> {
-    const { task, deps, store } = this.context;
+    const { task, deps, store, settings } = this.context;
     await container.asRoot(`chmod +x ${TESTS}/test.sh && ${CLEAR_RESULTS}`, signal);
     const env = fillVariables(verifier.env, deps.env);
     const options = { user: verifier.user, env, timeoutMs: this.timeLimitMs(verifier) };
-    const { cutOff, excerpt: log } = await container.run(inBash(`(${TESTS}/test.sh)`), options, signal);
+    const { cutOff, excerpt: log } = await container.withHosts(verifier.allowHosts, () =>
+      container.run(inBash(`(${TESTS}/test.sh)`), options, signal),
+    );
     const failure = (what: string): Error => permanentFailure(`the test.sh of ${task.units[step]!.id} ${what}`, log);
     if (cutOff) throw failure(`reached its ${cutOff} limit`);
 
@@ -73,10 +75,15 @@ export class LiveTests {
       return node?.kind === 'file' ? (await store.blobs.get(node.blob)).toString() : null;
     };
     try {
-      const reward = readReward(await read('reward.json'), await read('reward.txt'));
-      const grade = { reward: reward.value, tests: [...readCtrf((await read('ctrf.json')) ?? '')], log };
-      if (verifier.online && lackedNetwork(grade)) throw failure('could not reach the network that it needs');
-      return { reward, grade };
+      const rewards = readRewards(await read('reward.json'), await read('reward.txt'));
+      const grade = {
+        shortfall: shortfallOf(rewards, settings.passRewards),
+        tests: [...readCtrf((await read('ctrf.json')) ?? '')],
+        log,
+      };
+      if ((verifier.online || verifier.allowHosts) && lackedNetwork(grade))
+        throw failure('could not reach the network that it needs');
+      return { rewards, grade };
     } catch (error) {
       throw error instanceof RewardError ? failure(error.message) : error;
     }

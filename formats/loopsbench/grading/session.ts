@@ -1,3 +1,5 @@
+import { permanentFailure } from '../../../activities/trial/failures.js';
+import { GIVE_TESTER_NETWORK, showsNoNetwork } from '../../../traces/no-network.js';
 import type { UnitReport } from '../../../dags/verdicts.js';
 import type { LoopsBenchSpec, ResultSource } from '../task/spec.js';
 import type { Unit } from '../../../tasks/task.js';
@@ -13,6 +15,8 @@ interface Judged {
   reports: Map<string, UnitReport>;
   upstream: UpstreamRun;
   log: string;
+  /** Whether any test was reported. */
+  hasResults: boolean;
 }
 
 /** A LoopsBench task cannot run one unit, so its whole suite runs once, when first needed. */
@@ -22,6 +26,8 @@ export class LoopsBenchSession implements TestSession {
   constructor(
     private readonly spec: LoopsBenchSpec,
     private readonly place: SuitePlace,
+    /** Whether no agent wrote the files. An agent's own code that wants the network is the agent's failure. */
+    private readonly isTasksOwnCode = false,
   ) {}
 
   async run(unit: Unit): Promise<UnitRun> {
@@ -34,7 +40,14 @@ export class LoopsBenchSession implements TestSession {
   }
 
   private suite(): Promise<Judged> {
-    return (this.judged ??= runSuite(this.spec, this.place).then((run) => judge(this.spec, run)));
+    return (this.judged ??= this.runAndJudge());
+  }
+
+  private async runAndJudge(): Promise<Judged> {
+    const judged = await judge(this.spec, await runSuite(this.spec, this.place));
+    if (this.isTasksOwnCode && !judged.hasResults && showsNoNetwork(judged.log))
+      throw permanentFailure(`the verifier ran no test, for want of the network. ${GIVE_TESTER_NETWORK}`, judged.log);
+    return judged;
   }
 }
 
@@ -50,7 +63,8 @@ export async function judge(spec: LoopsBenchSpec, run: SuiteRun): Promise<Judged
   // Whatever the task's own rule rejects, Pawl rejects too.
   if (!upstream.resolved) faults.push(upstream.reason);
   const cutOff = run.cutOff && `the suite ${run.cutOff}`;
-  return { reports: unitReports(spec, { readings, cutOff, fault: faults[0] ?? null }), upstream, log: run.log };
+  const reports = unitReports(spec, { readings, cutOff, fault: faults[0] ?? null });
+  return { reports, upstream, log: run.log, hasResults: readings.some(({ tests }) => tests.size > 0) };
 }
 
 /** `null` if there is nothing to read. A file that the agent left is no result. */

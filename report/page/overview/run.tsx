@@ -3,6 +3,7 @@ import { compact, counted, dollars, percent } from '../../../traces/figures.js';
 import type { RunData } from '../../data/run.js';
 import type { PageRoute } from '../route.js';
 import { Figure } from '../ui/marks.js';
+import { Rewards } from '../ui/rewards.js';
 import { WithData } from '../ui/part.js';
 import { Causes } from './causes.js';
 import { intervalText } from './interval.js';
@@ -62,6 +63,7 @@ function Figures({ summary, tokens }: RunData): ReactElement {
       />
       <Figure label="Units done" value={percent(summary.unitPassRate)} note="of those with tests" />
       <Figure label="Gain rate" value={percent(summary.gainRate)} note="of the tests that failed at the start" />
+      <Rewards rewards={summary.rewards} note="mean over tasks" />
       <Figure label="Regression rate" value={percent(summary.settledRegressionRate)} note="at settled checkpoints" />
       <Figure
         label="Trials left out of the rates"

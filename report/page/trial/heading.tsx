@@ -6,6 +6,7 @@ import { knownCost } from '../../../traces/results/usage.js';
 import type { TrialData } from '../../data/trial.js';
 import { RouteLink } from '../route.js';
 import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';
+import { Rewards } from '../ui/rewards.js';
 import { toRegression, type TrialProps } from './standing.js';
 import { secondsInWords, whyItStopped } from './words.js';
 
@@ -19,6 +20,7 @@ export function Heading({ data, route }: TrialProps): ReactElement {
     `loop ${loopLabel(data.result)}`,
     `${protocol} protocol`,
     feedback.length > 0 && `feedback ${feedbackLabel(feedback)}`,
+    data.result.showGraph && 'the graph was shown',
     unknown && 'imported',
   ];
   return (
@@ -105,6 +107,7 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
       {gainRate !== null && (
         <Figure label="Gain rate" value={percent(gainRate)} note="of the tests that failed at the start" />
       )}
+      <Rewards rewards={result.metrics.rewards} />
       {rounds !== null && (
         <Figure
           label={isParallelLoop(result.loop) ? 'Workers’ turns' : 'Rounds'}
