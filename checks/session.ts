@@ -26,6 +26,12 @@ export interface TestSession {
   upstream?(): Promise<UpstreamRun>;
 }
 
+/** What a unit of a later stage gets, in place of a run. */
+export const NOT_SHOWN: UnitRun = {
+  report: { tests: new Map(), fault: 'its requirement has not been shown' },
+  log: { name: 'not-shown', text: 'A unit is not tested until its requirement has been shown.\n' },
+};
+
 /** The name of a unit's log when the build has failed. */
 export const BUILD_LOG = 'build';
 

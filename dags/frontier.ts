@@ -49,11 +49,9 @@ export class Frontier {
     if (passing) status.doneAt ??= checkpoint;
   }
 
-  /** A retired unit stays done if it ever passed. */
+  /** A retired unit keeps its last verdict. */
   retire(unit: number): void {
-    const status = this.units[unit]!;
-    status.retired = true;
-    status.passing = status.doneAt !== null;
+    this.units[unit]!.retired = true;
   }
 
   /** Sweeps a checkpoint whose verdicts are already known. */

@@ -191,19 +191,22 @@ test('rewards are kept as numbers, and --pass-reward says which pass', async (co
   );
 });
 
-test("each phase reaches the hosts of its own allowlist, and a service's image is built", async (context) => {
+test("an allowlist opens a local address only with the user's word, and a service's image is built", async (context) => {
   needsDocker(context);
-  const { throughProxy } = await startHelloServer();
-  const listing = (host: string) => `network_mode = "allowlist"\nallowed_hosts = ["${host}"]\n`;
+  const { host, throughProxy } = await startHelloServer();
   const task = harborTask({
-    'task.toml': `[environment]\n${listing('127.0.0.1')}[agent]\n${listing('other.invalid')}`,
+    'task.toml': '[environment]\nnetwork_mode = "allowlist"\nallowed_hosts = ["127.0.0.1"]\n',
     'environment/Dockerfile': `FROM ${TOOLBOX}\nWORKDIR /app\n`,
     'environment/docker-compose.yaml': 'services:\n  web:\n    build: ./web\n',
     'environment/web/Dockerfile': `FROM ${BUSYBOX}\nRUN echo built > /index.html\nEXPOSE 80\nCMD ["httpd", "-f", "-h", "/"]\n`,
-    'tests/test.sh': rewarding(`${throughProxy} && [ "$(cat page)" = built ] && [ -e refused ]`),
+    'tests/test.sh': rewarding(`${throughProxy} && [ "$(cat page)" = built ] && grep http refused`),
   });
   const page = `node -e 'require("http").get("http://web/", (answer) => answer.pipe(process.stdout))' > page`;
-  const { trial } = await run(task, agentOf(`${throughProxy} || touch refused; ${page}`));
+  const { trial } = await run(task, [
+    ...agentOf(`${throughProxy} || echo $http_proxy > refused; ${page}`),
+    '--tester-allow-host',
+    host,
+  ]);
   expect(trial).toMatchObject({ error: null, outcome: 'resolved' });
 });
 

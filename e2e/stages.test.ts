@@ -32,6 +32,17 @@ test('a retired unit that never passed holds nothing back, and is not done', asy
   expect([trial.outcome, stateOf(trial)]).toEqual(['unresolved', { a: 'ready', b: 'done' }]);
 });
 
+test('a later stage is neither an obligation nor claimed by a file from before it was shown', async () => {
+  const flags = agent('build a b c; claim a b c; commit; rm c.one', 'true');
+  const { trial } = await run(makeTask({ a: [], b: ['a'], c: ['b'] }, { staged: true }), [
+    ...flags,
+    '--rounds',
+    '2',
+    ...LOCAL,
+  ]);
+  expect(trial).toMatchObject({ regressions: [], units: { b: { state: 'done', claimedInRound: null } } });
+});
+
 test('gold may break the units that it retires', async () => {
   const gold = { 'gold/a.diff': creating('a'), 'gold/b.diff': creating('b') + removing('a.one') };
   const task = makeTask(RETIRING, { staged: true }, gold);

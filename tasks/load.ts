@@ -64,7 +64,9 @@ async function tasksBelow(folder: TaskFolder, formats: Formats, depth: number): 
   for (const name of folder.names.filter((name) => !/^[_.]|^node_modules$/.test(name))) {
     const path = join(folder.path, name);
     if (!(await stat(path).catch(() => null))?.isDirectory()) continue;
-    const child = await TaskFolder.open(path);
+    // A folder that cannot be read is an error only where the user must have meant it as a task.
+    const child = await (depth === 1 ? TaskFolder.open(path) : TaskFolder.open(path).catch(() => null));
+    if (!child) continue;
     const format = formatOf(child, formats);
     if (format && (depth === 1 || format.isNested)) found.push(path);
     // A run's folder may hold copies of tasks.

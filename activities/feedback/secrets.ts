@@ -14,9 +14,11 @@ export function wordPattern(words: readonly string[], flags = 'u'): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices})(?![\\p{L}\\p{N}])`, flags);
 }
 
-/** Tested or not. */
+/** Tested or not, and with those of later stages. */
 export function sealedUnits({ task, record }: TrialContext): Unit[] {
-  return task.units.filter((_, position) => record.line.ledger.frontier.units[position]!.releasedAt === null);
+  return task.units.filter(
+    (unit, position) => record.line.ledger.frontier.units[position]!.releasedAt === null || !record.isShown(unit),
+  );
 }
 
 export function sealedNames(context: TrialContext): RegExp {

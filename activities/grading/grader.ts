@@ -1,4 +1,4 @@
-import type { TestSession } from '../../checks/session.js';
+import { NOT_SHOWN, type TestSession } from '../../checks/session.js';
 import type { Frontier } from '../../dags/frontier.js';
 import type { UnitReport } from '../../dags/verdicts.js';
 import type { EventBody, EventOf, ProtectedChange, UnitChange, UpstreamChange } from '../../traces/events.js';
@@ -132,9 +132,10 @@ export class Grader {
     const now = new Map<string, UnitReport>();
 
     for (const due of frontier.sweep(order.checkpoint)) {
-      session.expect?.(due.map((unit) => task.units[unit]!));
+      session.expect?.(due.map((unit) => task.units[unit]!).filter((unit) => record.isShown(unit)));
       for (const unit of due) {
-        const { report, log } = await session.run(task.units[unit]!);
+        // Tests that the agent cannot know of must not become obligations.
+        const { report, log } = record.isShown(task.units[unit]!) ? await session.run(task.units[unit]!) : NOT_SHOWN;
         const passes = ledger.passes(unit, report);
         frontier.mark(unit, passes, order.checkpoint);
         if (hasRegressions) now.set(task.units[unit]!.id, report);

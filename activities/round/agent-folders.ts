@@ -47,8 +47,17 @@ export class AgentFolders {
     for (const name of [PLANS, CLAIMS]) {
       if (!entryAt(join(this.places.workspace, name))) mkdirSync(join(this.places.workspace, name));
     }
-    const { shownTask, settings } = this.context;
-    if (!shownTask.staged) return;
+    if (this.context.task.staged) await this.showStage();
+  }
+
+  /** Writes the requirements that are new in this round. A claim that was written before its requirement does not count. */
+  private async showStage(): Promise<void> {
+    const { workspace } = this.places;
+    const { shownTask, settings, record } = this.context;
+    for (const slug of shownTask.units.filter(({ id }) => !record.claims.has(id)).map(slugOf)) {
+      const isNew = !fileInside(workspace, `${REQUIREMENTS}/${slug}.yaml`);
+      if (isNew && fileInside(workspace, claimFile(slug))) await remove(join(workspace, claimFile(slug)));
+    }
     for (const [name, text] of requirementFiles(shownTask, settings))
       await this.writeIfMissing(REQUIREMENTS, `${REQUIREMENTS}/${name}`, text);
   }

@@ -5,12 +5,13 @@ import { type Colours } from './text.js';
 const BAR_CELLS = 20;
 
 /** Where a trial stands, as the cells of one row. */
-export function progressCells({ header, standing, line }: TrialRecord, paint: Colours): string[] {
+export function progressCells(record: TrialRecord, paint: Colours): string[] {
+  const { header, standing, line } = record;
   if (standing.checkpoints === 0) return [paint.dim('preparing')];
   const { frontier, regressions, obligations } = line.ledger;
   const [held, regressed, ready, sealed] = [frontier.held(), frontier.regressed(), frontier.ready(), frontier.sealed()];
   const tested = held.length + regressed.length + ready.length + sealed.length;
-  const open = regressions.filter((regression) => regression.fixedAt === null).length;
+  const open = record.openRegressions().length;
 
   let [units, cells] = [0, 0];
   const segment = (count: number, cell: string): string => {

@@ -5,7 +5,8 @@ import { table } from './text.js';
 
 /** The figures of SlopCodeBench's paper, and for a single trial each checkpoint's counts. */
 export function slopCodeBenchLines({ trials }: RunResult): string[] {
-  const ended = trials.filter(({ outcome }) => outcome !== 'unfinished');
+  // A trial that the control made an error has all its figures.
+  const ended = trials.filter(({ outcome, stop }) => outcome !== 'unfinished' && stop !== 'error');
   const checkpoints = ended.flatMap(({ slopCodeBench }) => slopCodeBench?.checkpoints ?? []);
   if (checkpoints.length === 0) return [];
   const solved = (rate: 'strictPassRate' | 'isolatedPassRate' | 'corePassRate'): string =>

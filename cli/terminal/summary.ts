@@ -18,6 +18,7 @@ import { toolUseLines } from './tool-use.js';
 
 const MOST_UNITS = 25;
 const MOST_REGRESSIONS = 10;
+const MOST_REWARDS = 10;
 const paint = colours(process.stdout);
 
 const STATES: Record<UnitState, string> = {
@@ -133,8 +134,10 @@ function trialTable({ trials, summary }: RunResult): string[] {
 
 function rewardLines({ trials, summary: { rewards } }: RunResult): string[] {
   if (!rewards) return [];
-  const each = Object.entries(rewards).map(([key, value]) => `${oneLine(key)} ${Number(value.toFixed(3))}`);
-  return [`${trials.length === 1 ? 'Rewards' : 'Mean rewards'}: ${each.join(', ')}.`];
+  const each = Object.entries(rewards)
+    .sort(([a], [b]) => Number(b === 'reward') - Number(a === 'reward'))
+    .map(([key, value]) => `${oneLine(key)} ${Number(value.toFixed(3))}`);
+  return [`${trials.length === 1 ? 'Rewards' : 'Mean rewards'}: ${listed(each, MOST_REWARDS)}.`];
 }
 
 /** LoopsBench's own figure, and each trial that it judges otherwise. */

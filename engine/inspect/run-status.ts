@@ -102,7 +102,7 @@ function trialStatus(record: TrialRecord, lastEventAt: string): TrialStatus {
     checkpoints: standing.checkpoints,
     frontier: frontier.ready().map((unit) => header.task.units[unit]!.id),
     obligations,
-    obligationsHeld: obligations - regressions.filter(({ fixedAt }) => fixedAt === null).length,
+    obligationsHeld: obligations - record.openRegressions().length,
     regressions: regressions.length,
     spent: { ...standing.spent },
     lastEventAt,

@@ -20,9 +20,7 @@ export const harbor: TaskFormat = {
   ) {
     if (showGraph) throw new InputError(`${folder}: a Harbor task shows one step at a time. Leave out --show-graph.`);
     if (testerNetwork === 'open' || testerAllowHost)
-      warn(
-        `${id}: a Harbor task gives its tests their network, so --tester-network and --tester-allow-host do not apply.`,
-      );
+      warn(`${id}: a Harbor task gives its tests their network, so the tester's flags only add hosts to an allowlist.`);
     if (!ratchet && feedback.length === 0 && !isParallelLoop(loop)) return {};
     throw new InputError(
       `${folder}: a Harbor task's rounds are its own steps. Leave out --ratchet, --feedback and --loop dynamic.`,

@@ -1,9 +1,7 @@
-import type { TestSession, UnitRun } from '../../checks/session.js';
+import { NOT_SHOWN, type TestSession, type UnitRun } from '../../checks/session.js';
 import type { Unit } from '../../tasks/task.js';
 import { runStage, type Place, type StageRun } from './pytest-run.js';
 import { testFileOf, type ProblemSpec } from './spec.js';
-
-const NOT_SHOWN = 'its specification has not been shown';
 
 /** Answers for every unit from one run of pytest, since a checkpoint's tests may depend on which checkpoint is the newest. */
 export class StageSession implements TestSession {
@@ -21,8 +19,7 @@ export class StageSession implements TestSession {
 
   async run({ id }: Unit): Promise<UnitRun> {
     const position = this.spec.stages.findIndex(({ name }) => name === id);
-    if (position > this.stage)
-      return { report: { tests: new Map(), fault: NOT_SHOWN }, log: { name: `units/${id}`, text: `${NOT_SHOWN}\n` } };
+    if (position > this.stage) return NOT_SHOWN;
     const { tests, fault, log } = await (this.outcome ??= runStage(this.spec, this.stage, this.place));
     const own = tests.filter(({ name }) => name.startsWith(`${testFileOf({ name: id })}::`));
     // A test skips itself at a later checkpoint that has changed its behaviour. The agent has not broken it.

@@ -40,13 +40,16 @@ export function invalidAllowHost(pattern: string): string | null {
   return parseRule(pattern) ? null : `--allow-host takes host, host:port or *.domain, not "${pattern}".`;
 }
 
-/** How the patterns allow a target, if they do. */
+/** How the patterns allow a target, if they do. `host:*` is a wildcard too, so a task's own list opens no local address. */
 export function allowedBy(patterns: readonly string[], { hostname, port }: Target): 'name' | 'wildcard' | null {
   const rules = patterns
     .flatMap((pattern) => parseRule(pattern) ?? [])
     .filter(({ ports }) => ports?.includes(port) ?? true);
-  if (rules.some((rule) => !rule.wildcard && rule.hostname === hostname)) return 'name';
-  return rules.some((rule) => rule.wildcard && hostname.endsWith(`.${rule.hostname}`)) ? 'wildcard' : null;
+  const fitting = rules.filter((rule) =>
+    rule.wildcard ? hostname.endsWith(`.${rule.hostname}`) : rule.hostname === hostname,
+  );
+  if (fitting.some((rule) => !rule.wildcard && rule.ports)) return 'name';
+  return fitting.length > 0 ? 'wildcard' : null;
 }
 
 export function isLocalAddress(address: string): boolean {

@@ -91,7 +91,7 @@ export class LiveContainer {
   /** Lets the task's own commands reach these hosts, through a proxy, while `work` runs. */
   async withHosts<Result>(hosts: string[] | undefined, work: () => Promise<Result>): Promise<Result> {
     if (!hosts) return work();
-    const proxy = (this.route.proxy = new TestProxy(hosts));
+    const proxy = (this.route.proxy = new TestProxy([...hosts, ...(this.context.settings.testerAllowHosts ?? [])]));
     this.proxyEnv = proxyVariables(this.sandbox.as(null).gatewayUrl!, Object.keys(this.context.task.services));
     try {
       return await work();
