@@ -58,7 +58,7 @@ export async function planRun(
   const formatOf = (task: Task): TaskFormat => named(parts.formats, task.format, 'task format');
   if (options.judgeModel !== undefined && !tasks.some((task) => formatOf(task).isJudged))
     throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
-  if (options.passReward && !tasks.some((task) => formatOf(task).rewards))
+  if (options.passReward && !tasks.some((task) => 'rewards' in formatOf(task)))
     throw new InputError('--pass-reward: only a Harbor task has rewards. Leave it out.');
   await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);

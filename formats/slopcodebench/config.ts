@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { YamlFile } from '../../tasks/yaml-file.js';
 import { fields, listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
-import { GROUPS } from './spec.js';
+import { GROUPS } from './groups.js';
 
 const MAX_CHECKPOINTS = 1000;
 /** Upstream ignores an unknown key at the top. One that sounds like these was meant to change the tests. */

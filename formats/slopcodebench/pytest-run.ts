@@ -8,7 +8,8 @@ import { capture } from '../../sandbox/capture.js';
 import { makePlaces } from '../../sandbox/sandbox.js';
 import { readInside } from '../../store/confined.js';
 import { tryJson } from '../../tasks/json.js';
-import { SOLUTION_ENV, testFileOf, TESTS, TESTS_ENV, type Group, type ProblemSpec } from './spec.js';
+import type { Group } from './groups.js';
+import { SOLUTION_ENV, testFileOf, TESTS, TESTS_ENV, type ProblemSpec } from './spec.js';
 
 const REPORT = 'report.json';
 const MAX_REPORT_BYTES = 128 * 2 ** 20;

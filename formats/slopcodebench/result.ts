@@ -4,7 +4,7 @@ import { share } from '../../dags/ledger.js';
 import type { Verdict } from '../../dags/verdicts.js';
 import { count } from '../../traces/event-fields.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { GROUPS, type Group } from './spec.js';
+import { GROUPS, type Group } from './groups.js';
 
 const byGroup = z.record(z.enum(GROUPS), count);
 type Counts = Record<Group, number>;

@@ -1,5 +1,4 @@
-export const GROUPS = ['core', 'functionality', 'error', 'regression'] as const;
-export type Group = (typeof GROUPS)[number];
+import type { Group } from './groups.js';
 
 /** Where the tester's workspace holds the tests, as upstream's does. */
 export const TESTS = '.evaluation_tests';
