@@ -199,7 +199,7 @@ test("an allowlist opens a local address only with the user's word, and a servic
     'environment/Dockerfile': `FROM ${TOOLBOX}\nWORKDIR /app\n`,
     'environment/docker-compose.yaml': 'services:\n  web:\n    build: ./web\n',
     'environment/web/Dockerfile': `FROM ${BUSYBOX}\nRUN echo built > /index.html\nEXPOSE 80\nCMD ["httpd", "-f", "-h", "/"]\n`,
-    'tests/test.sh': rewarding(`${throughProxy} && [ "$(cat page)" = built ] && grep http refused`),
+    'tests/test.sh': rewarding(`${throughProxy} && [ "$(cat page)" = built ] && grep -q http refused`),
   });
   const page = `node -e 'require("http").get("http://web/", (answer) => answer.pipe(process.stdout))' > page`;
   const { trial } = await run(task, [
@@ -211,7 +211,10 @@ test("an allowlist opens a local address only with the user's word, and a servic
 });
 
 test('a dry run finds a set in nested folders, and names all that would fail', async () => {
-  const task = harborTask({ 'task.toml': `${OFFLINE}[verifier.env]\nA = "\${FIRST}"\nB = "\${SECOND}"\n` });
+  const task = harborTask({
+    'task.toml': `${OFFLINE}[verifier.env]\nA = "\${FIRST}"\nB = "\${SECOND}"\n`,
+    'tests/test.sh': '',
+  });
   const set = scratch();
   cpSync(task, join(set, 'tasks/games/chess'), { recursive: true });
   const { stdout } = await pawl(['run', set, '--agent', 'oracle', '--dry-run', '--json']);
