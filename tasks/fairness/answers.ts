@@ -7,7 +7,7 @@ import type { TaskTexts } from './gaps.js';
 /** One function of many may be in another file by chance. */
 const MIN_SHARE = 0.5;
 /** A file without one is a helper, such as an example that the docs have too. */
-const TESTING_WORD = /test|assert|expect|should|check|\b(spec|it)\b/i;
+const TESTING_WORD = /test|assert|expect|should|check|\bspec\b|\bit\(/i;
 
 /** What the agent must not find: a unit's gold, a solution's script, or a file of hidden tests. */
 export interface Answer {
