@@ -18,7 +18,7 @@ export async function chooseRecipe(project: Tree, blobs: Blobs, given: UserComma
   const paths = [...leavesOf(project)].flatMap(([path, { kind }]) => (kind === 'file' ? [path] : []));
   const read = async (path: string): Promise<string> =>
     (await blobs.get((nodeAt(project, path) as FileNode).blob)).toString();
-  const found = (await recognise({ paths, read })) ?? { setup: null, tools: [], build: null, suites: [] };
+  const found: Recipe = (await recognise({ paths, read })) ?? { setup: null, tools: [], build: null, suites: [] };
 
   // A user's command gets the recognised setup if it calls a program that needs it, and brings no tools of its own.
   const words = test?.split(/[\s;&|()='"]+/) ?? [];
@@ -31,6 +31,7 @@ export async function chooseRecipe(project: Tree, blobs: Blobs, given: UserComma
   return {
     setup: (setup ?? (needsSetup ? found.setup : null)) || null,
     tools: found.tools,
+    ...(test === null && found.leftOut?.length && { leftOut: found.leftOut }),
     build: (build ?? (test === null ? found.build : null)) || null,
     suites: suites.map((suite) => (reports.length > 0 ? { ...suite, reports } : suite)),
   };

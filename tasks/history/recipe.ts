@@ -15,6 +15,8 @@ export interface Recipe {
   tools: string[];
   build: string | null;
   suites: Suite[];
+  /** Projects and tests that were seen and are not run, each as a sentence that says why. */
+  leftOut?: string[];
 }
 
 /** The files of one commit. */
