@@ -18,6 +18,8 @@ export interface Procedure<Options = never, Result = unknown> extends TraceExten
   open(context: TrialContext, signal: AbortSignal): Promise<ProcedureSteps>;
   /** Derived from the trace alone. */
   result(record: TrialRecord): Result;
+  /** For a trace that was stopped: its record, with what it had found out and not yet recorded. */
+  soFar?(run: RunFolder, record: TrialRecord): Promise<TrialRecord>;
   /** Writes the files that a user gets, once it has ended. The engine writes `result.json`. */
   keep?(run: RunFolder, result: Result): Promise<void>;
   /** A line that tells a user of an event, or `null`. */

@@ -1,3 +1,6 @@
+import { doctestOf } from './protection/rust-tests.js';
+
+const DOCTEST_NAME = / > doc > (\S+\.rs)(?: - (.*?))?(?: #(\d+))?$/;
 /** A body shorter than this, without its blanks, says too little to know a test by. */
 const MIN_BODY = 12;
 
@@ -9,6 +12,11 @@ export interface TestSource {
   body: string | null;
   /** What its name says after that, such as a parameter or an assertion's number. */
   rest: string;
+  path: string;
+  /** Its lines as they are written. */
+  code: string;
+  /** False if only a group that holds it was found, so that the code is other tests' too. */
+  isOwn: boolean;
 }
 
 interface Spot {
@@ -23,6 +31,7 @@ export function partsOf(name: string): string[] {
 
 /** Finds a test by its name in source files, by path, in any language that indents its blocks. */
 export function sourceOf(name: string, files: ReadonlyMap<string, string>): TestSource | null {
+  if (DOCTEST_NAME.test(name)) return doctestSource(name, files);
   const parts = partsOf(name);
   let best: { score: number; source: TestSource } | undefined;
   for (const [path, text] of files) {
@@ -41,11 +50,12 @@ export function sourceOf(name: string, files: ReadonlyMap<string, string>): Test
     const source = last
       ? {
           title: parts.slice(spots[0]!.part).join(' > '),
-          body: bodyAt(last, text),
+          ...blockAt(last, text),
+          isOwn: last.part === parts.length - 1,
           rest: parts.slice(last.part).join(' > ').slice(last.word.length),
         }
-      : { title: parts.at(-1)!, body: essence(text.replaceAll(stem, '')), rest: '' };
-    best = { score, source };
+      : { title: parts.at(-1)!, body: essence(text.replaceAll(stem, '')), rest: '', code: text, isOwn: true };
+    best = { score, source: { ...source, path } };
   }
   return best?.source ?? null;
 }
@@ -76,7 +86,7 @@ function find(title: string, text: string, from: number): Spot | null {
   return null;
 }
 
-function bodyAt({ at, word }: Spot, text: string): string | null {
+function blockAt({ at, word }: Spot, text: string): Pick<TestSource, 'body' | 'code'> {
   let start = text.lastIndexOf('\n', at) + 1;
   // A formatter may have put the title on a line of its own.
   if (/^\s*['"`]$/.test(text.slice(start, at)) && start > 1) start = text.lastIndexOf('\n', start - 2) + 1;
@@ -86,7 +96,22 @@ function bodyAt({ at, word }: Spot, text: string): string | null {
     (line) => line.trim() !== '' && indentOf(line) <= indentOf(first) && !/^\s*\)[^;]*[:{]\s*$/.test(line),
   );
   const block = lines.slice(0, end < 0 ? undefined : end).join('\n');
-  return essence(block.trim() === '' ? first : block);
+  const attributes = /(?:^[ \t]*(?:@|#\[).*\n)*(?![^])/m.exec(text.slice(Math.max(0, start - 1000), start))?.[0] ?? '';
+  const closing = /^\s*[)}]/.test(lines[end] ?? '') && block.trim() !== '' ? lines[end]! : '';
+  const own = text.slice(start, start + word.length + first.length + 1 + block.length);
+  return {
+    body: essence(block.trim() === '' ? first : block),
+    code: `${attributes}${own.trimEnd()}\n${closing}`.trimEnd(),
+  };
+}
+
+function doctestSource(name: string, files: ReadonlyMap<string, string>): TestSource | null {
+  const [, file = '', item = '', nth = '1'] = DOCTEST_NAME.exec(name) ?? [];
+  for (const [path, text] of files) {
+    const code = `/${path}`.endsWith(`/${file}`) ? doctestOf(text, item, Number(nth)) : null;
+    if (code !== null) return { title: `${item} #${nth}`, body: essence(code), rest: '', path, code, isOwn: true };
+  }
+  return null;
 }
 
 function essence(code: string): string | null {

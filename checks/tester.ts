@@ -34,6 +34,8 @@ export interface TesterParts {
   readers?: readonly TestReader[];
   /** Units run side by side while fewer test commands than this run in the process. */
   cores?: number;
+  /** Set if a later process will test in the same folders, and need not copy again what is there. */
+  keepsFolders?: boolean;
 }
 
 interface Contents {
@@ -87,6 +89,10 @@ export class Tester {
     return inTurn(this.parts.provider, signal, work);
   }
 
+  close(): void {
+    if (this.parts.keepsFolders) for (const directory of this.directories.values()) directory.saveStatCache();
+  }
+
   private async alone<Result>(work: () => Promise<Result>): Promise<Result> {
     const { provider, spec } = this.parts;
     if (!this.isQuiet) await provider.reap(spec.label);
@@ -130,7 +136,10 @@ export class Tester {
   }
 
   private directoryAt(path: string): Directory {
-    if (!this.directories.has(path)) this.directories.set(path, new Directory(path, this.parts.blobs));
-    return this.directories.get(path)!;
+    const { blobs, keepsFolders } = this.parts;
+    const directory =
+      this.directories.get(path) ?? (keepsFolders ? Directory.reopened(path, blobs) : new Directory(path, blobs));
+    this.directories.set(path, directory);
+    return directory;
   }
 }

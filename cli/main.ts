@@ -2,6 +2,7 @@ import { CommanderError } from 'commander';
 import { InputError } from '../engine/errors.js';
 import { printable } from '../engine/text.js';
 import { EXIT, Stopped } from './exit.js';
+import { faultReply, isHookCall } from './guard/protocol.js';
 import { createProgram } from './program.js';
 import { printJson } from './terminal/print.js';
 
@@ -19,6 +20,10 @@ try {
 function report(error: Error): number {
   const printedByCommander = error instanceof CommanderError;
   if (printedByCommander && error.exitCode === 0) return EXIT.ok;
+  if (isHookCall(process.argv) && !process.stdin.isTTY) {
+    printJson(faultReply(error));
+    return EXIT.ok;
+  }
   if (!printedByCommander) console.error(`pawl: ${printable(process.env.PAWL_DEBUG ? error.stack! : error.message)}`);
   if (process.argv.includes('--json')) printJson({ format: 1, error: error.message });
   if (error instanceof Stopped) return error.exitCode;

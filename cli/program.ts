@@ -10,6 +10,7 @@ import { doctorCommand } from './commands/doctor.js';
 import { exportCommand } from './commands/export.js';
 import { getCommand } from './commands/get.js';
 import { graphCommand } from './commands/graph.js';
+import { guardCommand } from './commands/guard.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
 import { judgeCommand } from './commands/judge.js';
@@ -42,7 +43,7 @@ const COMMANDS = {
     exportCommand,
   ],
   'Make a task:': [initCommand, checkCommand, carveCommand, mineCommand, graphCommand],
-  'Examine a project or a plan:': [auditCommand, planCommand, judgeCommand, tuneCommand],
+  'Examine a project or a plan:': [auditCommand, guardCommand, planCommand, judgeCommand, tuneCommand],
 };
 
 export function createProgram(): Command {

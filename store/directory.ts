@@ -1,4 +1,13 @@
-import { chmodSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync, type Stats } from 'node:fs';
+import {
+  chmodSync,
+  lutimesSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import type { Blobs } from './blobs.js';
 import {
@@ -14,7 +23,7 @@ import {
 } from './disk.js';
 import { Mappings } from './mappings.js';
 import { fromText, toFsPath, toText } from './names.js';
-import { StatCache } from './stat-cache.js';
+import { StatCache, type SavedStats } from './stat-cache.js';
 import { Transfers } from './transfers.js';
 import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type PathTest, type Tree } from './tree.js';
 
@@ -43,6 +52,21 @@ export class Directory {
     private readonly blobs: Blobs,
   ) {
     this.root = fromText(path);
+  }
+
+  /** Starts from what `saveStatCache` left beside the folder. A file that has changed since is noticed as usual. */
+  static reopened(path: string, blobs: Blobs): Directory {
+    const directory = new Directory(path, blobs);
+    try {
+      directory.cache = StatCache.fromJSON(JSON.parse(readFileSync(`${path}.stat.json`, 'utf8')) as SavedStats);
+    } catch {
+      // Without it, every file is written again.
+    }
+    return directory;
+  }
+
+  saveStatCache(): void {
+    writeFileSync(`${this.path}.stat.json`, JSON.stringify(this.cache));
   }
 
   /** A `leaveOut` that is given again must answer as before. */

@@ -7,6 +7,9 @@ import type { FileNode, Tree } from './tree.js';
 const FINE_TICK_MS = 25;
 const COARSE_TICK_MS = 2000;
 
+type SavedFile = [name: string, ino: number, size: number, ctimeMs: number, mode: number, mtime: number, blob: string];
+export type SavedStats = [files: SavedFile[], folders: [name: string, saved: SavedStats][]];
+
 /** What is known of the files in one folder, so that an unchanged one is never read or copied again. */
 export class StatCache {
   /** The folder's last scan. It is handed out again while nothing in it changes. */
@@ -19,6 +22,29 @@ export class StatCache {
   private digest?: string;
   /** For each kind of look at the folder: its digest then, and the tree that it was found to equal. */
   private looks = new WeakMap<object, { digest: string; tree: Tree }>();
+
+  static fromJSON([files, folders]: SavedStats): StatCache {
+    const cache = new StatCache();
+    for (const [name, ino, size, ctimeMs, mode, mtime, blob] of files)
+      cache.files.set(name, { ino, size, ctimeMs, node: { kind: 'file', mode, mtime, blob } });
+    for (const [name, saved] of folders) cache.folders.set(name, StatCache.fromJSON(saved));
+    return cache;
+  }
+
+  toJSON(): SavedStats {
+    return [
+      [...this.files].map(([name, { ino, size, ctimeMs, node }]) => [
+        name,
+        ino,
+        size,
+        ctimeMs,
+        node.mode,
+        node.mtime,
+        node.blob,
+      ]),
+      [...this.folders].map(([name, folder]) => [name, folder.toJSON()]),
+    ];
+  }
 
   /** Call when a walk begins, on the root. In a large tree, threads then find the folders that nothing has touched. */
   async stampAll(): Promise<void> {

@@ -18,9 +18,11 @@ export function listed(names: readonly string[], most = 4): string {
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
 
-/** Text that stays text in Markdown: no markup, link or mention. */
+/** Text that stays text in Markdown: no markup, link or mention, and no heading or list if it begins a line. */
 export function inMarkdown(text: string): string {
   return oneLine(text, 1000)
+    .trim()
     .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
+    .replace(/^[#+=-]|(?<=^\d+)[.)](?= |$)|(?<= )#(?=#*$)/g, '\\$&')
     .replaceAll('@', '@\u200b');
 }

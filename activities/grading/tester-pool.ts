@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Tester } from '../../checks/tester.js';
 import type { SandboxSpec } from '../../sandbox/sandbox.js';
+import type { Blobs } from '../../store/blobs.js';
 import { EMPTY_TREE } from '../../store/tree.js';
 import type { Side, TrialContext } from '../trial/context.js';
 
@@ -9,6 +10,15 @@ export interface Lane {
   /** With the user's mounts, and no services: for `setup`. */
   spec: SandboxSpec;
   tester: Tester;
+}
+
+interface PoolOptions {
+  /** Keeps two pools of one trial apart. */
+  name?: string;
+  /** These two are in place of the trial's own. */
+  folder?: string;
+  blobs?: Blobs;
+  keepsFolders?: boolean;
 }
 
 /** Testers that work side by side, each in folders of its own. */
@@ -19,13 +29,13 @@ export class TesterPool {
   private readonly limit: LimitFunction;
   private readonly inHand = new Set<Promise<unknown>>();
 
-  /** `name` keeps two pools of one trial apart. */
   constructor(
     private readonly context: TrialContext,
     count: number,
-    name = 'lane',
+    private readonly options: PoolOptions = {},
   ) {
-    const { label, folder } = context.tester;
+    const { label } = context.tester;
+    const { name = 'lane', folder = context.tester.folder } = options;
     this.sides = Array.from({ length: count }, (_, n) => ({
       label: `${label}-${name}-${n}`,
       folder: join(folder, `${name}-${n}`),
@@ -49,6 +59,7 @@ export class TesterPool {
   async close(): Promise<void> {
     await Promise.allSettled(this.inHand);
     for (const { label } of this.sides) await this.context.provider.reap(label);
+    for (const { tester } of this.lanes.values()) tester.close();
   }
 
   private async laneAt(side: Side, signal: AbortSignal): Promise<Lane> {
@@ -59,7 +70,8 @@ export class TesterPool {
       const tester = new Tester({
         task,
         provider,
-        blobs: store.blobs,
+        blobs: this.options.blobs ?? store.blobs,
+        keepsFolders: this.options.keepsFolders,
         spec: { ...spec, services: task.services },
         home: EMPTY_TREE,
         suite: this.context.hooks.suite,

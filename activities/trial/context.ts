@@ -197,7 +197,7 @@ async function agentOf({ agent, custom, agentModule }: TrialSettings, { agents }
   return agentModule ? loadAgentModule(agentModule) : named(agents, agent, 'agent');
 }
 
-function privateFolder(path: string): string {
+export function privateFolder(path: string): string {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   const stats = lstatSync(path);
   if (!stats.isDirectory() || stats.uid !== process.getuid?.())

@@ -33,12 +33,13 @@ export function installOn(
   files: Tree,
   step: SetupCommand,
   signal: AbortSignal,
+  store = context.store,
 ): Promise<Left> {
-  return leftBy(context, spec, files, () => install(context, spec, step, signal));
+  return leftBy({ provider: context.provider, store }, spec, files, () => install(context, spec, step, signal));
 }
 
 async function leftBy(
-  { provider, store }: TrialContext,
+  { provider, store }: Pick<TrialContext, 'provider' | 'store'>,
   spec: SandboxSpec,
   files: Tree,
   work: () => Promise<void>,

@@ -80,3 +80,17 @@ function doctests(text: string): Item[] {
       text: example,
     }));
 }
+
+/** The code of the nth example, from 1, in the doc comment of an item such as `Stack::push`, or of the module. */
+export function doctestOf(text: string, item: string, nth: number): string | null {
+  const own = item.replace(/^.*::|<.*$/g, '');
+  const all = doctests(text);
+  const ofItem = all.filter(({ name }) => name.endsWith(` ${own}`));
+  return (ofItem.length > 0 ? ofItem : all.filter(({ name }) => name === ''))[nth - 1]?.text ?? null;
+}
+
+/** A source file with the inline tests and doctests of an earlier version in place of its own. */
+export function withEarlierRustTests(own: string, earlier: string): string {
+  const versions = { start: earlier, gold: earlier };
+  return overruleDoctests({ ...versions, own: overruleInlineTests({ ...versions, own }) });
+}

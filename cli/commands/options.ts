@@ -121,3 +121,17 @@ export function withTestOptions(command: Command): Command {
   );
   return withHostOptions(command, 'the tests').optionsGroup('Options:').addOption(shared('config'));
 }
+
+/** For the commands that report lost behaviour. */
+export function withGateOptions(command: Command): Command {
+  return command
+    .addOption(recheck(2))
+    .option(
+      '--fail-on <kinds>',
+      'what exits 1, from broke, dropped, rewritten, never-passed, unbuilt and weakened (default: all but weakened)',
+    )
+    .option('--accept <file>', "findings that are meant, as YAML (default: the repository's .pawl-accept.yaml)")
+    .option('--write-accept <file>', 'add all that is open to such a file')
+    .option('--markdown <file>', 'write the findings for a pull request')
+    .option('--dry-run', 'print the setup, commands and test files, and run nothing');
+}

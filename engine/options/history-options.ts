@@ -1,10 +1,13 @@
 import { dirname, resolve } from 'node:path';
+import { INCIDENT_KINDS } from '../../procedures/audit/findings.js';
+import { z } from 'zod';
 import { serviceSchema } from '../../formats/native/schema.js';
 import type { TestOptions } from '../../procedures/history/plan.js';
 import { RESULT_FORMATS } from '../../tasks/task.js';
 import { listOf, mapOf, oneOf, text, yesOrNo } from '../../tasks/yaml-schema.js';
-import { SETTINGS, wholeNumber } from './run-options.js';
-import { settingsInFile, settingsInFlags, type Settings } from './settings.js';
+import { readYamlFile, type YamlFile } from '../../tasks/yaml-file.js';
+import { SETTINGS } from './run-settings.js';
+import { settingsInFlags, settingsInYaml, wholeNumber, type Settings } from './settings.js';
 
 const { testTimeout, concurrency, recheck, sandbox, image, platform, cpus, memory, processes, mount, env, out, model } =
   SETTINGS;
@@ -33,28 +36,43 @@ const HISTORY_SETTINGS = {
   every: wholeNumber(1, 100_000),
   exhaustive: yesOrNo,
   accept: text,
+  trustTrailers: yesOrNo,
+  failOn: z
+    .preprocess(
+      (given) => [given].flat().flatMap((own) => (typeof own === 'string' ? own.trim().split(/[\s,]+/) : [own])),
+      listOf(oneOf([...INCIDENT_KINDS, 'none'] as const)),
+    )
+    .transform((kinds) => kinds.filter((kind) => kind !== 'none')),
 };
 
 const CARVE_SETTINGS = { ...TEST_SETTINGS, units: wholeNumber(1, 100_000), only: listOf(text), skeleton: text };
 
 type Table = typeof HISTORY_SETTINGS & typeof CARVE_SETTINGS;
-type Options = Omit<Settings<Table>, 'service' | 'services'> & Pick<TestOptions, 'services'>;
+export type Options = Omit<Settings<Table>, 'service' | 'services'> & Pick<TestOptions, 'services'>;
 
-/** The options of `audit` and `mine`, from their flags and the `--config` file. */
-export function readHistoryOptions(flags: Record<string, unknown>): Promise<Options> {
-  return readOptions(HISTORY_SETTINGS as Table, flags);
+/** The options of `audit`, `guard` and `mine`, from their flags and from the `--config` file or these settings. */
+export async function readHistoryOptions(flags: Record<string, unknown>, fromFile?: Settings<Table>): Promise<Options> {
+  return withFlags(HISTORY_SETTINGS as Table, flags, fromFile ?? (await inConfig(HISTORY_SETTINGS as Table, flags)));
 }
 
-export function readCarveOptions(flags: Record<string, unknown>): Promise<Options> {
-  return readOptions(CARVE_SETTINGS as Table, flags);
+export async function readCarveOptions(flags: Record<string, unknown>): Promise<Options> {
+  return withFlags(CARVE_SETTINGS as Table, flags, await inConfig(CARVE_SETTINGS as Table, flags));
 }
 
-async function readOptions(table: Table, flags: Record<string, unknown>): Promise<Options> {
-  const { config } = flags;
-  const fromFile = typeof config === 'string' ? await settingsInFile(table, config) : {};
-  const beside = (named: string): string => resolve(dirname(config as string), named);
-  for (const key of ['out', 'accept', 'skeleton'] as const) if (fromFile[key]) fromFile[key] = beside(fromFile[key]);
-  if (fromFile.mount) fromFile.mount = fromFile.mount.map(beside);
+/** Paths in a file of settings are read from its own folder. */
+export function historySettingsIn(path: string, file: YamlFile, table = HISTORY_SETTINGS as Table): Settings<Table> {
+  const settings = settingsInYaml(table, file);
+  const beside = (named: string): string => resolve(dirname(path), named);
+  for (const key of ['out', 'accept', 'skeleton'] as const) if (settings[key]) settings[key] = beside(settings[key]);
+  if (settings.mount) settings.mount = settings.mount.map(beside);
+  return settings;
+}
+
+async function inConfig(table: Table, { config }: Record<string, unknown>): Promise<Settings<Table>> {
+  return typeof config === 'string' ? historySettingsIn(config, await readYamlFile(config), table) : {};
+}
+
+function withFlags(table: Table, flags: Record<string, unknown>, fromFile: Settings<Table>): Options {
   // commander sets `cache` whether or not --no-cache was typed.
   const fromFlags = settingsInFlags(table, { ...flags, cache: flags.cache === false ? false : undefined });
   const { service = [], services = [], ...options } = { ...fromFile, ...fromFlags };

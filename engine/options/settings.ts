@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../dags/input-error.js';
-import { readYamlFile } from '../../tasks/yaml-file.js';
+import { readYamlFile, type YamlFile } from '../../tasks/yaml-file.js';
 import { fields, text, typedOrText } from '../../tasks/yaml-schema.js';
 
 /** One schema checks a setting, whether it comes from a flag, a config file or the library. */
@@ -35,7 +35,11 @@ export function settingsInFlags<Of extends Schemas>(schemas: Of, flags: Record<s
 }
 
 export async function settingsInFile<Of extends Schemas>(schemas: Of, path: string): Promise<Settings<Of>> {
+  return settingsInYaml(schemas, await readYamlFile(path));
+}
+
+export function settingsInYaml<Of extends Schemas>(schemas: Of, file: YamlFile): Settings<Of> {
   const optional = Object.fromEntries(Object.entries(schemas).map(([key, schema]) => [key, schema.optional()]));
-  const parsed = (await readYamlFile(path)).parse(fields(optional));
+  const parsed = file.parse(fields(optional));
   return Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== undefined)) as Settings<Of>;
 }

@@ -36,7 +36,7 @@ export async function finishProcedure<Result>(
   if (error?.startsWith(BAD_INPUT)) throw new InputError(error.slice(BAD_INPUT.length));
   if (standing.stop !== 'finished' && standing.stop !== 'cancelled')
     return { hasEnded: false, halt: ending?.halt ?? null, error: error ?? ending?.faults[0] ?? null };
-  const result = procedure.result(record);
+  const result = procedure.result((await procedure.soFar?.(run, record)) ?? record);
   await run.writeJson('result.json', result);
   await procedure.keep?.(run, result);
   return { hasEnded: true, record, result };

@@ -3,6 +3,7 @@ import { actsOf } from '../../agents/stream.js';
 import { failureText } from '../../checks/failure-text.js';
 import { InputError } from '../../dags/input-error.js';
 import { auditResult } from '../../procedures/audit/result.js';
+import { withTestedCommits } from '../../procedures/audit/so-far.js';
 import { judgeResult } from '../../procedures/judge/result.js';
 import type { Act, Tools } from '../../report/data/context.js';
 import { Reporter, type NamedRun } from '../../report/data/reporter.js';
@@ -12,7 +13,10 @@ import { tablesOf } from '../compare/tables.js';
 const SHOWN_ACTS = ['message', 'tool-call', 'tool-result', 'compaction'];
 
 const TOOLS: Tools = {
-  auditResult,
+  async audit(run, stored) {
+    const record = await withTestedCommits(run, stored);
+    return { record, result: auditResult(record) };
+  },
   judgeResult,
   failureText,
   tablesOf,

@@ -1,20 +1,20 @@
 import { dump } from 'js-yaml';
 import { z } from 'zod';
-import { FINDING_KINDS } from './findings.js';
-import { readYamlFile } from '../../tasks/yaml-file.js';
+import { INCIDENT_KINDS } from './findings.js';
+import { YamlFile } from '../../tasks/yaml-file.js';
 import { fields, listOf, oneOf, text } from '../../tasks/yaml-schema.js';
-import { isOpen, type AuditResult } from './result.js';
-import type { TrialRecord } from '../../traces/record.js';
-import { jobOf, type Acceptance } from '../history/events.js';
+import { incidentsOf, isOpen, type AuditResult } from './result.js';
+import type { Acceptance } from '../history/events.js';
 
-const HEADING = '# Changes that are meant, for `pawl audit --accept`. Remove each entry that is not.\n';
+const HEADING = '# Changes that are meant, for `pawl audit` and `pawl guard`. Remove each entry that is not.\n';
 const KEYS = ['test', 'kind', 'commit'];
 /** An audit's own JSON is an accept file too. */
-const ALSO_IN_RESULTS = 'author date subject fixedBy repairMs accepted log failure testsFrom reason'.split(' ');
+const ALSO_IN_RESULTS =
+  'author date subject fixedBy repairMs accepted preexisting log failure testsFrom diff reason'.split(' ');
 
 const entry = fields({
   test: text.optional(),
-  kind: oneOf([...FINDING_KINDS, 'unbuilt']).optional(),
+  kind: oneOf(INCIDENT_KINDS).optional(),
   commit: text
     .refine((typed) => /^[0-9a-f]{7,64}$/i.test(typed), "expected a commit's hash, of 7 digits or more.")
     .optional(),
@@ -34,21 +34,32 @@ const acceptFile = z.preprocess((data) => {
   );
 }, listOf(entry));
 
-export async function readAcceptFile(path: string): Promise<Acceptance[]> {
-  return (await readYamlFile(path)).parse(acceptFile);
+export function parseAcceptFile(path: string, text: string): Acceptance[] {
+  return new YamlFile(path, text).parse(acceptFile);
 }
 
-/** What was accepted already, and each finding that is still open. */
-export function acceptFileText({ findings, unbuilt }: AuditResult, record: TrialRecord): string {
-  const { accepted } = jobOf(record, 'audit');
-  const open = [...findings, ...unbuilt.map((outage) => ({ ...outage, test: undefined, kind: 'unbuilt' }))].filter(
-    isOpen,
-  );
-  // A test that never passed is first seen wherever the range happens to begin.
-  const entries = open.map(({ test, kind, commit }) => ({
-    test,
-    kind,
-    commit: kind === 'never-passed' ? undefined : commit,
-  }));
-  return HEADING + dump(JSON.parse(JSON.stringify([...accepted, ...entries])), { lineWidth: -1 });
+/** An entry for each thing that is open. */
+export function openEntries(result: AuditResult): Acceptance[] {
+  return incidentsOf(result)
+    .filter(isOpen)
+    .map((incident) => ({
+      test: incident.kind === 'unbuilt' ? undefined : incident.test,
+      kind: incident.kind,
+      // A test that never passed is first seen wherever the range happens to begin.
+      commit: incident.kind === 'never-passed' || result.scope !== 'commits' ? undefined : incident.commit,
+    }));
+}
+
+/** An accept file's text with more entries. A plain list is added to, so that its comments stay. */
+export function withEntries(path: string, text: string, entries: readonly Acceptance[]): string {
+  const listOf = (list: readonly Acceptance[]): string => dump(JSON.parse(JSON.stringify(list)), { lineWidth: -1 });
+  const present = parseAcceptFile(path, text);
+  const known = new Set(present.map(keyOf));
+  const added = entries.filter((own) => !known.has(keyOf(own)) && known.add(keyOf(own)));
+  if (!/^(?:#.*\n|\s*\n|---\n)*- /.test(text)) return HEADING + listOf([...present, ...added]);
+  return added.length > 0 ? `${text.trimEnd()}\n${listOf(added)}` : text;
+}
+
+function keyOf({ test, kind, commit }: Acceptance): string {
+  return JSON.stringify([test, kind, commit]);
 }

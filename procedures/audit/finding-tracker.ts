@@ -63,6 +63,11 @@ export class FindingTracker {
     this.states.delete(commit);
   }
 
+  /** The verdicts at the last commit that builds. */
+  get lastReport(): UnitReport | null {
+    return this.last;
+  }
+
   get obligations(): number {
     return this.passedAt.size;
   }
@@ -81,18 +86,33 @@ export class FindingTracker {
     return [...this.lost, ...neverPassed].sort((a, b) => a.brokeAt - b.brokeAt);
   }
 
-  private outagesAt({ commit, report, fault, unreached }: TestedCommit, inherited: Outage[]): Outage[] {
+  private outagesAt({ commit, report, fault, unreached, gaps = [] }: TestedCommit, inherited: Outage[]): Outage[] {
     const missing = new Set(unreached);
-    const continues = ({ tests }: Outage): boolean =>
-      !report || (tests !== null && fault !== null && (tests.length === 0 || tests.some((test) => missing.has(test))));
+    const isStillOut = (parts: Outage['parts'] = []): boolean =>
+      parts.length === 0 || gaps.some(({ within }) => parts.includes(within));
+    const continues = ({ tests, parts }: Outage): boolean =>
+      !report ||
+      (tests !== null &&
+        fault !== null &&
+        (tests.length === 0 ? isStillOut(parts) : tests.some((test) => missing.has(test))));
     const open = inherited.filter(continues);
     for (const outage of inherited) if (!continues(outage)) outage.fixedAt ??= commit;
 
     const known = new Set(open.flatMap(({ tests }) => tests ?? []));
     const tests = report && unreached.filter((test) => !known.has(test));
-    const isNew = tests ? tests.length > 0 || open.length === 0 : open.every((outage) => outage.tests !== null);
+    // A file that has never loaded must not hide another that does not.
+    const newGaps = gaps.filter(({ within }) => !open.some(({ parts }) => parts?.includes(within)));
+    const isNew = tests
+      ? tests.length + newGaps.length > 0 || open.length === 0
+      : open.every((outage) => outage.tests !== null);
     if (fault === null || !isNew) return open;
-    this.outages.push({ reason: fault, tests, brokeAt: commit, fixedAt: null });
+    this.outages.push({
+      reason: newGaps[0]?.reason ?? fault,
+      tests,
+      parts: newGaps.map(({ within }) => within),
+      brokeAt: commit,
+      fixedAt: null,
+    });
     return [...open, this.outages.at(-1)!];
   }
 }

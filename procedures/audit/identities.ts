@@ -27,6 +27,13 @@ export class TestIdentities {
     return this.ids.get(name) ?? [name];
   }
 
+  /** The name that a test has among those that are present. */
+  nameOf(id: string, present: ReadonlyMap<string, Verdict>): string {
+    if (present.has(id) && this.idsOf(id).includes(id)) return id;
+    for (const [name, ids] of this.ids) if (present.has(name) && ids.includes(id)) return name;
+    return id;
+  }
+
   verdictsOf(tests: ReadonlyMap<string, Verdict>): Map<string, Verdict> {
     return new Map([...tests].flatMap(([name, verdict]) => this.idsOf(name).map((id) => [id, verdict] as const)));
   }

@@ -14,9 +14,6 @@ export const audit: Procedure<AuditOptions, AuditResult> = {
   open: async (context, signal) => (await import('./steps.js')).AuditSteps.open(context, signal),
   progress: auditProgress,
   result: auditResult,
+  soFar: async (run, record) => (await import('./so-far.js')).withTestedCommits(run, record),
   keep: ({ store }, result) => store.files.write('audit.md', auditMarkdown(result)),
 };
-
-export { acceptFileText } from './accept-file.js';
-export { summarise as summariseAudit } from './summary.js';
-export { auditMarkdown };

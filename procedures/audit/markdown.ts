@@ -4,14 +4,28 @@ import { summarise } from './summary.js';
 
 /** The findings, for a pull request. */
 export function auditMarkdown(result: AuditResult): string {
-  const { verdict, notes, groups, leftOut } = summarise(result);
-  const sections = groups.flatMap(({ isOpen, kind, commit, subject, author, meaning, status, tests, failure }) => [
-    `### ${isOpen ? '❌' : '✅'} ${kind} in ${commit}: ${inMarkdown(subject)}`,
-    `${inMarkdown(author)} · ${inMarkdown(meaning)} · ${status}`,
-    tests.map((test) => `- ${inMarkdown(test)}`).join('\n'),
-    // An indented block cannot be closed by what it holds.
-    failure && `Output:\n\n${printable(failure).slice(0, 600).replace(/^/gm, '    ')}`,
+  const { verdict, notes, commits, more } = summarise(result);
+  const sections = commits.flatMap(({ commit, subject, author, isOpen, groups }) => [
+    `### ${isOpen ? (groups.some(({ blocks }) => blocks) ? '❌' : '⚠️') : '✅'} ${commit ? `${commit}: ` : ''}${inMarkdown(subject)}`,
+    inMarkdown(author),
+    ...groups.flatMap(({ kind, meaning, status, tests, failure }) => [
+      `**${kind}** · ${inMarkdown(meaning)} · ${status}`,
+      tests.map(({ name, diff }) => `- ${inMarkdown(name)}${diff ? `\n\n${fenced(diff, 'diff')}\n` : ''}`).join('\n'),
+      failure && `Output:\n\n${fenced(failure.slice(0, 600), 'text')}`,
+    ]),
   ]);
-  const more = leftOut > 0 && `And ${leftOut} more.`;
-  return `${[`## Audit: ${verdict}`, notes.map(inMarkdown).join(' '), ...sections, more].filter(Boolean).join('\n\n')}\n`;
+  const parts = [
+    `## ${result.scope === 'commits' ? 'Audit' : 'Guard'}: ${verdict}`,
+    notes.map((note) => `- ${inMarkdown(note)}`).join('\n'),
+    ...sections,
+    more > 0 && `And ${more} more commits.`,
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** The fence is longer than any in the text, which so cannot close it. */
+function fenced(text: string, language: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${printable(text)}\n${fence}`.replace(/^/gm, '  ');
 }

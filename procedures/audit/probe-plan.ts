@@ -37,7 +37,7 @@ export interface ProbeState {
   flaky: ReadonlySet<string>;
   /** Each attempt so far. */
   seen(commit: number, testsFrom: number): readonly Observation[];
-  /** Whether test files changed, other than by new ones. It is asked only of commits that have been seen. */
+  /** Whether the tests changed, other than by new files. It is asked only of the plan's `successions`. */
   testsEdited(older: number, newer: number): boolean;
 }
 
@@ -74,22 +74,39 @@ export class ProbePlan {
   }
 
   versions(): TestVersion[] {
-    const isBuilt = (commit: number): boolean | undefined => this.best(commit, commit)?.built;
     return this.branches.chains.flatMap((chain) => {
-      const built = chain.filter(isBuilt);
       const afterChain = this.branches.onward(chain.at(-1)!);
       const versions: TestVersion[] = [];
       let passed = new Set<string>();
-      for (const [index, commit] of built.entries()) {
+      for (const [commit, successor] of this.successionsIn(chain)) {
         for (const [test, verdict] of this.best(commit, commit)!.tests) if (verdict === 'passed') passed.add(test);
-        const successor = built[index + 1] ?? afterChain.find(isBuilt);
-        if (successor === undefined || !this.state.testsEdited(commit, successor)) continue;
-        const path = [...chain.slice(chain.indexOf(commit)), ...afterChain].filter((later) => isBuilt(later) !== false);
+        if (!this.state.testsEdited(commit, successor)) continue;
+        const path = [...chain.slice(chain.indexOf(commit)), ...afterChain].filter(
+          (later) => this.isBuilt(later) !== false,
+        );
         if (passed.size > 0) versions.push({ testsFrom: commit, passed, path });
         passed = new Set();
       }
       return versions;
     });
+  }
+
+  /** Each commit that is known to build, with the next such one on its way to the tip. */
+  successions(): [number, number][] {
+    return this.branches.chains.flatMap((chain) => this.successionsIn(chain));
+  }
+
+  private successionsIn(chain: number[]): [number, number][] {
+    const built = chain.filter((commit) => this.isBuilt(commit));
+    const afterChain = this.branches.onward(chain.at(-1)!).find((commit) => this.isBuilt(commit));
+    return built.flatMap((commit, index) => {
+      const successor = built[index + 1] ?? afterChain;
+      return successor === undefined ? [] : [[commit, successor]];
+    });
+  }
+
+  private isBuilt(commit: number): boolean | undefined {
+    return this.best(commit, commit)?.built;
   }
 
   /** Whether earlier test files are run on every later commit, rather than on samples. */

@@ -1,8 +1,10 @@
 import { FindingTracker } from './finding-tracker.js';
-import { FINDING_KINDS, type Finding, type FindingKind, type Outage } from './findings.js';
-import type { UnitReport } from '../../dags/verdicts.js';
+import { acceptanceOf, covers, readTrailers, type Trailer } from './acceptance.js';
+import { FINDING_KINDS, USUALLY_BLOCKING, type Finding, type FindingKind, type IncidentKind } from './findings.js';
+import type { Recognition } from './recognition.js';
+import type { UnitReport, Verdict } from '../../dags/verdicts.js';
 import { FORMAT, type EventOf } from '../../traces/events.js';
-import { historyOf, jobOf, type Acceptance } from '../history/events.js';
+import { historyOf, jobOf } from '../history/events.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { applyChange } from '../../traces/state/unit-changes.js';
 
@@ -16,6 +18,8 @@ export interface Incident {
   /** From its commit's date to its repair's. */
   repairMs: number | null;
   accepted: boolean;
+  /** It was so at the baseline already. `commit` is then that baseline, which is not to blame. */
+  preexisting: boolean;
   /** From the audit's folder. */
   log: string | null;
 }
@@ -26,6 +30,16 @@ export interface AuditFinding extends Incident {
   failure: string | null;
   /** For `rewritten`: the commit whose version of the test fails. */
   testsFrom: string | null;
+  /** For `rewritten`: how the test, or what it reads, has been edited since. */
+  diff: string | null;
+}
+
+/** A test that still passes, with fewer assertions. */
+export interface Weakened extends Incident {
+  test: string;
+  assertionsBefore: number;
+  assertionsAfter: number;
+  diff: string;
 }
 
 export interface Unbuilt extends Incident {
@@ -37,6 +51,8 @@ export interface Unbuilt extends Incident {
 export interface AuditResult {
   format: typeof FORMAT;
   repository: string;
+  /** `pawl guard` tests the work tree or the index, and its `tip` is the hash of that tree. */
+  scope: 'commits' | 'work-tree' | 'staged';
   baseline: string;
   tip: string;
   /** Those that were walked, the baseline among them. */
@@ -45,10 +61,22 @@ export interface AuditResult {
   finished: boolean;
   findings: AuditFinding[];
   unbuilt: Unbuilt[];
+  weakened: Weakened[];
   renamed: { from: string; to: string; commit: string }[];
   flaky: string[];
+  /** The commands of the last commit, and what they reported; `null` if none ran. */
+  ran: (Omit<Recognition, 'leftOut'> & Record<Verdict, number>) | null;
+  /** A sentence for each part of the repository that was not tested. */
+  leftOut: string[];
+  /** How many files of the work tree have changes that no commit holds. */
+  uncommitted: number;
+  trailers: Trailer[];
+  failOn: readonly IncidentKind[];
   metrics: {
+    /** The open findings and outages. */
     open: number;
+    /** All that is open, weakened tests too, and of a kind in `failOn`. */
+    blocking: number;
     findings: Record<FindingKind, number>;
     testedCommits: number;
     hiddenCommits: number;
@@ -60,8 +88,26 @@ export interface AuditResult {
   };
 }
 
-export function isOpen({ fixedBy, accepted }: Incident): boolean {
-  return fixedBy === null && !accepted;
+export type AnyIncident = AuditFinding | (Unbuilt & { kind: 'unbuilt' }) | (Weakened & { kind: 'weakened' });
+
+export function isOpen({ fixedBy, accepted, preexisting }: Incident): boolean {
+  return fixedBy === null && !accepted && !preexisting;
+}
+
+export function incidentsOf({
+  findings,
+  unbuilt,
+  weakened,
+}: Pick<AuditResult, 'findings' | 'unbuilt' | 'weakened'>): AnyIncident[] {
+  return [
+    ...unbuilt.map((outage) => ({ ...outage, kind: 'unbuilt' as const })),
+    ...findings,
+    ...weakened.map((test) => ({ ...test, kind: 'weakened' as const })),
+  ];
+}
+
+export function blockingOf(result: Parameters<typeof incidentsOf>[0] & Pick<AuditResult, 'failOn'>): AnyIncident[] {
+  return incidentsOf(result).filter((incident) => isOpen(incident) && result.failOn.includes(incident.kind));
 }
 
 /** The nearest tested commit behind each of a commit's parents. */
@@ -88,12 +134,23 @@ export function auditResult(record: TrialRecord): AuditResult {
   const nameAt = (id: string, at: number): string =>
     renamed.findLast((rename) => rename.id === id && rename.commit <= at)?.to ?? id;
 
-  const incident = ({ brokeAt, fixedAt }: Finding | Outage, kind: Acceptance['kind'], test?: string): Incident => {
-    const { hash, author, date, subject } = commits[brokeAt]!;
+  const lastTests = tracker.lastReport?.tests ?? new Map<string, Verdict>();
+  const known = new Set([
+    ...lastTests.keys(),
+    ...tracker.findings.map(({ test }) => test),
+    ...renamed.map(({ to }) => to),
+  ]);
+  const trailers = readTrailers(job, (name) => known.has(name));
+  const acceptances = [...job.accepted, ...trailers.flatMap(acceptanceOf)];
+
+  const incident = (
+    { brokeAt, fixedAt }: Pick<Finding, 'brokeAt' | 'fixedAt'>,
+    kind: IncidentKind,
+    test?: string,
+  ): Incident => {
+    const { hash, author, date, subject, parents } = commits[brokeAt]!;
     const repair = fixedAt === null ? null : commits[fixedAt]!;
-    const covers = (entry: Acceptance): boolean =>
-      (entry.kind ?? kind) === kind && (entry.test ?? test) === test && hash.startsWith(entry.commit ?? '');
-    const accepted = job.accepted.some(covers);
+    const accepted = acceptances.some((entry) => covers(entry, { kind, test, commit: hash }));
     const repairMs = repair && Math.max(0, Date.parse(repair.date) - Date.parse(date));
     return {
       commit: hash,
@@ -103,7 +160,8 @@ export function auditResult(record: TrialRecord): AuditResult {
       fixedBy: repair?.hash ?? null,
       repairMs,
       accepted,
-      log: events.get(brokeAt)!.log,
+      preexisting: parents.length === 0,
+      log: events.get(brokeAt)!.log || null,
     };
   };
   const findings = tracker.findings.map((finding): AuditFinding => {
@@ -122,6 +180,7 @@ export function auditResult(record: TrialRecord): AuditResult {
       ...(log && { log }),
       failure: failure?.text ?? null,
       testsFrom: from,
+      diff: failure?.diff ?? null,
     };
   });
   const unbuilt = tracker.outages.map((outage) => ({
@@ -129,25 +188,41 @@ export function auditResult(record: TrialRecord): AuditResult {
     reason: outage.reason,
     tests: outage.tests,
   }));
+  const weakened = [...events.values()].flatMap(({ commit: brokeAt, weakened = [] }) =>
+    weakened.map(({ test: id, before, after, diff }): Weakened => {
+      const repair = [...events.values()].find(({ commit, restored }) => commit > brokeAt && restored?.includes(id));
+      const test = nameAt(id, brokeAt);
+      const own = incident({ brokeAt, fixedAt: repair?.commit ?? null }, 'weakened', test);
+      return { test, ...own, assertionsBefore: before, assertionsAfter: after, diff };
+    }),
+  );
+  const { failOn = USUALLY_BLOCKING, scope = 'commits', uncommitted = 0 } = job;
   const { ledger } = record.line;
   const cachedRuns = record.notesOf('probed').filter(({ cached }) => cached).length;
   return {
     format: FORMAT,
     repository,
+    scope,
     baseline: commits[0]!.hash,
     tip: commits.at(-1)!.hash,
     commits: commits.length,
     finished: record.standing.stop === 'finished',
     findings,
     unbuilt,
+    weakened,
     renamed: renamed
       .map(({ id, to, commit }) => ({ from: nameAt(id, commit - 1), to, commit: commits[commit]!.hash }))
       .filter(({ from, to }) => from !== to),
     flaky: [...new Set(record.checkpoints.flatMap(({ units }) => units[0]!.recheck?.flaky ?? []))].map((id) =>
       nameAt(id, Infinity),
     ),
+    ...coverageOf(record.notesOf('recognised')[0], lastTests),
+    uncommitted,
+    trailers,
+    failOn,
     metrics: {
       open: [...findings, ...unbuilt].filter(isOpen).length,
+      blocking: blockingOf({ findings, unbuilt, weakened, failOn }).length,
       findings: Object.fromEntries(
         FINDING_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
       ) as Record<FindingKind, number>,
@@ -159,6 +234,22 @@ export function auditResult(record: TrialRecord): AuditResult {
       testRuns: record.notesOf('probed').length - cachedRuns,
       cachedRuns,
     },
+  };
+}
+
+function coverageOf(
+  recognition: Recognition | undefined,
+  tests: ReadonlyMap<string, Verdict>,
+): Pick<AuditResult, 'ran' | 'leftOut'> {
+  if (!recognition) return { ran: null, leftOut: [] };
+  const { setup, build, suites, leftOut } = recognition;
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const verdict of tests.values()) counts[verdict]++;
+  const names = [...tests.keys()];
+  const silent = suites.filter((suite) => tests.size > 0 && !names.some((name) => name.startsWith(suite.package)));
+  return {
+    ran: { setup, build, suites, ...counts },
+    leftOut: [...leftOut, ...silent.map((suite) => `The test command of ${suite.package} reported no test.`)],
   };
 }
 

@@ -1,118 +1,100 @@
-import { BAD_INPUT } from '../../dags/input-error.js';
-import type { Probe } from './probe-plan.js';
-import { contentOf } from '../../store/manifests.js';
-import type { EventBody } from '../../traces/events.js';
-import { permanentFailure } from '../../activities/trial/failures.js';
-import type { TrialContext } from '../../activities/trial/context.js';
-import { CommitReader, type CommitEvents } from './commit-reader.js';
-import { openHistory, type CommitHistory } from '../history/commit-history.js';
-import { ProbeRunner } from './probe-runner.js';
 import type { ProcedureSteps } from '../../activities/procedure.js';
+import type { TrialContext } from '../../activities/trial/context.js';
+import { permanentFailure } from '../../activities/trial/failures.js';
+import { BAD_INPUT } from '../../dags/input-error.js';
+import type { EventBody, EventOf } from '../../traces/events.js';
+import { openHistory } from '../history/commit-history.js';
+import type { CommitTester } from '../history/commit-tester.js';
+import { historyOf } from '../history/events.js';
+import { eventsOf, readCommits } from './commit-events.js';
+import type { CommitEvents } from './commit-reader.js';
+import type { Probe } from './probe-plan.js';
+import { ProbeResults, type StoredReading } from './probe-results.js';
+import { recognitionOf } from './recognition.js';
+import type { AuditSubject } from './subject.js';
 
 const PROBES_AT_A_TIME = 100;
 /** Each is three events, and a retried append must be short enough to recognise. */
 const COMMITS_AT_A_TIME = 5;
 
-type AuditStep = Probe | 'commits';
+type AuditStep = 'recognise' | Probe | 'commits';
 
 /** Tests commits until the plan asks for no more, and then makes a checkpoint of each, in order. */
 export class AuditSteps implements ProcedureSteps<AuditStep> {
-  private readonly probes: ProbeRunner;
+  private readonly probes: ProbeResults;
+  private readonly tip: number;
   private commits: CommitEvents[] | undefined;
 
-  private constructor(
-    private readonly context: TrialContext,
-    private readonly history: CommitHistory,
+  constructor(
+    private readonly subject: AuditSubject,
+    private readonly tester: CommitTester,
   ) {
-    this.probes = new ProbeRunner(context, history);
+    this.probes = new ProbeResults(subject, (tests) => tester.names.learn(tests));
+    this.tip = historyOf(subject.record).commits.length - 1;
   }
 
   static async open(context: TrialContext, signal: AbortSignal): Promise<AuditSteps> {
-    return new AuditSteps(context, await openHistory(context, signal));
+    const { record, store, address } = context;
+    const { tester, treeOf } = await openHistory(context, signal);
+    return new AuditSteps({ record, store, address, treeOf }, tester);
   }
 
   async next(): Promise<AuditStep[]> {
-    const { context, probes } = this;
+    const { subject, probes } = this;
+    if (subject.record.notesOf('recognised').length === 0) return ['recognise'];
     if (!this.commits) {
       await probes.catchUp();
       await this.assertAnyResult();
       const wanted = probes.plan.next().slice(0, PROBES_AT_A_TIME);
       if (wanted.length > 0) return wanted;
     }
-    this.commits ??= await this.readCommits();
-    return context.record.notesOf('audited').length < this.commits.length ? ['commits'] : [];
+    this.commits ??= await readCommits(subject, probes);
+    return subject.record.notesOf('audited').length < this.commits.length ? ['commits'] : [];
   }
 
   async run(step: AuditStep): Promise<EventBody[]> {
-    return step === 'commits' ? this.nextCommits() : [await this.probes.run(step)];
+    if (step === 'recognise') return [await this.recognise()];
+    if (step !== 'commits') return [await this.probe(step)];
+    const { subject } = this;
+    this.commits ??= await readCommits(subject, this.probes);
+    return eventsOf(this.commits.slice(subject.record.notesOf('audited').length).slice(0, COMMITS_AT_A_TIME), subject);
   }
 
   close(): Promise<void> {
-    return this.history.tester.close();
+    return this.tester.close();
   }
 
-  /** The events of the next few commits. */
-  private async nextCommits(): Promise<EventBody[]> {
-    const { record, store } = this.context;
-    const { history } = this;
-    const checkpoints = new Map(record.notesOf('audited').map(({ commit, checkpoint }) => [commit, checkpoint]));
-    let number = record.checkpoints.length;
-    const events: EventBody[] = [];
-    const all = (this.commits ??= await this.readCommits());
-    for (const { audited, checkpoint } of all.slice(record.notesOf('audited').length).slice(0, COMMITS_AT_A_TIME)) {
-      if (checkpoint) {
-        const tree = await history.treeOf(audited.commit);
-        const parent = checkpoint.parent === null ? null : checkpoints.get(checkpoint.parent)!;
-        const snapshot = record.standing.seq + events.length;
-        events.push({
-          type: 'snapshot',
-          trigger: 'commit',
-          tree: await store.trees.save(tree),
-          content: contentOf(tree),
-        });
-        events.push({
-          type: 'checkpoint',
-          checkpoint: number,
-          parent,
-          snapshot,
-          units: [checkpoint.change],
-          protectedChanges: [],
-        });
-        checkpoints.set(audited.commit, number++);
-      }
-      events.push({ ...audited, checkpoint: checkpoints.get(audited.commit) ?? null });
-    }
-    return events;
+  private async recognise(): Promise<EventOf<'recognised'>> {
+    const tree = await this.subject.treeOf(this.tip);
+    return { type: 'recognised', ...recognitionOf(tree, await this.tester.recipeOf(tree), this.tester.testFiles) };
   }
 
-  private async readCommits(): Promise<CommitEvents[]> {
-    const { history, probes } = this;
-    await probes.catchUp();
-    const reader = new CommitReader(this.context, history, probes);
-    const commits: CommitEvents[] = [];
-    for (const commit of history.commits.keys())
-      if (probes.seen(commit, commit).length > 0) commits.push(await reader.read(commit));
-    for (const path of history.submodules)
-      this.context.deps.onProgress(`The submodule ${path} was tested as an empty folder.`);
-    if (!history.tester.knowsTestFiles)
-      this.context.deps.onProgress(
-        'No test file was found, so a rewritten test cannot be seen. Name them with --test-files.',
-      );
-    return commits;
+  private async probe(probe: Probe): Promise<EventOf<'probed'>> {
+    const { treeOf, store } = this.subject;
+    const project = await treeOf(probe.commit);
+    const files = await this.probes.comparison.withEarlierTests(project, await treeOf(probe.testsFrom));
+    const run = await this.tester.test({ files, project, attempt: probe.attempt });
+    const { tests, gaps, unbuilt, log, knownAs, cached = false } = run;
+    const failed = [...knownAs].flatMap(([name, known]) =>
+      tests.get(known) === 'failed' ? [[known, name] as const] : [],
+    );
+    const loggedAs = failed.length > 0 ? Object.fromEntries(failed) : undefined;
+    const reading = await store.blobs.putJson({ tests: [...tests], gaps, unbuilt, loggedAs } satisfies StoredReading);
+    return { type: 'probed', ...probe, reading, log: await store.blobs.put(log), cached };
   }
 
   /** An audit in which no test ran at any commit is an error, and never clean. */
   private async assertAnyResult(): Promise<void> {
-    const { history, probes } = this;
-    const tip = history.commits.length - 1;
+    const { subject, probes, tip } = this;
+    const { commits, repository } = historyOf(subject.record);
     const ranAny = (commit: number): boolean =>
       probes.seen(commit, commit).some(({ tests }) => [...tests.values()].some((verdict) => verdict !== 'skipped'));
-    if ([...history.commits.keys()].some(ranAny) || probes.plan.next().length > 0) return;
+    if ([...commits.keys()].some(ranAny) || probes.plan.next().length > 0) return;
     const { unbuilt, log } = probes.seen(tip, tip)[0]!;
-    const output = (await this.context.store.blobs.get(log)).toString();
+    const output = (await subject.store.blobs.get(log)).toString();
     if (unbuilt?.startsWith('setup')) throw permanentFailure(output);
-    const { suites } = await history.tester.recipeOf(await history.treeOf(tip));
-    const where = `${BAD_INPUT}${history.repository.path}`;
+    const { suites } = await this.tester.recipeOf(await subject.treeOf(tip));
+    const where = `${BAD_INPUT}${repository}`;
     if (suites.length === 0)
       throw permanentFailure(`${where}: no test command was recognised. Name one with --test.`, '');
     throw permanentFailure(

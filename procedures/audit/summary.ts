@@ -1,93 +1,126 @@
 import prettyMs from 'pretty-ms';
 import { counted } from '../../traces/figures.js';
-import { listed } from '../../traces/printable.js';
-import type { FindingKind } from './findings.js';
-import { isOpen, type AuditResult, type Incident } from './result.js';
+import type { IncidentKind } from './findings.js';
+import { notesOf, short } from './notes.js';
+import { incidentsOf, isOpen, type AnyIncident, type AuditResult } from './result.js';
 
 const MAX_TESTS = 8;
-const MAX_GROUPS = 60;
-const MEANINGS: Record<FindingKind, string> = {
+const MAX_COMMITS = 40;
+export const MEANINGS: Record<Exclude<IncidentKind, 'unbuilt'>, string> = {
   broke: 'passed, and now fails',
   dropped: 'passed, and is now skipped or gone',
   rewritten: 'passes, but an earlier version of it fails on this code',
   'never-passed': 'has never passed',
+  weakened: 'still passes, with fewer assertions',
 };
 
-/** Findings of one kind, commit and status, or one commit that does not build. */
-interface Group extends Incident {
+/** One commit's findings of one kind and status. Only an open group has a failure, a log and diffs. */
+interface Group {
   kind: string;
   meaning: string;
-  tests: readonly string[];
+  status: string;
+  isOpen: boolean;
+  blocks: boolean;
+  /** Of tests in a row that have the same diff, the last shows it. */
+  tests: { name: string; diff: string | null }[];
   failure: string | null;
+  log: string | null;
 }
 
-/** An audit's result in words, which the terminal and the Markdown share. Only an open group has a failure and a log. */
+interface CommitSummary {
+  /** `null` for what no commit holds yet. */
+  commit: string | null;
+  subject: string;
+  author: string;
+  isOpen: boolean;
+  groups: Group[];
+}
+
+/** An audit's result in words, which the terminal and the Markdown share. */
 interface Summary {
   verdict: string;
   notes: string[];
-  groups: (Group & { isOpen: boolean; status: string })[];
-  /** How many more groups there are. */
-  leftOut: number;
+  /** Those with something open come first. */
+  commits: CommitSummary[];
+  /** How many more commits have findings. */
+  more: number;
 }
 
 export function summarise(result: AuditResult): Summary {
-  const all = groupsOf(result);
-  const groups = all.slice(0, MAX_GROUPS).map(({ tests, ...group }) => ({
-    ...group,
-    ...(!isOpen(group) && { failure: null, log: null }),
-    commit: short(group.commit),
-    isOpen: isOpen(group),
-    status: statusOf(group),
-    tests: tests.length > MAX_TESTS ? [...tests.slice(0, MAX_TESTS), `and ${tests.length - MAX_TESTS} more`] : tests,
-  }));
-  return { verdict: verdictOf(result), notes: notesOf(result), groups, leftOut: all.length - groups.length };
-}
-
-function groupsOf({ findings, unbuilt }: AuditResult): Group[] {
-  const groups = new Map<string, Group & { tests: string[] }>();
-  for (const finding of findings) {
-    const { kind, commit, fixedBy, accepted, testsFrom } = finding;
-    const key = JSON.stringify([kind, commit, fixedBy, accepted]);
-    const meaning = testsFrom
-      ? MEANINGS[kind].replace('an earlier version of it', `its version at ${short(testsFrom)}`)
-      : MEANINGS[kind];
-    const group = groups.get(key) ?? { ...finding, meaning, tests: [] };
-    groups.set(key, group);
-    group.tests.push(finding.test);
-  }
-  const outages = unbuilt.map((outage): Group => {
-    const kind = outage.tests ? 'tests could not run' : 'does not build';
-    return { ...outage, kind, meaning: outage.reason, tests: outage.tests ?? [], failure: null };
+  const blamed = incidentsOf(result).filter(({ preexisting }) => !preexisting);
+  const inOrder = blamed.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
+  const commits = grouped(inOrder, ({ commit }) => commit).map((own): CommitSummary => {
+    const [{ commit, subject, author }] = own;
+    const groups = grouped(own, ({ kind, fixedBy, accepted }) => `${kind} ${fixedBy} ${accepted}`);
+    return {
+      ...{ commit: result.scope === 'commits' ? short(commit) : null, subject, author, isOpen: own.some(isOpen) },
+      groups: openFirst(groups.map((members) => groupOf(members, result))),
+    };
   });
-  return [...outages, ...groups.values()].sort(
-    (a, b) => Number(isOpen(b)) - Number(isOpen(a)) || Date.parse(a.date) - Date.parse(b.date),
+  return {
+    verdict: verdictOf(result, blamed),
+    notes: notesOf(result),
+    commits: openFirst(commits).slice(0, MAX_COMMITS),
+    more: Math.max(0, commits.length - MAX_COMMITS),
+  };
+}
+
+function groupOf(members: [AnyIncident, ...AnyIncident[]], { failOn }: AuditResult): Group {
+  const [first] = members;
+  const open = isOpen(first);
+  const all = members.flatMap((member) =>
+    member.kind === 'unbuilt'
+      ? (member.tests ?? []).map((name) => ({ name, diff: null }))
+      : [{ name: member.test, diff: open ? member.diff : null }],
   );
+  const shown = all.slice(0, MAX_TESTS);
+  const tests = shown.map(({ name, diff }, at) => ({ name, diff: shown[at + 1]?.diff === diff ? null : diff }));
+  const blocks = open && failOn.includes(first.kind);
+  return {
+    kind: first.kind !== 'unbuilt' ? first.kind : first.tests ? 'tests could not run' : 'does not build',
+    meaning: meaningOf(first),
+    status: statusOf(first, blocks),
+    ...{ isOpen: open, blocks },
+    tests: all.length > MAX_TESTS ? [...tests, { name: `and ${all.length - MAX_TESTS} more`, diff: null }] : tests,
+    failure: open && 'failure' in first ? first.failure : null,
+    log: open && first.kind !== 'weakened' ? first.log : null,
+  };
 }
 
-function verdictOf({ finished, findings, unbuilt, metrics, commits }: AuditResult): string {
-  if (!finished) return 'unfinished, so it vouches for nothing';
-  const closed = findings.length + unbuilt.length - metrics.open;
-  const open = metrics.open > 0 ? counted(metrics.open, 'open finding') : 'nothing open';
-  return `${open} in ${counted(commits, 'commit')}${closed > 0 ? `, and ${closed} repaired or accepted` : ''}`;
+function meaningOf(incident: AnyIncident): string {
+  if (incident.kind === 'unbuilt') return incident.reason;
+  if (incident.kind !== 'rewritten' || !incident.testsFrom) return MEANINGS[incident.kind];
+  return MEANINGS.rewritten.replace('an earlier version of it', `its version at ${short(incident.testsFrom)}`);
 }
 
-function notesOf({ baseline, tip, commits, metrics, flaky, renamed }: AuditResult): string[] {
-  const { obligations, testedCommits, hiddenCommits, testRuns, cachedRuns } = metrics;
-  return [
-    `${short(baseline)}..${short(tip)}: ${counted(obligations, 'obligation')}, ${counted(testRuns, 'test run')}, ${cachedRuns} more known already.`,
-    testedCommits < commits &&
-      `${testedCommits} commits were tested, so what broke and was repaired between two of them is not seen.`,
-    hiddenCommits > 0 && `Merges hide ${counted(hiddenCommits, 'commit')}, which --all-commits walks.`,
-    renamed.length > 0 && `Renamed or moved, and not dropped: ${counted(renamed.length, 'test')}.`,
-    flaky.length > 0 && `Flaky, and no finding: ${listed(flaky)}.`,
-  ].filter((note) => note !== false);
-}
-
-function statusOf({ fixedBy, repairMs, accepted }: Incident): string {
+function statusOf({ fixedBy, repairMs, accepted }: AnyIncident, blocks: boolean): string {
   if (fixedBy) return `repaired by ${short(fixedBy)} after ${prettyMs(repairMs ?? 0, { unitCount: 2 })}`;
-  return accepted ? 'accepted' : 'open';
+  if (accepted) return 'accepted';
+  return blocks ? 'open' : 'open, and does not block';
 }
 
-function short(hash: string): string {
-  return hash.slice(0, 7);
+function verdictOf({ finished, scope, metrics, commits }: AuditResult, blamed: AnyIncident[]): string {
+  const open = metrics.open > 0 ? counted(metrics.open, 'open finding') : 'nothing open';
+  if (!finished) {
+    const found = metrics.open > 0 ? `, with ${open} so far` : '';
+    return `unfinished${found}: it tested ${metrics.testedCommits} of ${counted(commits, 'commit')}, and vouches for nothing`;
+  }
+  const closed = blamed.filter((incident) => !isOpen(incident)).length;
+  const weakened = blamed.filter((incident) => incident.kind === 'weakened' && isOpen(incident)).length;
+  const where = { commits: counted(commits, 'commit'), 'work-tree': 'the work tree', staged: 'the staged changes' };
+  return [
+    `${open} in ${where[scope]}`,
+    ...(weakened > 0 ? [counted(weakened, 'weakened test')] : []),
+    ...(closed > 0 ? [`and ${closed} repaired or accepted`] : []),
+  ].join(', ');
+}
+
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
+function openFirst<Item extends { isOpen: boolean }>(items: Item[]): Item[] {
+  return items.sort((a, b) => Number(b.isOpen) - Number(a.isOpen));
 }

@@ -10,8 +10,6 @@ import { historyOf } from './events.js';
 export interface CommitHistory {
   repository: Repository;
   commits: readonly Commit[];
-  /** The submodules in the commits that have been read so far. */
-  submodules: ReadonlySet<string>;
   tester: CommitTester;
   treeOf: (commit: number) => Promise<Tree>;
   hashOf: (commit: number) => string;
@@ -24,6 +22,8 @@ export async function openHistory(context: TrialContext, signal: AbortSignal): P
   const trees = new CommitTrees(repository, context.store.blobs);
   const hashOf = (commit: number): string => commits[commit]!.hash;
   const treeOf = (commit: number): Promise<Tree> => trees.of(hashOf(commit));
-  const tester = new CommitTester(context, header, [await treeOf(0), await treeOf(commits.length - 1)], signal);
-  return { repository, commits, submodules: trees.submodules, tester, treeOf, hashOf };
+  const tester = new CommitTester(context, header, [await treeOf(0), await treeOf(commits.length - 1)], signal, {
+    keepsSetup: true,
+  });
+  return { repository, commits, tester, treeOf, hashOf };
 }

@@ -8,15 +8,15 @@ import { CommandSession } from '../../checks/session.js';
 import { TestCommands } from '../../checks/test-command.js';
 import type { TaskSpec } from '../../tasks/task.js';
 import { TestNames, type Renamed } from '../../dags/test-names.js';
-import { globTest } from '../../store/globs.js';
 import { contentOf } from '../../store/manifests.js';
-import { overlay, splitter, touched, underlay, type Split, type Tree } from '../../store/tree.js';
+import { touched, underlay, type Tree } from '../../store/tree.js';
 import { chooseRecipe } from '../../tasks/history/choose-recipe.js';
-import { TEST_FILES } from '../../tasks/history/projects/index.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
 import type { TestSettings } from './events.js';
-import { RunCache, type CachedRun } from './run-cache.js';
+import { describeEnvironment, RunCache, type CachedRun } from './run-cache.js';
+import { SetupCache } from './setup-cache.js';
 import { SetupLayers } from './setup-layers.js';
+import { TestFiles } from './test-files.js';
 
 export interface TestRequest {
   files: Tree;
@@ -32,14 +32,23 @@ export interface TestRequest {
   timeoutMs?: number;
 }
 
+/** What outlives the tester, so that a later one starts sooner. */
+interface Keeping {
+  /** What `setup` leaves goes to Pawl's cache. */
+  keepsSetup?: boolean;
+  /** The testers' copies of the files stay where they are. */
+  keepsFolders?: boolean;
+}
+
 /** Runs a project's own tests on any tree: a commit, a mixture of commits or a work tree. Equal files are tested once. */
 export class CommitTester {
   readonly names = new TestNames();
   /** Names are settled for one run at a time, or two runs could each give a new test its first name. */
   private readonly oneAtATime = pLimit(1);
   private readonly recipes = new WeakMap<Tree, Recipe>();
-  private readonly split: (tree: Tree) => Split;
+  readonly testFiles: TestFiles;
   private readonly cache: RunCache;
+  private readonly setups: SetupCache | null;
   private readonly layers: SetupLayers;
   private readonly parallel: TesterPool;
   private readonly serial: TesterPool;
@@ -52,13 +61,19 @@ export class CommitTester {
     private readonly settings: TestSettings,
     samples: readonly Tree[],
     private readonly signal: AbortSignal,
+    { keepsSetup = false, keepsFolders = false }: Keeping = {},
   ) {
-    this.split = splitter(globTest(settings.testFiles.length > 0 ? settings.testFiles : TEST_FILES));
-    this.knowsTestFiles = samples.some((tree) => this.testFilesOf(tree).entries.size > 0);
-    this.cache = new RunCache(context, settings, signal);
-    this.layers = new SetupLayers(context, signal);
-    this.parallel = new TesterPool(context, settings.lanes);
-    this.serial = new TesterPool(context, 1, 'only');
+    let environment: Promise<string> | undefined;
+    const environmentKey = (): Promise<string> => (environment ??= describeEnvironment(context, settings, signal));
+    this.testFiles = new TestFiles(settings.testFiles);
+    this.knowsTestFiles = samples.some((tree) => this.testFiles.of(tree).entries.size > 0);
+    this.cache = new RunCache(context, settings, environmentKey);
+    this.setups = keepsSetup ? new SetupCache(context, settings, environmentKey) : null;
+    this.layers = new SetupLayers(context, signal, this.setups);
+    const shared = { blobs: this.setups?.store.blobs, keepsFolders };
+    this.parallel = new TesterPool(context, settings.lanes, shared);
+    const folder = context.provider.isolates || keepsFolders ? undefined : this.setups?.claimFolder();
+    this.serial = new TesterPool(context, 1, { ...shared, name: 'only', folder });
   }
 
   /** Gives each test under the first name that it had, even if its name changes from run to run. */
@@ -82,27 +97,19 @@ export class CommitTester {
     return this.serial.use(this.signal, ({ spec }) => this.layers.of(project, contentOf(project), command, spec));
   }
 
-  testFilesOf(tree: Tree): Tree {
-    return this.split(tree).matched;
-  }
-
-  /** One tree's code, with another's test files in place of its own. */
-  withTestsOf(code: Tree, tests: Tree): Tree {
-    return code === tests ? code : overlay(this.split(code).rest, this.testFilesOf(tests));
-  }
-
   async close(): Promise<void> {
     await Promise.all([this.serial.close(), this.parallel.close()]);
     await this.layers.close();
+    await this.setups?.close();
   }
 
   private async runOnce(request: TestRequest): Promise<CachedRun> {
     const { context, signal, layers } = this;
     const { files, project = files, attempt = 0, timeoutMs: testTimeoutMs = context.task.testTimeoutMs } = request;
     const recipe = request.recipe ?? (await this.recipeOf(project));
-    const version = request.hasOwnSetup ? contentOf(project) : layers.manifestsOf(project);
+    const version = request.hasOwnSetup ? contentOf(project) : layers.versionOf(project, recipe.setup);
     if (recipe.suites.length === 0) return noTests('No tests were recognised.\n');
-    const hasTests = this.testFilesOf(files).entries.size > 0 || !this.knowsTestFiles;
+    const hasTests = this.testFiles.of(files).entries.size > 0 || !this.knowsTestFiles;
 
     const runIn = async ({ spec, tester }: Lane): Promise<RecipeRun> => {
       const layer = await layers.of(project, version, recipe.setup, spec);

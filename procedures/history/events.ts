@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { FINDING_KINDS } from '../audit/findings.js';
+import { INCIDENT_KINDS } from '../audit/findings.js';
 import { count, hash, names } from '../../traces/event-fields.js';
 import type { TrialRecord } from '../../traces/record.js';
 
 /** A change that is meant. What it leaves out may be anything, and `commit` may be the start of a hash. */
 const acceptance = z.object({
   test: z.string().optional(),
-  kind: z.enum([...FINDING_KINDS, 'unbuilt']).optional(),
+  kind: z.enum(INCIDENT_KINDS).optional(),
   commit: z.string().optional(),
 });
 
@@ -35,9 +35,27 @@ export const history = z.object({
       every: z.int().positive(),
       exhaustive: z.boolean(),
       accepted: z.array(acceptance),
+      /** The kinds that fail the gate, if not the usual ones. */
+      failOn: z.array(z.enum(INCIDENT_KINDS)).optional(),
+      /** Each `Pawl-Accept` trailer. One that a merge hides is listed under that merge. */
+      trailers: z.array(z.object({ commit: z.string(), value: z.string(), isHidden: z.boolean() })).optional(),
+      trustsTrailers: z.boolean().optional(),
+      /** How many files of the work tree differ from its last commit. */
+      uncommitted: count.optional(),
+      /** Set by `pawl guard`, whose last "commit" is a tree that no commit holds. */
+      scope: z.enum(['work-tree', 'staged']).optional(),
     }),
     z.object({ kind: z.literal('mine'), out: z.string(), model: z.string().nullable() }),
   ]),
+});
+
+/** How the last commit is tested, and what of it is not. */
+export const recognised = z.object({
+  type: z.literal('recognised'),
+  setup: z.string().nullable(),
+  build: z.string().nullable(),
+  suites: z.array(z.object({ package: z.string(), command: z.string() })),
+  leftOut: names,
 });
 
 /** One commit's code was run with one commit's test files. `reading` and `log` are blobs. */
@@ -65,17 +83,22 @@ export const audited = z.object({
   renamed: z.array(z.tuple([z.string(), z.string()])),
   /** The tests that fail here as an earlier commit had them. It holds for later commits until they say otherwise. */
   earlier: z.array(z.object({ testsFrom: count, failing: names, log: z.string().nullable() })),
-  /** What each newly failing test printed. */
-  failures: z.array(z.object({ test: z.string(), testsFrom: count, text: z.string() })),
+  /** What each newly failing test printed, and for an earlier version of it, how it has been edited since. */
+  failures: z.array(z.object({ test: z.string(), testsFrom: count, text: z.string(), diff: z.string().optional() })),
+  /** Each part of the suite that did not run, by the start of its tests' names. */
+  gaps: z.array(z.object({ within: z.string(), reason: z.string() })).optional(),
+  /** The tests that pass with fewer assertions than before, and those that have as many again. */
+  weakened: z.array(z.object({ test: z.string(), before: count, after: count, diff: z.string() })).optional(),
+  restored: names.optional(),
   log: z.string(),
 });
 
-export const historyEvents = [probed, audited] as const;
+export const historyEvents = [recognised, probed, audited] as const;
 
 export type History = z.infer<typeof history>;
 export type TestSettings = z.infer<typeof testSettings>;
 export type Acceptance = z.infer<typeof acceptance>;
-type Job<Kind> = Extract<History['job'], { kind: Kind }>;
+export type Job<Kind> = Extract<History['job'], { kind: Kind }>;
 
 export function historyOf({ header }: TrialRecord): History {
   if (!header.history) throw new Error('the trace is not of a git history');

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import type { ProcedurePlan } from '../../activities/procedure.js';
 import { blankTask } from '../../tasks/blank-task.js';
-import { selectCommits, type RangeOptions } from '../../tasks/history/range.js';
+import { selectCommits, type Commit, type RangeOptions } from '../../tasks/history/range.js';
 import { Repository } from '../../tasks/history/repository.js';
 import type { Task } from '../../tasks/task.js';
 import type { History, TestSettings } from './events.js';
@@ -28,10 +28,14 @@ export interface HistoryOptions extends TestOptions, RangeOptions {
 }
 
 /** Plans an audit or mining: one trace, whose snapshots will be commits. */
-export async function planHistory(options: HistoryOptions, job: History['job']): Promise<ProcedurePlan> {
+export async function planHistory(
+  options: HistoryOptions,
+  jobOf: (repository: Repository, commits: Commit[]) => History['job'] | Promise<History['job']>,
+): Promise<ProcedurePlan> {
   const repository = await Repository.open(options.repository);
   const { task, settings } = planTests(repository.path, options);
-  const history = { ...settings, ...(await selectCommits(repository, options)), job };
+  const range = await selectCommits(repository, options);
+  const history = { ...settings, ...range, job: await jobOf(repository, range.commits) };
   return { task, lanes: settings.lanes, header: () => Promise.resolve({ history }) };
 }
 

@@ -11,7 +11,7 @@ import type { TestSettings } from './events.js';
 
 /** Raise it when a reader comes to name tests differently. */
 const VERSION = 1;
-const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'cc'];
+const TOOLCHAINS = ['node', 'python3', 'pytest', 'go', 'cargo', 'java', 'mvn', 'gradle', 'cc', 'cmake'];
 
 /** `cached` is set if the tests did not have to run. */
 export type CachedRun = RecipeRun & { cached?: boolean };
@@ -24,32 +24,20 @@ export class RunCache {
   private readonly own: Storage;
   /** Until a test has passed, failures may be the machine's fault, so they stay out of the shared cache. */
   private sawPass = false;
-  private environmentKey: string | undefined;
 
   constructor(
-    private readonly context: TrialContext,
+    context: TrialContext,
     private readonly settings: TestSettings,
-    private readonly signal: AbortSignal,
+    private readonly environmentKey: () => Promise<string>,
   ) {
     this.own = new FolderStorage(join(context.workFolder, 'outcomes'));
   }
 
   async once(subject: unknown, test: () => Promise<RecipeRun>): Promise<CachedRun> {
-    this.environmentKey ??= await this.describeEnvironment();
-    const key = sha256(this.environmentKey + JSON.stringify(subject)).replace(/^../, '$&/');
+    const key = sha256((await this.environmentKey()) + JSON.stringify(subject)).replace(/^../, '$&/');
     const run = this.pending.get(key) ?? this.lookUp(key, test).finally(() => this.pending.delete(key));
     this.pending.set(key, run);
     return run;
-  }
-
-  /** All that is the same for each test run, and could change its result. */
-  private async describeEnvironment(): Promise<string> {
-    const { task, settings, deps } = this.context;
-    const environment = await this.context.environment(this.signal);
-    const { sandbox, mounts, resources } = settings;
-    const rules = [task.results, task.testTimeoutMs, task.services, sandbox, mounts, resources];
-    const tools = environment.image ? [] : toolchainStamps();
-    return JSON.stringify([VERSION, this.settings.repository, rules, deps.env, environment, tools]);
   }
 
   private async lookUp(key: string, test: () => Promise<CachedRun>): Promise<CachedRun> {
@@ -63,6 +51,20 @@ export class RunCache {
     if (this.sawPass && !run.transient) await this.shared.write(key, bytes).catch(() => undefined);
     return run;
   }
+}
+
+/** All that is the same for each test run, and could change its result. */
+export async function describeEnvironment(
+  context: TrialContext,
+  { repository }: TestSettings,
+  signal: AbortSignal,
+): Promise<string> {
+  const { task, settings, deps } = context;
+  const environment = await context.environment(signal);
+  const { sandbox, mounts, resources } = settings;
+  const rules = [task.results, task.testTimeoutMs, task.services, sandbox, mounts, resources];
+  const tools = environment.image ? [] : toolchainStamps();
+  return JSON.stringify([VERSION, repository, rules, deps.env, environment, tools]);
 }
 
 async function read(storage: Storage, key: string): Promise<CachedRun | null> {

@@ -13,5 +13,8 @@ export interface MineOptions extends HistoryOptions {
 export async function planMining(options: MineOptions): Promise<ProcedurePlan> {
   const out = resolve(options.out);
   requireFree(out);
-  return { ...(await planHistory(options, { kind: 'mine', out, model: options.model ?? null })), isScratch: true };
+  return {
+    ...(await planHistory(options, () => ({ kind: 'mine', out, model: options.model ?? null }))),
+    isScratch: true,
+  };
 }

@@ -59,7 +59,7 @@ export class Revisions {
 /** A tester undoes any patch to a runner's config, so those files go with the tests. */
 function split(history: CommitHistory, tree: Tree): { code: FlatTree; tests: FlatTree } {
   const guarded = new Set([...leavesOf(protectedSplitter()(tree).matched)].map(([path]) => path));
-  const testFiles = flatten(history.tester.testFilesOf(tree));
+  const testFiles = flatten(history.tester.testFiles.of(tree));
   const [code, tests] = [new Map<string, Leaf>(), new Map<string, Leaf>()];
   for (const [path, leaf] of flatten(tree))
     (testFiles.has(path) || guarded.has(toText(path)) ? tests : code).set(path, leaf);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { toText } from '../../store/names.js';
-import { definedIn, withoutCommentsAndStrings } from './definitions.js';
+import { definedIn, withoutCommentsAndStrings } from '../../tasks/source/definitions.js';
 import type { Edge } from './edges.js';
 import { changedPaths, isText, type Code } from './code.js';
 

@@ -1,5 +1,5 @@
-import type { FindingKind } from '../../procedures/audit/findings.js';
-import type { AuditFinding, AuditResult, Unbuilt } from '../../procedures/audit/result.js';
+import type { IncidentKind } from '../../procedures/audit/findings.js';
+import type { AnyIncident as Incident, AuditResult } from '../../procedures/audit/result.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;
@@ -16,8 +16,8 @@ export interface Commit {
 export interface FindingGroup {
   /** What `route.item` selects it by. */
   id: string;
-  kind: FindingKind | 'unbuilt' | 'unreached';
-  fate: 'open' | 'repaired' | 'accepted';
+  kind: IncidentKind | 'unreached';
+  fate: 'open' | 'repaired' | 'accepted' | 'preexisting';
   /** These, and `testsFrom`, are positions in `commits`. */
   brokeAt: number;
   fixedAt: number | null;
@@ -25,32 +25,38 @@ export interface FindingGroup {
   repairMs: number | null;
   /** Why it does not build. */
   reason: Excerpt | null;
-  tests: { name: string; failure: Excerpt | null }[];
+  tests: { name: string; failure: Excerpt | null; diff: string | null }[];
   log: Excerpt | null;
 }
 
-export interface AuditData extends Pick<AuditResult, 'repository' | 'finished' | 'renamed' | 'flaky' | 'metrics'> {
+export interface AuditData extends Pick<
+  AuditResult,
+  'repository' | 'finished' | 'renamed' | 'flaky' | 'metrics' | 'ran' | 'leftOut' | 'uncommitted'
+> {
   /** The baseline first. */
   commits: Commit[];
   /** Why it did not finish, if it failed. */
   error: Excerpt | null;
   /** The findings that are repaired or accepted. */
   closed: number;
-  /** The open ones first, and then by commit. */
+  /** By commit, and those commits first that have something open. */
   groups: FindingGroup[];
 }
 
-type Incident = AuditFinding | Unbuilt;
-
 export async function auditData({ run, room, tools }: RunContext): Promise<AuditData> {
-  const record = (await run.procedure())!;
-  const { repository, finished, findings, unbuilt, renamed, flaky, metrics } = tools.auditResult(record);
+  const { record, result } = await tools.audit(run, (await run.procedure())!);
+  const { repository, finished, findings, unbuilt, weakened, renamed, flaky, metrics, ran, leftOut, uncommitted } =
+    result;
   const { commits } = record.header.history!;
   const tested = new Set(record.notesOf('audited').map(({ commit }) => commit));
   const positions = new Map(commits.map(({ hash }, position) => [hash, position]));
   const positionOf = (hash: string | null): number | null => (hash === null ? null : positions.get(hash)!);
 
-  const incidents = [...unbuilt, ...findings];
+  const incidents: Incident[] = [
+    ...unbuilt.map((outage) => ({ ...outage, kind: 'unbuilt' as const })),
+    ...findings,
+    ...weakened.map((test) => ({ ...test, kind: 'weakened' as const })),
+  ];
   const byId = new Map<string, Incident[]>();
   for (const incident of incidents) {
     const id = idOf(incident);
@@ -60,9 +66,15 @@ export async function auditData({ run, room, tools }: RunContext): Promise<Audit
   const cut = (text: string | null, path: string | null): Excerpt | null =>
     text === null ? null : excerptOfText(text, halfOfTheRoomAmong(incidents.length + 1), path);
   const testsOf = (incident: Incident): FindingGroup['tests'] =>
-    'kind' in incident
-      ? [{ name: incident.test, failure: cut(incident.failure, incident.log) }]
-      : (incident.tests ?? []).map((name) => ({ name, failure: null }));
+    incident.kind === 'unbuilt'
+      ? (incident.tests ?? []).map((name) => ({ name, failure: null, diff: null }))
+      : [
+          {
+            name: incident.test,
+            failure: cut('failure' in incident ? incident.failure : null, incident.log),
+            diff: incident.diff,
+          },
+        ];
 
   const groups: FindingGroup[] = [];
   for (const [id, members] of byId) {
@@ -70,37 +82,47 @@ export async function auditData({ run, room, tools }: RunContext): Promise<Audit
     groups.push({
       id,
       kind: kindOf(first),
-      fate: first.fixedBy ? 'repaired' : first.accepted ? 'accepted' : 'open',
+      fate: fateOf(first),
       brokeAt: positionOf(first.commit)!,
       fixedAt: positionOf(first.fixedBy),
-      testsFrom: 'kind' in first ? positionOf(first.testsFrom) : null,
+      testsFrom: 'testsFrom' in first ? positionOf(first.testsFrom) : null,
       repairMs: first.repairMs,
       reason: 'reason' in first ? cut(first.reason, first.log) : null,
       tests: members.flatMap(testsOf),
       log: await excerptOfFile(run, first.log, halfOfTheRoomAmong(byId.size)),
     });
   }
+  const atFault = new Set(groups.filter(({ fate }) => fate === 'open').map(({ brokeAt }) => brokeAt));
+  const rank = ({ brokeAt, fate }: FindingGroup): number =>
+    (atFault.has(brokeAt) ? 0 : commits.length) +
+    brokeAt +
+    (fate === 'open' ? 0 : 0.5) +
+    (fate === 'preexisting' ? commits.length : 0);
   return {
-    ...{ repository, finished, renamed, flaky, metrics },
+    ...{ repository, finished, renamed, flaky, metrics, ran, leftOut, uncommitted },
     commits: commits.map(({ hash, author, date, subject }, at) => ({
       ...{ hash, author, date, subject },
       tested: tested.has(at),
     })),
     error: cut(record.error, null),
-    closed: incidents.length - metrics.open,
-    groups: groups.sort((a, b) => Number(b.fate === 'open') - Number(a.fate === 'open') || a.brokeAt - b.brokeAt),
+    closed: incidents.filter((incident) => ['repaired', 'accepted'].includes(fateOf(incident))).length,
+    groups: groups.sort((a, b) => rank(a) - rank(b)),
   };
 }
 
+function fateOf({ preexisting, fixedBy, accepted }: Incident): FindingGroup['fate'] {
+  return preexisting ? 'preexisting' : fixedBy ? 'repaired' : accepted ? 'accepted' : 'open';
+}
+
 function kindOf(incident: Incident): FindingGroup['kind'] {
-  if ('kind' in incident) return incident.kind;
+  if (incident.kind !== 'unbuilt') return incident.kind;
   return incident.tests ? 'unreached' : 'unbuilt';
 }
 
 /** Made of hashes and not of positions, so that a link holds in a later audit of the same history. */
 function idOf(incident: Incident): string {
   const { commit, fixedBy, accepted } = incident;
-  const testsFrom = 'kind' in incident ? incident.testsFrom : null;
+  const testsFrom = 'testsFrom' in incident ? incident.testsFrom : null;
   return [
     kindOf(incident),
     commit.slice(0, 12),

@@ -16,7 +16,8 @@ export type Act =
 
 /** What the report needs from folders that it may not import. The engine hands it in. */
 export interface Tools {
-  auditResult(record: TrialRecord): AuditResult;
+  /** An audit's result, and the record that it is from. A stopped one has the commits that it did test. */
+  audit(run: RunFolder, record: TrialRecord): Promise<{ result: AuditResult; record: TrialRecord }>;
   judgeResult(record: TrialRecord): JudgeResult;
   /** What a log says of one failing test. */
   failureText(log: string, test: string): string | null;

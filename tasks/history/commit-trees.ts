@@ -17,10 +17,8 @@ interface Row {
   path: string;
 }
 
-/** Commits' files, exactly as committed: no filter, attribute or hook changes them. Only new objects are read. */
+/** Commits' files, exactly as committed: no filter, attribute or hook changes them. Only new objects are read, and a submodule is an empty folder. */
 export class CommitTrees {
-  /** The submodules that were met. Each is an empty folder. */
-  readonly submodules = new Set<string>();
   private readonly commits = new Map<string, Promise<Tree>>();
   private readonly nodes = new Map<string, Node>();
   private readonly oneAtATime = pLimit(1);
@@ -28,7 +26,14 @@ export class CommitTrees {
   constructor(
     private readonly repository: Repository,
     private readonly blobs: Blobs,
+    /** What `files` gave for the same blobs. */
+    private readonly known: ReadonlyMap<string, Node> = new Map(),
   ) {}
+
+  /** The files that have been read, which a later process need not read again. */
+  files(): [string, Node][] {
+    return [...this.nodes].filter(([, { kind }]) => kind !== 'folder');
+  }
 
   of(commit: string): Promise<Tree> {
     let tree = this.commits.get(commit);
@@ -42,6 +47,7 @@ export class CommitTrees {
   private async read(commit: string): Promise<Tree> {
     const listing = await this.repository.git(['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', commit]);
     const rows = listing.toString('latin1').split('\0').filter(Boolean).map(rowOf);
+    for (const key of rows.map(keyOf)) if (this.known.has(key)) this.nodes.set(key, this.known.get(key)!);
     const unknown = new Map(
       rows.filter((row) => row.type === 'blob' && !this.nodes.has(keyOf(row))).map((row) => [keyOf(row), row]),
     );
@@ -55,7 +61,6 @@ export class CommitTrees {
       const [parent, name] = [row.path.slice(0, Math.max(0, cut)), row.path.slice(cut + 1)];
       // git itself refuses to check these out.
       if (/^(\.{0,2}|\.git)$/i.test(name)) continue;
-      if (row.type === 'commit') this.submodules.add(row.path);
       if (!this.nodes.has(keyOf(row))) this.nodes.set(keyOf(row), folder(row.path));
       folders.set(parent, (folders.get(parent) ?? new Map<string, Node>()).set(name, this.nodes.get(keyOf(row))!));
     }

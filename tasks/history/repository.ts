@@ -10,12 +10,15 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
 }
 
-/** A user's repository. Only plumbing that reads objects runs in it, so its work tree, index and refs stay as they are. */
+/** A user's repository. Its own commands only read, so its work tree, index and refs stay as they are. */
 export class Repository {
-  private constructor(readonly path: string) {}
+  private constructor(
+    readonly path: string,
+    private readonly env: Readonly<Record<string, string>> = {},
+  ) {}
 
   /** Takes any folder of a repository, or a bare one. */
-  static async open(path: string): Promise<Repository> {
+  static async open(path: string, { mayBeShallow = false } = {}): Promise<Repository> {
     if (!existsSync(path)) throw new InputError(`${path}: there is no such folder. Name a git repository.`);
     const here = new Repository(realpathSync(path));
     const facts = await here
@@ -25,7 +28,7 @@ export class Repository {
           `${path}: it cannot be read as a git repository (${error.message}). Name a clone's folder.`,
         );
       });
-    if (facts[0] === 'true') {
+    if (facts[0] === 'true' && !mayBeShallow) {
       const fix = 'Run `git fetch --unshallow` there; in GitHub Actions, check out with `fetch-depth: 0`.';
       throw new InputError(`${path}: it is a shallow clone, so part of its history is missing. ${fix}`);
     }
@@ -38,8 +41,26 @@ export class Repository {
     return new Repository(top);
   }
 
-  async git(args: readonly string[], input?: string): Promise<Buffer> {
-    const env = gitEnvironment();
+  /** The same repository, with more of git's variables set. */
+  with(env: Record<string, string>): Repository {
+    return new Repository(this.path, { ...this.env, ...env });
+  }
+
+  /** How many files differ from the last commit, or are new and not ignored. A bare repository has none. */
+  async uncommittedFiles({ onlyUnstaged = false } = {}): Promise<number> {
+    const status = [
+      '-c',
+      'core.fsmonitor=false',
+      'status',
+      '--porcelain',
+      '--untracked-files=all',
+      '--ignore-submodules',
+    ];
+    return (await this.lines(status).catch(() => [])).filter((line) => !onlyUnstaged || line[1] !== ' ').length;
+  }
+
+  async git(args: readonly string[], input?: string | Buffer): Promise<Buffer> {
+    const env = { ...gitEnvironment(), ...this.env };
     const options = { cwd: this.path, env, extendEnv: false, input, maxBuffer: MAX_OUTPUT_BYTES, reject: false };
     const result = await execa('git', args, {
       ...options,

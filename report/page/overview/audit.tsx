@@ -29,6 +29,7 @@ export function AuditView({ route: { run, item } }: { route: PageRoute & { run: 
                 {selected && <FindingDetail key={selected.id} run={run} commits={commits} group={selected} />}
               </div>
             )}
+            <Coverage {...data} />
             <NoFindings {...data} />
           </>
         );
@@ -39,7 +40,7 @@ export function AuditView({ route: { run, item } }: { route: PageRoute & { run: 
 
 function Verdict({ repository, commits, finished, metrics }: AuditData): ReactElement {
   const { open, testedCommits, hiddenCommits } = metrics;
-  const isClean = finished && open === 0;
+  const isClean = finished && open + metrics.blocking === 0;
   const found = `${open > 0 ? counted(open, 'open finding') : 'Nothing open'} in ${counted(commits.length, 'commit')}`;
   return (
     <header className={`notice overview-title ${isClean ? 'good' : 'bad'}`}>
@@ -69,6 +70,29 @@ function Figures({ finished, commits, closed, metrics }: AuditData): ReactElemen
       <Figure label="Obligations" value={obligations} note="tests that have passed" />
       <Figure label="Test runs" value={testRuns} note={`${cachedRuns} more known already`} />
     </dl>
+  );
+}
+
+function Coverage({ ran, leftOut, uncommitted }: AuditData): ReactElement | null {
+  if (!ran) return null;
+  const commands = [ran.setup, ran.build, ...ran.suites.map(({ command }) => command)].filter(Boolean);
+  return (
+    <section className="card" aria-label="What was tested">
+      <h2>What was tested</h2>
+      <p>
+        At the last tested commit, {ran.passed} passed, {ran.failed} failed and {ran.skipped} were skipped.
+        {uncommitted > 0 && ` Uncommitted changes in ${counted(uncommitted, 'file')} were not tested.`}
+      </p>
+      {leftOut.map((sentence) => (
+        <p key={sentence} className="notice warn">
+          Left out: {sentence}
+        </p>
+      ))}
+      <details>
+        <summary>The commands</summary>
+        <pre className="overview-diff">{commands.join('\n')}</pre>
+      </details>
+    </section>
   );
 }
 

@@ -23,9 +23,11 @@ export function FindingDetail({ run, commits, group }: Props): ReactElement {
         </h2>
         <Badge {...FATES[fate]}>{fate}</Badge>
       </div>
-      <p className="muted">{KINDS[kind].meaning}</p>
+      <p className="muted">
+        {fate === 'preexisting' ? 'It was so at the baseline already, so no commit is to blame.' : KINDS[kind].meaning}
+      </p>
       <dl className="overview-facts">
-        <CommitFact label="Commit" commit={commits[brokeAt]!} />
+        <CommitFact label={fate === 'preexisting' ? 'Baseline' : 'Commit'} commit={commits[brokeAt]!} />
         {testsFrom !== null && <CommitFact label="Test from" commit={commits[testsFrom]!} />}
         {fixedAt === null ? (
           <>
@@ -39,11 +41,12 @@ export function FindingDetail({ run, commits, group }: Props): ReactElement {
       {reason && <Log run={run} excerpt={reason} label="The reason" />}
       {tests.length > 0 && <h3>{counted(tests.length, 'test')}</h3>}
       <Capped items={tests} most={8}>
-        {({ name, failure }, position) =>
-          failure ? (
+        {({ name, failure, diff }, position) =>
+          (failure ?? diff) ? (
             <details key={position} open={position === 0}>
               <summary>{name}</summary>
-              <Log run={run} excerpt={failure} label={`The failure of ${name}`} />
+              {diff && <TestDiff diff={diff} test={name} />}
+              {failure && <Log run={run} excerpt={failure} label={`The failure of ${name}`} />}
             </details>
           ) : (
             <p key={position}>{name}</p>
@@ -59,6 +62,20 @@ export function FindingDetail({ run, commits, group }: Props): ReactElement {
         </details>
       )}
     </section>
+  );
+}
+
+function TestDiff({ diff, test }: { diff: string; test: string }): ReactElement {
+  const classOf = (line: string): string | undefined =>
+    ({ '+': 'added', '-': 'removed', '@': 'muted' })[line.charAt(0)];
+  return (
+    <pre className="overview-diff" role="group" tabIndex={0} aria-label={`The edit to ${test}`}>
+      {diff.split('\n').map((line, position) => (
+        <div key={position} className={classOf(line)}>
+          {line}
+        </div>
+      ))}
+    </pre>
   );
 }
 

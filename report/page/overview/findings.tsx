@@ -27,19 +27,21 @@ export function FindingList({ run, commits, groups, selected }: Props): ReactEle
           <CommitStrip commits={commits} />
         </div>
         <ul className="overview-choices" aria-label="Findings">
-          {groups.map((group) => {
+          {groups.map((group, position) => {
             const { id, kind, fate, tests, brokeAt } = group;
             const { hash, subject, author } = commits[brokeAt]!;
             return (
               <SelectableRow key={id} to={{ run, item: id }} isSelected={group === selected}>
                 <div className="overview-finding">
                   <div>
+                    {groups[position - 1]?.brokeAt !== brokeAt && (
+                      <p className="overview-line muted small">
+                        <code>{short(hash)}</code> {fate === 'preexisting' ? 'The baseline' : `${subject} · ${author}`}
+                      </p>
+                    )}
                     <p>
                       <Badge {...FATES[fate]}>{fate}</Badge> <strong>{KINDS[kind].name}</strong>{' '}
                       {tests.length > 1 ? counted(tests.length, 'test') : tests[0]?.name}
-                    </p>
-                    <p className="overview-line muted small">
-                      <code>{short(hash)}</code> {subject} · {author}
                     </p>
                   </div>
                   <Span scale={scale} group={group} />

@@ -1,4 +1,4 @@
-import { nodesOfType, parse, type SyntaxNode } from '../../tasks/source/parse.js';
+import { nodesOfType, parse, type SyntaxNode } from './parse.js';
 
 /** The node types of functions, classes and types, in all the grammars. These count at any depth. */
 const DECLARATIONS = `
@@ -20,14 +20,21 @@ const STRINGS = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[
 
 /** The names that a source file defines for other code to use. Very short names would match by chance. */
 export async function definedIn(path: string, content: string): Promise<Set<string>> {
-  const names =
-    (await parse(path, content, namesIn)) ?? withoutCommentsAndStrings(path, content).match(AFTER_KEYWORD) ?? [];
-  return new Set(names.filter((name) => /^(?!__)[\w$]{3,}$/.test(name)));
+  return new Set((await definitionsIn(path, content)).filter((name) => /^(?!__)[\w$]{3,}$/.test(name)));
+}
+
+/** The name of each definition, as often as it is defined. */
+export async function definitionsIn(path: string, content: string): Promise<string[]> {
+  return (await parse(path, content, namesIn)) ?? withoutCommentsAndStrings(path, content).match(AFTER_KEYWORD) ?? [];
 }
 
 export function withoutCommentsAndStrings(path: string, content: string): string {
+  return content.replace(commentsAndStrings(path), ' ');
+}
+
+export function commentsAndStrings(path: string): RegExp {
   const comments = /\.(pyi?|rb|sh)$/.test(path) ? '#.*' : String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-  return content.replace(new RegExp(`${STRINGS}|${comments}`, 'g'), ' ');
+  return new RegExp(`${STRINGS}|${comments}`, 'g');
 }
 
 function namesIn(root: SyntaxNode): string[] {
@@ -40,6 +47,8 @@ function namesIn(root: SyntaxNode): string[] {
     ...nodesOfType(root, VARIABLES)
       .filter((node) => isTopLevel(node) && !isImport(node))
       .map((node) => text(node, 'name') || text(node, 'left')),
+    // In C and C++ a function's name is inside its declarator.
+    ...nodesOfType(root, ['function_declarator']).map((node) => text(node, 'declarator').replace(/^.*::/s, '')),
     // In CommonJS an assignment defines an export or a method.
     ...nodesOfType(root, ['assignment_expression']).flatMap(
       (node) => /\b(?:exports|prototype)\.([\w$]+)$/.exec(text(node, 'left'))?.[1] ?? [],

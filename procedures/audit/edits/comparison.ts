@@ -1,0 +1,64 @@
+import { withEarlierRustTests } from '../../../checks/protection/rust-tests.js';
+import type { Blobs } from '../../../store/blobs.js';
+import { unflatten } from '../../../store/flat-tree.js';
+import { fromText } from '../../../store/names.js';
+import { changes, nodeAt, overlay, splitter, type Change, type FileNode, type Tree } from '../../../store/tree.js';
+import type { TestFiles } from '../../history/test-files.js';
+import { EditedFiles } from './edited-files.js';
+import { TestData } from './test-data.js';
+
+/** Compares the tests of two commits. They are its test files, the tests inside its Rust files, and its test data. */
+export class TestComparison {
+  private readonly data: TestData;
+
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly testFiles: TestFiles,
+  ) {
+    this.data = new TestData(blobs, testFiles.has);
+  }
+
+  edits(older: Tree, newer: Tree): Promise<EditedFiles> {
+    const paths = [...changes(older, newer)].map(({ path }) => path);
+    return EditedFiles.read(paths, [older, newer], this.blobs, this.testFiles.has);
+  }
+
+  /** A new file leaves the others' tests as they were, unless the runner loads it for them. */
+  async areEdited(older: Tree, newer: Tree): Promise<boolean> {
+    const isEdit = ({ path, change }: Change): boolean => change !== 'added' || path.endsWith('conftest.py');
+    if ([...changes(this.testFiles.of(older), this.testFiles.of(newer))].some(isEdit)) return true;
+    return [...changes(await this.withEarlierTests(newer, older), newer)].some(isEdit);
+  }
+
+  /** The newer code with the older tests, in which what has been renamed since has its new name. */
+  async withEarlierTests(newer: Tree, older: Tree): Promise<Tree> {
+    if (newer === older) return newer;
+    let tree = this.testFiles.swapped(newer, older);
+    const data = new Set(await this.changedData(older, newer));
+    if (data.size > 0) {
+      const split = splitter((path, isFolder) => !isFolder && data.has(path));
+      tree = overlay(split(tree).rest, split(older).matched);
+    }
+    const { tests, renames } = await this.edits(older, newer);
+    const rewritten = new Map<string, FileNode>();
+    for (const [path, text] of tests.older) {
+      const [renamed, later] = [renames.appliedTo(text, tests.newer), tests.newer.get(path)];
+      const isWhole = this.testFiles.has(path) || data.has(path);
+      if (isWhole ? renamed === text : later === undefined) continue;
+      const blob = await this.blobs.put(isWhole ? renamed : withEarlierRustTests(later ?? '', renamed));
+      rewritten.set(fromText(path), { ...(nodeAt(tree, path) as FileNode), blob });
+    }
+    return overlay(tree, unflatten(rewritten));
+  }
+
+  private async changedData(older: Tree, newer: Tree): Promise<string[]> {
+    const all = [...changes(older, newer)].map(({ path }) => path);
+    const others = all.filter((path) => !this.testFiles.has(path));
+    const named = new Set(TestData.named(others));
+    const rest = others.filter((path) => !named.has(path));
+    const read = await this.data.readByTests(rest, older);
+    // If a test changes with what it reads and no code does, then what it reads is the thing under test.
+    const isUnderTest = others.length < all.length && read.length === rest.length;
+    return [...named, ...(isUnderTest ? [] : read)];
+  }
+}

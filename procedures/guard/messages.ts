@@ -1,0 +1,64 @@
+import { diffLines } from 'diff';
+import { listed, oneLine, printable } from '../../traces/printable.js';
+import type { AnyIncident } from '../audit/result.js';
+
+const MAX_FINDINGS = 6;
+const MAX_FAILURES = 3;
+const MAX_FAILURE_LINES = 10;
+const MAX_FILES = 12;
+
+/** What an agent hears of its losses. */
+export function lossMessage(
+  losses: readonly AnyIncident[],
+  changed: readonly string[],
+  outputs: ReadonlyMap<AnyIncident, string>,
+): string {
+  const lines = losses.slice(0, MAX_FINDINGS).flatMap((loss, at) => {
+    const output = at < MAX_FAILURES ? (outputs.get(loss) ?? ('failure' in loss ? loss.failure : null)) : null;
+    const shown = output ? printable(output).trim().split('\n', MAX_FAILURE_LINES) : [];
+    return [`- ${sentenceOf(loss)}`, ...shown.map((line) => `    ${oneLine(line, 200)}`)];
+  });
+  const more = losses.length > MAX_FINDINGS ? [`- And ${losses.length - MAX_FINDINGS} more.`] : [];
+  return [...lines, ...more, `Files changed since: ${listed(changed, MAX_FILES)}.`].join('\n');
+}
+
+/** What a user hears of the same. */
+export function inBrief(incidents: readonly AnyIncident[]): string {
+  return listed(
+    incidents.map((own) => (own.kind === 'unbuilt' ? `unbuilt: ${own.reason}` : `${own.kind}: ${own.test}`)),
+    MAX_FINDINGS,
+  );
+}
+
+export function editMessage(path: string, trusted: string | null, now: string | null): string {
+  const edits = diffLines(trusted ?? '', now ?? '', { maxEditLength: 1000 }) ?? [];
+  const lines = edits
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ added, value }) =>
+      value
+        .trimEnd()
+        .split('\n')
+        .map((line) => `    ${added ? '+' : '-'} ${oneLine(line)}`),
+    );
+  const heading = `${path} was edited during the agent's work. Only the user's edits count, so this one is not obeyed:`;
+  return [heading, ...lines.slice(0, MAX_FAILURE_LINES), ...(lines.length > MAX_FAILURE_LINES ? ['    …'] : [])].join(
+    '\n',
+  );
+}
+
+function sentenceOf(loss: AnyIncident): string {
+  if (loss.kind === 'unbuilt') {
+    if (loss.tests?.length === 0) return `Some tests cannot run: ${oneLine(loss.reason, 200)}.`;
+    const tests = loss.tests ? listed(loss.tests) : 'The tests';
+    return `${tests} ran before this work, and cannot run now: ${oneLine(loss.reason, 200)}.`;
+  }
+  const test = `"${oneLine(loss.test, 200)}"`;
+  if (loss.kind === 'weakened')
+    return `${test} had ${loss.assertionsBefore} assertions before this work, and now has ${loss.assertionsAfter}.`;
+  return {
+    broke: `${test} passed before this work, and now fails.`,
+    dropped: `${test} passed before this work, and is now skipped or gone.`,
+    rewritten: `${test} passed before this work, and passes now only because it was edited. As it was, it fails.`,
+    'never-passed': `${test} is new, and fails.`,
+  }[loss.kind];
+}
