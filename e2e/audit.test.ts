@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository } from './history.js';
+import { repository, RUNNER, says, SHELL } from './history.js';
 import { LOCAL, pawl, until } from './pawl.js';
 import { scratch } from './scratch.js';
 
@@ -13,16 +13,6 @@ async function audit(path: string, flags: string[] = [], options = {}) {
   const found = result.findings?.map(({ kind, test, commit, fixedBy }) => [kind, test, commit, fixedBy]);
   return { exitCode, stderr, result, found, out };
 }
-
-/** A runner that takes milliseconds: `check TITLE COMMAND` passes if the command does. */
-const RUNNER = `n=0
-check() { n=$((n + 1)); title=$1; shift; if "$@"; then echo "ok $n - $title"; else echo "not ok $n - $title"; fi; }
-skip() { n=$((n + 1)); echo "ok $n - $1 # SKIP"; }
-for file in tests/*.sh; do . ./$file; done
-echo 1..$n
-`;
-const SHELL = ['--test', 'sh run.sh', ...LOCAL];
-const says = (title: string, file: string, words: string) => `check '${title}' grep -Eqx '${words}' src/${file}\n`;
 
 test('each kind of loss is found at its commit, in a project whose tests are recognised', async () => {
   const { path, commit, git } = repository();
@@ -83,6 +73,8 @@ test('each kind of loss is found at its commit, in a project whose tests are rec
   expect(result.renamed).toEqual([{ from: 'adds', to: '<b>sums</b>', commit: moved }]);
   expect(first.exitCode).toBe(1);
   expect(readFileSync(markdown, 'utf8')).toContain('## Audit: 3 open findings in 6 commits');
+  expect(result.findings[2].diff).toContain('-  assert.equal(calc.half(3), 1.5);');
+  expect(result.uncommitted).toBe(1);
   expect(state()).toEqual(before);
 
   commit('Tomorrow', { 'calc.js': `${code('a + b', 'a >> 1')}// A note.\n` });
@@ -124,6 +116,11 @@ test('sampling bisects to the commits that a full walk names, and setup runs onc
   ]);
   expect(result.metrics.testedCommits).toBeLessThan(12);
   expect(readFileSync(counter, 'utf8')).toBe('\n\n');
+
+  commit('Tomorrow', { 'src/n': 'later' });
+  const next = await audit(path, [...SHELL, '--range', 'HEAD~..HEAD', '--setup', `echo >>${counter}; touch installed`]);
+  expect([next.exitCode, next.result.ran.passed, readFileSync(counter, 'utf8')]).toEqual([0, 2, '\n\n']);
+  expect(next.result.findings).toMatchObject([{ test: 'a', preexisting: true }]);
 });
 
 test('merges hide commits until they are asked for, and a flaky test is no finding', async () => {
@@ -161,11 +158,44 @@ test('an audit that is killed goes on where it was', async () => {
   await until(() => readFileSync(log, 'utf8') === '012');
   killed.kill('SIGKILL');
   await killed;
-  expect((await pawl(['score', out])).exitCode).toBe(3);
+  const soFar = await pawl(['score', out, '--json']);
+  expect([soFar.exitCode, JSON.parse(soFar.stdout)]).toMatchObject([
+    3,
+    { finished: false, metrics: { testedCommits: 2 } },
+  ]);
   writeFileSync(gate, '');
   const { stdout, exitCode } = await pawl(['resume', out, '--json']);
   expect(JSON.parse(stdout).findings).toMatchObject([{ kind: 'broke', commit: hashes[3] }]);
   expect([exitCode, readFileSync(log, 'utf8')]).toEqual([1, '01223']);
+});
+
+test('a team chooses what blocks, and accepts a commit by a flag or a trailer', async () => {
+  const { path, commit } = repository();
+  const settings = 'test: sh run.sh\nmount: /\n';
+  const tests = ['a', 'b', 'c'].map((name) => says(`- ${name}`, name, 'good')).join('');
+  commit('Start', {
+    '.pawl.yaml': settings,
+    'run.sh': RUNNER,
+    'src/a': 'good',
+    'src/b': 'good',
+    'tests/all.sh': tests,
+  });
+  const first = commit('Break a', { 'src/a': 'bad' });
+  commit('Break b\n\nPawl-Accept: it is meant', { 'src/b': 'bad' });
+  const markdown = join(scratch(), 'audit.md');
+
+  const planned = JSON.parse((await pawl(['audit', path, '--dry-run', '--json'])).stdout);
+  expect(planned).toMatchObject({ setup: null, suites: [{ command: 'sh run.sh' }], testFiles: ['tests/all.sh'] });
+  const lenient = await audit(path, [...LOCAL, '--fail-on', 'dropped,unbuilt', '--markdown', markdown]);
+  expect([lenient.exitCode, lenient.result.metrics.open, lenient.stderr]).toEqual([
+    0,
+    2,
+    expect.stringContaining('`mount` reaches outside'),
+  ]);
+  expect(readFileSync(markdown, 'utf8')).toMatch(/: Break a\n[^]*^- \\- a$[^]*: Break b\n/m);
+  const accepted = await audit(path, [...LOCAL, '--trust-trailers', '--accept-commit', 'HEAD~']);
+  expect([accepted.exitCode, accepted.result.metrics.open]).toEqual([0, 0]);
+  expect(readFileSync(join(path, '.pawl-accept.yaml'), 'utf8')).toContain(`- commit: ${first}`);
 });
 
 test('bad input is never a clean audit', async () => {

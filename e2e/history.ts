@@ -35,3 +35,14 @@ export function repository() {
   };
   return { path, git, commit };
 }
+
+/** A runner that takes milliseconds: `check TITLE COMMAND` passes if the command does. */
+export const RUNNER = `n=0
+check() { n=$((n + 1)); title=$1; shift; if "$@"; then echo "ok $n - $title"; else echo "not ok $n - $title"; fi; }
+skip() { n=$((n + 1)); echo "ok $n - $1 # SKIP"; }
+for file in tests/*.sh; do . ./$file; done
+echo 1..$n
+`;
+export const SHELL = ['--test', 'sh run.sh', '--sandbox', 'local'];
+export const says = (title: string, file: string, words: string) =>
+  `check '${title}' grep -Eqx '${words}' src/${file}\n`;

@@ -17,7 +17,9 @@ jobs:
           node-version: 22
       - uses: actions/cache@v4
         with:
-          path: ~/.cache/pawl/commits
+          path: |
+            ~/.cache/pawl/commits
+            ~/.cache/pawl/setups
           key: pawl-${{ github.run_id }}
           restore-keys: pawl-
       # Set the repository variable PAWL to a git URL of Pawl, or to a tarball from `npm pack`.
@@ -26,8 +28,7 @@ jobs:
           PAWL: ${{ vars.PAWL }}
       # The runner is thrown away after the job, so it is the sandbox.
       - run: |
-          [ ! -f .pawl-accept.yaml ] || set -- --accept .pawl-accept.yaml
           "$RUNNER_TEMP/node_modules/.bin/pawl" audit . --range "$BASE..HEAD" --sandbox local \
-            --markdown "$GITHUB_STEP_SUMMARY" "$@"
+            --markdown "$GITHUB_STEP_SUMMARY"
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

@@ -3,6 +3,7 @@ import type { Blobs } from '../../../store/blobs.js';
 import { unflatten } from '../../../store/flat-tree.js';
 import { fromText } from '../../../store/names.js';
 import { changes, nodeAt, overlay, splitter, type Change, type FileNode, type Tree } from '../../../store/tree.js';
+import { languageOf } from '../../../tasks/source/parse.js';
 import type { TestFiles } from '../../history/test-files.js';
 import { EditedFiles } from './edited-files.js';
 import { TestData } from './test-data.js';
@@ -58,7 +59,7 @@ export class TestComparison {
     const rest = others.filter((path) => !named.has(path));
     const read = await this.data.readByTests(rest, older);
     // If a test changes with what it reads and no code does, then what it reads is the thing under test.
-    const isUnderTest = others.length < all.length && read.length === rest.length;
+    const isUnderTest = others.length < all.length && !rest.some((path) => languageOf(path));
     return [...named, ...(isUnderTest ? [] : read)];
   }
 }

@@ -10,7 +10,21 @@ const DATA_FOLDER =
   /(^|\/)[_.]*([\w-]*[-_])?(fixtures?|goldens?|test[-_]?(data|cases|files)|snapshots|expected|cassettes)_*\//i;
 const DATA_FILE = /\.(golden|snap|ambr|expected|approved|verified)(\.\w+)?$/;
 /** A test may read these too, but they are the product or its settings. */
-const isNeverData = globTest([...MANIFESTS, '.*', '*config*.json', '/*.md', '/*.rst', '/doc*/', '**/src/main/']);
+const isNeverData = globTest([
+  ...MANIFESTS,
+  '.*',
+  '*config*.json',
+  '/*.md',
+  '/*.rst',
+  '/doc*/',
+  'src/',
+  'lib/',
+  'app/',
+  'bin/',
+]);
+/** Any other file may be code in a language that Pawl does not know. */
+const DATA_TYPE =
+  /\.(txt|text|in|out(put)?|stdout|stderr|exp|ref|log|dat|bin|json[l5c]?|ndjson|ya?ml|toml|ini|[ct]sv|xml|html?|md|diff|patch|svg|png|pdf|gz|zip)$/i;
 /** Code here is not under test, and often writes the golden files. */
 const TOOLING =
   /(^|\/)(\.|(scripts?|tools?|bench\w*|examples?|docs?|test[-_]?(utils?|helpers?))\/|[^/]*\.config\.\w+$)/;
@@ -38,7 +52,7 @@ export class TestData {
   /** Of these paths, those that a tree's tests name, or whose folder they name, while its code does not. */
   async readByTests(paths: readonly string[], tree: Tree): Promise<string[]> {
     const candidates = paths.filter(
-      (path) => !isNeverData(path, false) && (!languageOf(path) || DATA_FOLDER.test(path)),
+      (path) => DATA_FOLDER.test(path) || (DATA_TYPE.test(path) && !isNeverData(path, false)),
     );
     if (candidates.length === 0) return [];
     const files: Mentions[] = [];
