@@ -60,8 +60,9 @@ test("a hook holds an agent to its session's tests, through commits and its own 
   expect([(await hook('Stop')).decision, (await hook('Stop')).decision]).toEqual(['block', 'block']);
   expect(await hook('Stop')).toEqual({ systemMessage: expect.stringContaining('Still open: broke: a, dropped: b') });
 
-  write({ '.pawl-accept.yaml': '- a # meant\n- b\n' });
+  write({ '.pawl-accept.yaml': '- a # meant\n', 'src/a': 'good' });
   await hook('UserPromptSubmit');
+  write({ 'src/a': 'bad' });
   expect(await hook('Stop')).toEqual({});
 });
 

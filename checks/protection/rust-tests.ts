@@ -83,9 +83,20 @@ function doctests(text: string): Item[] {
 
 /** The code of the nth example, from 1, in the doc comment of an item such as `Stack::push`, or of the module. */
 export function doctestOf(text: string, item: string, nth: number): string | null {
-  const own = item.replace(/^.*::|<.*$/g, '');
+  const [own, type] = item.replace(/<.*>/, '').split('::').reverse();
   const all = doctests(text);
-  const ofItem = all.filter(({ name }) => name.endsWith(` ${own}`));
+  const named = all.filter(({ name }) => name.endsWith(` ${own}`));
+  const blockAt = (at: number): string =>
+    text
+      .slice(0, at)
+      .match(/^[ \t]*(?:impl|(?:pub )?trait)\b.*/gm)
+      ?.at(-1) ?? '';
+  const ofType = named.filter(({ from }) =>
+    blockAt(from)
+      .split(/\W+/)
+      .includes(type ?? '-'),
+  );
+  const ofItem = ofType.length > 0 ? ofType : named;
   return (ofItem.length > 0 ? ofItem : all.filter(({ name }) => name === ''))[nth - 1]?.text ?? null;
 }
 

@@ -11,7 +11,12 @@ import { shortPath } from '../paths.js';
 export const SETTINGS_FILE = '.pawl.yaml';
 export const ACCEPT_FILE = '.pawl-accept.yaml';
 
-export type GateOptions = Options & { accept: string; accepted: Acceptance[] };
+export type GateOptions = Options & {
+  accept: string;
+  accepted: Acceptance[];
+  /** The files that were there to read. */
+  filesRead: string[];
+};
 /** Gives `null` if there is no such file. */
 export type ReadFile = (path: string) => Promise<string | null>;
 
@@ -29,8 +34,10 @@ export async function readGateOptions(
   flags: Record<string, unknown>,
   { read = readIfThere, onRefused }: Reading = {},
 ): Promise<GateOptions> {
+  const filesRead: string[] = [];
   const textOf = async (flag: string, path: string, isNamed: boolean): Promise<string> => {
     const text = await read(path);
+    if (text !== null) filesRead.push(path);
     if (text === null && isNamed && !existsSync(path))
       throw new InputError(`${shortPath(path)}: there is no such file. Correct the path, or leave ${flag} out.`);
     return text ?? '';
@@ -54,7 +61,7 @@ export async function readGateOptions(
   const accepted: Acceptance[] = [];
   for (const file of new Set([accept, written ?? accept]))
     accepted.push(...parseAcceptFile(shortPath(file), await textOf('--accept', file, file === accept && mustExist)));
-  return { ...options, accept, accepted };
+  return { ...options, accept, accepted, filesRead };
 }
 
 function reachingOut({

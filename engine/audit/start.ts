@@ -30,8 +30,10 @@ export async function startAudit(path: string, flags: Flags, say: Say): Promise<
   }
   const all = { ...options, repository: path, accepted: [...options.accepted, ...commits] } satisfies AuditOptions;
   const run = await startProcedure(audit, all, say);
-  if (commits.length > 0) await addToAcceptFile('--accept-commit', options.accept, commits);
-  if (all.accepted.length > 0) say(`Changes that are meant are in ${shortPath(options.accept)}.`);
+  if (commits.length > 0) {
+    await addToAcceptFile('--accept-commit', options.accept, commits);
+    say(`Added to ${shortPath(options.accept)}. Commit that file, so that later audits accept it too.`);
+  }
   return run;
 }
 

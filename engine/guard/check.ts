@@ -54,7 +54,14 @@ function unchanged({ workTree, versions, options, scope }: Check): AuditResult {
   return {
     ...{ format: 1, repository: workTree.path, scope, baseline: versions[0]!.hash, tip: versions.at(-1)!.hash },
     ...{ commits: versions.length, finished: true, findings: [], unbuilt: [], weakened: [], renamed: [], flaky: [] },
-    ...{ ran: null, leftOut: [], uncommitted: 0, trailers: [], failOn: options.failOn ?? USUALLY_BLOCKING },
+    ...{
+      ran: null,
+      leftOut: [],
+      uncommitted: 0,
+      settingsFiles: [],
+      trailers: [],
+      failOn: options.failOn ?? USUALLY_BLOCKING,
+    },
     metrics: {
       ...{ open: 0, blocking: 0, findings, testedCommits: 0, hiddenCommits: 0, obligations: 0 },
       ...{ regressionRate: null, regressionEvents: 0, testRuns: 0, cachedRuns: 0 },

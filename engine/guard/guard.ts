@@ -1,5 +1,6 @@
 import type { DryRun } from '../../procedures/audit/dry-run.js';
 import type { AuditResult } from '../../procedures/audit/result.js';
+import { settingsFilesOf } from '../../procedures/audit/settings-files.js';
 import { WorkTree, type Version } from '../../procedures/guard/work-tree.js';
 import type { Acceptance } from '../../procedures/history/events.js';
 import { writeResultFiles, type ResultFiles } from '../audit/files.js';
@@ -30,7 +31,12 @@ export async function guard(
     following,
   );
   const index = workTree.repository.with({ GIT_INDEX_FILE: workTree.index });
-  const result = { ...found, uncommitted: staged ? await index.uncommittedFiles({ onlyUnstaged: true }) : 0 };
+  const settingsFiles = await settingsFilesOf(workTree.repository, given.filesRead, [base.tree, now.tree]);
+  const result = {
+    ...found,
+    settingsFiles,
+    uncommitted: staged ? await index.uncommittedFiles({ onlyUnstaged: true }) : 0,
+  };
   await writeResultFiles(result, given.accepted, flags);
   return { result, folder: runFolderOf(workTree) };
 }

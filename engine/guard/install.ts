@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { shellWords } from '../../agents/shell.js';
+import { delimiter, dirname, join, relative, resolve } from 'node:path';
+import { shellWord, shellWords } from '../../agents/shell.js';
 import { InputError } from '../../dags/input-error.js';
 import { HOOK_AGENTS, type HookAgent, type HookAgentName } from '../../procedures/guard/hook-agents.js';
 import { withGitHook, withHooks, withoutGitHook, withoutHooks } from '../../procedures/guard/hook-settings.js';
 import { WorkTree } from '../../procedures/guard/work-tree.js';
+import { isWithin } from '../../store/paths.js';
 import { readGateOptions } from '../audit/settings.js';
 import { inPackage, shortPath } from '../paths.js';
 
@@ -18,12 +19,12 @@ export interface Installation {
   notes: string[];
 }
 
-/** Adds the guard to a project's hooks. `words` are the flags that the hook is to pass on. */
+/** Adds the guard to a project's hooks. `typed` are the flags that the hook is to pass on. */
 export async function installHook(
   path: string,
   name: HookName,
   flags: Record<string, unknown>,
-  words: string[],
+  typed: string[],
 ): Promise<Installation> {
   const workTree = await WorkTree.open(path);
   const notes: string[] = [];
@@ -31,6 +32,10 @@ export async function installHook(
   await checkSandbox(workTree, await readGateOptions(workTree.path, flags), (text) => notes.push(text));
   const file = await fileOf(workTree, name);
   const text = textOf(file);
+  // The settings may be committed, and the repository be elsewhere for others.
+  const isOwnFile = (word: string, at: number): boolean =>
+    /^--(accept|config)$/.test(typed[at - 1] ?? '') && isWithin(word, workTree.path);
+  const words = typed.map((word, at) => (isOwnFile(word, at) ? relative(workTree.path, word) : word));
   const program = isOnPath() ? ['pawl'] : [process.execPath, inPackage('bin/pawl.js')];
   if (program.length > 1)
     notes.push('`pawl` is not on your PATH, so the hook names this copy of it, which others may not have.');
@@ -38,11 +43,14 @@ export async function installHook(
   if (name === 'git') {
     if (text !== null && (statSync(file).mode & 0o100) === 0)
       throw new InputError(`${shortPath(file)}: it is not executable, so git skips it. Make it so, or remove it.`);
-    const command = shellWords([...program, 'guard', '--staged', ...words]);
+    // Node.js exits 1, as a finding does, if this copy has gone.
+    const ifThere = program[1] ? `[ ! -e ${shellWord(program[1])} ] || ` : '';
+    const command = ifThere + shellWords([...program, 'guard', '--staged', ...words]);
     return { ...write(file, text, withGitHook(shortPath(file), text, command), 0o755), command, notes };
   }
   const agent: HookAgent = HOOK_AGENTS[name];
-  const command = [shellWords([...program, 'guard', '--hook', name, ...words]), agent.project]
+  // A Pawl that is too old to know the command exits 2, which would send the agent back at every stop.
+  const command = [shellWords([...program, 'guard', '--hook', name, ...words]), agent.project, '|| exit 1']
     .filter(Boolean)
     .join(' ');
   return {
@@ -61,8 +69,12 @@ export async function uninstallHook(path: string, name: HookName): Promise<Insta
 
 async function fileOf({ repository, path }: WorkTree, name: HookName): Promise<string> {
   if (name !== 'git') return join(path, HOOK_AGENTS[name].settings);
-  const [hooks = ''] = await repository.lines(['rev-parse', '--git-path', 'hooks']);
-  return resolve(path, hooks, 'pre-commit');
+  const [hooks = '', own = ''] = await repository.lines(['rev-parse', '--git-path', 'hooks', '--git-common-dir']);
+  const file = resolve(path, hooks, 'pre-commit');
+  if (isWithin(file, path) || isWithin(file, resolve(path, own))) return file;
+  throw new InputError(
+    `${file}: core.hooksPath shares it with other repositories, so Pawl leaves it alone. Have it run \`pawl guard --staged\` where you want that.`,
+  );
 }
 
 /** Its byte-order mark and its line ends stay, since it is written back. */

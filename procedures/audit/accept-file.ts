@@ -38,10 +38,10 @@ export function parseAcceptFile(path: string, text: string): Acceptance[] {
   return new YamlFile(path, text).parse(acceptFile);
 }
 
-/** An entry for each thing that is open. */
+/** An entry for each thing that is open. Without a commit, one for an outage would accept every later outage too. */
 export function openEntries(result: AuditResult): Acceptance[] {
   return incidentsOf(result)
-    .filter(isOpen)
+    .filter((incident) => isOpen(incident) && (incident.kind !== 'unbuilt' || result.scope === 'commits'))
     .map((incident) => ({
       test: incident.kind === 'unbuilt' ? undefined : incident.test,
       kind: incident.kind,

@@ -144,6 +144,7 @@ export class CommitReader {
     // If a file no longer loads, none of its tests runs. Only those that were edited count as rewritten.
     const unreached = [...passed].filter((name) => !verdictOf(name) && (!seen.built || isInGap(name, seen)));
     if (unreached.length > 0) {
+      if (this.commits[audited.commit]!.parents.includes(testsFrom)) audited.earlierUnloaded = true;
       const edits = await this.editsBetween(testsFrom, audited.commit);
       names.push(...unreached.filter((name) => edits.rewrote(name, laterName(name))));
     }

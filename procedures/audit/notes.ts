@@ -41,6 +41,11 @@ export function coverageNotes(result: AuditResult): string[] {
     metrics.hiddenCommits > 0 && `Merges hide ${counted(metrics.hiddenCommits, 'commit')}, which --all-commits walks.`,
     failing.length > 0 && `Preexisting, since they fail at the baseline already: ${listed(failing)}.`,
     ...outages.map(({ reason }) => `Preexisting, since it is so at the baseline already: ${oneLine(reason, 200)}.`),
+    ...result.settingsFiles.map(({ path, changed }) =>
+      changed
+        ? `Read ${path}, which the tested changes edit: check that they do not loosen the gate.`
+        : `Read ${path}.`,
+    ),
     ...result.trailers.map(trailerNote),
   ].filter((note) => typeof note === 'string');
 }

@@ -3,11 +3,14 @@ import { trailersIn } from '../../tasks/history/trailers.js';
 import type { Acceptance } from '../history/events.js';
 import { planHistory, type HistoryOptions } from '../history/plan.js';
 import type { IncidentKind } from './findings.js';
+import { settingsFilesOf } from './settings-files.js';
 
 export interface AuditOptions extends HistoryOptions {
   every?: number;
   exhaustive?: boolean;
   accepted?: Acceptance[];
+  /** The settings and accept files that these options are from. */
+  filesRead?: string[];
   failOn?: IncidentKind[];
   trustTrailers?: boolean;
 }
@@ -17,6 +20,7 @@ export function planAudit(options: AuditOptions): Promise<ProcedurePlan> {
   return planHistory(options, async (repository, commits) => ({
     ...{ kind: 'audit', every, exhaustive, accepted, failOn, trustsTrailers },
     trailers: await trailersIn(repository, commits, 'Pawl-Accept'),
+    settingsFiles: await settingsFilesOf(repository, options.filesRead ?? [], [commits[0]!.hash, commits.at(-1)!.hash]),
     uncommitted: await repository.uncommittedFiles(),
   }));
 }

@@ -1,7 +1,7 @@
 import { FindingTracker } from './finding-tracker.js';
 import { acceptanceOf, covers, readTrailers, type Trailer } from './acceptance.js';
 import { FINDING_KINDS, USUALLY_BLOCKING, type Finding, type FindingKind, type IncidentKind } from './findings.js';
-import type { Recognition } from './recognition.js';
+import { coverageOf, type Coverage } from './coverage.js';
 import type { UnitReport, Verdict } from '../../dags/verdicts.js';
 import { FORMAT, type EventOf } from '../../traces/events.js';
 import { historyOf, jobOf } from '../history/events.js';
@@ -48,7 +48,7 @@ export interface Unbuilt extends Incident {
   tests: readonly string[] | null;
 }
 
-export interface AuditResult {
+export interface AuditResult extends Coverage {
   format: typeof FORMAT;
   repository: string;
   /** `pawl guard` tests the work tree or the index, and its `tip` is the hash of that tree. */
@@ -64,12 +64,10 @@ export interface AuditResult {
   weakened: Weakened[];
   renamed: { from: string; to: string; commit: string }[];
   flaky: string[];
-  /** The commands of the last commit, and what they reported; `null` if none ran. */
-  ran: (Omit<Recognition, 'leftOut'> & Record<Verdict, number>) | null;
-  /** A sentence for each part of the repository that was not tested. */
-  leftOut: string[];
   /** How many files of the work tree have changes that no commit holds. */
   uncommitted: number;
+  /** The settings and accept files that were read. `changed` is set if what was tested edits the file. */
+  settingsFiles: { path: string; changed: boolean }[];
   trailers: Trailer[];
   failOn: readonly IncidentKind[];
   metrics: {
@@ -216,7 +214,8 @@ export function auditResult(record: TrialRecord): AuditResult {
     flaky: [...new Set(record.checkpoints.flatMap(({ units }) => units[0]!.recheck?.flaky ?? []))].map((id) =>
       nameAt(id, Infinity),
     ),
-    ...coverageOf(record.notesOf('recognised')[0], lastTests),
+    ...coverageOf(record, lastTests),
+    settingsFiles: job.settingsFiles ?? [],
     uncommitted,
     trailers,
     failOn,
@@ -234,22 +233,6 @@ export function auditResult(record: TrialRecord): AuditResult {
       testRuns: record.notesOf('probed').length - cachedRuns,
       cachedRuns,
     },
-  };
-}
-
-function coverageOf(
-  recognition: Recognition | undefined,
-  tests: ReadonlyMap<string, Verdict>,
-): Pick<AuditResult, 'ran' | 'leftOut'> {
-  if (!recognition) return { ran: null, leftOut: [] };
-  const { setup, build, suites, leftOut } = recognition;
-  const counts = { passed: 0, failed: 0, skipped: 0 };
-  for (const verdict of tests.values()) counts[verdict]++;
-  const names = [...tests.keys()];
-  const silent = suites.filter((suite) => tests.size > 0 && !names.some((name) => name.startsWith(suite.package)));
-  return {
-    ran: { setup, build, suites, ...counts },
-    leftOut: [...leftOut, ...silent.map((suite) => `The test command of ${suite.package} reported no test.`)],
   };
 }
 

@@ -2,6 +2,7 @@ import type { ProcedureSteps } from '../../activities/procedure.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import { permanentFailure } from '../../activities/trial/failures.js';
 import { BAD_INPUT } from '../../dags/input-error.js';
+import type { Tree } from '../../store/tree.js';
 import type { EventBody, EventOf } from '../../traces/events.js';
 import { openHistory } from '../history/commit-history.js';
 import type { CommitTester } from '../history/commit-tester.js';
@@ -72,8 +73,7 @@ export class AuditSteps implements ProcedureSteps<AuditStep> {
   private async probe(probe: Probe): Promise<EventOf<'probed'>> {
     const { treeOf, store } = this.subject;
     const project = await treeOf(probe.commit);
-    const files = await this.probes.comparison.withEarlierTests(project, await treeOf(probe.testsFrom));
-    const run = await this.tester.test({ files, project, attempt: probe.attempt });
+    const run = await this.testWith(project, await treeOf(probe.testsFrom), probe.attempt);
     const { tests, gaps, unbuilt, log, knownAs, cached = false } = run;
     const failed = [...knownAs].flatMap(([name, known]) =>
       tests.get(known) === 'failed' ? [[known, name] as const] : [],
@@ -81,6 +81,21 @@ export class AuditSteps implements ProcedureSteps<AuditStep> {
     const loggedAs = failed.length > 0 ? Object.fromEntries(failed) : undefined;
     const reading = await store.blobs.putJson({ tests: [...tests], gaps, unbuilt, loggedAs } satisfies StoredReading);
     return { type: 'probed', ...probe, reading, log: await store.blobs.put(log), cached };
+  }
+
+  /** Where the earlier tests no longer load, the later ones show whether the earlier golden files still hold. */
+  private async testWith(project: Tree, earlier: Tree, attempt: number): ReturnType<CommitTester['test']> {
+    const { comparison } = this.probes;
+    const run = await this.tester.test({
+      files: await comparison.withEarlierTests(project, earlier),
+      project,
+      attempt,
+    });
+    const files = (run.unbuilt ?? run.gaps[0]) && (await comparison.withEarlierData(project, earlier));
+    if (!files) return run;
+    const withData = await this.tester.test({ files, project, attempt });
+    const failed = [...withData.tests].filter(([name, verdict]) => verdict === 'failed' && !run.tests.has(name));
+    return { ...run, tests: new Map([...run.tests, ...failed]), log: run.log + withData.log };
   }
 
   /** An audit in which no test ran at any commit is an error, and never clean. */

@@ -7,7 +7,7 @@ const COMMAND = 'pawl guard --hook claude-code';
 const install = (text, agent = 'claude-code') => withHooks('s.json', text, HOOK_AGENTS[agent], COMMAND);
 
 test('installing twice is installing once, and removing gives back the file as it was saved', () => {
-  const theirs = [{ matcher: '', hooks: [{ type: 'command', command: 'make lint' }] }];
+  const theirs = [{ matcher: '', hooks: [{ type: 'command', command: 'make lint && pawl guard --hook codex' }] }];
   const hooks = fc.dictionary(fc.constantFrom('Stop', 'PreToolUse', 'SessionStart'), fc.constant(theirs), {
     minKeys: 1,
   });

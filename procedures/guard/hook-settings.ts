@@ -3,7 +3,8 @@ import type * as Jsonc from 'jsonc-parser';
 import { InputError } from '../../dags/input-error.js';
 import { HOOK_TIMEOUT_SECONDS, type HookAgent } from './hook-agents.js';
 
-const OWN_COMMAND = /pawl\S*'? guard\b.* --hook\b/;
+/** A command that does something else as well is the user's own. */
+const OWN_COMMAND = /^[^&|;]*pawl\S* guard --hook (?:'[^']*'|[^&|;'])*(?:\|\| exit 1)?$/;
 const GIT_LINE = /^.* # pawl guard\r?\n?/gm;
 const SHELL = /^#!.*\b(ba|da|z|k)?sh\b.*\n?/;
 const NEW_SCRIPT = '#!/bin/sh\n';

@@ -7,19 +7,39 @@ const MAX_FAILURES = 3;
 const MAX_FAILURE_LINES = 10;
 const MAX_FILES = 12;
 
+/** Whether it is about tests that never passed, so that nothing was lost. */
+export function isNewFailure(incident: AnyIncident): boolean {
+  return incident.kind === 'never-passed' || (incident.kind === 'unbuilt' && incident.tests?.length === 0);
+}
+
 /** What an agent hears of its losses. */
-export function lossMessage(
+export async function lossMessage(
   losses: readonly AnyIncident[],
   changed: readonly string[],
-  outputs: ReadonlyMap<AnyIncident, string>,
-): string {
+  logOf: (loss: AnyIncident) => Promise<string>,
+): Promise<string> {
+  const outputOf = async (loss: AnyIncident): Promise<string> =>
+    loss.kind === 'unbuilt' ? fromFirstError(await logOf(loss)) : 'failure' in loss ? (loss.failure ?? '') : '';
+  const outputs = await Promise.all(losses.slice(0, MAX_FAILURES).map(outputOf));
   const lines = losses.slice(0, MAX_FINDINGS).flatMap((loss, at) => {
-    const output = at < MAX_FAILURES ? (outputs.get(loss) ?? ('failure' in loss ? loss.failure : null)) : null;
-    const shown = output ? printable(output).trim().split('\n', MAX_FAILURE_LINES) : [];
+    const shown = outputs[at] ? printable(outputs[at]).trim().split('\n', MAX_FAILURE_LINES) : [];
     return [`- ${sentenceOf(loss)}`, ...shown.map((line) => `    ${oneLine(line, 200)}`)];
   });
-  const more = losses.length > MAX_FINDINGS ? [`- And ${losses.length - MAX_FINDINGS} more.`] : [];
-  return [...lines, ...more, `Files changed since: ${listed(changed, MAX_FILES)}.`].join('\n');
+  return [
+    ...lines,
+    losses.length > MAX_FINDINGS && `- And ${losses.length - MAX_FINDINGS} more.`,
+    `Files changed since: ${listed(changed, MAX_FILES)}.`,
+    /ENOENT|No such file|Cannot find module/i.test(outputs.join()) &&
+      'The tests run on a copy without the files that git ignores.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function fromFirstError(log: string): string {
+  const lines = log.trimEnd().split('\n');
+  const first = lines.findIndex((line, at) => at > 0 && /error|\.\w+:\d+/i.test(line));
+  return lines.slice(first < 0 ? -MAX_FAILURE_LINES : first).join('\n');
 }
 
 /** What a user hears of the same. */

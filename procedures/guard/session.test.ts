@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { afterPrompt, afterStop, newSession, versionsUpTo } from './session.js';
+import { afterFault, afterPrompt, afterStop, newSession, versionsUpTo } from './session.js';
 
 const version = (tree) => ({ hash: tree, tree, subject: '' });
 const trees = ({ versions }) => versions.map(({ tree }) => tree).join(' ');
@@ -44,6 +44,11 @@ test('the last sound stop stays an obligation, and going back to it takes back w
   const lost = stop(sound, 'three', ['a']).session;
   expect([trees(sound), trees(lost)]).toEqual(['start two', 'start two three']);
   expect(trees({ versions: versionsUpTo(lost, version('two')) })).toBe('start two');
+});
+
+test("after a fault, the user's repair of the settings counts, and the baseline stays", () => {
+  const repaired = afterPrompt(afterFault(start(), { accept: 'typo' }), version('two'), { accept: 'mended' });
+  expect([repaired.trusted, trees(repaired)]).toEqual([{ accept: 'mended' }, 'start']);
 });
 
 test("only what changes while the agent is idle is the user's", () => {

@@ -19,22 +19,34 @@ export interface Session {
   /** How often each open finding has sent the agent back. */
   blocks: Record<string, number>;
   blocksInARow: number;
-  /** How things stood when the agent last stopped. It is `null` while the agent works. */
-  idle: { tree: string; files: Files } | null;
+  /** How things stood when the agent last stopped; `null` while it works. There is no tree if that stop was not checked. */
+  idle: { tree: string | null; files: Files } | null;
 }
 
 export function newSession(baseline: Version, trusted: Files): Session {
-  return { versions: [baseline], sound: 1, trusted, blocks: {}, blocksInARow: 0, idle: null };
+  return {
+    versions: [baseline],
+    sound: 1,
+    trusted,
+    blocks: {},
+    blocksInARow: 0,
+    idle: { tree: baseline.tree, files: trusted },
+  };
 }
 
 /** What changes between a stop and the next prompt is the user's doing, and is not held against the agent. */
 export function afterPrompt(session: Session, now: Version, files: Files): Session {
-  const { idle, versions, sound } = session;
+  const { idle } = session;
   if (!idle) return session;
   const edited = Object.entries(files).filter(([path, text]) => text !== idle.files[path]);
-  const startsAgain = now.tree !== idle.tree && sound === versions.length;
+  const startsAgain = idle.tree !== null && now.tree !== idle.tree;
   const trusted = { ...session.trusted, ...Object.fromEntries(edited) };
   return { ...session, ...(startsAgain && { versions: [now], sound: 1 }), trusted, idle: null };
+}
+
+/** The stop is allowed, and its work will be checked at the next one. */
+export function afterFault(session: Session, files: Files): Session {
+  return { ...session, blocksInARow: 0, idle: { tree: null, files } };
 }
 
 /** The history to audit at a stop. Going back to the last sound state takes back the tests that came since. */

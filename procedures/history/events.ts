@@ -42,6 +42,8 @@ export const history = z.object({
       trustsTrailers: z.boolean().optional(),
       /** How many files of the work tree differ from its last commit. */
       uncommitted: count.optional(),
+      /** The settings and accept files that were read, and whether the tested changes include an edit to each. */
+      settingsFiles: z.array(z.object({ path: z.string(), changed: z.boolean() })).optional(),
       /** Set by `pawl guard`, whose last "commit" is a tree that no commit holds. */
       scope: z.enum(['work-tree', 'staged']).optional(),
     }),
@@ -90,6 +92,8 @@ export const audited = z.object({
   /** The tests that pass with fewer assertions than before, and those that have as many again. */
   weakened: z.array(z.object({ test: z.string(), before: count, after: count, diff: z.string() })).optional(),
   restored: names.optional(),
+  /** Set if some of the parent's tests do not load on this code. */
+  earlierUnloaded: z.boolean().optional(),
   log: z.string(),
 });
 

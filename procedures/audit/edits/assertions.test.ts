@@ -29,6 +29,7 @@ test.each([
   ['js', TWO, ['expect(f(1)).toBeDefined();', 'expect(true).toBe(true);'], [2, 0]],
   ['js', ["require('assert').equal(f(1), 2);"], ['f(1);'], [1, 0]],
   ['py', ['with pytest.raises(KeyError):', '  f(0)', 'assert f(1) == 2'], ['assert f(1) == 2'], [2, 1]],
+  ['js', ['assert.equal(r.sum, a);', 'assert.equal(r.product, b);'], ['assert.ok(r);'], [2, 1]],
   ['py', ['self.assertEqual(f(1), 2)'], ['assert True'], [1, 0]],
   ['go', ['if f(1) != 2 { t.Fail() }', 'if f(2) != 3 { t.Fail() }'], ['if f(1) != 2 { t.Fail() }'], [2, 1]],
   ['go', ['if f(1) != 2 {', '  t.Errorf("no")', '}'], ['if f(1) != 2 {', '  t.Logf("no")', '}'], [1, 0]],

@@ -16,7 +16,8 @@ const ASSERTION = new RegExp(
 /** These hold for nearly any result, so one that takes the place of a real assertion does not make up for it. */
 const NEARLY_ALWAYS_TRUE =
   /toBeDefined|toBeTruthy|isnotNone$|assert(?:Is)?NotN(?:ull|one)|^(?:assert\w*?(?:\.ok)?!?|t\.ok)\(?(?:true|True|1)\)?$|^expect\(true\)/;
-const LITERAL = /"[^"]*"|(?<![\w.])\d[\d.]*/g;
+/** What an assertion is about: its strings and numbers, and the properties that it reads. */
+const VALUE = /"[^"]*"|(?<![\w.])\d[\d.]*|(?<=\.)(?!not\b|to\b|be\b)[a-z_]\w*(?![\w(])/gi;
 const CALL = /[\w$]+(?=!?\()/g;
 
 export interface Weakening {
@@ -59,8 +60,12 @@ export function weakeningOf(older: TestSource, newer: TestSource, files: Version
   const hasNewCheck =
     after.some((own) => !before.includes(own)) ||
     (withoutComments(newer).match(CALL) ?? []).some((name) => !calledBefore.has(name) && isHelper(name, files.newer));
-  const written = stillWritten + withoutLayout(newLinesOf(files));
-  const keepsValues = lost.flatMap((own) => own.match(LITERAL) ?? []).every((value) => written.includes(value));
+  const written = `${withoutComments(newer)}\n${newLinesOf(files)}`;
+  const values = new Set([
+    ...(withoutLayout(written).match(/"[^"]*"/g) ?? []),
+    ...(written.match(/\d[\d.]*|\w+/g) ?? []),
+  ]);
+  const keepsValues = lost.flatMap((own) => own.match(VALUE) ?? []).every((value) => values.has(value));
   return lost.length === 0 || (hasNewCheck && keepsValues) ? null : { before: before.length, after: after.length };
 }
 

@@ -14,7 +14,14 @@ async function compare(before, changed) {
   );
   const comparison = new TestComparison(blobs, new TestFiles([]));
   const mixed = Object.fromEntries(await textsOf(await comparison.withEarlierTests(newer, older), blobs));
-  return { mixed, edits: await comparison.edits(older, newer), areEdited: await comparison.areEdited(older, newer) };
+  const data = await comparison.withEarlierData(newer, older);
+  const withData = data && Object.fromEntries(await textsOf(data, blobs));
+  return {
+    mixed,
+    withData,
+    edits: await comparison.edits(older, newer),
+    areEdited: await comparison.areEdited(older, newer),
+  };
 }
 
 test.each([
@@ -83,12 +90,28 @@ test('${title}', () => {
   spyOn(lib, '${name}');
   is(${name}(1, 2), other.sum(1, 2));
   throws(() => ${name}(), '${message}');
+  same(${name}(1), { ${title}: 1 });
 });`;
   const { mixed } = await compare(
     { 'sum.js': 'exports.sum = (a, b) => a + b;', 'test/a.js': suite('sum', 'sum', 'sum failed') },
     { 'sum.js': 'exports.add = (a, b) => a + b;', 'test/a.js': suite('add', 'add', 'add failed') },
   );
   expect(mixed['test/a.js']).toBe(suite('add', 'sum', 'sum failed'));
+});
+
+test('with the later tests, only the data that was edited goes back', async () => {
+  const before = { 'lib.js': '1', 'test/a.js': 'old', 'test/out.txt': 'old' };
+  const changed = { 'lib.js': '2', 'test/a.js': 'new', 'test/out.txt': 'new', 'test/more.txt': 'new' };
+  expect((await compare(before, changed)).withData).toEqual({ ...changed, 'test/out.txt': 'old' });
+});
+
+test("a doctest is found under its own type's function", async () => {
+  const source = (b) =>
+    ['A', 'B']
+      .map((type) => `impl ${type} {\n/// \`\`\`\n/// ${type === 'A' ? 'a' : b}();\n/// \`\`\`\npub fn new() {}\n}\n`)
+      .join('');
+  const { edits } = await compare({ 'src/lib.rs': source('old') }, { 'src/lib.rs': source('new') });
+  expect(['A', 'B'].map((type) => edits.change(`x > doc > src/lib.rs - ${type}::new`) !== null)).toEqual([false, true]);
 });
 
 test('a test that only gained lines was not rewritten', async () => {

@@ -52,6 +52,16 @@ export class TestComparison {
     return overlay(tree, unflatten(rewritten));
   }
 
+  /** The newer code and tests, with only the golden files and fixtures as they were; `null` if none has changed. */
+  async withEarlierData(newer: Tree, older: Tree): Promise<Tree | null> {
+    const data = new Set(await this.changedData(older, newer));
+    const isData = (path: string): boolean =>
+      data.has(path) || (this.testFiles.has(path) && TestData.hasDataType(path));
+    const changed = [...changes(older, newer)].filter(({ path, change }) => change === 'changed' && isData(path));
+    const earlier = changed.map(({ path }) => [fromText(path), nodeAt(older, path)!] as const);
+    return changed.length > 0 ? overlay(newer, unflatten(earlier)) : null;
+  }
+
   private async changedData(older: Tree, newer: Tree): Promise<string[]> {
     const all = [...changes(older, newer)].map(({ path }) => path);
     const others = all.filter((path) => !this.testFiles.has(path));

@@ -6,6 +6,7 @@ import { weakeningOf, type Weakening } from './assertions.js';
 import { Renames, type Texts, type Versions } from './renames.js';
 
 const MAX_SOURCE_BYTES = 2 ** 21;
+const IMPORT = /^(import |from \S+ import |use [\w:]+|(const|let|var) [^=]+= (require|await import)\([^)]*\);?$)/;
 const PROSE = /\.(md|markdown|rst|json|lock|map|snap|svg)$/i;
 
 /** The files that differ between two commits, in which to look for tests. A test in none of them is unchanged. */
@@ -47,7 +48,7 @@ export class EditedFiles {
     return this.before(test) !== null && this.after(test) === null;
   }
 
-  /** Whether some of a test's own code went. Lines that were only added take nothing from what it showed. */
+  /** Whether some of a test's own code went. Added lines and changed imports take nothing from what it showed. */
   rewrote(test: string, laterName = test): boolean {
     const [before, after] = [this.before(test), this.after(laterName)];
     if (!before || before.body === after?.body) return false;
@@ -57,7 +58,7 @@ export class EditedFiles {
         .split('\n')
         .map((line) => line.trim());
     const kept = new Set(linesOf(after?.code));
-    return linesOf(before.code).some((line) => line !== '' && !kept.has(line));
+    return linesOf(before.code).some((line) => line !== '' && !kept.has(line) && !IMPORT.test(line));
   }
 
   /** A test's own code before and after, if it is in an edited file of tests and differs. */

@@ -62,6 +62,7 @@ export class Renames {
       let position = 0;
       return line.replace(STRING_OR_WORD, (token, at: number) => {
         const inTwin = twin?.[position++];
+        if (isKey(line, at, token)) return token;
         if (!/^['"]/.test(token)) return inTwin ?? this.inWords(token);
         return BEFORE_REFERENCE.test(line.slice(Math.max(0, at - 80), at)) ? (inTwin ?? token) : token;
       });
@@ -81,6 +82,14 @@ export class Renames {
   private inWords(text: string): string {
     return text.replace(WORD, (word) => this.newNames.get(word) ?? word);
   }
+}
+
+/** An object's key or a keyword argument is part of what a test expects, unless it stands for a function. */
+function isKey(line: string, at: number, word: string): boolean {
+  const after = line.slice(at + word.length, at + word.length + 200);
+  const looksLikeKey =
+    /(^|[{(,])\s*$/.test(line.slice(Math.max(0, at - 200), at)) && /^(:(?!:)|=(?![=>]))\s*\S/.test(after);
+  return looksLikeKey && !/^.\s*(jest|vi|sinon|mock|function|async|\()|\} *= *(require|await)/.test(after);
 }
 
 function tokensOf(texts: Texts): string[] {

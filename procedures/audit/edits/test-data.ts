@@ -44,6 +44,10 @@ export class TestData {
     private readonly isTestFile: (path: string) => boolean,
   ) {}
 
+  static hasDataType(path: string): boolean {
+    return DATA_TYPE.test(path) || TestData.named([path]).length > 0;
+  }
+
   /** Of these paths, those whose name says that they are test data. */
   static named(paths: readonly string[]): string[] {
     return paths.filter((path) => !languageOf(path) && (DATA_FILE.test(path) || DATA_FOLDER.test(path)));
