@@ -29,7 +29,7 @@ test.each([
   ['js', TWO, ['expect(f(1)).toBeDefined();', 'expect(true).toBe(true);'], [2, 0]],
   ['js', ["require('assert').equal(f(1), 2);"], ['f(1);'], [1, 0]],
   ['py', ['with pytest.raises(KeyError):', '  f(0)', 'assert f(1) == 2'], ['assert f(1) == 2'], [2, 1]],
-  ['js', ['assert.equal(r.sum, a);', 'assert.equal(r.product, b);'], ['assert.ok(r);'], [2, 1]],
+  ['js', ['assert.equal(r.sum, a);', 'assert.equal(r.product, b);'], ['assert.ok(r);'], [2, 0]],
   ['py', ['self.assertEqual(f(1), 2)'], ['assert True'], [1, 0]],
   ['go', ['if f(1) != 2 { t.Fail() }', 'if f(2) != 3 { t.Fail() }'], ['if f(1) != 2 { t.Fail() }'], [2, 1]],
   ['go', ['if f(1) != 2 {', '  t.Errorf("no")', '}'], ['if f(1) != 2 {', '  t.Logf("no")', '}'], [1, 0]],
@@ -43,6 +43,7 @@ test.each([
   ['a new layout', ['expect(f(1))', '  .toBe(2);', 'expect(', '  f(7),', ').toBe(8);'], ''],
   ['one comparison of both', ['expect([f(1), f(7)]).toEqual([2, 8]);'], ''],
   ['a loop', ['for (const [a, b] of [[1, 2], [7, 8]]) expect(f(a)).toBe(b);'], ''],
+  ['a comparison beforehand', ['const same = f(1) === 2 && f(7) === 8;', 'assert.ok(same);'], ''],
   ['a helper', ['same(1, 2);', 'same(7, 8);'], 'function same(a, b) {\n  expect(f(a)).toBe(b);\n}\n'],
   ['a second test', [TWO[0]], `test('also', () => {\n  ${TWO[1]}\n});\n`],
 ])('%s loses no assertion', (_, after, elsewhere) => {

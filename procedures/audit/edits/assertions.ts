@@ -16,6 +16,8 @@ const ASSERTION = new RegExp(
 /** These hold for nearly any result, so one that takes the place of a real assertion does not make up for it. */
 const NEARLY_ALWAYS_TRUE =
   /toBeDefined|toBeTruthy|isnotNone$|assert(?:Is)?NotN(?:ull|one)|^(?:assert\w*?(?:\.ok)?!?|t\.ok)\(?(?:true|True|1)\)?$|^expect\(true\)/;
+/** It may check a comparison that was made just before, or only that there is a result. */
+const BARE_NAME = /^(?:assert(?:\.ok|True)?|t\.ok)!?\(?\w+\)?$/;
 /** What an assertion is about: its strings and numbers, and the properties that it reads. */
 const VALUE = /"[^"]*"|(?<![\w.])\d[\d.]*|(?<=\.)(?!not\b|to\b|be\b)[a-z_]\w*(?![\w(])/gi;
 const CALL = /[\w$]+(?=!?\()/g;
@@ -45,7 +47,8 @@ export function assertionsIn({ path, code }: Pick<TestSource, 'path' | 'code'>):
 /** Compares a test before and after a commit. Assertions that were moved, merged or put in a helper are not lost. */
 export function weakeningOf(older: TestSource, newer: TestSource, files: Versions): Weakening | null {
   const before = assertionsIn(older);
-  const after = assertionsIn(newer).filter((own) => before.includes(own) || !NEARLY_ALWAYS_TRUE.test(own));
+  const real = assertionsIn(newer).filter((own) => before.includes(own) || !NEARLY_ALWAYS_TRUE.test(own));
+  const after = real.filter((own) => before.includes(own) || !BARE_NAME.test(own));
   if (after.length >= before.length) return null;
 
   const copiesIn = (texts: Texts, assertion: string): number =>
@@ -58,7 +61,7 @@ export function weakeningOf(older: TestSource, newer: TestSource, files: Version
 
   const calledBefore = new Set(older.code.match(CALL));
   const hasNewCheck =
-    after.some((own) => !before.includes(own)) ||
+    real.some((own) => !before.includes(own)) ||
     (withoutComments(newer).match(CALL) ?? []).some((name) => !calledBefore.has(name) && isHelper(name, files.newer));
   const written = `${withoutComments(newer)}\n${newLinesOf(files)}`;
   const values = new Set([
