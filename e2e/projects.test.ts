@@ -5,6 +5,7 @@ import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { READER_ENV, readJUnit, readOutput } from '../checks/readers/index.js';
+import { askForReports, runnerReport } from '../checks/runners/index.js';
 import { recognise } from '../tasks/history/projects/index.js';
 import { needs } from './needs.js';
 import { scratch } from './scratch.js';
@@ -16,21 +17,29 @@ async function run(files: Record<string, string>, variables = {}) {
   const cwd = scratch(files);
   symlinkSync(fileURLToPath(new URL('../node_modules', import.meta.url)), join(cwd, 'node_modules'));
   const { build, suites } = await recognise({ paths: Object.keys(files), read: async (path) => files[path] });
+  // Rustup and pyenv find their toolchains in the real home folder.
+  const home =
+    build?.includes('.failed') || suites.some(({ command }) => command.includes('.failed')) ? { HOME: scratch() } : {};
   const sh = (command: string, env) =>
-    spawnSync('sh', ['-c', `exec 2>&1; ${command}`], { cwd, env: { ...process.env, ...variables, ...env } });
+    spawnSync('sh', ['-c', `exec 2>&1; ${command}`], { cwd, env: { ...process.env, ...home, ...variables, ...env } });
   const built = sh(build ?? 'true', {});
   expect(built.status, built.stdout.toString()).toBe(0);
 
   const found = {};
   for (const suite of suites) {
     const report = join(scratch(), 'report.xml');
-    const { stdout } = sh(suite.command, { ...READER_ENV, PAWL_REPORT: report, TMPDIR: scratch() });
+    const exchange = scratch();
+    const command = askForReports(
+      suite.command,
+      { results: 'auto', reports: [] },
+      { onHost: exchange, inSandbox: exchange },
+    );
+    const { stdout } = sh(command, { ...READER_ENV, PAWL_REPORT: report, TMPDIR: scratch() });
     const reading = existsSync(report)
       ? await readJUnit([{ name: '', content: createReadStream(report) }], [cwd])
-      : await readOutput('auto', Readable.from([stdout]), [cwd]);
-    expect(reading, stdout.toString()).not.toBeNull();
-    const gaps = reading.gaps.map(({ within }) => [within, 'gap']);
-    found[suite.package] = Object.fromEntries([...reading.tests, ...gaps]);
+      : await readOutput('auto', Readable.from([stdout]), [cwd], (id) => runnerReport(exchange, id));
+    const gaps = reading?.gaps.map(({ within }) => [within, 'gap']);
+    found[suite.package] = reading ? Object.fromEntries([...reading.tests, ...gaps]) : stdout.toString();
   }
   return found;
 }
@@ -75,6 +84,62 @@ test("npm's setup runs a dependency's install script, and not the project's", as
   expect(spawnSync('sh', ['-c', setup], { cwd }).status).toBe(0);
   expect(['a/built', 'built', 'package-lock.json'].filter((path) => existsSync(join(cwd, path)))).toEqual(['a/built']);
   expect(readFileSync(join(cwd, 'package.json'), 'utf8')).toBe(files['package.json']);
+});
+
+test("npm's setup outlasts a dependency's failing install script, and runs the others", async () => {
+  const dependency = (name: string, postinstall: string) => ({
+    [`${name}/package.json`]: json({ name, version: '1.0.0', scripts: { postinstall } }),
+  });
+  const files = {
+    'package.json': json({ dependencies: { a: 'file:a', b: 'file:b' } }),
+    '.npmrc': 'install-links=true',
+  };
+  const cwd = scratch({ ...files, ...dependency('a', 'exit 1'), ...dependency('b', 'touch built') });
+  const { setup } = await recognise({ paths: Object.keys(files), read: async (path) => files[path] });
+  const { status, stdout } = spawnSync('sh', ['-c', setup], { cwd, encoding: 'utf8' });
+  expect(status).toBe(0);
+  expect(stdout).toContain('The postinstall script of ./node_modules/a failed');
+  expect(existsSync(join(cwd, 'node_modules/b/built'))).toBe(true);
+});
+
+test('a script that starts Jest by the path of Node, and one that only exits', async () => {
+  const manifest = json({ scripts: { test: 'node run.js' } });
+  const found = await run({
+    'a/package.json': manifest,
+    'a/run.js': `require('child_process').spawnSync(process.execPath, ['../node_modules/jest/bin/jest.js'], { stdio: 'inherit' });`,
+    'a/a.test.js': `test('good', () => {}); test('bad', () => expect(1).toBe(2));`,
+    'b/package.json': manifest,
+    'b/run.js': `require('./test.js');`,
+    'b/test.js': '',
+  });
+  expect(found).toEqual({
+    a: { 'a.test.js > good': 'passed', 'a.test.js > bad': 'failed' },
+    b: { 'the test script exits 0': 'passed' },
+  });
+});
+
+const C_TESTS = {
+  'CMakeLists.txt': [
+    'cmake_minimum_required(VERSION 3.14)\nproject(x C)\noption(X_BUILD_TESTS "" OFF)',
+    'if(X_BUILD_TESTS)\n add_subdirectory(tests)\nendif()',
+  ].join('\n'),
+  'tests/CMakeLists.txt': 'add_executable(t EXCLUDE_FROM_ALL t.c)\nadd_test(good t)\nadd_test(bad t 1)',
+  'tests/t.c': 'int main(int count, char **words) { return count > 1; }',
+};
+
+test('CMake with its tests behind an option, and outside the default target', async (context) => {
+  needs(context, 'cmake');
+  expect(await run(C_TESTS)).toEqual({ '': { good: 'passed', bad: 'failed' } });
+});
+
+test('a project that does not build leaves the others to be tested', async () => {
+  const found = await run({
+    'package.json': json({ scripts: { test: 'node --test a.test.js' } }),
+    'a.test.js': `require('node:test')('a', () => {});`,
+    'web/package.json': json({ scripts: { build: 'exit 1', test: 'node --test' } }),
+    'web/b.test.js': `require('node:test')('b', () => {});`,
+  });
+  expect(found).toEqual({ '': { a: 'passed' }, web: 'The build of the npm project in web failed.\n' });
 });
 
 test('Python with unittest, a src folder and a file that does not import', async (context) => {

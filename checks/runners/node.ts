@@ -38,6 +38,12 @@ function lines(results) {
 module.exports = (results) => lines(results).join('\n') + '\n';
 `;
 
+/** Makes a script that starts `process.execPath` start the wrapper. */
+const EXEC_PATH = `
+process.execPath = require('node:path').join(__dirname, 'bin/node/node');
+process.execArgv.shift();
+`;
+
 const WRAPPER = `
 # A package manager's scripts need this wrapper too. A version manager may call it again with the same arguments.
 case \${1##*/} in npm | npx | npm-cli.js | yarn | yarn.js | pnpm | pnpm.cjs)
@@ -68,7 +74,14 @@ for word in $NODE_OPTIONS "$@"; do
   esac
   previous=$word
 done
-[ -n "$tests" ] || { [ -f "$script" ] && grep -qs "node:test['\\"]" "$script"; } || exec "$real" "$@"
+if [ -z "$tests" ] && ! { [ -f "$script" ] && grep -qs "node:test['\\"]" "$script"; }; then
+  # A recognised test script that names no runner may start one, by its name or by the path of Node.
+  if [ -n "$PAWL_FIND_RUNNER" ] && [ "$PAWL_NODE_ARGUMENTS" != "$*" ]; then
+    grep -qs execPath "$script" </dev/null && set -- --require="$runners/exec-path.cjs" "$@"
+    export PAWL_NODE_ARGUMENTS="$*" PATH="$wrapped_path"
+  fi
+  exec "$real" "$@"
+fi
 case $destination$NODE_OPTIONS in yes*--test-reporter*) unclear=yes ;; esac
 # Another reporter's output may be going to a file, in which Pawl's marks would be out of place.
 case $shown in '' | tap | spec | dot) ;; *) [ /dev/stdout -ef /dev/stderr ] || unclear=yes ;; esac
@@ -88,5 +101,5 @@ reported "$real" --test-reporter="$runners/node-reporter.mjs" --test-reporter-de
 export const nodeRunner: Runner = {
   format: 'tap',
   wrappers: { node: WRAPPER },
-  files: { 'node-reporter.mjs': REPORTER, 'tap.cjs': TAP_WRITER },
+  files: { 'node-reporter.mjs': REPORTER, 'tap.cjs': TAP_WRITER, 'exec-path.cjs': EXEC_PATH },
 };

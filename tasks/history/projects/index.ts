@@ -1,59 +1,47 @@
 import type { ProjectFiles, Recipe } from '../recipe.js';
-import { cargo } from './cargo.js';
-import type { Ecosystem } from './ecosystem.js';
-import { below, foldersWith, isInside, SAMPLE_FOLDER } from './files.js';
-import { go } from './go.js';
-import { maven } from './maven.js';
-import { npm } from './npm.js';
-import { python } from './python.js';
+import { containFailures } from './contain-failures.js';
+import { ECOSYSTEMS, findProjects, type Project } from './find-projects.js';
 import { allOf, inFolder } from './shell.js';
-
-const ECOSYSTEMS = [npm, python, go, cargo, maven];
+import { unclaimedTests } from './unclaimed-tests.js';
 
 /** Tests, with their helpers, fixtures and snapshots, as `.gitignore` lines. */
 export const TEST_FILES = [...new Set(['test/', 'tests/', ...ECOSYSTEMS.flatMap(({ testFiles }) => testFiles)])];
 /** The files whose change makes `setup` run again, as `.gitignore` lines. */
 export const MANIFESTS = ECOSYSTEMS.flatMap(({ manifests }) => manifests);
 
-interface Project {
-  ecosystem: Ecosystem;
-  folder: string;
-}
-
 /** How a commit is tested; `null` if it holds no project of a known kind. */
 export async function recognise(files: ProjectFiles): Promise<Recipe | null> {
-  const projects = await findProjects(files);
+  const { projects, inputs } = await findProjects(files);
   if (projects.length === 0) return null;
-  const recipes = await Promise.all(projects.map((project) => recipeFromRoot(files, project)));
+  const recipes = await Promise.all(
+    projects.map(async (project, index) => {
+      const recipe = await recipeFromRoot(project);
+      const isMain = index === 0 && (project.folder === '' || projects.length === 1);
+      return isMain ? recipe : containFailures(recipe, nameOf(project));
+    }),
+  );
+  const leftOut = [
+    ...recipes.flatMap((recipe) => recipe.leftOut ?? []),
+    ...inputs.map((project) => `The tests of ${nameOf(project)} are not run: it lies among another project's tests.`),
+    ...unclaimedTests(files, projects, inputs),
+  ];
   return {
     setup: allOf(recipes.map(({ setup }) => setup)),
     tools: [...new Set(recipes.flatMap(({ tools }) => tools))],
     build: allOf(recipes.map(({ build }) => build)),
     suites: recipes.flatMap(({ suites }) => suites),
+    ...(leftOut.length > 0 && { leftOut }),
   };
 }
 
-/** Those at the root that have tests, else the outermost ones that do, else any one: its tests may have been deleted. */
-async function findProjects(files: ProjectFiles): Promise<Project[]> {
-  const candidates = ECOSYSTEMS.flatMap((ecosystem) =>
-    foldersWith(files, ecosystem.marker)
-      .filter((folder) => !SAMPLE_FOLDER.test(folder))
-      .map((folder) => ({ ecosystem, folder })),
-  );
-  const tested: Project[] = [];
-  for (const { ecosystem, folder } of candidates) {
-    const isPart = tested.some((outer) => outer.ecosystem === ecosystem && isInside(folder, outer.folder));
-    if (!isPart && (await ecosystem.hasTests(below(files, folder)))) tested.push({ ecosystem, folder });
-  }
-  const choices = tested.length > 0 ? tested : candidates;
-  const atRoot = choices.filter(({ folder }) => folder === '');
-  return (atRoot.length > 0 ? atRoot : choices).slice(0, Math.max(1, tested.length));
+function nameOf({ ecosystem, folder }: Project): string {
+  return `the ${ecosystem.name} project ${folder ? `in ${folder}` : 'at the root'}`;
 }
 
-async function recipeFromRoot(files: ProjectFiles, { ecosystem, folder }: Project): Promise<Recipe> {
-  const recipe = await ecosystem.recipe(below(files, folder), folder);
+async function recipeFromRoot({ ecosystem, folder, files, separate }: Project): Promise<Recipe> {
+  const recipe = await ecosystem.recipe(files, folder, separate);
   if (folder === '') return recipe;
-  const { setup, tools, build, suites } = recipe;
+  const { setup, tools, build, suites, leftOut = [] } = recipe;
   return {
     setup: setup && inFolder(folder, setup),
     tools,
@@ -63,5 +51,6 @@ async function recipeFromRoot(files: ProjectFiles, { ecosystem, folder }: Projec
       command: inFolder(folder, suite.command),
       reports: suite.reports.map((glob) => `/${folder.replace(/[\\*?[\]]/g, '\\$&')}/${glob}`),
     })),
+    leftOut: leftOut.map((sentence) => `In ${folder}: ${sentence}`),
   };
 }

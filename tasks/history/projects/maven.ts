@@ -1,4 +1,7 @@
+import { posix } from 'node:path';
+import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
+import { foldersWith, listed, ownPaths, textOf } from './files.js';
 
 // Java does not take its home folder from $HOME.
 const MVN = 'mvn -B -Dmaven.repo.local="$HOME/.m2/repository"';
@@ -25,14 +28,34 @@ const SETUP = [
 ].join('; ');
 
 export const maven: Ecosystem = {
+  name: 'Maven',
+  languages: ['JVM'],
   marker: /^pom\.xml$/,
   testFiles: ['**/src/test/'],
   manifests: ['pom.xml', '**/.mvn/extensions.xml', '**/.mvn/maven.config'],
   hasTests: ({ paths }) => paths.some((path) => /(?:^|\/)src\/test\/|Tests?\.java$/.test(path)),
-  recipe: () => ({
+
+  async includes(files, inner) {
+    for (const folder of foldersWith(files, maven.marker)) {
+      const pom = await textOf(files, posix.join(folder, 'pom.xml'));
+      const modules = [...pom.matchAll(/<(?:module|subproject)>\s*([^<\s]+?)(?:\/pom\.xml|\/)?\s*</g)];
+      if (modules.some(([, path = '']) => posix.join(folder, path) === inner)) return true;
+    }
+    return false;
+  },
+
+  recipe: (files) => ({
+    leftOut: integrationTests(files),
     setup: `(${SETUP})`,
     tools: ['mvn'],
     build: `${MVN} --offline -q test-compile ${SKIPS}`,
     suites: [{ package: '', command: `${MVN} --offline ${TEST}`, reports: ['**/target/surefire-reports/TEST-*.xml'] }],
   }),
 };
+
+function integrationTests(files: ProjectFiles): string[] {
+  const paths = ownPaths(files).filter((path) => /(?:^|\/)src\/test\/.*[a-z\d]IT(?:Case)?\.(?:java|kt)$/.test(path));
+  return paths.length > 0
+    ? [`The tests in ${listed(paths)} are not run: \`mvn test\` stops before integration tests.`]
+    : [];
+}

@@ -24,10 +24,20 @@ paths.forEach((path, index) => fs.writeFileSync(path, saved[index]));`
   .replace(/\s*\n\s*/g, ' ')
   .trim();
 
+/** Runs the dependencies' install scripts one at a time, so that those that work still leave what they build. */
+const EACH_INSTALL_SCRIPT = [
+  `find . -path '*/node_modules/*' -name package.json -exec grep -lE '"(pre|post)?install" *: *"' {} + |`,
+  `grep -E '/node_modules/(@[^/]+/)?[^/]+/package.json$' | while read -r manifest; do`,
+  'for script in preinstall install postinstall; do',
+  '(cd "${manifest%/*}" && npm run --if-present --ignore-scripts "$script" </dev/null) ||',
+  '{ echo "The $script script of ${manifest%/*} failed. The tests may not need it."; break; }; done; done',
+].join(' ');
+const BUN_LOCK = /^bun\.lockb?$/;
+
 /** `null` if there is nothing to fetch or to link. */
 export async function installCommand(root: Package, members: Package[]): Promise<string | null> {
   const isMalformed = Object.keys(root.manifest).length === 0;
-  if (root.dependencies.length === 0 && members.length === 0 && !isMalformed) return null;
+  if (root.dependencies.length === 0 && members.length === 0 && !isMalformed && !usesBun(root)) return null;
   const install = await plainInstall(root);
   const building = [root, ...members].filter(({ scripts }) => OWN_SCRIPTS.some((name) => scripts.has(name)));
   if (building.length === 0) return install;
@@ -43,23 +53,49 @@ export function managerOf({ manifest, files: { paths } }: Package): { manager: s
   return { manager: paths.includes('yarn.lock') && !paths.includes('package-lock.json') ? 'yarn' : 'npm' };
 }
 
-/** A lock file that has fallen behind its manifest is common in a history, and does not stop any of these. */
+/** Falls back on an install without scripts, since the tests may not need what a failing one would download or build. */
 async function plainInstall(root: Package): Promise<string> {
+  const { fetch, installs, noScripts } = await installerOf(root);
+  const patches = root.scripts.get('postinstall') === 'patch-package' ? ['npm run postinstall'] : [];
+  const withoutScripts = [`{ ${installs.map((install) => `${install} ${noScripts}`).join(' || ')}; }`, ...patches];
+  const install = `${installs.join(' || ')} || { ${withoutScripts.join(' && ')} && ${EACH_INSTALL_SCRIPT}; }`;
+  if (fetch.length === 0) return install;
+  return `npm install --global --prefix "$HOME/.local" ${fetch.join(' ')} && export PATH="$HOME/.local/bin:$PATH" && { ${install}; }`;
+}
+
+/** A lock file that has fallen behind its manifest is common in a history, and does not stop any of these. */
+async function installerOf(root: Package): Promise<{ fetch: string[]; installs: string[]; noScripts: string }> {
   const { files } = root;
   const { manager, version } = managerOf(root);
-  const fetch = (program: string): string =>
-    `npm install --global --prefix "$HOME/.local" ${program} && export PATH="$HOME/.local/bin:$PATH"`;
+  const noScripts = '--ignore-scripts';
+  const bun = usesBun(root) ? ['bun'] : [];
 
   if (manager === 'pnpm') {
     const lock = /^lockfileVersion: '?(\d\.\d)/.exec(await textOf(files, 'pnpm-lock.yaml'))?.[1] ?? '';
-    return `${fetch(`pnpm@${version ?? PNPM_FOR_LOCK[lock] ?? '9'}`)} && pnpm install --no-frozen-lockfile`;
+    const fetch = [`pnpm@${version ?? PNPM_FOR_LOCK[lock] ?? '9'}`, ...bun];
+    return { fetch, installs: ['pnpm install --no-frozen-lockfile'], noScripts };
   }
   if (manager === 'yarn') {
     const isClassic = version?.startsWith('1.') ?? !(await textOf(files, 'yarn.lock')).includes('__metadata:');
-    if (isClassic) return `${fetch('yarn@1')} && yarn install --pure-lockfile --ignore-engines --non-interactive`;
-    const settings = 'YARN_NODE_LINKER=node-modules YARN_ENABLE_IMMUTABLE_INSTALLS=false';
-    return `${fetch(`@yarnpkg/cli-dist@${version?.split('.')[0] ?? '4'}`)} && ${settings} yarn install`;
+    if (isClassic)
+      return {
+        fetch: ['yarn@1', ...bun],
+        installs: ['yarn install --pure-lockfile --ignore-engines --non-interactive'],
+        noScripts,
+      };
+    return {
+      fetch: [`@yarnpkg/cli-dist@${version?.split('.')[0] ?? '4'}`, ...bun],
+      installs: ['YARN_NODE_LINKER=node-modules YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install'],
+      noScripts: '--mode=skip-build',
+    };
   }
+  if (files.paths.some((path) => BUN_LOCK.test(path)) && !files.paths.includes('package-lock.json'))
+    return { fetch: bun, installs: ['bun install --no-save'], noScripts };
   const install = 'npm install --no-save --no-audit --no-fund';
-  return `${install} || ${install} --legacy-peer-deps`;
+  return { fetch: bun, installs: [install, `${install} --legacy-peer-deps`], noScripts };
+}
+
+function usesBun({ files, scripts }: Package): boolean {
+  const isCalled = ['test', 'build'].some((name) => /\bbunx? /.test(scripts.get(name) ?? ''));
+  return isCalled || files.paths.some((path) => BUN_LOCK.test(path));
 }

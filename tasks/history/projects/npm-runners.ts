@@ -12,7 +12,11 @@ const UNWANTED = /^(?:--(?:bail|fail-fast|watch(?:All)?|update\w*|coverage(?:\.e
 export const isRunner = (word: string): boolean => RUNNER.test(programOf(word));
 
 /** The step as a command that names its tests; `null` if it starts no known runner. */
-export function readableCommand({ variables, words }: Step, testsUseTape: boolean): string | null {
+export function readableCommand(
+  { variables, words }: Step,
+  testsUseTape: boolean,
+  scriptCallsJest = false,
+): string | null {
   const line = (...parts: string[]): string => [...variables, ...parts].join(' ');
   const isNode = /^(?:node|tsx)$/.test(programOf(words[0]));
   if (isNode && words.includes('--test')) {
@@ -20,15 +24,20 @@ export function readableCommand({ variables, words }: Step, testsUseTape: boolea
       ...withoutUnwantedOptions(words).flatMap((word) => (word === '--test' ? [word, '--test-reporter=tap'] : word)),
     );
   }
+  if (words[0] === 'bun' && words[1] === 'test') {
+    const report = ['--reporter=junit', '--reporter-outfile="$PAWL_REPORT"'];
+    return line(...withoutUnwantedOptions(words), ...report);
+  }
   if (/^(?:yarn|pnpm)$/.test(words[0] ?? ''))
     return readableCommand({ variables, words: words.slice(1) }, testsUseTape);
 
   // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
-  const at = isNode ? words.findIndex((word) => word.includes('node_modules/') && isRunner(word)) : 0;
+  const inModules = words.findIndex((word) => word.includes('node_modules/') && isRunner(word));
+  const at = scriptCallsJest ? 1 : isNode ? inModules : 0;
   const wrapsJest = WRAPS_JEST.test(programOf(words[0])) && words[1] === 'test';
   const start = words.slice(0, at + 1);
   const rest = withoutUnwantedOptions(words.slice(at + 1));
-  switch (wrapsJest ? 'jest' : programOf(words[at])) {
+  switch (wrapsJest || scriptCallsJest ? 'jest' : programOf(words[at])) {
     case 'tape':
       return withTape5Names(line(...words));
     case 'tap': {

@@ -1,38 +1,36 @@
-import { globTest } from '../../../store/globs.js';
-import type { Suite } from '../recipe.js';
+import type { Recipe } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { isInside, textOf } from './files.js';
+import { isInside, listed, ownPaths } from './files.js';
 import { installCommand, managerOf } from './npm-install.js';
 import { type Package, readPackage, workspacesOf } from './npm-packages.js';
-import { isRunner, readableCommand } from './npm-runners.js';
-import { type Step, testSteps } from './npm-script.js';
+import { testScriptOf } from './npm-script.js';
+import { isTest, TEST_SCRIPTS, testsOf } from './npm-suites.js';
 import { allOf, inFolder } from './shell.js';
 
-const SCRIPT_ENDINGS = ['js', 'cjs', 'mjs', 'jsx', 'ts', 'cts', 'mts', 'tsx'];
-const SCRIPT_NAMES = ['*.test', '*.spec', '*-test', '*_test', 'test'];
-const TEST_SCRIPTS = SCRIPT_NAMES.flatMap((name) => SCRIPT_ENDINGS.map((ending) => `${name}.${ending}`));
-const inTestPlace = globTest([...TEST_SCRIPTS, 'test/', 'tests/', '__tests__/', 'spec/']);
-const isTest = (path: string): boolean =>
-  /\.[cm]?[jt]sx?$/.test(path) && !path.includes('node_modules/') && inTestPlace(path, false);
-
 const WITH_PROGRAMS = 'PATH="$PWD/node_modules/.bin:$PATH"';
-const FILES_SEARCHED_FOR_TAPE = 10;
+
+const hasTestScript = ({ scripts }: Package): boolean => testScriptOf(scripts) !== undefined;
 
 export const npm: Ecosystem = {
+  name: 'npm',
+  languages: ['JavaScript'],
   marker: /^package\.json$/,
   testFiles: [...TEST_SCRIPTS, '__tests__/', '__mocks__/', '__fixtures__/', '__snapshots__/', 'tap-snapshots/'],
   manifests: [
     ...['package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc', '**/patches/*.patch'],
-    ...['yarn.lock', '.yarnrc.yml', 'pnpm-lock.yaml', 'pnpm-workspace.yaml'],
+    ...['yarn.lock', '.yarnrc.yml', 'pnpm-lock.yaml', 'pnpm-workspace.yaml', 'bun.lock'],
   ],
 
   async hasTests(files) {
     const root = await readPackage(files, '');
-    const packages = [root, ...(await workspacesOf(root))];
-    // A root with no test script often only holds tools, and the tests below it are another package's.
-    const hasInnerPackage = files.paths.some((path) => path.endsWith('/package.json') && !inTestPlace(path, false));
-    if (packages.some(({ scripts }) => scripts.has('test'))) return true;
-    return (packages.length > 1 || !hasInnerPackage) && files.paths.some(isTest);
+    return [root, ...(await workspacesOf(root))].some(hasTestScript) || ownPaths(files).some(isTest);
+  },
+
+  async includes(files, inner) {
+    const root = await readPackage(files, '');
+    if ((await workspacesOf(root)).some(({ folder }) => folder === inner)) return true;
+    // The tests of a package that has no script for them are left to the outer one's.
+    return hasTestScript(root) && !hasTestScript(await readPackage(files, inner));
   },
 
   async recipe(files) {
@@ -43,63 +41,37 @@ export const npm: Ecosystem = {
       setup: await installCommand(root, members),
       tools: [...new Set(['npm', 'npx', 'node', managerOf(root).manager])],
       build: allOf(built.map(({ folder }) => inFolder(folder, 'npm run build'))),
-      suites: await suitesOf(root, members),
+      ...(await suitesOf(root, members)),
     };
   },
 };
 
-async function suitesOf(root: Package, members: Package[]): Promise<Suite[]> {
-  const rootRuns = await runnerCommands(root, testSteps(root.scripts, isRunner));
+async function suitesOf(root: Package, members: Package[]): Promise<Pick<Recipe, 'suites' | 'leftOut'>> {
+  const { hasRunner } = await testsOf(root, root);
   // With no runner at the root, nothing else would run the tests of a package that has no script.
-  const tested = members.filter(
-    ({ scripts, files }) => scripts.has('test') || (!root.scripts.has('test') && files.paths.some(isTest)),
-  );
+  const tested = members.filter((own) => hasTestScript(own) || (!hasRunner && own.files.paths.some(isTest)));
   const isLeftOver = (path: string): boolean => isTest(path) && !tested.some(({ folder }) => isInside(path, folder));
-  const includesRoot = tested.length === 0 || (rootRuns.length > 0 && root.files.paths.some(isLeftOver));
+  const leftOver = ownPaths(root.files).filter(isLeftOver);
+  const includesRoot = tested.length === 0 || (hasRunner && leftOver.length > 0);
 
-  const suites = (includesRoot ? [root, ...tested] : tested).map(async (own) => {
-    const { folder, name } = own;
-    return (await commandsOf(own, root)).map((command) => ({
-      package: folder && name,
-      command: `export CI=true ${WITH_PROGRAMS}; ${inFolder(folder, folder ? `${WITH_PROGRAMS}; ${command}` : command)}`,
-      reports: [],
-    }));
-  });
-  return (await Promise.all(suites)).flat();
-}
-
-async function commandsOf(own: Package, root: Package): Promise<string[]> {
-  if (!own.scripts.has('test')) {
-    const declared = [...own.dependencies, ...root.dependencies].find((name) =>
-      /^(?:vitest|jest|mocha|ava)$/.test(name),
-    );
-    return runnerCommands(own, [{ variables: [], words: declared ? [declared] : ['node', '--test'] }]);
-  }
-  const steps = testSteps(own.scripts, isRunner);
-  const commands = await runnerCommands(own, steps);
-  if (commands.length > 0) return commands;
-  // A script of the project's own may well print TAP. One with compound commands cannot be taken apart.
-  const isCompound = steps.some(({ words }) => /^(?:[({]|(?:if|for|while|case)$)/.test(words[0] ?? ''));
-  return [steps.length > 0 && !isCompound ? steps.map(asWritten).join('; ') : 'npm test --ignore-scripts'];
-}
-
-/** One command for each runner, as each needs the report to itself. Steps before it may prepare for it, and are kept. */
-async function runnerCommands(own: Package, steps: Step[]): Promise<string[]> {
-  const samples = own.files.paths.filter(isTest).slice(0, FILES_SEARCHED_FOR_TAPE);
-  const needsSamples = steps.some(({ words }) => words[0] === 'tap');
-  const texts = needsSamples ? await Promise.all(samples.map((path) => textOf(own.files, path))) : [];
-  const usesTape = texts.some((text) => /(?:require\(|from )['"]tape['"]/.test(text));
-
-  const commands: string[] = [];
-  const preparation: string[] = [];
-  for (const step of steps) {
-    const command = readableCommand(step, usesTape);
-    if (command === null) preparation.push(asWritten(step));
-    else commands.push([...preparation, command].join('; '));
-  }
-  return commands;
-}
-
-function asWritten({ variables, words }: Step): string {
-  return [...variables, ...words].join(' ');
+  const packages = await Promise.all(
+    (includesRoot ? [root, ...tested] : tested).map(async (own) => ({ ...own, ...(await testsOf(own, root)) })),
+  );
+  return {
+    suites: packages.flatMap(({ folder, name, commands }) =>
+      commands.map((command) => ({
+        package: folder && name,
+        command: `export CI=true ${WITH_PROGRAMS}; ${inFolder(folder, folder ? `${WITH_PROGRAMS}; ${command}` : command)}`,
+        reports: [],
+      })),
+    ),
+    leftOut: [
+      ...packages.flatMap(({ folder, leftOut }) =>
+        leftOut.map((sentence) => (folder ? `In ${folder}: ${sentence}` : sentence)),
+      ),
+      ...(includesRoot || leftOver.length === 0
+        ? []
+        : [`The tests in ${listed(leftOver)} are not run: they are in no workspace.`]),
+    ],
+  };
 }

@@ -2,7 +2,7 @@ import { stringsIn, tableAt } from './files.js';
 
 type Table = Record<string, unknown>;
 
-const TEST_GROUP = /^(?:tests?|testing)$/i;
+const TEST_GROUP = /^(?:unit[-_]?)?(?:tests?|testing)$/i;
 const DEVELOPMENT_GROUP = /^(?:dev|develop|development)$/i;
 const REQUIREMENTS_FILE = /^(?:(tests?)\/)?(?:([a-z]+)[-_])?requirements(?:[-_./]([a-z]+))?\.txt$/;
 
@@ -13,6 +13,17 @@ function forTests<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
 }
 
 const testKeys = (table: Table): string[] => forTests(Object.keys(table), (key) => key);
+
+/**
+ * The groups that tests need. Failing the usual names, those that hold pytest. With a lock file the development
+ * groups count too, since uv and Poetry install them unasked and the tests may rely on that.
+ */
+function groupKeys(groups: Table, isLocked: boolean): string[] {
+  const names = Object.keys(groups);
+  const usual = [...testKeys(groups), ...names.filter((name) => isLocked && DEVELOPMENT_GROUP.test(name))];
+  const hasPytest = (name: string): boolean => /"pytest\b/.test(JSON.stringify(groups[name]));
+  return [...new Set(usual.some(hasPytest) ? usual : [...usual, ...names.filter(hasPytest).slice(0, 1)])];
+}
 
 export function requirementsFiles(paths: readonly string[]): string[] {
   const purposeOf = (path: string): string => REQUIREMENTS_FILE.exec(path)?.slice(1).find(Boolean) ?? '';
@@ -41,24 +52,31 @@ export function ownRequirements(pyproject: Table): string[] {
 }
 
 /** What the tests need beside any extras. Groups are spelt out, since only a recent pip has `--group`. */
-export function groupRequirements(pyproject: Table, legacy: string): string[] {
+export function groupRequirements(pyproject: Table, legacy: string, isLocked: boolean): string[] {
   const groups = tableAt(pyproject, 'dependency-groups');
   const seen = new Set<string>();
   const expand = (name: unknown): string[] => {
-    if (typeof name !== 'string' || seen.has(name)) return [];
-    seen.add(name);
-    const items: unknown[] = Array.isArray(groups[name]) ? groups[name] : [];
+    if (typeof name !== 'string' || seen.has(normalised(name))) return [];
+    seen.add(normalised(name));
+    const group = Object.entries(groups).find(([key]) => normalised(key) === normalised(name))?.[1];
+    const items: unknown[] = Array.isArray(group) ? group : [];
     return items.flatMap((item) => (typeof item === 'string' ? item : expand(tableAt(item)['include-group'])));
   };
   const tool = (...keys: string[]): Table => tableAt(pyproject, 'tool', ...keys);
   const testsRequire = /tests_require\s*=\s*\[([^[\]]*)\]/.exec(legacy)?.[1] ?? '';
   return [
-    ...testKeys(groups).flatMap(expand),
-    ...testKeys(tool('poetry', 'group')).flatMap((name) => fromPoetry(tool('poetry', 'group', name, 'dependencies'))),
+    ...[...groupKeys(groups, isLocked), ...stringsIn(tool('uv')['default-groups'])].flatMap(expand),
+    ...groupKeys(tool('poetry', 'group'), isLocked).flatMap((name) =>
+      fromPoetry(tool('poetry', 'group', name, 'dependencies')),
+    ),
     ...fromPoetry(tool('poetry', 'dev-dependencies')),
     ...stringsIn(tool('uv')['dev-dependencies']),
     ...[...testsRequire.matchAll(/(['"])(.+?)\1/g)].map(([, , requirement = '']) => requirement),
   ];
+}
+
+function normalised(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, '-');
 }
 
 function fromPoetry(dependencies: Table): string[] {
@@ -66,7 +84,15 @@ function fromPoetry(dependencies: Table): string[] {
     .filter(([name]) => name !== 'python')
     .map(([name, value]) => {
       const version = typeof value === 'string' ? value : tableAt(value).version;
-      return name + (typeof version === 'string' ? pipRange(version) : '');
+      const { extras, markers, python } = tableAt(value);
+      const [, sign, release] = /^([<>]=?) *(\d+\.\d+)$/.exec(typeof python === 'string' ? python : '') ?? [];
+      const conditions = stringsIn([markers, sign && `python_version ${sign} "${release}"`]);
+      return [
+        name,
+        stringsIn(extras).length > 0 ? `[${stringsIn(extras).join(',')}]` : '',
+        typeof version === 'string' ? pipRange(version) : '',
+        conditions.length > 0 ? `; ${conditions.map((condition) => `(${condition})`).join(' and ')}` : '',
+      ].join('');
     });
 }
 

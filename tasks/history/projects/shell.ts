@@ -13,3 +13,8 @@ export function allOf(commands: (string | null)[]): string | null {
   const present = commands.filter((command) => command !== null);
   return present.length > 1 ? present.map((command) => `( ${command} )`).join(' && ') : (present[0] ?? null);
 }
+
+/** A path below `parent` in the home folder, as one word, that is a project's own. */
+export function inHome(parent: string, project: string): string {
+  return `"$HOME"/${quote(`${parent}/${project.replaceAll('/', '+') || '+'}`)}`;
+}
