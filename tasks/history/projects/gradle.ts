@@ -1,6 +1,6 @@
 import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { listed, ownPaths } from './files.js';
+import { listed, ownPaths, textOf } from './files.js';
 import { inHome, quote } from './shell.js';
 
 /**
@@ -36,6 +36,7 @@ const OPTIONS = [
 ].join(' ');
 // Java does not take its home folder from $HOME.
 const GRADLE_HOME = 'export GRADLE_USER_HOME="$HOME/.gradle"';
+const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const SOURCE_SET = /(?:^|\/)src\/(test|\w+Tests?|\w+-tests?)\//;
 
 export const gradle: Ecosystem = {
@@ -52,9 +53,15 @@ export const gradle: Ecosystem = {
     'gradle.lockfile',
   ],
   hasTests: ({ paths }) => paths.some((path) => SOURCE_SET.test(path) || /Tests?\.(?:java|kt|groovy)$/.test(path)),
-  includes: ({ paths }, inner) =>
-    /(?:^|\/)(?:buildSrc|build-logic)$/.test(inner) ||
-    !['settings.gradle', 'settings.gradle.kts'].some((name) => paths.includes(`${inner}/${name}`)),
+
+  async includes(files, inner) {
+    const hasSettings = SETTINGS.some((name) => files.paths.includes(`${inner}/${name}`));
+    if (!hasSettings || /(?:^|\/)(?:buildSrc|build-logic)$/.test(inner)) return true;
+    // The tests of a build that `includeBuild` names are not run by the outer one.
+    const settings = (await Promise.all(SETTINGS.map((name) => textOf(files, name)))).join('\n');
+    const lists = settings.match(/^\s*include\b[\s(]*(?:['"][^'"]*['"][\s,]*)+/gm) ?? [];
+    return lists.some((list) => list.split(/['"]:?/).includes(inner.replaceAll('/', ':')));
+  },
 
   recipe(files, folder) {
     const hasWrapper = ['gradlew', 'gradle/wrapper/gradle-wrapper.jar'].every((path) => files.paths.includes(path));

@@ -221,6 +221,16 @@ describe('several projects', () => {
       ['', 'b'],
     ],
     ['Maven beside Gradle', empty('pom.xml', 'build.gradle', 'src/test/java/ATest.java'), ['']],
+    [
+      'Gradle builds',
+      {
+        'settings.gradle': "include ':a', 'examples'\nincludeBuild 'b'",
+        ...empty(
+          ...['a', 'b', 'examples'].flatMap((name) => [`${name}/settings.gradle`, `${name}/src/test/ATest.java`]),
+        ),
+      },
+      ['', 'b'],
+    ],
     ['Python with no manifest', empty('tests/test_a.py'), ['']],
     ...['vendor', 'third-party', 'extern', 'a/node_modules', 'test/fixtures', 'examples'].map(
       (folder) => [folder, { ...goModule, [`${folder}/x/package.json`]: node }, ['']] as const,

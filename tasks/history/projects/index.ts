@@ -23,7 +23,7 @@ export async function recognise(files: ProjectFiles): Promise<Recipe | null> {
   const leftOut = [
     ...recipes.flatMap((recipe) => recipe.leftOut ?? []),
     ...inputs.map((project) => `The tests of ${nameOf(project)} are not run: it lies among another project's tests.`),
-    ...unclaimedTests(files, projects, inputs),
+    ...(await unclaimedTests(files, projects, inputs)),
   ];
   return {
     setup: allOf(recipes.map(({ setup }) => setup)),

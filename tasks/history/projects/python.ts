@@ -48,7 +48,7 @@ export const python: Ecosystem = {
     // The lock file of a workspace covers its members, and a manifest among the tests only serves them.
     if ((await readLock(files))?.folders.includes(inner)) return true;
     const own = below(files, inner);
-    if (/(?:^|\/)tests?(?:\/|$)/.test(inner)) return true;
+    if (/(?:^|\/)tests?(?:\/|$)/.test(inner) || SAMPLE_FOLDER.test(inner)) return true;
     return !own.paths.includes('requirements.txt') && !(await isPackage(own));
   },
 
@@ -139,9 +139,7 @@ async function outsideTestPaths(files: ProjectFiles, pyproject: Record<string, u
   const places = (inToml.join(' ') || inIni).match(/\S+/g)?.map((place) => posix.join(place, '.')) ?? ['.'];
   if (places.includes('.')) return [];
   const isRun = globTest(places.map((place) => `/${place}`));
-  const left = ownPaths(files).filter(
-    (path) => /(?:^|\/)test_[^/]*\.py$/.test(path) && !SAMPLE_FOLDER.test(path) && !isRun(path, false),
-  );
+  const left = ownPaths(files).filter((path) => /(?:^|\/)test_[^/]*\.py$/.test(path) && !isRun(path, false));
   return left.length > 0 ? [`The tests in ${listed(left)} are not run: they are outside pytest's \`testpaths\`.`] : [];
 }
 

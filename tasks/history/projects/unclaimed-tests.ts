@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { ProjectFiles } from '../recipe.js';
 import { foldersWith, isInside, listed, ownPaths, SAMPLE_FOLDER } from './files.js';
 import type { Project } from './find-projects.js';
@@ -24,28 +25,29 @@ const TESTS: Record<string, RegExp> = {
 };
 
 /** Sentences on the test files that belong to none of the projects that are run, nor to those reported already. */
-export function unclaimedTests(files: ProjectFiles, projects: Project[], reported: Project[]): string[] {
+export async function unclaimedTests(files: ProjectFiles, projects: Project[], reported: Project[]): Promise<string[]> {
   const paths = ownPaths(files).filter((path) => !reported.some(({ folder }) => isInside(path, folder)));
-  return Object.entries(TESTS).flatMap(([language, pattern]) => {
+  const sentences = Object.entries(TESTS).map(async ([language, pattern]) => {
     const owners = projects.filter(({ ecosystem }) => ecosystem.languages.includes(language));
-    const samples = owners.flatMap(({ ecosystem }) =>
-      // Go runs every module.
-      language === 'Go' ? [] : foldersWith(files, ecosystem.marker).filter((folder) => SAMPLE_FOLDER.test(folder)),
-    );
+    const samples = (await Promise.all(owners.map(separateSamples))).flat();
     const isRun = (path: string): boolean =>
       owners.some(({ folder }) => isInside(path, folder)) && !samples.some((folder) => isInside(path, folder));
     const left = paths.filter((path) => pattern.test(path) && !isRun(path));
+    const inSamples = left.filter((path) => SAMPLE_FOLDER.test(path));
+    const elsewhere = left.filter((path) => !SAMPLE_FOLDER.test(path));
     const sentence = (tests: string[], reason: string): string[] =>
       tests.length > 0 ? [`The ${language} tests in ${listed(tests)} are not run: ${reason}.`] : [];
     return [
-      ...sentence(
-        left.filter((path) => !SAMPLE_FOLDER.test(path)),
-        'they are in no project that is run',
-      ),
-      ...sentence(
-        left.filter((path) => SAMPLE_FOLDER.test(path)),
-        'they belong to examples or documentation',
-      ),
+      ...sentence(elsewhere, 'they are in no project that is run'),
+      ...sentence(inSamples, 'they belong to examples or documentation'),
     ];
   });
+  return (await Promise.all(sentences)).flat();
+}
+
+/** The examples below a project that have a manifest of their own, and are no part of its build. */
+async function separateSamples({ ecosystem, folder, files }: Project): Promise<string[]> {
+  const samples = foldersWith(files, ecosystem.marker).filter((inner) => SAMPLE_FOLDER.test(inner));
+  const included = await Promise.all(samples.map(async (inner) => ecosystem.includes(files, inner)));
+  return samples.filter((_, index) => !included[index]).map((inner) => posix.join(folder, inner));
 }
