@@ -5,6 +5,7 @@ import { sha256 } from '../../store/blobs.js';
 import { globTest } from '../../store/globs.js';
 import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, nodeAt, splitter, type Tree } from '../../store/tree.js';
+import { FAILED } from '../../tasks/history/projects/contain-failures.js';
 import { MANIFESTS } from '../../tasks/history/projects/index.js';
 import type { Layer, SetupCache } from './setup-cache.js';
 
@@ -67,7 +68,8 @@ export class SetupLayers {
     const known = await cache.get(key);
     if (known) return known;
     const layer = await this.install(project, command, `setup-${key.slice(0, 24)}`, spec);
-    await cache.put(key, layer);
+    // A project's setup that failed may work next time.
+    if (!nodeAt(layer.home, `${FAILED}/setup`)) await cache.put(key, layer);
     return layer;
   }
 

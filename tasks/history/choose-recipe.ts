@@ -1,7 +1,8 @@
 import type { Blobs } from '../../store/blobs.js';
 import { leavesOf, nodeAt, type FileNode, type Tree } from '../../store/tree.js';
+import { GRADLE_HOME } from './projects/gradle.js';
 import { recognise } from './projects/index.js';
-import type { Recipe } from './recipe.js';
+import type { Recipe, Suite } from './recipe.js';
 
 /** What a user gave. A command that is `null` is recognised, and an empty one is not run. */
 interface UserCommands {
@@ -24,10 +25,7 @@ export async function chooseRecipe(project: Tree, blobs: Blobs, given: UserComma
   const words = test?.split(/[\s;&|()='"]+/) ?? [];
   const bringsTools = given.hasMounts || words.some((word) => /^\/(?!dev\/)/.test(word));
   const needsSetup = test === null || (!bringsTools && words.some((word) => found.tools.includes(word)));
-  const suites =
-    test === null
-      ? found.suites
-      : [{ package: '', command: test, reports: test.includes('mvn') ? (found.suites[0]?.reports ?? []) : [] }];
+  const suites = test === null ? found.suites : [ownSuite(test, words, found)];
   return {
     setup: (setup ?? (needsSetup ? found.setup : null)) || null,
     tools: found.tools,
@@ -35,4 +33,12 @@ export async function chooseRecipe(project: Tree, blobs: Blobs, given: UserComma
     build: (build ?? (test === null ? found.build : null)) || null,
     suites: suites.map((suite) => (reports.length > 0 ? { ...suite, reports } : suite)),
   };
+}
+
+/** Maven and Gradle report to files of their own, which the recognised suite names. */
+function ownSuite(test: string, words: readonly string[], { suites }: Recipe): Suite {
+  const tool = ['mvn', 'gradle'].find((name) => words.some((word) => word.includes(name)));
+  const reports = suites.find(({ command }) => tool && command.includes(tool))?.reports ?? [];
+  const usesGradle = tool === 'gradle' && reports.length > 0;
+  return { package: '', command: usesGradle ? `${GRADLE_HOME}; ${test}` : test, reports };
 }

@@ -34,8 +34,8 @@ const OPTIONS = [
   '--no-daemon --console=plain --continue -I "$GRADLE_USER_HOME/for-tests.gradle"',
   '-Dorg.gradle.configuration-cache=false -Dorg.gradle.unsafe.configuration-cache=false -Dorg.gradle.configureondemand=false',
 ].join(' ');
-// Java does not take its home folder from $HOME.
-const GRADLE_HOME = 'export GRADLE_USER_HOME="$HOME/.gradle"';
+/** Java does not take its home folder from $HOME. */
+export const GRADLE_HOME = 'export GRADLE_USER_HOME="$HOME/.gradle"';
 const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const SOURCE_SET = /(?:^|\/)src\/(test|\w+Tests?|\w+-tests?)\//;
 
