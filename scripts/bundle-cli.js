@@ -39,6 +39,10 @@ const relocate = ({ onLoad }) =>
     contents: relocated(await readFile(path, 'utf8'), path),
   }));
 
+/** zod's messages in other languages are half of it, and are never used. */
+const englishOnly = ({ onLoad }) =>
+  onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" }));
+
 const options = {
   outdir,
   bundle: true,
@@ -52,7 +56,10 @@ const options = {
     js: `import { createRequire as requireAt } from 'node:module';
 const require = requireAt(import.meta.url), resolveInBundle = require.resolve;`,
   },
-  plugins: [{ name: 'relocate', setup: relocate }],
+  plugins: [
+    { name: 'relocate', setup: relocate },
+    { name: 'english-only', setup: englishOnly },
+  ],
   logLevel: 'warning',
 };
 await rm(outdir, { recursive: true, force: true });

@@ -1,7 +1,8 @@
 // How figures are written, in the terminal and in the report alike.
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // Loading a locale takes a tenth of a quick command's time.
+  return `${count < 1000 && Number.isInteger(count) ? count : count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function compact(count: number): string {
