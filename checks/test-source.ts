@@ -1,6 +1,8 @@
 import { doctestOf } from './protection/rust-tests.js';
 
 const DOCTEST_NAME = / > doc > (\S+\.rs)(?: - (.*?))?(?: #(\d+))?$/;
+const TITLE = /\(\s*(['"`])(.{1,300}?)\1\s*,/g;
+const titlesByFile = new WeakMap<object, Map<string, Set<string>>>();
 /** A body shorter than this, without its blanks, says too little to know a test by. */
 const MIN_BODY = 12;
 
@@ -32,9 +34,9 @@ export function partsOf(name: string): string[] {
 /** Finds a test by its name in source files, by path, in any language that indents its blocks. */
 export function sourceOf(name: string, files: ReadonlyMap<string, string>): TestSource | null {
   if (DOCTEST_NAME.test(name)) return doctestSource(name, files);
-  const parts = partsOf(name);
   let best: { score: number; source: TestSource } | undefined;
   for (const [path, text] of files) {
+    const parts = partsOf(name).flatMap((part) => titlesIn(part, path, files));
     const spots: (Spot & { part: number })[] = [];
     for (const [part, title] of parts.entries()) {
       const spot = /\.\w+$/.test(title) && path.endsWith(title) ? null : find(title, text, spots.at(-1)?.at ?? 0);
@@ -65,6 +67,21 @@ export function isRetitled(before: TestSource, after: TestSource): boolean {
   return before.body !== null && before.rest === after.rest && (after.body?.startsWith(before.body) ?? false);
 }
 
+/** Mocha joins the titles of a test and its groups with spaces. The strings in its file show where each ends. */
+function titlesIn(joined: string, path: string, files: ReadonlyMap<string, string>): string[] {
+  if (!joined.includes(' ')) return [joined];
+  const byPath = titlesByFile.get(files) ?? new Map<string, Set<string>>();
+  const titles = byPath.get(path) ?? new Set([...files.get(path)!.matchAll(TITLE)].map(([, , title = '']) => title));
+  titlesByFile.set(files, byPath.set(path, titles));
+  const parts: string[] = [];
+  for (const words = joined.split(' '); words.length > 0;) {
+    const last = words.findLastIndex((_, at) => titles.has(words.slice(0, at + 1).join(' ')));
+    if (last < 0) return [joined];
+    parts.push(words.splice(0, last + 1).join(' '));
+  }
+  return parts;
+}
+
 /** Where a title stands in quotes, as a function's name, or as a word of a shell script. */
 function find(title: string, text: string, from: number): Spot | null {
   const plain = title.replace(/ #\d+$/, '');
@@ -93,7 +110,7 @@ function blockAt({ at, word }: Spot, text: string): Pick<TestSource, 'body' | 'c
   const [first = '', ...lines] = (text.slice(start, at) + text.slice(at + word.length)).split('\n', 2000);
   const indentOf = (line: string): number => line.search(/\S/);
   const end = lines.findIndex(
-    (line) => line.trim() !== '' && indentOf(line) <= indentOf(first) && !/^\s*\)[^;]*[:{]\s*$/.test(line),
+    (line) => line.trim() !== '' && indentOf(line) <= indentOf(first) && !/^\s*(\)[^;]*[:{]|\{)\s*$/.test(line),
   );
   const block = lines.slice(0, end < 0 ? undefined : end).join('\n');
   const attributes = /(?:^[ \t]*(?:@|#\[).*\n)*(?![^])/m.exec(text.slice(Math.max(0, start - 1000), start))?.[0] ?? '';

@@ -5,6 +5,7 @@ import { testedParents } from './result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
 import { changeBetween } from '../../traces/state/unit-changes.js';
 import { changes } from '../../store/tree.js';
+import { WHOLE_SCRIPT } from '../../tasks/history/recipe.js';
 import { diffOf, likeliestDiffs } from './edits/diffs.js';
 import { textsAt, type EditedFiles } from './edits/edited-files.js';
 import { TestIdentities } from './identities.js';
@@ -142,11 +143,12 @@ export class CommitReader {
     const verdictOf = (name: string): Verdict | undefined => tests.get(name) ?? tests.get(laterName(name));
     const names = [...passed].filter((name) => verdictOf(name) === 'failed' && !this.probes.flaky.has(name));
     // If a file no longer loads, none of its tests runs. Only those that were edited count as rewritten.
+    // A script that is judged by its exit code does not say why it failed.
     const unreached = [...passed].filter((name) => !verdictOf(name) && (!seen.built || isInGap(name, seen)));
     if (unreached.length > 0) {
       if (this.commits[audited.commit]!.parents.includes(testsFrom)) audited.earlierUnloaded = true;
       const edits = await this.editsBetween(testsFrom, audited.commit);
-      names.push(...unreached.filter((name) => edits.rewrote(name, laterName(name))));
+      names.push(...unreached.filter((name) => name.endsWith(WHOLE_SCRIPT) || edits.rewrote(name, laterName(name))));
     }
     const reported = this.failing.get(testsFrom);
     if (!reported && names.length === 0) return;

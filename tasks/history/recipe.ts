@@ -1,3 +1,6 @@
+/** The name of the one test that a script counts as, if it prints no results and succeeds. */
+export const WHOLE_SCRIPT = 'the test script exits 0';
+
 /** One test command. Commands run in `sh`, from the repository's root. */
 export interface Suite {
   /** In a monorepo, the package that its tests are named by. Otherwise empty. */

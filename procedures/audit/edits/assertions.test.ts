@@ -5,6 +5,12 @@ import { assertionsIn, weakeningOf } from './assertions.js';
 
 const LANGUAGES = {
   js: (lines) => ['a.test.js', 'works', `test('works', () => {\n${lines}\n});\n`],
+  mocha: (lines) => [
+    'a.js',
+    'the sum works well',
+    `describe('the sum', () => {\n it('works well', () => {\n${lines}\n });\n});\n`,
+  ],
+  allman: (lines) => ['ATest.java', 'ATest > works()', `@Test\nvoid works()\n{\n${lines}\n}\n`],
   py: (lines) => ['test_a.py', 'test_a.py::test_works', `def test_works():\n${lines}\n`],
   go: (lines) => ['a_test.go', 'x > TestWorks', `func TestWorks(t *testing.T) {\n${lines}\n}\n`],
   rs: (lines) => ['lib.rs', 'x > works', `#[test]\nfn works() {\n${lines}\n}\n`],
@@ -25,6 +31,8 @@ const TWO = ['expect(f(1)).toBe(2);', 'expect(f(7)).toBe(8);'];
 test.each([
   ['js', TWO, [TWO[0]], [2, 1]],
   ['js', TWO, [TWO[0], `// ${TWO[1]}`], [2, 1]],
+  ['mocha', TWO, [TWO[0]], [2, 1]],
+  ['allman', ['assertEquals(2, f(1));', 'assertEquals(8, f(7));'], ['assertEquals(2, f(1));'], [2, 1]],
   ['js', TWO, ['return;', ...TWO], [2, 0]],
   ['js', TWO, ['expect(f(1)).toBeDefined();', 'expect(true).toBe(true);'], [2, 0]],
   ['js', ["require('assert').equal(f(1), 2);"], ['f(1);'], [1, 0]],

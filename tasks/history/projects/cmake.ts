@@ -19,7 +19,7 @@ export const cmake: Ecosystem = {
   languages: ['C or C++'],
   marker: /^CMakeLists\.txt$/,
   testFiles: ['c', 'cc', 'cpp', 'cxx'].flatMap((ending) =>
-    ['test', 'tests', 'test_*', '*_test', '*_tests', '*_unittest', '*.test'].map((name) => `${name}.${ending}`),
+    ['test_*', '*[Tt]est', '*[Tt]ests', '!*latest', '!*contest'].map((name) => `${name}.${ending}`),
   ),
   // CMakeLists.txt changes with every new source file, so `setup` itself names what it fetches.
   manifests: [],

@@ -1,3 +1,4 @@
+import { WHOLE_SCRIPT } from '../recipe.js';
 import { posix } from 'node:path';
 import { globTest } from '../../../store/globs.js';
 import { listed, ownPaths, textOf } from './files.js';
@@ -70,7 +71,7 @@ function orExitCode(commands: string[]): string {
     'log=$(mktemp)',
     `{ ${commands.map((command) => `${command} || : > "$log.failed"`).join('; ')}; } 2>&1 | tee "$log"`,
     '[ ! -e "$log.failed" ] || exit 1',
-    `grep -qE '${RESULTS}' "$log" || printf '\\nTAP version 13\\nok 1 - the test script exits 0\\n1..1\\n'`,
+    `grep -qE '${RESULTS}' "$log" || printf '\\nTAP version 13\\nok 1 - ${WHOLE_SCRIPT}\\n1..1\\n'`,
   ].join('; ');
 }
 
