@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { limits, NEED_OUTSIDE_PARTS, NEED_SHARED_FOLDER, unit } from './vitest.unit.config.js';
 
 /** The main paths through the command line, which `npm test` adds to the unit tests. */
-const MAIN_PATHS = ['example', 'ratchet', 'loop', 'dynamic', 'check', 'audit', 'guard', 'releases'].map(
+const MAIN_PATHS = ['example', 'ratchet', 'loop', 'dynamic', 'check', 'audit', 'guard', 'implement', 'releases'].map(
   (name) => `e2e/${name}.test.ts`,
 );
 

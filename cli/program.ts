@@ -11,6 +11,7 @@ import { exportCommand } from './commands/export.js';
 import { getCommand } from './commands/get.js';
 import { graphCommand } from './commands/graph.js';
 import { guardCommand } from './commands/guard.js';
+import { implementCommand } from './commands/implement.js';
 import { importCommand } from './commands/import.js';
 import { initCommand } from './commands/init.js';
 import { judgeCommand } from './commands/judge.js';
@@ -43,7 +44,14 @@ const COMMANDS = {
     exportCommand,
   ],
   'Make a task:': [initCommand, checkCommand, carveCommand, mineCommand, graphCommand],
-  'Examine a project or a plan:': [auditCommand, guardCommand, planCommand, judgeCommand, tuneCommand],
+  'Work on a project or a plan:': [
+    auditCommand,
+    guardCommand,
+    implementCommand,
+    planCommand,
+    judgeCommand,
+    tuneCommand,
+  ],
 };
 
 export function createProgram(): Command {

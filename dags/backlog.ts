@@ -1,8 +1,8 @@
-import { readyNodes, triesIn, type Progress, type Routing } from './dispatch.js';
+import { readyNodes, whyGivenUp, type Progress, type Routing } from './dispatch.js';
 import type { Frontier } from './frontier.js';
 import { Graph, type Needs } from './graph.js';
 import type { JobVerdict } from './steps.js';
-import { reasonToGiveUp, type Limits, type Outlook } from './stop-rules.js';
+import type { Limits, Outlook } from './stop-rules.js';
 
 /** What a trace says that a backlog needs, as plain JSON. Units are their positions in the task. */
 export interface BacklogState {
@@ -86,9 +86,7 @@ export class Backlog {
   }
 
   private givenUp(unit: number): Outlook['givenUp'] {
-    const verdicts = this.verdictsOf(unit);
-    const idleTries = verdicts.length - 1 - verdicts.findLastIndex((verdict) => verdict !== 'idle');
-    return reasonToGiveUp(triesIn(verdicts), idleTries, this.limits);
+    return whyGivenUp(this.verdictsOf(unit), this.limits);
   }
 
   private verdictsOf(unit: number): JobVerdict[] {

@@ -1,7 +1,7 @@
 import type { Graph } from './graph.js';
 import type { Standing } from './standing.js';
 import type { JobVerdict } from './steps.js';
-import type { Limits } from './stop-rules.js';
+import { reasonToGiveUp, type Limits, type Outlook } from './stop-rules.js';
 
 export type Progress = 'open' | 'finished' | 'given-up';
 
@@ -27,6 +27,12 @@ export function readyNodes(
 /** A conflict is no try: it is not the agent's fault, and each takes another merge, of which there are only so many. */
 export function triesIn(verdicts: readonly JobVerdict[]): number {
   return verdicts.filter((verdict) => verdict !== 'conflict').length;
+}
+
+/** Why a unit whose jobs ended so gets no more; `null` if it does. */
+export function whyGivenUp(verdicts: readonly JobVerdict[], limits: Limits): Outlook['givenUp'] {
+  const idleTries = verdicts.length - 1 - verdicts.findLastIndex((verdict) => verdict !== 'idle');
+  return reasonToGiveUp(triesIn(verdicts), idleTries, limits);
 }
 
 /** The agents' times add up, so the next gets an equal share of what no other may use. `ready` units wait for one. */

@@ -12,7 +12,7 @@ export async function testSealedAtStart(context: TrialContext, inTester: InTeste
   const start = record.checkpoints[0]!;
   const released = new Set(start.units.map(({ unit }) => unit));
   const sealed = testedUnits(context).filter(({ id }) => !released.has(id));
-  if (sealed.length === 0 || format.testsInPlace || format.isJudged) return [];
+  if (sealed.length === 0 || format.testsInPlace || format.isJudged || context.hooks.merging) return [];
   return oncePerTask(context, `sealed ${[...released].join()}`, async () => {
     const workspace = await store.trees.load(start.tree);
     const runs = await inTester((signal) => runUnits(context, workspace, sealed, signal));

@@ -1,5 +1,6 @@
 import { conflictNotice, refusalNotice } from '../../agents/notices.js';
 import { claimFile } from '../../agents/workspace-contract.js';
+import { sha256 } from '../../store/blobs.js';
 import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, subtree, treeOf, type Tree } from '../../store/tree.js';
 import { slugOf } from '../../tasks/task.js';
@@ -30,8 +31,10 @@ export class Merger {
     const { started, ended } = record.jobs.get(round);
     if (!ended) throw new Error(`the job of round ${round} has not ended`);
     const headTree = record.line.head!.tree;
-    const [base, theirs] = [await store.trees.load(started.base), await store.trees.load(ended.tree)];
-    const units = ended.units.filter((unit) => !record.claims.has(unit));
+    const { merging } = context.hooks;
+    const [base, files] = [await store.trees.load(started.base), await store.trees.load(ended.tree)];
+    const theirs = (await merging?.workIn(base, files)) ?? files;
+    const units = ended.units.filter((unit) => !record.claims.has(unit) && (!merging || unit === started.unit));
     if (contentOf(theirs) === contentOf(base) && units.length === 0)
       return [{ type: 'job-closed', round, verdict: 'idle' }];
     const sendBack = (verdict: 'conflict' | 'refused', returned: Returned): EventBody[] => [
@@ -57,10 +60,17 @@ export class Merger {
     const refusal = await this.gate?.refusal(head, tree, signal);
     if (refusal) return sendBack('refused', { ...merged, reason: refusalNotice(refusal) });
 
+    const request = { round, unit: started.unit, isClaimed: units.length > 0, head, merged: tree };
+    const verdict = (await merging?.judge(request, signal)) ?? { events: [] };
+    if ('refusal' in verdict) return sendBack('refused', { ...merged, reason: verdict.refusal });
+
     const restorePoint = await this.restorePointWith(units, ended.restorePoint);
+    // Where a format judges merges, its verdicts change with each, so even one that changes no file needs a checkpoint.
+    const content = merging ? sha256(`${contentOf(tree)} ${round}`) : contentOf(tree);
     return [
+      ...verdict.events,
       { type: 'merged', round, units, unclaimed: record.standing.unclaimed - units.length },
-      { type: 'snapshot', trigger: 'round-end', tree: merged.files, content: contentOf(tree), restorePoint },
+      { type: 'snapshot', trigger: 'round-end', tree: merged.files, content, restorePoint },
     ];
   }
 

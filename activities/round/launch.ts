@@ -78,8 +78,9 @@ function briefing(
 ): { prompt: string; role?: Record<string, string> } {
   const { job } = record.header;
   if (job) {
-    const slug = slugOf(task.units.find(({ id }) => id === job.unit)!);
-    return { prompt: workerPrompt(task, slug, job.brief), role: { PAWL_ROLE: 'worker', PAWL_UNIT: slug } };
+    const unit = task.units.find(({ id }) => id === job.unit)!;
+    const prompt = hooks.workerPrompt?.(unit, job.brief) ?? workerPrompt(task, slugOf(unit), job.brief);
+    return { prompt, role: { PAWL_ROLE: 'worker', PAWL_UNIT: slugOf(unit) } };
   }
   const { isParallel, hasGoal = false } = LOOP_TRAITS[settings.loop];
   if (isParallel) return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };

@@ -3,6 +3,8 @@ import type { Launch } from '../../agents/agent.js';
 import type { OpenSuite } from '../../checks/tester.js';
 import type { CheckSettings, UnitChecker } from '../../dags/soundness.js';
 import type { Places, Sandbox } from '../../sandbox/sandbox.js';
+import type { Tree } from '../../store/tree.js';
+import type { Unit } from '../../tasks/task.js';
 import type { EventBody } from '../../traces/events.js';
 import type { FormatScoring } from '../../traces/record.js';
 import type { Subjects } from '../grading/subject.js';
@@ -24,6 +26,9 @@ export interface TrialHooks {
   prepare?(signal: AbortSignal): Promise<EventBody[]>;
   /** A round's whole prompt. With it, the workspace holds no requirement files, and the agent writes no claims. */
   prompt?(round: number, notices: string[]): string;
+  /** Under `dynamic`: a parallel agent's whole prompt, and the rules for taking its work in. */
+  workerPrompt?(unit: Unit, brief: string): string;
+  merging?: Merging;
   /** What the agent is told after a round. */
   feedback?(): string;
   /** How `oracle` solves the task. */
@@ -39,6 +44,24 @@ export interface TrialHooks {
   /** The unit that keeps the gold patch, if the task has just one for all of its work. */
   wholeGoldUnit?: string;
 }
+
+export interface Merging {
+  /** What of an agent's files counts as its work. */
+  workIn(base: Tree, files: Tree): Promise<Tree>;
+  judge(request: MergeRequest, signal: AbortSignal): Promise<MergeVerdict>;
+}
+
+/** One job's work, joined with the head without a conflict. Only a claim of the job's own unit counts. */
+export interface MergeRequest {
+  round: number;
+  unit: string;
+  isClaimed: boolean;
+  head: Tree;
+  merged: Tree;
+}
+
+/** All that the agent is told of work that goes back, or the events to record before its merge. */
+export type MergeVerdict = { refusal: string } | { events: EventBody[] };
 
 export interface Steps {
   /** `ranMs` is how long the round ran before it was interrupted. */

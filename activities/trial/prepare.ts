@@ -36,8 +36,7 @@ async function contractFiles({ shownTask, settings, store, hooks }: TrialContext
   for (const [name, text] of requirementFiles(shownTask, settings)) {
     files.push([name, { kind: 'file', mode: 0o644, mtime, blob: await store.blobs.put(text) }]);
   }
-  return treeOf([
-    [REQUIREMENTS, treeOf(files, mtime)],
-    [AGENT_TESTS, treeOf([], mtime)],
-  ]);
+  const requirements = [REQUIREMENTS, treeOf(files, mtime)] as const;
+  // A format with a prompt of its own for workers says where their tests go.
+  return treeOf(hooks.workerPrompt ? [requirements] : [requirements, [AGENT_TESTS, treeOf([], mtime)]]);
 }

@@ -88,6 +88,19 @@ export function withAgentOptions(command: Command): Command {
     .addOption(shared('model'));
 }
 
+export function withBudgetOptions(command: Command, agentTime?: string): Command {
+  return command
+    .optionsGroup('Budgets:')
+    .addOption(shared('agentTime', agentTime))
+    .option('--round-time <time>', "the agent's time in one round (default: what is left)")
+    .option('--max-trial-tokens <n>', 'cut a trial off after this many tokens, in and out')
+    .option('--max-trial-steps <n>', 'cut a trial off after this many model calls')
+    .addOption(shared('maxTrialCost'))
+    .addOption(shared('maxRunCost'))
+    .option('--max-wait <time>', 'suspend the run when a provider keeps a call waiting this long (default: 6h)')
+    .addOption(shared('prices'));
+}
+
 export function withAgentSandboxOptions(command: Command): Command {
   withSandboxOptions(command)
     .addOption(shared('network'))

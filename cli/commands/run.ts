@@ -6,6 +6,7 @@ import {
   shared,
   withAgentOptions,
   withAgentSandboxOptions,
+  withBudgetOptions,
   withSelectionOptions,
   withTesterOptions,
 } from './options.js';
@@ -31,16 +32,8 @@ export function runCommand(program: Command): Command {
     .option('--poll <time>', 'the cadence of snapshots; 0 takes them only when a round ends (default: 15s)')
     .addOption(recheck(1))
     .option('--no-control', 'blame the agent for a failing unit without testing that gold passes it here')
-    .option('--preset <name>', "loopsbench: that harness's round times, and no recheck")
-    .optionsGroup('Budgets:')
-    .addOption(shared('agentTime'))
-    .option('--round-time <time>', "the agent's time in one round (default: what is left)")
-    .option('--max-trial-tokens <n>', 'cut a trial off after this many tokens, in and out')
-    .option('--max-trial-steps <n>', 'cut a trial off after this many model calls')
-    .addOption(shared('maxTrialCost'))
-    .addOption(shared('maxRunCost'))
-    .option('--max-wait <time>', 'suspend the run when a provider keeps a call waiting this long (default: 6h)')
-    .addOption(shared('prices'));
+    .option('--preset <name>', "loopsbench: that harness's round times, and no recheck");
+  withBudgetOptions(command);
   return withTesterOptions(withAgentSandboxOptions(withSelectionOptions(command)))
     .optionsGroup('Fleet:')
     .addOption(shared('temporal'))

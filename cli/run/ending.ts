@@ -21,7 +21,7 @@ export function closingNote(
 }
 
 export function exitCodeOf(
-  { result: { summary }, halt, open, interrupted }: Finish,
+  { result: { summary, trials }, halt, open, interrupted }: Finish,
   failUnder: number | null,
   detach = false,
 ): number {
@@ -29,6 +29,7 @@ export function exitCodeOf(
   if (interrupted) return EXIT.interrupted;
   if (halt === 'run-cost' && summary.errors === 0) return EXIT.gateFailed;
   if (summary.errors > 0 || open) return EXIT.infrastructure;
+  if (trials.some(({ implementation, outcome }) => implementation && outcome !== 'resolved')) return EXIT.gateFailed;
   if (failUnder === null || (summary.resolveRate ?? 0) >= failUnder) return EXIT.ok;
   note(`The resolve rate, ${summary.resolveRate}, is below --fail-under ${failUnder}.`);
   return EXIT.gateFailed;

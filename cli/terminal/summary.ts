@@ -7,6 +7,7 @@ import type { RunResult } from '../../traces/results/run-result.js';
 import type { Outcome, RegressionResult, TrialResult, UnitResult } from '../../traces/results/trial-result.js';
 import type { UpstreamResult } from '../../formats/loopsbench/upstream-result.js';
 import { shortPath } from '../../engine/paths.js';
+import { implementationLines } from '../implement/text.js';
 import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
 import { prdLines } from './prd.js';
@@ -40,6 +41,17 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   if (json) return printJson(result);
   const { trials } = result;
   const place = (key: string): string => printable(shortPath(join(run.path, key)));
+  const implementation = trials[0]?.implementation;
+  if (implementation) {
+    const usage = usageLine(result.summary.usage);
+    const ending = [
+      `Stop: ${trials[0]!.stop ?? 'none yet'}.${usage ? ` Model: ${usage}.` : ''}`,
+      `${paint.dim('Run folder:')} ${place('.')}`,
+    ];
+    return console.log(
+      paragraphs([implementationLines(implementation), trials.flatMap(errorLines), ending]).join('\n'),
+    );
+  }
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
     result.summary.warnings.map((warning) => `${paint.yellow('!')} ${oneLine(warning, 500)}`),

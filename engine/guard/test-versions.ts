@@ -11,6 +11,7 @@ import { planTests } from '../../procedures/history/plan.js';
 import { remove } from '../../store/disk.js';
 import type { Node, Tree } from '../../store/tree.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
+import type { EventBody } from '../../traces/events.js';
 import { trialAddress, type RunFolder } from '../../traces/run-folder.js';
 import type { GateOptions } from '../audit/settings.js';
 import { becomeDriver, type DriverLock } from '../folders/driver-lock.js';
@@ -50,8 +51,10 @@ export async function testVersions(check: Check, { signal, onProgress }: Followi
     const trees = await treesOf(check, run);
     const tester = new CommitTester(context, tests, trees, signal, { keepsSetup: true, keepsFolders: true });
     const treeOf = (version: number): Promise<Tree> => Promise.resolve(trees[version]!);
-    return await auditVersions(trace, { record: context.record, store: run.store, address, treeOf }, tester).finally(
-      () => tester.close(),
+    const { record } = context;
+    const append = (events: EventBody[]): Promise<boolean> => trace.append(record.standing.seq, events);
+    return await auditVersions({ record, store: run.store, address, treeOf }, tester, append).finally(() =>
+      tester.close(),
     );
   } catch (error) {
     const { message } = error as Error;

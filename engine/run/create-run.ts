@@ -27,7 +27,10 @@ export async function createRun(
   const anySettings = plan.tasks.get(tasks[0]!)!;
   const id = randomUUID();
   const location = options.store ? `${options.store.replace(/\/+$/, '')}/${id}` : null;
-  const run = await runFolders.create(claimFolder(options.out, anySettings.agent, foldersRead(plan)), location);
+  const run = await runFolders.create(
+    claimFolder(options.out, anySettings.agent, foldersRead(plan), plan.home),
+    location,
+  );
   const locks = new Locks(plan.locks);
   const ids = tasks.map((task) => task.id);
   const replays = recording && (await replayHeaders(recording, ids, options.attempts, run.store));

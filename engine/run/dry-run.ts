@@ -1,4 +1,4 @@
-import { roundLimit } from '../../dags/loops.js';
+import { isParallelLoop, roundLimit } from '../../dags/loops.js';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
@@ -41,7 +41,9 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
   const tasks = [...planned].map(([{ id, format, units }, settings]) => {
     const { sandbox, agentTimeMs, roundTimeMs, budget } = settings;
     const turns = recording?.trials.get(id)!.map((trial) => trial.turns.length);
-    const rounds = turns ? Math.max(...turns) : roundLimit(settings) || Infinity;
+    // Under a parallel loop the limit is for each unit, and a conflict uses up no try.
+    const limit = isParallelLoop(settings.loop) ? Infinity : roundLimit(settings) || Infinity;
+    const rounds = turns ? Math.max(...turns) : limit;
     const most = {
       agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
       cost: budget.cost === undefined ? null : attempts * budget.cost,

@@ -32,6 +32,8 @@ export interface RunPlan {
   /** Each `--env` as it was typed. */
   env: string[];
   ownParts: OwnPart[];
+  /** The folder that holds the run if no `--out` names one, in place of runs/. */
+  home?: string;
 }
 
 /** The tasks of a run: those at these paths, else those that its options name, else those of the run that it replays. */

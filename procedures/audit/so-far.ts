@@ -6,7 +6,7 @@ import { LayeredStorage } from '../../store/layered-storage.js';
 import { Store } from '../../store/store.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
 import { Repository } from '../../tasks/history/repository.js';
-import type { EventBody } from '../../traces/events.js';
+import { foldInto } from '../../traces/in-memory.js';
 import { TrialRecord } from '../../traces/record.js';
 import { trialAddress, type RunFolder } from '../../traces/run-folder.js';
 import { historyOf } from '../history/events.js';
@@ -22,10 +22,7 @@ export async function withTestedCommits(run: RunFolder, record: TrialRecord): Pr
   if (record.standing.stop === 'finished' || record.notesOf('probed').length === 0) return record;
   const { repository, commits } = historyOf(record);
   const copy = new TrialRecord(record.header);
-  const add = (events: readonly EventBody[]): void => {
-    for (const event of events) copy.apply({ ...event, seq: copy.standing.seq, at: new Date(0).toISOString() });
-  };
-  add([...record.notesOf('recognised'), ...record.notesOf('probed')]);
+  foldInto(copy, [...record.notesOf('recognised'), ...record.notesOf('probed')]);
   copy.error = record.error;
 
   const scratch = await mkdtemp(join(tmpdir(), 'pawl-audit-'));
@@ -37,7 +34,7 @@ export async function withTestedCommits(run: RunFolder, record: TrialRecord): Pr
     const tested = await readCommits(subject, new ProbeResults(subject));
     // The logs were written to the scratch folder. Each finding has its failure's text all the same.
     for (const { audited } of tested) for (const own of [audited, ...audited.earlier]) own.log = '';
-    add(await eventsOf(tested, subject));
+    foldInto(copy, await eventsOf(tested, subject));
     return copy;
   } catch {
     return record;

@@ -1,5 +1,4 @@
 import type { EventBody } from '../../traces/events.js';
-import type { Trace } from '../../traces/trace.js';
 import { auditResult, type AuditResult } from '../audit/result.js';
 import { AuditSteps } from '../audit/steps.js';
 import type { AuditSubject } from '../audit/subject.js';
@@ -20,12 +19,14 @@ export function asCommits(versions: readonly Pick<Version, 'hash' | 'subject'>[]
 }
 
 /** Runs an audit's steps to their end in this process. A guard must answer sooner than a workflow could start. */
-export async function auditVersions(trace: Trace, subject: AuditSubject, tester: CommitTester): Promise<AuditResult> {
-  const { record } = subject;
+export async function auditVersions(
+  subject: AuditSubject,
+  tester: CommitTester,
+  append: (events: EventBody[]) => unknown,
+): Promise<AuditResult> {
   const steps = new AuditSteps(subject, tester);
-  const append = (events: EventBody[]): Promise<boolean> => trace.append(record.standing.seq, events);
   for (let due = await steps.next(); due.length > 0; due = await steps.next())
     await append((await Promise.all(due.map((step) => steps.run(step)))).flat());
   await append([{ type: 'ended', stop: 'finished' }]);
-  return auditResult(record);
+  return auditResult(subject.record);
 }

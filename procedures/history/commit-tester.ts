@@ -30,6 +30,8 @@ export interface TestRequest {
   hasOwnSetup?: boolean;
   /** In place of the task's limit for a command. */
   timeoutMs?: number;
+  /** In place of the task's way to read results. */
+  results?: TaskSpec['results'];
 }
 
 /** What outlives the tester, so that a later one starts sooner. */
@@ -106,6 +108,7 @@ export class CommitTester {
   private async runOnce(request: TestRequest): Promise<CachedRun> {
     const { context, signal, layers } = this;
     const { files, project = files, attempt = 0, timeoutMs: testTimeoutMs = context.task.testTimeoutMs } = request;
+    const { results = context.task.results } = request;
     const recipe = request.recipe ?? (await this.recipeOf(project));
     const version = request.hasOwnSetup ? contentOf(project) : layers.versionOf(project, recipe.setup);
     if (recipe.suites.length === 0) return noTests('No tests were recognised.\n');
@@ -121,17 +124,24 @@ export class CommitTester {
       return tester.withSandbox(contents, (sandbox) => {
         const sessionWith = (task: TaskSpec): CommandSession =>
           new CommandSession(task, new TestCommands(task, sandbox, spec.folder, signal, context.deps.env));
-        return runSuites(recipe, (commands) => sessionWith({ ...context.task, testTimeoutMs, ...commands }), hasTests);
+        return runSuites(
+          recipe,
+          (commands) => sessionWith({ ...context.task, testTimeoutMs, results, ...commands }),
+          hasTests,
+        );
       });
     };
     // Without a file system of its own each lane has another path, and an install may remember the one that it saw.
     const pool = recipe.setup && !context.provider.isolates ? this.serial : this.parallel;
-    return this.cache.once([contentOf(files), recipe, version, hasTests, attempt], async () => {
-      const run = await pool.use(signal, (lane) => runIn(lane).catch(failedSetup));
-      // What failed on a full disk must become no finding, and must not be kept for later audits.
-      checkDisk(context.deps.run.path);
-      return run;
-    });
+    return this.cache.once(
+      [contentOf(files), recipe, version, hasTests, attempt, ...(request.results ? [results] : [])],
+      async () => {
+        const run = await pool.use(signal, (lane) => runIn(lane).catch(failedSetup));
+        // What failed on a full disk must become no finding, and must not be kept for later audits.
+        checkDisk(context.deps.run.path);
+        return run;
+      },
+    );
   }
 }
 

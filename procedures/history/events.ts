@@ -4,7 +4,7 @@ import { count, hash, names } from '../../traces/event-fields.js';
 import type { TrialRecord } from '../../traces/record.js';
 
 /** A change that is meant. What it leaves out may be anything, and `commit` may be the start of a hash. */
-const acceptance = z.object({
+export const acceptance = z.object({
   test: z.string().optional(),
   kind: z.enum(INCIDENT_KINDS).optional(),
   commit: z.string().optional(),

@@ -1,0 +1,1 @@
+export { nameOf, noteOn, progressOf } from '../../procedures/implement/description.js';

@@ -1,0 +1,45 @@
+import type { TrialContext } from '../../activities/trial/context.js';
+import { permanentFailure } from '../../activities/trial/failures.js';
+import type { TrialHooks } from '../../activities/trial/hooks.js';
+import { REQUIREMENTS } from '../../agents/workspace-contract.js';
+import type { UnitRun } from '../../checks/session.js';
+import { InputError } from '../../dags/input-error.js';
+import type { Unit } from '../../tasks/task.js';
+import { commitsOf, implementingOf } from './events.js';
+import { branchOf, judgeMerge } from './gate.js';
+import { ownWork } from './project-files.js';
+import { itemPrompt } from './prompt.js';
+
+export function implementHooks(context: TrialContext): TrialHooks {
+  const { record, task, store } = context;
+  const { items, start, unchangeable } = implementingOf(record);
+  const fixed = new Set([...unchangeable, ...task.units.map(({ id }) => `${REQUIREMENTS}/${id}.yaml`)]);
+
+  /** The gate has tested a unit before it is merged, so in the ledger a unit passes from its merge on. */
+  const run = ({ id }: Unit): Promise<UnitRun> => {
+    const merged = commitsOf(record).find(({ unit }) => unit === id);
+    const text = merged ? [`It is merged as ${merged.commit}.`, ...merged.evidence].join('\n') : 'It is not merged.';
+    const tests = new Map([['is merged', merged ? 'passed' : 'failed'] as const]);
+    return Promise.resolve({ report: { tests, fault: null }, log: { name: `units/${id}`, text: `${text}\n` } });
+  };
+
+  return {
+    workerPrompt: (unit, brief) =>
+      itemPrompt(task.instruction, unit, items.find((item) => item.unit === unit.id)!.verify, brief),
+    merging: {
+      workIn: (base, files) => ownWork(base, files, fixed, store.blobs),
+      judge: (request, signal) => judgeMerge(context, request, signal),
+    },
+    // The branch moves only once the trace holds the commit, so a crash leaves it behind the trace and never ahead.
+    subjects: () => async () => {
+      await (
+        await branchOf(record)
+      )
+        .advance([start, ...commitsOf(record).map(({ commit }) => commit)])
+        .catch((error: unknown) => {
+          throw error instanceof InputError ? permanentFailure(error.message) : error;
+        });
+      return { withSession: (work) => work({ run }), rechecks: 0, overruled: [] };
+    },
+  };
+}
