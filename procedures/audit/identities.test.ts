@@ -136,3 +136,10 @@ test('any name can be looked for in any text', () => {
     { seed: 7, numRuns: 1000 },
   );
 });
+
+test('a case of pytest is followed when its position shifts', () => {
+  const cases = (...files) => files.map((file, at) => `t.py::test[${file}-path${at}]`);
+  expect(idsAfter([{}, cases('a.js', 'b.js', 'c.js')], [{}, cases('b.js', 'c.js')])).toEqual(
+    cases('a.js', 'b.js', 'c.js').slice(1),
+  );
+});

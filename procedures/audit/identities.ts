@@ -39,7 +39,8 @@ export class TestIdentities {
   }
 
   /** Matches removed tests with added ones, and returns each match as its id and its new name. */
-  match({ gone, arrived }: TestChanges, present: ReadonlyMap<string, Verdict>): [string, string][] {
+  match(changes: TestChanges, present: ReadonlyMap<string, Verdict>): [string, string][] {
+    const [gone, arrived] = [withoutPositions(changes.gone), withoutPositions(changes.arrived)];
     const renamed: [string, string][] = [];
     const leaving = [...gone].flatMap(([name, source]) => (source ? [{ ids: this.idsOf(name), source }] : []));
     const lost = [...this.lost].map(([id, source]) => ({ ids: [id], source }));
@@ -80,4 +81,16 @@ export class TestIdentities {
     }
     return renamed;
   }
+}
+
+/** pytest names a parameter that it cannot print by its position, as in `test[a.js-path12]`, and that shifts. */
+function withoutPositions(tests: TestChanges['gone']): TestChanges['gone'] {
+  const unnumbered = ([name, source]: [string, TestSource | null]): [string, TestSource | null] => {
+    const title = name.replace(/\[.*-.*\]$/s, (parameters) =>
+      parameters.replace(/(?<=[[-][a-z_]{2,40})\d+(?=[\]-])/gi, ''),
+    );
+    if (title === name) return [name, source];
+    return [name, { body: null, rest: name, path: '', code: '', isOwn: false, ...source, title }];
+  };
+  return new Map([...tests].map(unnumbered));
 }
