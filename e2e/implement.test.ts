@@ -127,6 +127,20 @@ test('a plan becomes a branch: losses go back, a unit that is given up blocks it
   expect(git('rev-list', '--count', 'main..work')).toBe('5');
 });
 
+test('a test that one unit adds and the next loosens still binds the third', async () => {
+  const { implement } = project(
+    line('T001', 'Add', 'none') + line('T002', 'Loosen', 'T001') + line('T003', 'Break', 'T002'),
+  );
+  const script = `case $PAWL_UNIT in
+    T001) build; cover ;; T002) echo "check 'T001' true" > tests/T001.sh ;; T003) echo bad > src/T001 ;;
+  esac; claim`;
+  expect((await implement(script, '--rounds', '1')).states).toEqual([
+    'T001 merged tests',
+    'T002 merged null',
+    'T003 given-up null',
+  ]);
+});
+
 test('bad input exits 2, and a dry run 0, before any agent starts or any branch is made', async () => {
   const { path, git, implement } = project(line('T001', 'Store', 'none'));
   const mark = join(scratch(), 'started');

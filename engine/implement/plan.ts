@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { dryRun, type DryRun } from '../../procedures/audit/dry-run.js';
 import { planTests } from '../../procedures/history/plan.js';
-import { Branch, identityIn } from '../../procedures/implement/branch.js';
+import { Branch, excludesIn, identityIn } from '../../procedures/implement/branch.js';
 import { matchCommits, subjectOf } from '../../procedures/implement/commit-message.js';
 import type { Implementing } from '../../procedures/implement/events.js';
 import { planFormat, TASK_PREFIX } from '../../procedures/implement/index.js';
@@ -61,6 +61,13 @@ export async function planImplementation(
   const retitled = [...earlier]
     .filter(([{ title }, { subject }]) => subjectOf(title) !== subject)
     .map(([{ id }]) => id);
+  const renumbered = [...earlier]
+    .filter(([item, { id }]) => item.id !== id && item.id !== item.title)
+    .map(([item, { id }]) => `${item.id} (was ${id})`);
+  if (renumbered.length > 0)
+    warn(
+      `Merged under another id, and not done again: ${listed(renumbered, 20)}. To have one done, give it a new title.`,
+    );
   const uncommitted = await repository.uncommittedFiles();
   if (!isNew) warn(`Carrying on ${flags.branch}, which has ${counted(earlier.size, 'item')} of this plan already.`);
   if (retitled.length > 0)
@@ -80,6 +87,7 @@ export async function planImplementation(
   const implementing: Implementing = {
     ...{ tests, plan: resolve(path), branch: flags.branch, start, markdown, ...(await identityIn(repository)) },
     ...{ accepted: gate.accepted, failOn: gate.failOn, requiresTests: flags.requireTests ?? false },
+    excludes: await excludesIn(repository),
     unchangeable: [
       ...new Set([ACCEPT_FILE, SETTINGS_FILE, ...inRepository.map((file) => relative(repository.path, file))]),
     ],

@@ -65,7 +65,7 @@ export async function startImplementation(plan: ImplementPlan, following: Follow
     await new Directory(base, blobs).restore(await new CommitTrees(repository, blobs).of(implementing.start));
     // The usual runs/ would be a change to the user's work tree.
     const home = isWithin(realpathSync('.'), repository.path) ? cachedRuns() : undefined;
-    const run = await createRun({ ...runPlan, home }, onProgress, { implementing });
+    const run = await createRun({ ...runPlan, home, locks: new Map() }, onProgress, { implementing });
     if (isWithin(run.path, cachedRuns())) markStartedHere(run.path);
     await new Branch(repository, implementing.branch).advance([implementing.start]);
     return run;

@@ -52,6 +52,10 @@ export async function planRegrade(
   const headers = new Map(trials.filter((trial) => trial.hasCheckpoints).map(({ header }) => [header.task.id, header]));
   if (headers.size === 0)
     throw new InputError(`${shortPath(old.path)}: no trial has a checkpoint. Use \`pawl resume\`.`);
+  if ([...headers.values()].some(({ implementing }) => implementing))
+    throw new InputError(
+      `${shortPath(old.path)}: it carried out a plan, and has no hidden tests. Use \`pawl audit\` on its branch.`,
+    );
   const folders = new Map((await taskFoldersOf(old)).map((folder) => [basename(folder), folder]));
   const retests = new Map<string, Retest>();
   for (const task of await tasksToTest(paths.length > 0 ? paths : usualFolders(headers, folders), headers, warn)) {

@@ -25,7 +25,8 @@ export class Locks {
   testsOf(task: Task, digest: string): Lock['tests'] | undefined {
     const lock = this.locks.get(task);
     if (lock?.digest === digest) return lock.tests;
-    (lock ? this.stale : this.missing).push(task.id);
+    // A task that needs no lock is not listed.
+    if (this.locks.has(task)) (lock ? this.stale : this.missing).push(task.id);
     return undefined;
   }
 

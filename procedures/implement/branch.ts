@@ -1,4 +1,7 @@
 import { rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Blobs } from '../../store/blobs.js';
 import type { FlatTree } from '../../store/flat-tree.js';
@@ -46,11 +49,11 @@ export class Branch {
       if (!start) throw new InputError(`${repository.path}: it has no commit yet. Commit the project first.`);
       return { start, isNew: true, commits: [] };
     }
-    const commits = await this.earlierCommits();
-    if (
-      commits.length === 0 &&
-      (await repository.lines(['reflog', 'show', '--format=%gs', ref, '--'])).at(-1) !== CREATED
-    )
+    // A clone has no reflog of Pawl's, but the branch's own commits tell.
+    const [created, reason] =
+      (await repository.lines(['reflog', 'show', '--format=%H%x00%gs', ref, '--'])).at(-1)?.split('\0') ?? [];
+    const commits = await this.commitsSince(reason === CREATED ? created! : 'HEAD');
+    if (commits.length === 0 && reason !== CREATED)
       throw new InputError(`--branch: ${name} exists, and Pawl did not make it. Choose a new name.`);
     const fault = await this.whyInUse();
     if (fault) throw new InputError(`--branch: ${fault}`);
@@ -61,7 +64,7 @@ export class Branch {
   async advance(commits: readonly string[]): Promise<void> {
     const [now, wanted] = [await this.repository.resolve(this.ref), commits.at(-1)!];
     if (now === wanted) return;
-    const moved = `${this.name} has been moved by someone else. Move it back with \`git branch -f ${this.name} ${wanted}\`.`;
+    const moved = `${this.name} has been moved by someone else, or by a later run. To carry on from where it is, run \`pawl implement\` again. This run's work is at ${wanted}.`;
     const fault = now && !commits.includes(now) ? moved : await this.whyInUse();
     if (fault) throw new InputError(fault);
     const reason = now ? 'pawl implement: merged' : CREATED;
@@ -102,7 +105,7 @@ export class Branch {
     return git(['-c', 'i18n.commitEncoding=UTF-8', 'commit-tree', '-p', parent, await git(['write-tree'])], message);
   }
 
-  private async earlierCommits(): Promise<EarlierCommit[]> {
+  private async commitsSince(start: string): Promise<EarlierCommit[]> {
     const trailers = Object.values(TRAILERS).map((key) => `%(trailers:key=${key},valueonly,unfold,separator=%x20)`);
     const format = `--format=${['%H', '%s', ...trailers].join('%x00')}`;
     const rows = await this.repository.lines([
@@ -112,6 +115,7 @@ export class Branch {
       `--grep=^${TRAILERS.branch}:`,
       format,
       this.ref,
+      `^${start}`,
       '--',
     ]);
     return rows.flatMap((row) => {
@@ -130,6 +134,18 @@ export class Branch {
       ? `${this.name} is checked out. Switch to another branch, or look at it with \`git switch --detach ${this.name}\`.`
       : null;
   }
+}
+
+/** What git ignores in this repository, beside what its `.gitignore` files name. */
+export async function excludesIn(repository: Repository): Promise<string> {
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+  const files = [
+    ...(await repository.lines(['config', '--type=path', `--default=${usual}`, 'core.excludesFile'])),
+    ...(await repository.lines(['rev-parse', '--git-path', 'info/exclude'])),
+  ];
+  return (
+    await Promise.all(files.map((file) => readFile(resolve(repository.path, file), 'utf8').catch(() => '')))
+  ).join('\n');
 }
 
 /** Whom git would name in a commit of the user's own. */

@@ -24,6 +24,8 @@ export const implementing = z.object({
   requiresTests: z.boolean(),
   /** Paths in the repository that no agent's edit reaches. */
   unchangeable: names,
+  /** What the user's git ignores beside the repository's `.gitignore` files, in the same form. */
+  excludes: z.string(),
   /** By unit: its id in the plan, and its own command. */
   items: z.array(z.object({ unit: z.string(), id: z.string(), verify: z.string().nullable() })),
   skipped: z.array(skippedItem),
@@ -40,6 +42,8 @@ export const committed = z.object({
   verifiedBy,
   /** The tests that pass with its code and fail without, or else why it is not verified. */
   evidence: names,
+  /** Whether it changes what earlier tests say, so that their earlier version must bind later units too. */
+  editsTests: z.boolean(),
   /** How many tests pass with it. */
   obligations: count,
   /** What it lost that is accepted or does not block, each as its kind and its test. */

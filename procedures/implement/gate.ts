@@ -32,15 +32,18 @@ export async function judgeMerge(
   if (!request.isClaimed) return { refusal: unclaimedNotice(unit) };
   const implementing = implementingOf(record);
   const [base, prepared] = [await store.trees.load(task.base), await store.trees.load(record.checkpoints[0]!.tree)];
-  const [start, before, after] = [prepared, request.head, request.merged].map((workspace) =>
-    projectOf(base, prepared, workspace),
-  ) as [Tree, Tree, Tree];
-  const tester = new CommitTester(context, implementing.tests, [start, after], signal, {
+  const [before, after] = [projectOf(base, prepared, request.head), projectOf(base, prepared, request.merged)];
+  // Each commit has one checkpoint, after that of the start. A test that one unit loosens still binds the next.
+  const edited = commitsOf(record).flatMap(({ editsTests }, at) => (editsTests ? [record.checkpoints[at]!.tree] : []));
+  const earlier = await Promise.all(
+    edited.map(async (tree) => projectOf(base, prepared, await store.trees.load(tree))),
+  );
+  const tester = new CommitTester(context, implementing.tests, [before, after], signal, {
     keepsSetup: true,
     keepsFolders: true,
   });
   try {
-    const audit = await auditMerge(context, round, [start, before, after], tester);
+    const audit = await auditMerge(context, round, [...earlier, before, after], tester);
     const isOwn = ({ commit }: AnyIncident): boolean => commit === audit.tip;
     const losses = blockingOf(audit).filter(isOwn);
     if (losses.length > 0) {
@@ -50,12 +53,9 @@ export async function judgeMerge(
       return { refusal: lossNotice(await lossMessage(losses, changed, logOf)) };
     }
 
+    const comparison = new TestComparison(store.blobs, tester.testFiles);
     const item = implementing.items.find((own) => own.unit === unit)!;
-    const { output, ...verification } = await verify(
-      { before, after, verify: item.verify },
-      tester,
-      new TestComparison(store.blobs, tester.testFiles),
-    );
+    const { output, ...verification } = await verify({ before, after, verify: item.verify }, tester, comparison);
     if (!verification.verifiedBy && implementing.requiresTests)
       return { refusal: unverifiedNotice(verification.evidence, output) };
 
@@ -74,7 +74,16 @@ export async function judgeMerge(
       .map((own) => `${own.kind}: ${own.kind === 'unbuilt' ? own.reason : own.test}`);
     return {
       events: [
-        { type: 'committed', round, unit, commit, ...verification, obligations: audit.ran?.passed ?? 0, allowed },
+        {
+          type: 'committed',
+          round,
+          unit,
+          commit,
+          ...verification,
+          editsTests: await comparison.areRewritten(before, after),
+          obligations: audit.ran?.passed ?? 0,
+          allowed,
+        },
       ],
     };
   } finally {
@@ -87,7 +96,6 @@ export async function branchOf(record: TrialRecord): Promise<Branch> {
   return new Branch(await Repository.open(tests.repository, { mayBeShallow: true }), branch);
 }
 
-/** The start is among the versions, so that a test which one unit loosens still binds the next. */
 function auditMerge(
   { record, store, address }: TrialContext,
   round: number,

@@ -4,6 +4,7 @@ import type { TrialHooks } from '../../activities/trial/hooks.js';
 import { REQUIREMENTS } from '../../agents/workspace-contract.js';
 import type { UnitRun } from '../../checks/session.js';
 import { InputError } from '../../dags/input-error.js';
+import { nodeAt } from '../../store/tree.js';
 import type { Unit } from '../../tasks/task.js';
 import { commitsOf, implementingOf } from './events.js';
 import { branchOf, judgeMerge } from './gate.js';
@@ -12,7 +13,7 @@ import { itemPrompt } from './prompt.js';
 
 export function implementHooks(context: TrialContext): TrialHooks {
   const { record, task, store } = context;
-  const { items, start, unchangeable } = implementingOf(record);
+  const { items, start, unchangeable, excludes } = implementingOf(record);
   const fixed = new Set([...unchangeable, ...task.units.map(({ id }) => `${REQUIREMENTS}/${id}.yaml`)]);
 
   /** The gate has tested a unit before it is merged, so in the ledger a unit passes from its merge on. */
@@ -27,7 +28,14 @@ export function implementHooks(context: TrialContext): TrialHooks {
     workerPrompt: (unit, brief) =>
       itemPrompt(task.instruction, unit, items.find((item) => item.unit === unit.id)!.verify, brief),
     merging: {
-      workIn: (base, files) => ownWork(base, files, fixed, store.blobs),
+      async workIn(base, files) {
+        const [committed, prepared] = [
+          await store.trees.load(task.base),
+          await store.trees.load(record.checkpoints[0]!.tree),
+        ];
+        const isInstalled = (path: string): boolean => nodeAt(prepared, path) !== undefined && !nodeAt(committed, path);
+        return ownWork(base, files, { unchangeable: fixed, excludes, isInstalled }, store.blobs);
+      },
       judge: (request, signal) => judgeMerge(context, request, signal),
     },
     // The branch moves only once the trace holds the commit, so a crash leaves it behind the trace and never ahead.

@@ -17,12 +17,15 @@ test("an agent's work is without build output, and without edits to what binds i
   const base = {
     '.gitignore': '\ufeffdist/\r\n*.log\r\n',
     'dist/kept.js': '1',
+    'dist/made.js': '1',
     'plan.md': '[ ]',
     'pkg/.gitignore': '!wanted.log\n/out',
   };
-  const wanted = { 'dist/kept.js': '2', 'new.js': '', 'pkg/wanted.log': '', 'out/a': '' };
+  const wanted = { 'dist/kept.js': '2', 'new.js': '', 'parser/lcov.info': '', 'pkg/wanted.log': '', 'out/a': '' };
   const unwanted = {
     'dist/a.js': '',
+    'dist/made.js': '2',
+    'secret.env': '',
     'a.log': '',
     'pkg/out/a': '',
     'target/CACHEDIR.TAG': '',
@@ -30,7 +33,16 @@ test("an agent's work is without build output, and without edits to what binds i
     'agent_tests/a': '',
   };
   const files = await tree({ ...base, ...wanted, ...unwanted, 'plan.md': '[x]', 'accept.yaml': 'all' });
-  const work = await ownWork(await tree(base), files, new Set(['plan.md', 'accept.yaml']), blobs);
+  const work = await ownWork(
+    await tree(base),
+    files,
+    {
+      unchangeable: new Set(['plan.md', 'accept.yaml']),
+      excludes: '*.env',
+      isInstalled: (path) => path === 'dist/made.js',
+    },
+    blobs,
+  );
   expect(await read(work)).toEqual({ ...base, ...wanted });
 });
 

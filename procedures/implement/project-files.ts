@@ -17,46 +17,62 @@ export const TOOL_OUTPUT = [
   '.nyc_output/',
   '.coverage',
 ];
-/** A folder that holds one of these was made by a build, a coverage tool or an installer. */
-const OUTPUT_MARKS = [
-  'CACHEDIR.TAG',
-  'pyvenv.cfg',
-  'CMakeCache.txt',
-  'maven-status',
-  'lcov.info',
-  'coverage-final.json',
-];
+/** A folder that holds one of these was made by a build or an installer. */
+const OUTPUT_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt', 'maven-status'];
+const COVERAGE_MARKS = ['lcov.info', 'coverage-final.json'];
 
 interface Rules {
   prefix: string;
   ignore: Ignore;
 }
 
-/** An agent's files, without the new ones that git would ignore, and with `unchangeable` paths as they were in `base`. */
-export async function ownWork(base: Tree, files: Tree, unchangeable: ReadonlySet<string>, blobs: Blobs): Promise<Tree> {
+export interface WorkRules {
+  /** Paths whose edits do not count. */
+  unchangeable: ReadonlySet<string>;
+  /** Lines of a `.gitignore` below all the others. */
+  excludes: string;
+  /** Whether `setup` made this file, so that git does not hold it. */
+  isInstalled: (path: string) => boolean;
+}
+
+/** An agent's files, less its changes to what git would ignore and to what is unchangeable. */
+export async function ownWork(
+  base: Tree,
+  files: Tree,
+  { unchangeable, excludes, isInstalled }: WorkRules,
+  blobs: Blobs,
+): Promise<Tree> {
   const walk = async (prefix: string, before: Tree, now: Tree, outer: Rules[], isOutput: boolean): Promise<Tree> => {
     const gitignore = now.entries.get('.gitignore');
-    const text = gitignore?.kind === 'file' ? new TextDecoder().decode(await blobs.get(gitignore.blob)) : null;
     const rules =
-      text === null
-        ? outer
-        : [{ prefix, ignore: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...outer];
+      gitignore?.kind === 'file'
+        ? [rulesOf(prefix, new TextDecoder().decode(await blobs.get(gitignore.blob))), ...outer]
+        : outer;
     const entries = new Map<string, Node>();
     for (const name of new Set([...now.entries.keys(), ...before.entries.keys()])) {
       const path = prefix + toText(name);
-      const [old, node] = [before.entries.get(name), now.entries.get(name)];
-      if (unchangeable.has(path)) {
-        if (old) entries.set(name, old);
-      } else if (node?.kind === 'folder') {
-        const isMarked = !old && (path === AGENT_TESTS || OUTPUT_MARKS.some((mark) => node.entries.has(mark)));
-        const isLeftOut = isOutput || isMarked || isIgnored(`${path}/`, rules);
-        const inner = await walk(`${path}/`, old?.kind === 'folder' ? old : EMPTY_TREE, node, rules, isLeftOut);
-        if (old?.kind === 'folder' || inner.entries.size > 0) entries.set(name, inner);
-      } else if (node && (old ?? !(isOutput || isIgnored(path, rules)))) entries.set(name, node);
+      const old = before.entries.get(name);
+      let node = now.entries.get(name);
+      if (unchangeable.has(path)) node = old;
+      else if (node?.kind === 'folder') {
+        const isLeftOut = isOutput || (!old && isToolOutput(path, node)) || isIgnored(`${path}/`, rules);
+        node = await walk(`${path}/`, old?.kind === 'folder' ? old : EMPTY_TREE, node, rules, isLeftOut);
+        if (old?.kind !== 'folder' && node.entries.size === 0) node = undefined;
+      } else if (node && (!old || isInstalled(path)) && (isOutput || isIgnored(path, rules))) node = old;
+      if (node) entries.set(name, node);
     }
     return { ...now, entries };
   };
-  return walk('', base, files, [], false);
+  return walk('', base, files, [rulesOf('', excludes)], false);
+}
+
+function isToolOutput(path: string, { entries }: Tree): boolean {
+  const marks = /(^|\/)coverage$/.test(path) ? COVERAGE_MARKS : OUTPUT_MARKS;
+  return path === AGENT_TESTS || marks.some((mark) => entries.has(mark));
+}
+
+function rulesOf(prefix: string, text: string): Rules {
+  return { prefix, ignore: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
 }
 
 /**

@@ -23,6 +23,8 @@ interface Change {
 export async function verify(change: Change, tester: CommitTester, comparison: TestComparison): Promise<Verification> {
   const run = change.verify === null ? null : await runCommand(change.verify, change.after, tester);
   if (run?.passed) return { verifiedBy: 'command', evidence: [change.verify!] };
+  if (contentOf(change.before) === contentOf(change.after))
+    return { verifiedBy: null, evidence: ['It changes no file.'] };
   const tests = await testsThatNeedIt(change, tester, comparison);
   if (tests.length > 0) return { verifiedBy: 'tests', evidence: tests.slice(0, MAX_EVIDENCE) };
   const noTest = 'adds no test that passes with its code and fails without.';
@@ -57,8 +59,13 @@ async function testsThatNeedIt(
   if (contentOf(files) === contentOf(after)) return [];
   const [earlier, withCode] = [await tester.test({ files: before }), await tester.test({ files: after })];
   const without = await tester.test({ files, project: after });
-  // A new test may not even load without the code.
-  const needsIt = (name: string): boolean =>
-    without.tests.get(name) === 'failed' || (!without.tests.has(name) && !earlier.tests.has(name));
-  return [...withCode.tests].flatMap(([name, verdict]) => (verdict === 'passed' && needsIt(name) ? [name] : []));
+  // A new test may not even load without the code. A time-out shows nothing, and nor does a failure that does not recur.
+  const failsIn = ({ tests, transient }: typeof without, name: string): boolean =>
+    tests.get(name) === 'failed' || (!transient && !tests.has(name) && !earlier.tests.has(name));
+  const found = [...withCode.tests.keys()].filter(
+    (name) => withCode.tests.get(name) === 'passed' && failsIn(without, name),
+  );
+  if (found.length === 0) return [];
+  const again = await tester.test({ files, project: after, attempt: 1 });
+  return found.filter((name) => failsIn(again, name));
 }

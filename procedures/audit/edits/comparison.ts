@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import { withEarlierRustTests } from '../../../checks/protection/rust-tests.js';
 import type { Blobs } from '../../../store/blobs.js';
 import { unflatten } from '../../../store/flat-tree.js';
@@ -29,6 +30,14 @@ export class TestComparison {
     const isEdit = ({ path, change }: Change): boolean => change !== 'added' || path.endsWith('conftest.py');
     if ([...changes(this.testFiles.of(older), this.testFiles.of(newer))].some(isEdit)) return true;
     return [...changes(await this.withEarlierTests(newer, older), newer)].some(isEdit);
+  }
+
+  /** Whether the tests changed by more than added lines. */
+  async areRewritten(older: Tree, newer: Tree): Promise<boolean> {
+    const { tests } = await this.edits(older, newer);
+    const losesLines = ([path, text]: [string, string]): boolean =>
+      diffLines(text, tests.newer.get(path) ?? '', { maxEditLength: 2000 })?.some(({ removed }) => removed) ?? true;
+    return [...tests.older].some(losesLines) || (await this.withEarlierData(newer, older)) !== null;
   }
 
   /** The newer code with the older tests, in which what has been renamed since has its new name. */

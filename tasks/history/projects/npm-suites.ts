@@ -70,6 +70,8 @@ function orExitCode(commands: string[]): string {
     'export PAWL_FIND_RUNNER=1',
     'log=$(mktemp)',
     `{ ${commands.map((command) => `${command} || : > "$log.failed"`).join('; ')}; } 2>&1 | tee "$log"`,
+    // One step's passing TAP must not hide the failure of another that prints none.
+    `if [ -e "$log.failed" ] && grep -q '^ok ' "$log" && ! grep -q '^ *not ok ' "$log"; then printf '\\nTAP version 13\\nnot ok 1 - ${WHOLE_SCRIPT}\\n1..1\\n'; fi`,
     '[ ! -e "$log.failed" ] || exit 1',
     `grep -qE '${RESULTS}' "$log" || printf '\\nTAP version 13\\nok 1 - ${WHOLE_SCRIPT}\\n1..1\\n'`,
   ].join('; ');
