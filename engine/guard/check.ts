@@ -1,30 +1,11 @@
-import { join } from 'node:path';
 import { FINDING_KINDS, USUALLY_BLOCKING } from '../../procedures/audit/findings.js';
 import type { AuditResult } from '../../procedures/audit/result.js';
-import type { Version, WorkTree } from '../../procedures/guard/work-tree.js';
 import { sha256 } from '../../store/blobs.js';
 import { FolderStorage } from '../../store/storage.js';
-import type { GateOptions } from '../audit/settings.js';
 import { VERSION } from '../version.js';
+import type { Check, Following } from './order.js';
 
 const LAST_RESULT = 'last.json';
-
-export interface Check {
-  workTree: WorkTree;
-  /** The baseline first. */
-  versions: readonly Version[];
-  options: GateOptions;
-  scope: 'work-tree' | 'staged';
-}
-
-export interface Following {
-  signal: AbortSignal;
-  onProgress: (text: string) => void;
-}
-
-export function runFolderOf({ folder }: WorkTree): string {
-  return join(folder, 'run');
-}
 
 /** The audit of some versions. The tester is not even loaded if they are equal, or are those of the last time. */
 export async function checkVersions(check: Check, following: Following): Promise<AuditResult> {

@@ -5,7 +5,8 @@ import { WorkTree, type Version } from '../../procedures/guard/work-tree.js';
 import type { Acceptance } from '../../procedures/history/events.js';
 import { writeResultFiles, type ResultFiles } from '../audit/files.js';
 import { readGateOptions } from '../audit/settings.js';
-import { checkVersions, runFolderOf, type Following } from './check.js';
+import { checkVersions } from './check.js';
+import { runFolderOf, type Following } from './order.js';
 
 export interface GuardFlags extends ResultFiles {
   base?: string;

@@ -8,7 +8,8 @@ import { afterStop, versionsUpTo, type Files, type Session } from '../../procedu
 import type { Version, WorkTree } from '../../procedures/guard/work-tree.js';
 import { isWithin } from '../../store/paths.js';
 import { readGateOptions, readIfThere, type ReadFile } from '../audit/settings.js';
-import { checkVersions, runFolderOf, type Check } from './check.js';
+import { checkVersions } from './check.js';
+import { runFolderOf, type Check } from './order.js';
 
 /** The three CLIs read the same reply. `reason` goes to the agent, and `systemMessage` to the user. */
 export interface HookReply {

@@ -20,7 +20,7 @@ import { runFolders } from '../folders/run-folders.js';
 import { openLog } from '../folders/run-log.js';
 import { firstEvent, procedureSettings } from '../procedure/first-event.js';
 import { BUILT_IN } from '../run/parts.js';
-import { runFolderOf, type Check, type Following } from './check.js';
+import { runFolderOf, type Check, type Following } from './order.js';
 
 /** What git's objects became in the store. */
 const KNOWN_FILES = 'files.json';

@@ -17,7 +17,7 @@ import { FolderStorage } from '../../store/storage.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { cachedRuns, markStartedHere } from '../folders/newest-run.js';
-import type { Following } from '../guard/check.js';
+import type { Following } from '../guard/order.js';
 import { testVersions } from '../guard/test-versions.js';
 import { createRun } from '../run/create-run.js';
 import { dryRun, type DryRun } from '../run/dry-run.js';

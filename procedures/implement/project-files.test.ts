@@ -50,7 +50,7 @@ test('the project has what the agents changed, and nothing that Pawl or setup di
   const { tree, read } = store();
   const repository = { a: '1', gone: '1', lock: 'committed', 'node_modules/tracked': '1' };
   const prepared = { a: '1', gone: '1', lock: 'rewritten by setup', 'requirements/x.yaml': '' };
-  const { gone, ...workspace } = { ...prepared, a: '2', b: '1' };
+  const workspace = { a: '2', b: '1', lock: prepared.lock, 'requirements/x.yaml': '' };
   const project = projectOf(await tree(repository), await tree(prepared), await tree(workspace));
   expect(await read(project)).toEqual({ a: '2', b: '1', lock: 'committed', 'node_modules/tracked': '1' });
 });
