@@ -41,7 +41,7 @@ export type Step =
   | { type: 'round-started'; round: number }
   | { type: 'ran'; roundMs: number }
   | { type: 'claimed'; unclaimed: number }
-  | { type: 'planned' | 'session' | 'tool-calls' | 'compacted' | 'gave-up' | 'provider-wait' }
+  | { type: 'planned' | 'plan-fault' | 'session' | 'tool-calls' | 'compacted' | 'gave-up' | 'provider-wait' }
   | { type: 'model-call'; inputTokens: number; outputTokens: number; cost: number | null }
   | { type: 'grader-calls'; cost: number }
   | { type: 'feedback'; round: number }

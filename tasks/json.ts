@@ -8,6 +8,7 @@ export type Fields = Record<string, unknown>;
 /** Names a line of the text, for the start of a message. */
 type PlaceOf = (line: number) => string;
 
+const LENIENT = { allowTrailingComma: true };
 const USUAL_FIX = 'Check the commas, quotes and brackets there.';
 
 export function isObject(data: unknown): data is Fields {
@@ -37,9 +38,27 @@ export function parseJson(text: string, placeOf: PlaceOf, fix = USUAL_FIX): unkn
   try {
     return JSON.parse(text);
   } catch {
-    const { offset, reason } = firstFault(text);
-    throw new InputError(`${placeOf(text.slice(0, offset).split('\n').length)}: not valid JSON (${reason}). ${fix}`);
+    throw invalidJson(text, placeOf, fix, { disallowComments: true });
   }
+}
+
+/** As `tryJson`, but comments and trailing commas are allowed. */
+export function tryJsonWithComments(text: string): unknown {
+  const strict = tryJson(text);
+  if (strict !== undefined || !/^\s*[{[/]/.test(text)) return strict;
+  const errors: Jsonc.ParseError[] = [];
+  try {
+    const data: unknown = jsonc().parse(text, errors, LENIENT);
+    return errors.length === 0 ? data : undefined;
+  } catch {
+    return undefined; // The nesting overflowed the stack.
+  }
+}
+
+export function parseJsonWithComments(text: string, placeOf: PlaceOf): unknown {
+  const data = tryJsonWithComments(text);
+  if (data === undefined) throw invalidJson(text, placeOf, USUAL_FIX, LENIENT);
+  return data;
 }
 
 /** Whether the first of several lines is a whole object. */
@@ -65,9 +84,18 @@ export function checked<Value>(schema: z.ZodType<Value>, data: unknown, place: s
   throw new InputError(`${[place, field.replace(/^\./, ''), message].filter(Boolean).join(': ')}. ${fix}`);
 }
 
+function jsonc(): typeof Jsonc {
+  return createRequire(import.meta.url)('jsonc-parser') as typeof Jsonc;
+}
+
+function invalidJson(text: string, placeOf: PlaceOf, fix: string, options: Jsonc.ParseOptions): InputError {
+  const { offset, reason } = firstFault(text, options);
+  return new InputError(`${placeOf(text.slice(0, offset).split('\n').length)}: not valid JSON (${reason}). ${fix}`);
+}
+
 /** `JSON.parse` is far quicker, but often does not say where it stopped. */
-function firstFault(text: string): { offset: number; reason: string } {
-  const { visit, printParseErrorCode } = createRequire(import.meta.url)('jsonc-parser') as typeof Jsonc;
+function firstFault(text: string, options: Jsonc.ParseOptions): { offset: number; reason: string } {
+  const { visit, printParseErrorCode } = jsonc();
   let fault = { offset: 0, reason: 'nested too deeply' };
   const onError = (code: Jsonc.ParseErrorCode, offset: number): never => {
     const reason = printParseErrorCode(code)
@@ -77,7 +105,7 @@ function firstFault(text: string): { offset: number; reason: string } {
     throw new SyntaxError(reason);
   };
   try {
-    visit(text, { onError }, { disallowComments: true });
+    visit(text, { onError }, options);
   } catch {
     // The visit ends at the first fault, or when the nesting overflows the stack.
   }

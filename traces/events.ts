@@ -106,6 +106,8 @@ const laterEvents = [
     /** What each node says, in the nodes' order. */
     texts: names.optional(),
   }),
+  /** A round ended with a plan file that cannot be read. With no reason, it has been mended or removed since. */
+  z.object({ type: z.literal('plan-fault'), reason: z.string().nullable() }),
   z.object({ type: z.literal('model-call'), ...modelCall.shape }),
   /** Pawl's own, for feedback or judging. They count in the run's cost, and not in the agent's. `cost` is what is known of theirs. */
   z.object({ type: z.literal('grader-calls'), calls: z.array(modelCall), cost: z.number() }),

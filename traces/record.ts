@@ -25,6 +25,8 @@ export interface FormatScoring extends TraceExtension {
 export class TrialRecord extends WorkspaceRecord {
   readonly plans: (EventOf<'planned'> & { round: number })[] = [];
   plan: EventOf<'planned'> | null = null;
+  /** Why the plan file, as it stands, cannot be read. */
+  planFault: string | null = null;
   readonly calls: (Omit<EventOf<'model-call'>, 'type'> & { round: number })[] = [];
   readonly graderCalls: EventOf<'grader-calls'>['calls'] = [];
   readonly jobs = new Jobs();
@@ -66,6 +68,9 @@ export class TrialRecord extends WorkspaceRecord {
       case 'planned':
         if (event.source === 'file' || this.plan?.source !== 'file') this.plan = event;
         this.plans.push({ ...event, round: this.standing.rounds });
+        break;
+      case 'plan-fault':
+        this.planFault = event.reason;
         break;
       case 'model-call':
         this.calls.push({ ...event, round: this.standing.rounds });

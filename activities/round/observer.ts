@@ -6,7 +6,7 @@ import type { Places } from '../../sandbox/sandbox.js';
 import { fileInside, namesInside, readInside } from '../../store/confined.js';
 import { contentOf } from '../../store/manifests.js';
 import type { ReadPlan } from '../../tasks/plans/builder.js';
-import { parsePlan } from '../../tasks/plans/read.js';
+import { parsePlanFile } from '../../tasks/plans/parse.js';
 import { slugOf, type Unit } from '../../tasks/task.js';
 import type { EventBody } from '../../traces/events.js';
 import type { AgentFolders } from './agent-folders.js';
@@ -21,6 +21,7 @@ export class Observer {
   /** By slug. */
   private readonly unclaimed: Map<string, Unit>;
   private plan: ReadPlan | null;
+  private planFault: string | null;
   private last: { content: string; trigger: Trigger };
 
   constructor(
@@ -32,6 +33,7 @@ export class Observer {
       requirementsOf(context.task).flatMap((unit) => (claims.has(unit.id) ? [] : [[slugOf(unit), unit]])),
     );
     this.plan = plan?.source === 'file' ? { nodes: plan.nodes, edges: plan.edges, texts: plan.texts } : null;
+    this.planFault = context.record.planFault;
     this.last = lastSnapshot!;
     this.sawWork =
       claims.size > 0 ||
@@ -45,7 +47,7 @@ export class Observer {
   }
 
   async look(trigger: Trigger): Promise<EventBody[]> {
-    const news = [...this.newClaims(), ...this.newPlan()];
+    const news = [...this.newClaims(), ...(await this.newPlan(trigger))];
     const tree = await this.folders.snapshot();
     const content = contentOf(tree);
     const changed = content !== this.last.content;
@@ -71,21 +73,26 @@ export class Observer {
     return units.length > 0 ? [{ type: 'claimed', units: units.sort(), unclaimed: this.unclaimed.size }] : [];
   }
 
-  private newPlan(): EventBody[] {
-    const text = readInside(
-      this.folders.places.workspace,
-      this.context.settings.custom?.plan ?? PLAN_FILE,
-      MAX_PLAN_BYTES,
-    )?.toString();
-    if (text === undefined) return [];
+  private async newPlan(trigger: Trigger): Promise<EventBody[]> {
+    const path = this.context.settings.custom?.plan ?? PLAN_FILE;
+    const text = readInside(this.folders.places.workspace, path, MAX_PLAN_BYTES)?.toString();
+    if (text === undefined) return this.newFault(null);
     try {
-      const plan = { texts: undefined, ...parsePlan(text) };
-      if (isDeepStrictEqual(plan, this.plan)) return [];
+      const { nodes, edges, texts } = await parsePlanFile(path, text);
+      const plan = { nodes, edges, texts };
+      const isNew = !isDeepStrictEqual(plan, this.plan);
       this.plan = plan;
-      return [{ type: 'planned', source: 'file', ...plan }];
+      return [...this.newFault(null), ...(isNew ? [{ type: 'planned', source: 'file', ...plan } as const] : [])];
     } catch (error) {
-      if (error instanceof InputError) return []; // It may be half written. The last valid plan stands.
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      // Until its round ends, the file may be half written. Either way, the last valid plan stands.
+      return trigger === 'round-end' ? this.newFault(error.message) : [];
     }
+  }
+
+  private newFault(reason: string | null): EventBody[] {
+    if (reason === this.planFault) return [];
+    this.planFault = reason;
+    return [{ type: 'plan-fault', reason }];
   }
 }

@@ -1,18 +1,19 @@
 import type { Command } from 'commander';
-import { printJson } from '../terminal/print.js';
+import { printJson, warn } from '../terminal/print.js';
 import { examples, formats } from './options.js';
 
 export function graphCommand(program: Command): Command {
   return program
     .command('graph')
     .description("show a task's layers, critical path and width")
-    .argument('<task>', 'a task folder, or a plan file')
+    .argument('<task>', 'a task folder, a plan file, or a folder of task files')
     .addOption(formats('mermaid', 'dot'))
     .addHelpText('after', examples('pawl graph my-task --format mermaid'))
     .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
       const { readShape } = await import('../../engine/plan/graph-shape.js');
       const { DRAWINGS } = await import('../plan/draw-graph.js');
       const shape = await readShape(task);
+      for (const line of [`${task}: ${shape.reading.summary}`, ...shape.warnings]) warn(line);
       if (json) printJson(shape);
       else console.log(DRAWINGS[format](shape).join('\n'));
     });

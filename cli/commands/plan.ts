@@ -6,7 +6,7 @@ export function planCommand(program: Command): Command {
   return program
     .command('plan')
     .description('score a plan against the true graph')
-    .argument('<plan>', 'a plan.json; a Task Master, beads, Ralph or Spec Kit file; a Markdown list; Mermaid or DOT')
+    .argument('<plan>', 'tasks in Markdown, JSON or YAML; a folder of task files; Mermaid or DOT')
     .requiredOption('--against <graph>', 'a task folder, or another such file')
     .option('--map <file>', 'YAML lines of the form `item: unit`, for items that do not name their unit')
     .addHelpText('after', examples('pawl plan tasks.md --against my-task'))
@@ -14,6 +14,8 @@ export function planCommand(program: Command): Command {
       const { planLines } = await import('../plan/text.js');
       const { scorePlan } = await import('../../engine/plan/score-plan.js');
       const result = await scorePlan(plan, against, { map });
+      warn(`${plan}: ${result.reading.summary}`);
+      warn(`${against}: ${result.againstReading.summary}`);
       for (const warning of result.warnings) warn(warning);
       if (json) printJson(result);
       else console.log(planLines(result).join('\n'));

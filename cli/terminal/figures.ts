@@ -1,11 +1,12 @@
-import { compact, counted, dollars, percent } from '../../engine/text.js';
+import { compact, counted, dollars, oneLine, percent } from '../../engine/text.js';
 import type { TrialMetrics } from '../../traces/results/trial-metrics.js';
 import type { Usage } from '../../traces/results/usage.js';
+import type { PlanFault } from '../../traces/results/work-metrics.js';
 
 /** A trial's figures, each with its label. One that is unknown has no row. */
-export function figuresOf(metrics: TrialMetrics): string[][] {
+export function figuresOf(metrics: TrialMetrics & PlanFault): string[][] {
   const { unitPassRate, endStatePassRate, testsPassed, tests, firstRound, settledRegressionRate, plan } = metrics;
-  const { gainRate } = metrics;
+  const { gainRate, planFault } = metrics;
   const rows = {
     'Units done':
       unitPassRate !== null && `${percent(unitPassRate)} (${percent(endStatePassRate)} with the gate ignored)`,
@@ -18,6 +19,7 @@ export function figuresOf(metrics: TrialMetrics): string[][] {
     Plan:
       plan &&
       `edge F1 ${plan.edgeF1.toFixed(2)} (precision ${plan.edgePrecision.toFixed(2)}, recall ${plan.edgeRecall.toFixed(2)}); a plain chain scores ${plan.chainF1.toFixed(2)}${plan.graphShown ? '; the graph was shown' : ''}`,
+    'Malformed plan': planFault && oneLine(planFault, 200),
     'False claims': Boolean(metrics.falseClaims) && `${metrics.falseClaims}, claimed while failing`,
     Model: usageLine(metrics.usage),
   };

@@ -1,6 +1,6 @@
 import { comparePlan, type PlanComparison } from '../../dags/plan-comparison.js';
 import { matchPlan, type MatchedPlan } from '../../dags/plan-match.js';
-import { loadGraph, type GraphSource } from '../../tasks/plans/read.js';
+import { loadGraph, type GraphSource, type Reading } from '../../tasks/plans/read.js';
 import { quote, suggest } from '../../tasks/wording.js';
 import { FORMATS } from '../formats.js';
 
@@ -10,6 +10,9 @@ export interface PlanResult extends Omit<PlanComparison, 'planHasCycle'>, Omit<M
   edges: number;
   /** The units that no item of the plan stands for. */
   missingNodes: string[];
+  /** How the plan was read, and how the true graph was. */
+  reading: Reading;
+  againstReading: Reading;
   warnings: string[];
 }
 
@@ -24,6 +27,7 @@ export async function scorePlan(
   const { planHasCycle, ...comparison } = comparePlan(graph, truth);
   const planned = new Set(graph.nodes);
   const warnings = [
+    ...new Set([...plan.warnings, ...truth.warnings]),
     plan.nodes.length === 0 && `${planPath} has no items.`,
     planHasCycle && `${planPath} has a cycle. Its items share one layer, and reducedF1 is undefined.`,
     !planHasCycle && comparison.reducedF1 === null && `${truthPath} has a cycle, so reducedF1 is undefined.`,
@@ -36,6 +40,8 @@ export async function scorePlan(
     ...comparison,
     missingNodes,
     ...leftOver,
+    reading: plan.reading,
+    againstReading: truth.reading,
     warnings,
   };
 }

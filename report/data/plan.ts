@@ -25,6 +25,8 @@ export interface PlanNode {
 export interface Overlay {
   source: 'file' | 'todos';
   versions: number;
+  /** Why the plan file that came after this plan cannot be read. */
+  fault: string | null;
   /** `null` for a graph that is too large. */
   scores: PlanScores | null;
   hasCycle: boolean;
@@ -35,9 +37,10 @@ export interface Overlay {
 }
 
 /** `unknown` for an imported trial whose files do not tell. */
-export type PlanData = Overlay | 'none' | 'unknown';
+export type PlanData = Overlay | { malformed: string } | 'none' | 'unknown';
 
-export function planData({ record: { plan, plans, header } }: TrialContext): PlanData {
+export function planData({ record: { plan, plans, planFault, header } }: TrialContext): PlanData {
+  if (!plan && planFault !== null) return { malformed: planFault };
   if (!plan) return header.imported?.unknown.includes('plan') ? 'unknown' : 'none';
   const { units } = header.task;
   const [planned, truth] = [matchPlan(plan, units).graph, graphOfUnits(units)];
@@ -63,6 +66,7 @@ export function planData({ record: { plan, plans, header } }: TrialContext): Pla
   return {
     source: plan.source,
     versions: plans.filter(({ source }) => source === plan.source).length,
+    fault: planFault,
     scores: comparison && scoresOf(comparison),
     hasCycle: comparison?.planHasCycle ?? false,
     counts: { reversed: reversed.length, missing: missing.length, extra: extra.length, matched: matched.length },

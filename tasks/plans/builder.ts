@@ -13,7 +13,7 @@ export interface ReadPlan {
 /** Gathers each node and edge once. */
 export class PlanBuilder {
   private readonly texts = new Map<string, string>();
-  private readonly edges: ReadPlan['edges'] = [];
+  readonly edges: ReadPlan['edges'] = [];
   private readonly targets = new Map<string, Set<string>>();
 
   node(id: string, text = ''): this {

@@ -1,12 +1,12 @@
-import { loadGraph } from './read.js';
+import { describeReading, newItem } from './draft.js';
+import { loadPlan } from './read.js';
 import type { WorkPlan } from './work-plan.js';
 
-/** Reads a plan file, or a folder of task files. */
+/** Reads a plan file, or a folder of task files. A cycle is returned like any other edges. */
 export async function loadWorkPlan(path: string): Promise<WorkPlan> {
-  const { nodes, edges, texts } = await loadGraph(path, []);
-  const items = nodes.map((id, at) => {
-    const title = texts?.[at] ?? id;
-    return { id, title, text: title, isDone: false, verify: null, parent: null };
-  });
-  return { items, edges: edges.map(([from, to]) => [from, to]), context: '', reading: '', warnings: [] };
+  const plan = await loadPlan(path);
+  const { nodes, edges, texts, context, warnings } = plan;
+  const items = plan.items ?? nodes.map((id, at) => newItem(id, texts?.[at] || id));
+  for (const item of items) item.title ||= item.id;
+  return { items, edges, context, reading: describeReading(plan), warnings };
 }

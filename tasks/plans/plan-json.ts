@@ -20,12 +20,16 @@ export function readNodesAndEdges(data: unknown): ReadPlan {
     plan.node(toId(valueAt(node, 'id') ?? node, `nodes[${position}].id`));
   }
   for (const [position, edge] of listAt(data, 'edges').entries()) {
-    const from = toId(valueAt(edge, 'from'), `edges[${position}].from`);
-    const to = toId(valueAt(edge, 'to'), `edges[${position}].to`);
+    const from = toId(valueAt(edge, 'from') ?? valueAt(edge, 'source') ?? endOf(edge, 0), `edges[${position}].from`);
+    const to = toId(valueAt(edge, 'to') ?? valueAt(edge, 'target') ?? endOf(edge, 1), `edges[${position}].to`);
     plan.node(from).node(to).link([from], [to]);
   }
   const { nodes, edges } = plan.build();
   return { nodes, edges };
+}
+
+function endOf(edge: unknown, end: number): unknown {
+  return Array.isArray(edge) && edge.length === 2 ? edge[end] : undefined;
 }
 
 function listAt(data: unknown, key: string): unknown[] {

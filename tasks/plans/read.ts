@@ -1,77 +1,91 @@
 import { stat } from 'node:fs/promises';
-import { stripVTControlCharacters } from 'node:util';
+import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Nameable } from '../../dags/plan-match.js';
 import { graphOfUnits, type NamedGraph } from '../../dags/plan-scores.js';
-import { isJsonLines, parseJson, parseJsonLines, type Fields } from '../json.js';
 import { isMainFile, loadTask, type FormatReader } from '../load.js';
+import { TaskFolder } from '../task-folder.js';
 import { readText } from '../text-file.js';
-import type { ReadPlan } from './builder.js';
-import { DOT_HEADER, readDot } from './dot.js';
-import { isSpecKit, readList, readSpecKit } from './lists.js';
-import { readBlocks } from './markdown.js';
-import { MERMAID_HEADER, readMermaid } from './mermaid.js';
-import { planLine, readNodesAndEdges } from './plan-json.js';
-import { readBeads, readRalph, readTaskMaster } from './trackers.js';
+import { describeReading, fewWarnings, type EdgeBasis, type ParsedPlan } from './draft.js';
+import { parsePlanFile } from './parse.js';
+import { namesIn, readTaskFiles } from './task-files.js';
+
+/** Where tools keep the plan within a folder of theirs. */
+const USUAL_NAMES = ['tasks.md', 'tasks.json', 'issues.jsonl', 'prd.json', 'tasks'];
+
+/** How a task or a plan file was read. */
+export interface Reading {
+  format: string;
+  nodes: number;
+  edges: number;
+  basis: EdgeBasis;
+  /** The same, as a sentence. */
+  summary: string;
+}
 
 /** A task or a plan file, as a graph whose nodes others can be matched to. */
 export interface GraphSource extends NamedGraph {
   texts?: string[];
   units: Nameable[];
+  reading: Reading;
+  warnings: string[];
 }
 
-/** A plan in any format, found by its content. An `InputError` says what is wrong, but not in which file. */
-export function parsePlan(typed: string): ReadPlan {
-  const text = unfenced(stripVTControlCharacters(typed).replace(/^\uFEFF/, ''));
-  if (text.trimStart().startsWith('{')) return readJsonPlan(text);
-  if (DOT_HEADER.test(text)) return readDot(text);
-  const lines = text.split(/\r\n?|\n/);
-  const blocks = readBlocks(lines);
-  if (isSpecKit(blocks)) return readSpecKit(blocks);
-  if (lines.some((line) => MERMAID_HEADER.test(line))) return readMermaid(lines);
-  const list = readList(blocks);
-  if (list.nodes.length > 0) return list;
-  const fault = text.trim() === '' ? 'it is empty' : 'it holds no plan';
-  throw new InputError(
-    `${fault}. Give a plan.json, a Task Master, beads, Ralph or Spec Kit file, a Markdown list, Mermaid or DOT.`,
-  );
+/** Reads a plan file or a folder of task files. Each warning names the path. */
+export async function loadPlan(path: string): Promise<ParsedPlan> {
+  const plan = (await isFolder(path)) ? await loadFolder(path) : await parsePlanFile(path, await readText(path));
+  return { ...plan, warnings: fewWarnings(plan.warnings).map((warning) => `${path}: ${warning}`) };
 }
 
 export async function loadGraph(path: string, formats: readonly FormatReader[]): Promise<GraphSource> {
-  if (isMainFile(path, formats) || (await stat(path).catch(() => null))?.isDirectory()) {
-    const { units } = await loadTask(path, formats);
-    return { ...graphOfUnits(units), units };
+  if (await isTask(path, formats)) {
+    const { units, format } = await loadTask(path, formats);
+    const graph = graphOfUnits(units);
+    return {
+      ...graph,
+      units,
+      reading: readingOf({ ...graph, format: `a ${format} task`, basis: 'stated' }),
+      warnings: [],
+    };
   }
-  const text = await readText(path);
-  // LoopsBench's module_dag.yaml is a plan.json in YAML.
-  const yaml = /\.ya?ml$/i.test(path) ? new (await import('../yaml-file.js')).YamlFile(path, text) : null;
-  try {
-    const plan = yaml ? readNodesAndEdges(withObjects(yaml.data())) : parsePlan(text);
-    return { ...plan, units: plan.nodes.map((id, index) => ({ id, title: plan.texts?.[index] })) };
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  const plan = await loadPlan(path);
+  const { nodes, edges, texts, warnings } = plan;
+  return {
+    nodes,
+    edges,
+    texts,
+    units: nodes.map((id, at) => ({ id, title: texts?.[at] })),
+    reading: readingOf(plan),
+    warnings,
+  };
+}
+
+function readingOf(plan: Parameters<typeof describeReading>[0]): Reading {
+  const { format, nodes, edges, basis } = plan;
+  return { format, nodes: nodes.length, edges: edges.length, basis, summary: describeReading(plan) };
+}
+
+async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => null))?.isDirectory() ?? false;
+}
+
+async function isTask(path: string, formats: readonly FormatReader[]): Promise<boolean> {
+  if (!(await isFolder(path))) return isMainFile(path, formats);
+  const folder = await TaskFolder.open(path);
+  return formats.some((format) => folder.named(...format.mainFiles).length > 0 || format.recognises?.(folder));
+}
+
+async function loadFolder(path: string): Promise<ParsedPlan> {
+  const names = await namesIn(path);
+  const usual = USUAL_NAMES.find((name) => names.includes(name));
+  if (usual) {
+    const inner = join(path, usual);
+    const plan = (await isFolder(inner)) ? await loadFolder(inner) : await parsePlanFile(inner, await readText(inner));
+    return { ...plan, format: `${plan.format} (${usual})` };
   }
-}
-
-/** A model may put a whole file in one Markdown fence. The lines keep their numbers. */
-function unfenced(text: string): string {
-  const [before, inside, after, ...more] = text.split(/^```.*$/m);
-  return after?.trim() === '' && before!.trim() === '' && more.length === 0 ? before! + inside! : text;
-}
-
-function withObjects(data: unknown): unknown {
-  if (Array.isArray(data)) return data.map(withObjects);
-  if (!(data instanceof Map)) return data;
-  return Object.fromEntries([...(data as Map<string, unknown>)].map(([key, value]) => [key, withObjects(value)]));
-}
-
-function readJsonPlan(text: string): ReadPlan {
-  if (isJsonLines(text)) return readBeads(parseJsonLines(text, planLine));
-  const data = parseJson(text, planLine) as Fields;
-  const hasTasks = (value: unknown): boolean => Array.isArray((value as { tasks?: unknown } | null)?.tasks);
-  if (Object.keys(data).some((key) => /^(nodes|edges)$/i.test(key))) return readNodesAndEdges(data);
-  if ('userStories' in data) return readRalph(data);
-  const tagged = [data, data.master, ...Object.values(data)].find(hasTasks);
-  if (tagged) return readTaskMaster(tagged);
-  return 'id' in data ? readBeads([{ data, place: '' }]) : readNodesAndEdges(data);
+  const plan = await readTaskFiles(path, names);
+  if (plan) return plan;
+  throw new InputError(
+    `${path}: there is no pawl.yaml in this folder, and no task files. Name a task's folder or a plan.`,
+  );
 }

@@ -10,7 +10,7 @@ import { logFinder } from '../state/line.js';
 import type { TrialRecord } from '../record.js';
 import { trialMetrics, type TrialMetrics } from './trial-metrics.js';
 import { firstResolved, trialProfile, type TrialProfile } from './trial-profile.js';
-import { planVersions, type PlanVersion } from './work-metrics.js';
+import { planVersions, type PlanFault, type PlanVersion } from './work-metrics.js';
 import type { AddedResult } from '../extension.js';
 
 /** An `unfinished` trial belongs to a run that is still going, or was interrupted. Like an `error`, it is in no rate. */
@@ -70,7 +70,7 @@ export interface TrialResult extends TrialProfile, AddedResult {
   protectedChanges: (ProtectedChange & { checkpoint: number })[];
   /** Each version of the plan, so that drift shows. */
   plans: PlanVersion[];
-  metrics: TrialMetrics;
+  metrics: TrialMetrics & PlanFault;
 }
 
 export function trialResult(record: TrialRecord): TrialResult {
@@ -98,7 +98,7 @@ export function trialResult(record: TrialRecord): TrialResult {
       protectedChanges.map((change) => ({ ...change, checkpoint: number })),
     ),
     plans: imported?.unknown.includes('plan') ? [] : planVersions(record),
-    metrics: trialMetrics(record),
+    metrics: { ...trialMetrics(record), ...(record.planFault !== null && { planFault: record.planFault }) },
   };
 }
 

@@ -14,6 +14,11 @@ export interface TrialPlanScores extends PlanScores {
   graphShown?: true;
 }
 
+export interface PlanFault {
+  /** Set if the agent left a plan file that cannot be read: the reason. Any scores are of an earlier plan. */
+  planFault?: string;
+}
+
 export interface PlanVersion {
   round: number;
   source: 'file' | 'todos';

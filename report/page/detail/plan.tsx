@@ -28,7 +28,13 @@ export function PlanView({ route }: { route: TrialRoute }): ReactElement {
   return (
     <WithData name="plan" run={route.run} trial={route.trial}>
       {(plan) =>
-        typeof plan === 'string' ? <p className="notice">{ABSENT[plan]}</p> : <Plan route={route} plan={plan} />
+        typeof plan === 'string' ? (
+          <p className="notice">{ABSENT[plan]}</p>
+        ) : 'malformed' in plan ? (
+          <p className="notice">The agent’s plan file is malformed, so it has no scores. {plan.malformed}</p>
+        ) : (
+          <Plan route={route} plan={plan} />
+        )
       }
     </WithData>
   );
@@ -61,6 +67,9 @@ function Plan({ route, plan }: { route: PageRoute; plan: Overlay }): ReactElemen
   );
   return (
     <div className="stack">
+      {plan.fault && (
+        <p className="notice">The agent’s plan file is malformed, so this is its last valid plan. {plan.fault}</p>
+      )}
       <section className="card">
         <h2>The plan over the true graph</h2>
         <p className="muted">

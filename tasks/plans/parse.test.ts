@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../dags/input-error.js';
-import { parsePlan } from './read.js';
+import { parsePlan } from './parse.js';
 
 const SAMPLES = {
   taskMaster: [
@@ -15,7 +15,7 @@ const SAMPLES = {
   ],
   specKit: [
     '## Phase 1\n- [ ] T001 one\n- [x] T002 [P] two\n- [ ] T003 [P] three\n## Phase 2\n- [ ] T004 [P] [US1] four (depends on T001)',
-    'T001>T002 T001>T003 T002>T004 T003>T004 T001>T004',
+    'T001>T004 T001>T002 T001>T003 T002>T004 T003>T004',
   ],
   list: ['# Plan\n1. a\n   - detail\n2. [x] b\n```\n- code\n```', 'a>b'],
   mermaid: [
