@@ -34,7 +34,7 @@ function readGraph(data: unknown, syntax: string): ParsedPlan {
   const graph = readNodesAndEdges(data);
   const format = `${syntax} nodes and edges`;
   const listed = (valueAt(data, 'nodes') ?? []) as unknown[];
-  const idOf = (node: unknown): string => String((valueAt(node, 'id') ?? node) as string | number);
+  const idOf = (node: unknown): string => String(valueAt(node, 'id') ?? node);
   const byId = new Map<string, unknown>();
   const warnings: string[] = [];
   for (const node of listed) {

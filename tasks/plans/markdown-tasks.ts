@@ -106,6 +106,9 @@ export function findTasks(outline: Outline): FoundTasks | null {
       boxes.every((box) => rootOf(box).number && rootOf(box).box === null) &&
       boxes.length > 0 &&
       fromList('a numbered Markdown list', numbered),
+    () =>
+      withIds(boxes, 'letters', 'number').length === 0 &&
+      fromHeadings(declaringSiblings(outline).filter((section) => !isUnder(section, CRITERIA, NOTES, DEPENDENCIES))),
     () => fromList('Markdown checkboxes', boxes),
     () => fromTables(tables.filter(hasTaskColumn)),
     () =>
@@ -148,10 +151,28 @@ function repeatsBoxes(tables: Table[], boxes: ListItem[]): boolean {
   return tables.some(({ rows }) => rows.some(({ cells }) => titles.has(plainLine(cells[0] ?? ''))));
 }
 
-function declaresNeeds({ lines }: Outline, { start, end }: Section): boolean {
+function declaresNeeds({ lines }: Outline, { start, end }: Span): boolean {
   return lines
     .slice(start, end)
-    .some((line) => /^[-*>_ ]{0,8}(?:depends on|dependencies|blocked by)[*_]{0,2}:/i.test(line));
+    .some((line) => /^(?! )[-*>_ ]{0,8}(?:depends on|dependencies|blocked by)[*_]{0,2}:/i.test(line));
+}
+
+/** Headings without ids are tasks if one of them says what it needs. */
+function declaringSiblings(outline: Outline): Section[] {
+  const { sections } = outline;
+  const first = sections.find(
+    (section, at) =>
+      section.level > 1 && (sections[at + 1]?.start ?? Infinity) >= section.end && declaresNeeds(outline, section),
+  );
+  if (
+    !first ||
+    outline.items.some(
+      ({ start }) => start > first.start && declaresNeeds(outline, { start: start + 1, end: start + 2 }),
+    )
+  )
+    return [];
+  const siblings = sections.filter(({ parent, level }) => parent === first.parent && level === first.level);
+  return siblings.length > 1 && !WORK.test(topicOf(first.text)) ? siblings : [];
 }
 
 /** A heading that holds others of its kind, as "Task 1" holds "Task 1.1", is only their title. */

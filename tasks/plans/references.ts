@@ -111,6 +111,7 @@ export class References {
     if (this.loose) return this.loose.get(key);
     const namings: ((item: PlanItem) => string | undefined)[] = [
       ({ title }) => /^[^:—(]{1,80}(?=[:—(])/.exec(title)?.[0],
+      ({ title }) => /^[A-Z]{1,4}\d+(?= )/.exec(title)?.[0],
       ({ title }) => title,
       ({ id }) => /^[a-z]{1,10}-?([\d.]+)$/i.exec(id)?.[1],
       ({ id }) => (/^\d/.test(id) ? `t${id}` : undefined),
