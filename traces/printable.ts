@@ -23,6 +23,6 @@ export function inMarkdown(text: string): string {
   return oneLine(text, 1000)
     .trim()
     .replace(/[\\`*_[\]<>|&~]/g, '\\$&')
-    .replace(/^[#+=-]|(?<=^\d+)[.)](?= |$)|(?<= )#(?=#*$)/g, '\\$&')
+    .replace(/^#|^[+-](?= |$)|^[=-](?=[ =-]*$)|(?<=^\d+)[.)](?= |$)|(?<= )#(?=#*$)/g, '\\$&')
     .replaceAll('@', '@\u200b');
 }
