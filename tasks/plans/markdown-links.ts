@@ -108,6 +108,8 @@ export class DocumentLinks {
     const { references } = this.linker;
     const { nodes, texts, edges } = drawing;
     const idsOf = (node: string, at: number): string[] => {
+      // An item's own id counts for more than a label that happens to be another's title.
+      if (/\d/.test(node) && references.positionOf(node) !== undefined && !/\d/.test(texts?.[at] ?? '')) return [node];
       const { ids } = references.resolve(
         plainLine(texts?.[at] ?? '')
           .replace(/<br.*/, '')

@@ -108,11 +108,11 @@ function readStatements(
 
   const [inTask, inCode, inTable] = [linesOf(found.tasks), linesOf(outline.fences), linesOf(outline.tables)];
   const rows = new Map(tasks.filter(({ start }) => inTable.has(start)).map(({ start, item }) => [start, item.id]));
-  for (const [{ start, end }, ids] of members) {
-    if (rows.has(start)) continue;
-    const own = outline.lines
-      .slice(start, end)
-      .map((text, at) => ({ text: inCode.has(start + at) ? '' : text, place: placeOf(start + at) }));
+  for (const [{ start, end, item }, ids] of members) {
+    const own = (rows.has(start) ? [item.title] : outline.lines.slice(start, end)).map((text, at) => ({
+      text: inCode.has(start + at) ? '' : text,
+      place: placeOf(start + at),
+    }));
     readOwnStatements(linker, ids, own);
   }
   for (const table of outline.tables) if (!inTask.has(table.start)) links.readTable(table, rows);

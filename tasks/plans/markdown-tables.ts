@@ -29,6 +29,8 @@ export function hasDependencyColumn(table: Table): boolean {
   return needs.length + blocks.length > 0;
 }
 
-export function hasTaskColumn({ header }: Table): boolean {
-  return header.some((name) => /^(?:tasks?|step|story|ticket|work item)(?: id| name)?$/i.test(plainLine(name)));
+export function hasTaskColumn(table: Table): boolean {
+  const { id, wave } = columnsOf(table);
+  if (id.length > 0 && wave.length > 0) return true;
+  return table.header.some((name) => /^(?:tasks?|step|story|ticket|work item)(?: id| name)?$/i.test(plainLine(name)));
 }

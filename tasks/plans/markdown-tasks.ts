@@ -1,7 +1,8 @@
 import { newItem } from './draft.js';
-import { commandIn, plainLine, saysDone, shortTitle, splitId, verifyIn, type Named } from './item-text.js';
+import { plainLine, saysDone, shortTitle, splitId, type Named } from './item-text.js';
 import { columnsOf, hasDependencyColumn, hasTaskColumn } from './markdown-tables.js';
 import { headingsAt, type ListItem, type Outline, type Section, type Span, type Table } from './markdown.js';
+import { commandIn, verifyIn } from './verify-command.js';
 import type { PlanItem } from './work-plan.js';
 
 /** Decides which parts of a Markdown document are its tasks. */

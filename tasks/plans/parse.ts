@@ -9,11 +9,12 @@ import { planLine } from './plan-json.js';
 import { readEntries } from './trackers.js';
 import { parseYaml } from './yaml.js';
 
-const YAML_START = /^(?:(?:tasks|nodes|edges|stories|userStories|issues): *\n+ *(?:- )?[\w-]+:|- id:)/m;
+const YAML_START = /^(?:(?:tasks|nodes|edges|stories|userStories|issues): *[\r\n]+ *(?:- )?[\w-]+:|- id:)/m;
 
 /** A plan in any format, from the text of the file at `path`. An `InputError` names that file. */
 export async function parsePlanFile(path: string, text: string): Promise<ParsedPlan> {
-  const isYaml = /\.ya?ml$/i.test(path) || (!/\.(?:md|markdown)$/i.test(path) && YAML_START.test(text));
+  const isYaml =
+    /\.ya?ml$/i.test(path) || (!/\.(?:md|markdown)$/i.test(path) && YAML_START.test(text.replace(/^\uFEFF/, '')));
   const data = isYaml ? await parseYaml(path, unfenced(text)) : null;
   try {
     return isYaml ? readDataPlan(data, 'YAML') : parsePlan(text);

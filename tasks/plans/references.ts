@@ -71,7 +71,9 @@ export class References {
     const text = plainLine(typed);
     const whole = this.exactly(text);
     if (whole || NONE.test(text)) return { ids: whole ?? [], unknown: [] };
-    const list = text.replace(/(?<=\S) ?\([^()]*\)/g, '').split(/\. | — | [–-] (?!\w{0,8}-?\d)/)[0]!;
+    const list = text
+      .replace(/(?<=\S) ?\([^()]*\)| — [^,—]*(?=, (?:\w+ )?\S+ — )/g, '')
+      .split(/\. | — | [–-] (?!\w{0,8}-?\d)/)[0]!;
     const resolved: Resolved = { ids: [], unknown: [] };
     for (const listed of list.split(/[,;]/)) {
       const parts = this.exactly(listed.trim()) ? [listed] : listed.split(/ and |[&+]|(?<=\d)[/ ](?=[A-Z#]{0,8}-?\d)/);
@@ -87,6 +89,8 @@ export class References {
   private atStart(part: string): string[] | undefined {
     const text = part.toLowerCase().replace(/^(?:[[(]|all |both |completion of |of ){1,3}/, '');
     const name = text.replace(NOUN, '').replace(/^#/, '');
+    // A graph cannot say "either of them".
+    if (/ or (?:task )?[a-z#]{0,8}-?\d/.test(name)) return undefined;
     const range = RANGE.exec(name);
     if (range) return this.between(range[1]!, range[2]!);
     const leading = LEADING.exec(name)?.[0];
@@ -112,6 +116,7 @@ export class References {
     const namings: ((item: PlanItem) => string | undefined)[] = [
       ({ title }) => /^[^:—(]{1,80}(?=[:—(])/.exec(title)?.[0],
       ({ title }) => /^[A-Z]{1,4}\d+(?= )/.exec(title)?.[0],
+      ({ title }) => /\(#(\d+)\)/.exec(title)?.[1],
       ({ title }) => title,
       ({ id }) => /^[a-z]{1,10}-?([\d.]+)$/i.exec(id)?.[1],
       ({ id }) => (/^\d/.test(id) ? `t${id}` : undefined),

@@ -1,17 +1,21 @@
 import { bareLine, plainLine } from './item-text.js';
 import type { Direction, Linker } from './linker.js';
 import { saysNone } from './references.js';
+import { splitVerify } from './verify-command.js';
 
 /** Dependencies that are written in words, within an item or apart from all items. */
 
 const LABEL =
   /(?:^|[([|;,.·—–-] ?| (?=dep|blocked))(depends(?:[ _-]?on)?|dependenc(?:y|ies)|deps?|blocked[ _-]?by|blockers?|requires|needs|after|pre-?req(?:uisite)?s?|(?:un)?blocks|blocking|required by) ?[:=]/gi;
 const VERB =
-  /\b(?<!not |n't |never )(depends? (?:up)?on|dependent on|depending on|blocked (?:by|on)|waits? (?:for|on)|requires?|needs?|after|follows|(?:un)?blocks?|before|precedes|required by|prerequisite (?:for|of))\b:?/gi;
-const SURE_VERB = /^(?:depends on|depends upon|dependent on|blocked by)/i;
+  /\b(?<!not |n't |never )(depends? (?:up)?on|dependent on|depending on|blocked (?:by|on)|can (?:only )?start (?:once|after)|can(?:not|'t) start until|waits? (?:for|on)|requires?|needs?|after|follows|(?:un)?blocks?|before|precedes|required by|prerequisite (?:for|of))\b:?/gi;
+const SURE_VERB = /^(?:depends on|depends upon|dependent on|blocked by|can)/i;
 const FORWARD = /^(?:(?:un)?block(?:s|ing)?|before|precedes|required by|prerequisite (?:for|of))$/i;
 const ARROW = /-{1,3}>|={1,2}>|─{0,3}[→⟶⇒▶►]/;
 const FILLER = / (?:must|should|can|has to|have to|only|all|both|is|are|comes?|runs?|starts?|goes)\b.*/i;
+const STARTS_WITH_ID = /^(?:#\d|[A-Z]{0,8}-?\d[\d.]*(?:$|,| and ))/;
+/** In "2 needs 1, and 4 needs 3", what follows the first verb ends with the subject of the second. */
+const NEXT_SUBJECT = /(?:, and |, | and )((?:task )?[\w#.-]*\d)(?: is)?$/i;
 const NAMES_A_TASK = /\b(?:tasks? #?\d|T\d)/i;
 
 export interface Line {
@@ -37,24 +41,47 @@ function valueOf(rest: string): string {
 /** Reads what an item's lines say of its dependencies. The first line is its title. */
 export function readOwnStatements(linker: Linker, owners: readonly string[], lines: readonly Line[]): void {
   for (const [at, { text, place }] of lines.entries()) {
-    if (!/dep|block|requi|need|after|before|pre|wait|follows/i.test(text)) continue;
-    const line = bareLine(text).replace(/[.,;]? ?\bverify:.*/i, '');
-    const labels = [...line.matchAll(LABEL)];
-    for (const [index, label] of labels.entries()) {
-      const value = valueOf(line.slice(label.index + label[0].length, labels[index + 1]?.index));
-      // "After:" and "Needs:" also start ordinary prose.
-      const isProse =
-        /^(?:after|needs|requires)$/i.test(label[1]!) && !namesItems(linker, value) && (!value || !saysNone(value));
-      if (isProse && !/^\S{1,12}\d$/.test(value)) continue;
-      for (const each of value ? [value] : listBelow(lines, at))
-        linker.declare(owners, directionOf(label[1]!), each, place);
-    }
-    if (labels.length > 0) continue;
-    if (at > 0 && /^(?:dependencies|depends on|blocked by|prerequisites)$/i.test(line)) {
-      for (const each of listBelow(lines, at)) linker.declare(owners, 'needs', each, place);
-    } else if (/(?:^|\()no (?:dependencies|deps)\b/i.test(line)) linker.declare(owners, 'needs', 'none', place);
-    else if (at === 0 || !readSentence(linker, line, place)) readVerbs(linker, owners, { text: line, place }, at === 0);
+    if (!/dep|block|requi|need|after|before|pre|wait|follows|start|←|<-/i.test(text)) continue;
+    const line = bareLine(splitVerify(unwrapped(lines, at)).rest)
+      .replace(/^\| ?([a-z ]{4,20}?):? ?\|/i, '$1:')
+      .replace(/ \| (?=[A-Z#]{0,8}-?\d[\d.]*(?:$| \|))/g, ', ');
+    const declare = (direction: Direction, value: string): void => {
+      for (const each of value ? [value] : listBelow(lines, at)) linker.declare(owners, direction, each, place);
+    };
+    const rest = readLabels(linker, line, declare);
+    const arrow = at === 0 ? /(?:←|<-) ?(.*)/.exec(rest) : null;
+    if (arrow && namesItems(linker, arrow[1]!)) linker.notUnderstood(place, arrow[0]);
+    if (at > 0 && /^(?:dependencies|depends on|blocked by|prerequisites)$/i.test(line)) declare('needs', '');
+    else if (/(?:^|\()no (?:dependencies|deps)\b/i.test(rest)) declare('needs', 'none');
+    else if (at === 0 || !readSentence(linker, rest, place)) readVerbs(linker, owners, { text: rest, place }, at === 0);
   }
+}
+
+/** A line, with the next ones if it breaks off within a statement. */
+function unwrapped(lines: readonly Line[], at: number): string {
+  let { text } = lines[at]!;
+  for (const next of lines.slice(at + 1, at + 10)) {
+    const breaksOff = /(?:,| and|depends(?: on)?|blocked(?: by)?|\((?:after|needs|requires))$/i.test(plainLine(text));
+    if (!breaksOff || !/^\s*(?!\d+[.)] )(?:[\w`[]|#\d)/.test(next.text)) break;
+    text += ` ${next.text.trim()}`;
+  }
+  return text;
+}
+
+/** Reads each "Depends on: 1" and its like. Returns the line without them. */
+function readLabels(linker: Linker, line: string, declare: (direction: Direction, value: string) => void): string {
+  const labels = [...line.matchAll(LABEL)];
+  let rest = line.slice(0, labels[0]?.index);
+  for (const [index, label] of labels.entries()) {
+    const field = line.slice(label.index + label[0].length, labels[index + 1]?.index).trim();
+    const value = valueOf(field);
+    rest += ` |${field.slice(value.length)}`;
+    // "After:" and "Needs:" also start ordinary prose.
+    const isProse =
+      /^(?:after|needs|requires)$/i.test(label[1]!) && !namesItems(linker, value) && (!value || !saysNone(value));
+    if (!isProse || /^\S{0,12}\d$/.test(value)) declare(directionOf(label[1]!), value);
+  }
+  return rest;
 }
 
 function namesItems({ references }: Linker, value: string): boolean {
@@ -88,7 +115,11 @@ function readVerbs(linker: Linker, owners: readonly string[], { text, place }: L
     if (ids.length > 0 && ids.every((id) => owners.includes(id))) continue;
     if ((ids.length > 0 && (isSure || standsOut || isTitle)) || (isSure && value !== '' && saysNone(value))) {
       linker.declare(owners, directionOf(verb[1]!), value, place);
-    } else if ((isSure && (standsOut || isTitle || /\d/.test(value))) || NAMES_A_TASK.test(value.slice(0, 12))) {
+    } else if (
+      (isSure && (standsOut || isTitle || /\d/.test(value))) ||
+      ((standsOut || value.startsWith('#')) && STARTS_WITH_ID.test(value)) ||
+      NAMES_A_TASK.test(value.slice(0, 12))
+    ) {
       linker.notUnderstood(place, text.slice(verb.index));
     }
   }
@@ -107,12 +138,15 @@ export function readSentence(linker: Linker, text: string, place: string): boole
   let isRead = false;
   for (const [index, verb] of verbs.entries()) {
     const value = valueOf(text.slice(verb.index + verb[0].length, verbs[index + 1]?.index));
-    const { ids, unknown } = references.resolve(value);
-    if (owners.length === 0 || (ids.length === 0 && (unknown.length > 0 || value === ''))) continue;
-    linker.relate(owners, directionOf(verb[1]!), ids);
+    const next = /^(?!before)./i.test(verbs[index + 1]?.[1] ?? '') ? NEXT_SUBJECT.exec(value) : null;
+    const { ids, unknown } = references.resolve(value.slice(0, next?.index));
+    const subjects = owners;
+    if (next) owners = references.resolve(next[1]!).ids;
+    if (subjects.length === 0 || (ids.length === 0 && (unknown.length > 0 || value === ''))) continue;
+    linker.relate(subjects, directionOf(verb[1]!), ids);
     for (const name of unknown.filter((name) => /\d/.test(name))) linker.notUnderstood(place, name);
     isRead = true;
-    if (/^before$/i.test(verb[1]!)) owners = ids;
+    if (!next && /^before$/i.test(verb[1]!)) owners = ids;
   }
   return isRead;
 }
@@ -126,8 +160,20 @@ function readArrows(linker: Linker, text: string, place: string): boolean {
   if (references.resolve(sides[0]!).ids.length === 0) sides[0] = sides[0]!.replace(/^[^:]*:/, '');
   const named = sides.map((side) => references.resolve(side));
   if (named.filter(({ ids }) => ids.length > 0).length < 2) return false;
-  for (let at = 1; at < named.length; at++)
-    linker.relate(named[at - 1]!.ids, isBackward ? 'needs' : 'blocks', named[at]!.ids);
+  // A comma between two arrows may join items or start a new chain. If an item comes twice, it can only be the latter.
+  const commas = sides.map((side, at) =>
+    at > 0 && at < sides.length - 1 && !/[([{]/.test(side) ? side.lastIndexOf(',') : -1,
+  );
+  const ids = named.flatMap((side) => side.ids);
+  const isList = new Set(ids).size < ids.length;
+  if (!isList && commas.some((comma) => comma >= 0))
+    linker.warnings.push(`${place}: the arrows were read as one chain. If a comma starts another, write ";" for it.`);
+  for (let at = 1; at < sides.length; at++) {
+    const [before, after] = isList ? [commas[at - 1]!, commas[at]!] : [-1, -1];
+    const from = references.resolve(sides[at - 1]!.slice(before + 1));
+    const to = references.resolve(sides[at]!.slice(0, after < 0 ? undefined : after));
+    linker.relate(from.ids, isBackward ? 'needs' : 'blocks', to.ids);
+  }
   for (const name of named.flatMap(({ unknown }) => unknown)) linker.notUnderstood(place, name);
   return true;
 }

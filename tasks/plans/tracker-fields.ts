@@ -1,8 +1,11 @@
 import { isObject, type Fields } from '../json.js';
 import { newItem } from './draft.js';
-import { commandIn, saysDone, verifyIn } from './item-text.js';
+import { saysDone } from './item-text.js';
+import { allOf, commandIn, verifyIn } from './verify-command.js';
 import type { PlanItem } from './work-plan.js';
 
+/** These always hold a command, whereas `verification` is often for a person. */
+export const COMMAND_KEYS = ['verify', 'verifycommand', 'testcommand'];
 /** Keys as trackers name them, in lower case and without separators. */
 export const KEYS = {
   id: ['id', 'taskid', 'key', 'identifier', 'number', 'slug'],
@@ -26,7 +29,7 @@ export const KEYS = {
   subtasks: ['subtasks', 'children', 'tasks', 'stories'],
   parent: ['parent', 'parentid', 'parenttaskid'],
   done: ['status', 'state', 'done', 'passes', 'completed', 'isdone', 'checked'],
-  verify: ['verify', 'verifycommand', 'verification', 'testcommand'],
+  verify: [...COMMAND_KEYS, 'verification'],
 };
 const BOOKKEEPING =
   /^(?:priority|type|issuetype|activeform|owner|assignees?|labels|ordinal|metadata|contenthash|sourcerepo|(?:creat|updat|clos)ed(?:at|by|date))$/;
@@ -72,10 +75,15 @@ export class TrackerRecord {
   }
 
   private command(): string | null {
-    const commands = this.values(KEYS.verify)
+    const given = this.values(COMMAND_KEYS)
+      .flat()
+      .map((value) => (isObject(value) ? (value.command ?? value.cmd ?? value.run) : value))
+      .flatMap((value) => scalarText(value)?.replace(/^`([^`]+)`$/, '$1') || []);
+    if (given.length > 0) return allOf(given);
+    const commands = this.values(['verification'])
       .flat()
       .map((value) => commandIn(scalarText(value) ?? ''));
-    return commands.length > 0 && commands.every(Boolean) ? commands.join(' && ') : null;
+    return commands.every((command) => command !== null) ? allOf(commands) : null;
   }
 }
 

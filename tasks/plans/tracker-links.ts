@@ -19,6 +19,9 @@ export function readRecordLinks(linker: Linker, record: TrackerRecord, item: Pla
       for (const link of links) readLink(linker, item, direction, link, record.place);
     }
   }
+  const [metadata] = record.values(['metadata']);
+  if (isObject(metadata))
+    readRecordLinks(linker, new TrackerRecord({ ...metadata, metadata: null }, record.place), item);
   for (const [key, { name, value }] of record.fields) {
     const holdsNames =
       typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : typeof value === 'string' && value !== '';

@@ -4,7 +4,7 @@ import { renameRepeats, type ParsedPlan } from './draft.js';
 import { Linker } from './linker.js';
 import { linkWaves } from './order.js';
 import { readOwnStatements } from './statements.js';
-import { hasRecords, KEYS, prose, scalarText, TrackerRecord } from './tracker-fields.js';
+import { COMMAND_KEYS, hasRecords, KEYS, prose, scalarText, TrackerRecord } from './tracker-fields.js';
 import { readKeyedLinks, readRecordLinks, wavesIn } from './tracker-links.js';
 import type { PlanItem } from './work-plan.js';
 
@@ -119,6 +119,8 @@ export function readEntries(
   const waves = new Map<number, string[]>();
   for (const { record, item } of tasks) {
     readRecordLinks(linker, record, item);
+    if (item.verify === null && record.values(COMMAND_KEYS).flat().some(Boolean))
+      warnings.push(`${record.place}: its "verify" holds no command, and was left out. Give it as text.`);
     const parent = item.parent ?? record.text(KEYS.parent);
     item.parent =
       parent === undefined ? null : (linker.references.exactly(parent)?.find((id) => id !== item.id) ?? null);
