@@ -138,9 +138,14 @@ function entriesOf({ context }: TrialRuntime, events: EventBody[]): Promise<Entr
 
 function prepareTrial(runtime: TrialRuntime): Promise<Entry[]> {
   const { context } = runtime;
-  return preparedOnce(context, async () =>
-    entriesOf(runtime, await runtime.inTester((signal) => prepare(context, signal))),
-  );
+  return preparedOnce(context, async () => {
+    const events = await runtime.inTester((signal) => prepare(context, signal));
+    // A fork has its first snapshots from the original.
+    return entriesOf(
+      runtime,
+      events.filter(({ type }) => !context.record.header.fork || type !== 'snapshot'),
+    );
+  });
 }
 
 async function giveFeedback(runtime: TrialRuntime): Promise<Entry[]> {

@@ -5,11 +5,17 @@ const PLAN_RULE = `- Record your plan in ${PLAN_FILE} as {"nodes": [{"id": "<id>
   where "from" is the prerequisite.`;
 const ALONE = '- Nobody will answer a question. Decide for yourself, and go on.';
 
-const RULES = `## How to work
+const ENDS = {
+  byClaims: 'The work ends when every requirement is claimed.',
+  byTests:
+    'The work ends when the hidden tests pass. Stop when every requirement is claimed,\n  and you will hear how they went.',
+};
+
+const rulesFor = (ending: string): string => `## How to work
 
 - Each file in ${REQUIREMENTS}/ is one requirement. Meet them all. Some build on others, and the order is yours to find.
 - When you have met one, claim it: write the diff of that work to ${claimFile('<id>')}. The file must not be
-  empty, and a claim cannot be withdrawn. The work ends when every requirement is claimed.
+  empty, and a claim cannot be withdrawn. ${ending}
 ${PLAN_RULE}
 - Put tests of your own in ${AGENT_TESTS}/.
 - Commit as you go. Hidden tests check the work while it is under way, so keep working what already works.
@@ -35,16 +41,21 @@ interface Occasion {
   claimed: { has(unit: string): boolean };
   /** Whether the loop is `goal`. */
   hasGoal?: boolean;
+  /** With feedback, passing ends the loop, and claiming does not. */
+  hasFeedback?: boolean;
+  /** A fork's workspace may hold work even in round 1. */
+  hasEarlierWork?: boolean;
   /** What an assisted run tells. Without them, a prompt depends on nothing that the tests said. */
   notices?: string[];
 }
 
-export function roundPrompt(task: TaskSpec, { round, claimed, hasGoal, notices = [] }: Occasion): string {
+export function roundPrompt(task: TaskSpec, occasion: Occasion): string {
+  const { round, claimed, hasGoal, hasFeedback, hasEarlierWork, notices = [] } = occasion;
   const goal = hasGoal
     ? [`## Goal\n\n${GOAL} ${round === 1 ? 'Go on until that holds.' : 'It is not met yet. Carry on.'}`]
     : [];
-  const rules = task.staged ? `${RULES}\n${STAGES}` : RULES;
-  if (round === 1) return prompt(task, rules, ...goal);
+  const rules = rulesFor(hasFeedback ? ENDS.byTests : ENDS.byClaims) + (task.staged ? `\n${STAGES}` : '');
+  if (round === 1 && !hasEarlierWork) return prompt(task, rules, ...goal);
   // Sorted, because the order in which a task lists its units is usually a topological one.
   const unclaimed = requirementsOf(task)
     .filter(({ id }) => !claimed.has(id))

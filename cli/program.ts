@@ -8,6 +8,7 @@ import { compareCommand } from './commands/compare.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { exportCommand } from './commands/export.js';
+import { forkCommand } from './commands/fork.js';
 import { getCommand } from './commands/get.js';
 import { graphCommand } from './commands/graph.js';
 import { guardCommand } from './commands/guard.js';
@@ -32,7 +33,15 @@ import { DESCRIPTION, VERSION } from '../engine/version.js';
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
 const COMMANDS = {
   'Start here:': [demoCommand, doctorCommand],
-  'Evaluate an agent:': [getCommand, runCommand, resumeCommand, statusCommand, cancelCommand, workerCommand],
+  'Evaluate an agent:': [
+    getCommand,
+    runCommand,
+    forkCommand,
+    resumeCommand,
+    statusCommand,
+    cancelCommand,
+    workerCommand,
+  ],
   'Read the results:': [
     scoreCommand,
     compareCommand,

@@ -32,6 +32,8 @@ export interface StoredTask extends TaskSpec {
   serviceBuilds?: Record<string, StoredBuild>;
   /** The blob of each reference patch. */
   gold: [unit: string, blob: string][];
+  /** For one unit of a task: the blob of the whole task, and the patches that its start has already, in order. */
+  isolatedFrom?: { stored: string; gold: [unit: string, blob: string][] };
   /** Changes when the task does: not with its name, labels, time limits or place, nor its files' times and modes. */
   digest: string;
 }

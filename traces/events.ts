@@ -4,6 +4,7 @@ import { GIVE_UP_REASONS, STOPS, TRIGGERS } from '../dags/steps.js';
 import { goldFailure } from './control.js';
 import { count, hash, modelCall, names } from './event-fields.js';
 import { job, loopEvents, replay } from './loop-events.js';
+import { fork, isolated } from './origins.js';
 import { trialSettings } from './settings.js';
 import { toolTally } from './tool-use.js';
 import type { TraceExtension } from './extension.js';
@@ -78,6 +79,8 @@ const started = z.object({
   procedure: z.object({ name: z.string(), lanes: z.int().positive() }).optional(),
   replay: replay.optional(),
   job: job.optional(),
+  isolated: isolated.optional(),
+  fork: fork.optional(),
   /** The name of the run whose snapshots were tested again, and the task's digest there. */
   regradedFrom: z.object({ run: z.string(), digest: hash.nullable() }).optional(),
 });

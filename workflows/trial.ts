@@ -75,6 +75,7 @@ async function runTrial(trial: Trial, worker: string | undefined, cancel = false
   if (rules.isProcedure && cancel)
     return trial.record({ type: 'ended', stop: 'error', error: 'its regrade was cancelled' });
   if (rules.isProcedure) return runProcedure(trial);
+  if (rules.isUnprepared) await trial.record(...(await activities.prepareTrial(address)));
   if (standing.checkpoints === 0) {
     if (standing.queue.length === 0) await trial.record(...(await activities.prepareTrial(address)));
     await testNextSnapshot(trial);

@@ -34,7 +34,7 @@ export async function jobOpening({ record, store: { trees } }: TrialContext, rou
   const restorePoint = await trees.save(treeOf(Object.entries({ workspace: kept, home })));
   const settings = { ...header.settings, pollMs: 0 };
   return [
-    { ...bodyOf(header), task: { ...header.task, units: [] }, settings, job: { unit, brief } },
+    { ...bodyOf(header), task: { ...header.task, units: [] }, settings, job: { unit, brief }, fork: undefined },
     bodyOf(prepared!),
     { type: 'snapshot', trigger: 'start', tree: files, content: contentOf(await trees.load(files)), restorePoint },
     { type: 'round-started', round },

@@ -22,12 +22,12 @@ export class GoldPatcher {
     this.directory = new Directory(join(folder, 'workspace'), context.store.blobs);
   }
 
-  static async open(context: TrialContext, start: Tree): Promise<GoldPatcher> {
+  static async open(context: TrialContext, start: Tree, gold = context.task.gold): Promise<GoldPatcher> {
     const folder = join(context.tester.folder, 'gold');
     const patches = new Map<string, string>();
     await remove(folder);
     mkdirSync(folder, { recursive: true });
-    for (const [index, [unit, blob]] of context.task.gold.entries()) {
+    for (const [index, [unit, blob]] of gold.entries()) {
       if ((await context.store.blobs.get(blob)).toString().trim() === '') continue;
       patches.set(unit, join(folder, `${index}.diff`));
       await context.store.blobs.copyTo(blob, patches.get(unit)!);

@@ -1,4 +1,4 @@
-import { AGENT_TESTS, claimFile } from '../../agents/workspace-contract.js';
+import { AGENT_TESTS, claimFile, CLAIMS, PLANS } from '../../agents/workspace-contract.js';
 import { patchLikeness } from '../../dags/patch-likeness.js';
 import { Phrases } from '../../dags/plan-match.js';
 import type { Verdict } from '../../dags/verdicts.js';
@@ -22,6 +22,11 @@ export async function measureWork(context: TrialContext, signal: AbortSignal): P
   return { patches: await comparePatches(context), authoredTests: await runAuthoredTests(context, signal) };
 }
 
+/** An agent's diff takes in whatever it has not committed, such as its earlier claims. Gold has none of these. */
+function isForPawl(path: string): boolean {
+  return [CLAIMS, PLANS, AGENT_TESTS].some((folder) => path.startsWith(`${folder}/`));
+}
+
 /** A unit's patch is its claim. */
 async function comparePatches({ task, record, store }: TrialContext): Promise<Work['patches']> {
   const workspace = record.restorePoint
@@ -34,7 +39,7 @@ async function comparePatches({ task, record, store }: TrialContext): Promise<Wo
     if (claim?.kind !== 'file') continue;
     const texts = await Promise.all([claim.blob, gold.get(unit.id)!].map((blob) => store.blobs.get(blob)));
     const [own, reference] = texts.map((bytes) => bytes.toString('utf8', 0, 2 ** 26));
-    const likeness = patchLikeness(own!, reference!);
+    const likeness = patchLikeness(own!, reference!, isForPawl);
     if (likeness) patches.push({ unit: unit.id, ...likeness });
   }
   return patches;

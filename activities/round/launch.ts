@@ -61,7 +61,7 @@ export async function prepareLaunch(
     ...launch.env,
     ...deps.env,
     PAWL_PROMPT: `${places.exchange}/prompt.md`,
-    PAWL_ROUND: String(start.round),
+    PAWL_ROUND: String(start.round + (context.record.header.fork?.rounds ?? 0)),
     PAWL_LOOP: settings.loop,
     ...role,
     ...(settings.model !== null && { PAWL_MODEL: settings.model }),
@@ -86,8 +86,10 @@ function briefing(
   if (isParallel) return { prompt: plannerPrompt(task), role: { PAWL_ROLE: 'planner' } };
   const undone = record.undone.get(round - 1);
   const notices = [undone ? undoneNotice(task, undone, 'round') : '', record.feedback.get(round) ?? ''];
-  if (hooks.prompt) return { prompt: hooks.prompt(round, notices) };
-  return { prompt: roundPrompt(task, { round, claimed: record.claims, hasGoal, notices }) };
+  const { rounds = 0, checkpoint = 0 } = record.header.fork ?? {};
+  if (hooks.prompt) return { prompt: hooks.prompt(round + rounds, notices) };
+  const occasion = { round: round + rounds, claimed: record.claims, hasGoal, notices, hasEarlierWork: checkpoint > 0 };
+  return { prompt: roundPrompt(task, { ...occasion, hasFeedback: settings.feedback.length > 0 }) };
 }
 
 /** The task's own services are reached directly. */

@@ -3,6 +3,7 @@ import { contentOf } from '../../store/manifests.js';
 import { EMPTY_TREE, overlay, splitter, treeOf, underlay, type FileNode, type Tree } from '../../store/tree.js';
 import type { EventBody } from '../../traces/events.js';
 import { isBookkeeping } from './bookkeeping.js';
+import { isolatedStart } from './isolated-start.js';
 import { installProgram } from './program.js';
 import { runSetup } from './setup.js';
 import type { TrialContext } from './context.js';
@@ -13,7 +14,10 @@ export async function prepare(context: TrialContext, signal: AbortSignal): Promi
   const { trees } = context.store;
   const environment = await context.environment(signal);
   await installProgram(context, environment.platform);
-  const layer = await runSetup(context, context.tester, signal);
+  const { isolatedFrom } = context.task;
+  const layer = await (isolatedFrom
+    ? isolatedStart(context, isolatedFrom, signal)
+    : runSetup(context, context.tester, signal));
   // An image that holds the start state holds its own wording of the requirements too, but not the graph.
   const merge = context.task.container && !context.settings.showGraph ? underlay : overlay;
   const given = overlay(

@@ -13,12 +13,16 @@ export interface Rules {
   concurrency: number;
   /** How a parallel loop tells which units are ready. */
   routing: Routing;
+  /** Set for a fork whose sandboxes have no starting layer yet. */
+  isUnprepared?: boolean;
+  /** Set for a fork that begins where a round ended, so that its first agent is told of that round. */
+  followsRound?: boolean;
   /** Set if there is no agent. */
   isProcedure?: boolean;
 }
 
-export function rulesOf({ header, format, filledBy }: TrialRecord): Rules {
-  const { settings, replay } = header;
+export function rulesOf({ header, format, filledBy, prepared }: TrialRecord): Rules {
+  const { settings, replay, fork } = header;
   const { loop, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
     rounds: roundLimit(settings),
@@ -40,5 +44,5 @@ export function rulesOf({ header, format, filledBy }: TrialRecord): Rules {
   // Each unit is a round, with a time limit of its own.
   if (format.testsInPlace)
     return { ...rules, loop: 'ralph', limits: { ...limits, rounds: 0, agentTimeMs: Number.MAX_SAFE_INTEGER } };
-  return rules;
+  return fork ? { ...rules, isUnprepared: !prepared, followsRound: fork.rounds > 0 } : rules;
 }

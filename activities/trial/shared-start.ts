@@ -7,15 +7,22 @@ import type { TrialContext } from './context.js';
 
 const done = new WeakMap<RunFolder, Map<string, Promise<unknown>>>();
 
-export async function preparedOnce(context: TrialContext, prepare: () => Promise<Entry[]>): Promise<Entry[]> {
-  const { task, format, provider, record, settings, layer } = context;
+/** `subject` says what is prepared, which by default is the trial's own task. */
+export async function preparedOnce<Prepared>(
+  context: TrialContext,
+  prepare: () => Promise<Prepared>,
+  subject = `prepared ${context.record.header.task.stored}`,
+): Promise<Prepared> {
+  const { task, format, provider, settings, layer } = context;
   // Without isolation `setup` sees its trial's own paths, and may record them.
   if (format.testsInPlace || (task.setup && !provider.isolates)) return prepare();
-  const key = `prepared ${record.header.task.stored} ${JSON.stringify(settings)}`;
-  const first = await once(context, key, async () => ({ entries: await prepare(), layer }));
+  const first = await once(context, `${subject} ${JSON.stringify(settings)}`, async () => ({
+    prepared: await prepare(),
+    layer,
+  }));
   const needsLayer = task.setup && provider.layers && first.layer !== layer;
   // The first attempt's layer goes when that attempt ends.
-  return needsLayer && !(await provider.layers.copy(first.layer, layer)) ? prepare() : first.entries;
+  return needsLayer && !(await provider.layers.copy(first.layer, layer)) ? prepare() : first.prepared;
 }
 
 export async function testedOnce<Tested extends { entries: Entry[] }>(

@@ -88,6 +88,17 @@ export function withAgentOptions(command: Command): Command {
     .addOption(shared('model'));
 }
 
+export function withLoopOptions(command: Command): Command {
+  return command
+    .optionsGroup('Loop:')
+    .option('--loop <loop>', 'single, ralph, goal or dynamic (default: ralph)')
+    .option('--workers <n>', 'with dynamic: agents at a time (default: 4)')
+    .option('--route <by>', "with dynamic: plan, the agent's own, or dag, the task's (default: plan)")
+    .option('--ratchet', 'undo a round that ends with a regression')
+    .option('--feedback <list>', 'status, compile, lint, tests-partial, tests, novice, expert (default: none)')
+    .option('--feedback-model <model>', 'the model that writes novice and expert feedback');
+}
+
 export function withBudgetOptions(command: Command, agentTime?: string): Command {
   return command
     .optionsGroup('Budgets:')

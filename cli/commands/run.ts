@@ -7,6 +7,7 @@ import {
   withAgentOptions,
   withAgentSandboxOptions,
   withBudgetOptions,
+  withLoopOptions,
   withSelectionOptions,
   withTesterOptions,
 } from './options.js';
@@ -19,14 +20,9 @@ export function runCommand(program: Command): Command {
   withAgentOptions(command)
     .option('--guidance <file>', 'advice for every prompt, such as the file that `pawl tune` writes')
     .option('--show-graph', "give the agent each unit's prerequisites and scope")
-    .addOption(shared('judgeModel'))
-    .optionsGroup('Loop:')
-    .option('--loop <loop>', 'single, ralph, goal or dynamic (default: ralph)')
-    .option('--workers <n>', 'with dynamic: agents at a time (default: 4)')
-    .option('--route <by>', "with dynamic: plan, the agent's own, or dag, the task's (default: plan)")
-    .option('--ratchet', 'undo a round that ends with a regression')
-    .option('--feedback <list>', 'status, compile, lint, tests-partial, tests, novice, expert (default: none)')
-    .option('--feedback-model <model>', 'the model that writes novice and expert feedback')
+    .option('--isolated', "one trial for each unit, which starts from its ancestors' gold")
+    .addOption(shared('judgeModel'));
+  withLoopOptions(command)
     .option('--replay <run>', "begin each round from a recorded run's code and feedback")
     .option('--rounds <n>', 'the most rounds; 0 is no limit (default: 3, and one more for each later stage)')
     .option('--poll <time>', 'the cadence of snapshots; 0 takes them only when a round ends (default: 15s)')

@@ -10,6 +10,7 @@ import { shortPath } from '../../engine/paths.js';
 import { implementationLines } from '../implement/text.js';
 import { figuresOf, usageLine } from './figures.js';
 import { testName } from './narrate.js';
+import { forkLines, isolatedLines } from './origin.js';
 import { prdLines } from './prd.js';
 import { printJson } from './print.js';
 import { protocolLines } from './protocol.js';
@@ -55,6 +56,8 @@ export function printResult(run: RunFolder, result: RunResult, json = false): vo
   const sections = [
     trials.length === 1 ? trialInFull(trials[0]!, place) : trialTable(result),
     result.summary.warnings.map((warning) => `${paint.yellow('!')} ${oneLine(warning, 500)}`),
+    forkLines(result),
+    isolatedLines(result),
     toolUseLines(result.summary),
     protocolLines(result),
     prdLines(result),

@@ -29,7 +29,10 @@ export async function checkOut(run: RunFolder, order: CheckoutOrder): Promise<Ch
   return { format: FORMAT, task: order.task, attempt: record.header.attempt, checkpoint: number, round, folder };
 }
 
-function findCheckpoint({ header, checkpoints }: TrialRecord, { task, checkpoint }: CheckoutOrder): Checkpoint {
+export function findCheckpoint(
+  { header, checkpoints }: TrialRecord,
+  { task, checkpoint }: Pick<CheckoutOrder, 'task' | 'checkpoint'>,
+): Checkpoint {
   if (header.imported) throw new InputError(`${task} was imported, so the run holds none of its files.`);
   const found = /^\d+$/.test(checkpoint) && checkpoints[Number(checkpoint)];
   if (found) return found;

@@ -43,6 +43,7 @@ export const RUN_SETTINGS = {
   judgeModel: text,
   guidance: text,
   showGraph: yesOrNo,
+  isolated: yesOrNo,
   passReward: listOf(minimum),
   replay: text,
   rounds: wholeNumber(0, 1_000_000),

@@ -56,6 +56,10 @@ export async function planRegrade(
     throw new InputError(
       `${shortPath(old.path)}: it carried out a plan, and has no hidden tests. Use \`pawl audit\` on its branch.`,
     );
+  if ([...headers.values()].some(({ fork, isolated }) => fork ?? isolated))
+    throw new InputError(
+      `${shortPath(old.path)}: its trials began from gold or from another run, so it cannot be regraded. Run it again.`,
+    );
   const folders = new Map((await taskFoldersOf(old)).map((folder) => [basename(folder), folder]));
   const retests = new Map<string, Retest>();
   for (const task of await tasksToTest(paths.length > 0 ? paths : usualFolders(headers, folders), headers, warn)) {

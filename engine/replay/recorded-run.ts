@@ -62,10 +62,11 @@ async function toldAfter(round: number, record: TrialRecord, { store }: RunFolde
   return [undoneNotice(task, broken, 'round'), feedback].filter(Boolean).join('\n\n');
 }
 
-function faultOf({ procedure, header: { imported, replay, settings } }: TrialRecord): string | null {
+function faultOf({ procedure, header: { imported, replay, settings, fork, isolated } }: TrialRecord): string | null {
   const record = 'Record a run with --loop ralph or goal, and replay that.';
   if (procedure) return `\`pawl run\` did not write it, so it holds no agent's rounds. ${record}`;
   if (imported) return `it was imported, so it holds no code to begin from. ${record}`;
+  if (fork ?? isolated) return `its trials did not begin where their tasks do. ${record}`;
   if (replay) return `it is itself a replay. Name the run that it replays, ${replay.run}.`;
   return isParallelLoop(settings.loop) ? `its rounds are workers' turns, which ran side by side. ${record}` : null;
 }

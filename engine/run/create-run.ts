@@ -7,6 +7,7 @@ import { writeRunFile } from '../folders/run-file.js';
 import { claimFolder } from '../folders/run-folder-name.js';
 import { isFleet } from '../options/run-options.js';
 import { replayHeaders } from '../replay/headers.js';
+import { isolate } from './isolated.js';
 import { Locks } from './locks.js';
 import type { RunPlan } from './plan-run.js';
 import { taskHeader } from './task-header.js';
@@ -47,8 +48,12 @@ export async function createRun(
   };
   for (const [source, settings] of plan.tasks) {
     const stored = await storeTask(source, run.store);
-    const task = await taskHeader(stored, run.store, locks.testsOf(source, stored.digest));
-    await startTrials({ task, settings, unclaimed: requirementsOf(stored).length, ...added });
+    const locked = locks.testsOf(source, stored.digest);
+    const parts = options.isolated ? isolate(stored, await run.store.blobs.putJson(stored)) : [[stored] as const];
+    for (const [part, isolated] of parts) {
+      const task = await taskHeader(part, run.store, locked);
+      await startTrials({ task, settings, unclaimed: requirementsOf(part).length, isolated, ...added });
+    }
   }
   for (const { id, error } of plan.unreadable) {
     const task = { id, format: tasks[0]!.format, stored: null, digest: null, category: null, tags: [], units: [] };

@@ -1,8 +1,11 @@
 import { isParallelLoop, roundLimit } from '../../dags/loops.js';
+import { sumBy } from '../../dags/collections.js';
+import type { Task } from '../../tasks/task.js';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
 import { knownCost } from '../../traces/results/usage.js';
+import { isolatedUnits } from './isolated.js';
 import type { RunPlan } from './plan-run.js';
 import { problemsOf, type Problem } from './problems.js';
 import { runFolders } from '../folders/run-folders.js';
@@ -34,11 +37,14 @@ export interface DryRun {
 /** What a run would do, the most that it could cost, and what it is likely to cost if it goes as an earlier one did. */
 export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Promise<DryRun> {
   const { options, tasks: planned, unreadable, recording } = plan;
-  const { attempts, maxRunCost } = options;
+  const { maxRunCost } = options;
+  const trialsOf = (task: Task): number => options.attempts * (options.isolated ? isolatedUnits(task).length : 1);
   const scored = earlierRun ? (await runFolders.existing(earlierRun).score()).trials : [];
   const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
 
-  const tasks = [...planned].map(([{ id, format, units }, settings]) => {
+  const tasks = [...planned].map(([task, settings]) => {
+    const { id, format, units } = task;
+    const attempts = trialsOf(task);
     const { sandbox, agentTimeMs, roundTimeMs, budget } = settings;
     const turns = recording?.trials.get(id)!.map((trial) => trial.turns.length);
     // Under a parallel loop the limit is for each unit, and a conflict uses up no try.
@@ -48,7 +54,7 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
       agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
       cost: budget.cost === undefined ? null : attempts * budget.cost,
     };
-    const same = earlier.filter(({ task }) => task === id);
+    const same = earlier.filter((trial) => (trial.isolatedFrom ?? trial.task) === id);
     const estimate = earlier.length > 0 ? capped(meanBill(same.length > 0 ? same : earlier, attempts), most) : null;
     return {
       task: id,
@@ -64,12 +70,14 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
     tasks.map((task) => task.most),
     maxRunCost,
   );
-  const tasksSeen = tasks.filter(({ task }) => earlier.some((trial) => trial.task === task)).length;
+  const tasksSeen = tasks.filter(({ task }) =>
+    earlier.some((trial) => (trial.isolatedFrom ?? trial.task) === task),
+  ).length;
   const estimate =
     earlierRun && earlier.length > 0
       ? { ...totalBill(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
       : null;
-  const trials = attempts * (tasks.length + unreadable.length);
+  const trials = sumBy([...planned.keys()], trialsOf) + options.attempts * unreadable.length;
   return { format: FORMAT, trials, tasks, unreadable, problems: await problemsOf(plan), most, estimate };
 }
 

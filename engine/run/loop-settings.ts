@@ -35,7 +35,7 @@ export async function checkJudgeModel(options: RunOptions, prices: TrialSettings
     await requirePrice({ flag: '--judge-model', model: judgeModel, provider: providerOf(judgeModel) }, prices, options);
 }
 
-export function checkFeedbackFits(task: Task, { feedback }: LoopSettings): void {
+export function checkFeedbackFits(task: Pick<Task, 'folder' | 'gold'>, { feedback }: LoopSettings): void {
   if (feedback.includes('expert') && task.gold.size === 0)
     throw new InputError(`${task.folder}: expert feedback needs gold patches. Add gold/<unit>.diff, or use novice.`);
 }

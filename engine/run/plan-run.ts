@@ -11,6 +11,7 @@ import { recordedSettings } from '../replay/headers.js';
 import { chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { downloadWarnings } from './download-warnings.js';
+import { checkIsolable } from './isolated.js';
 import { Locks } from './locks.js';
 import { checkFeedbackFits, checkJudgeModel } from './loop-settings.js';
 import { ownParts, requireSameParts, type Parts } from './parts.js';
@@ -62,6 +63,7 @@ export async function planRun(
     throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
   if (options.passReward && !tasks.some((task) => 'rewards' in formatOf(task)))
     throw new InputError('--pass-reward: only a Harbor task has rewards. Leave it out.');
+  if (options.isolated) checkIsolable(tasks, formatOf, options);
   await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
   const plan: RunPlan = {
@@ -82,7 +84,7 @@ export async function planRun(
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
       ...shared,
-      ...stagedSettings(task, options, warn),
+      ...(!options.isolated && stagedSettings(task, options, warn)),
       ...own,
       ...(recording && recordedSettings(recording, task.id)),
       image: options.image ?? own?.image,

@@ -27,6 +27,7 @@ const priceList = mapOf(
 export async function sharedSettings(
   options: RunOptions,
   agent: ChosenAgent,
+  usualPrices: TrialSettings['prices'] = {},
 ): Promise<Omit<TrialSettings, 'agentTimeMs' | 'sandbox'>> {
   const keyFault = agent.provider && missingKey(agent.provider, process.env);
   if (keyFault && !options.dryRun && !isFleet(options)) throw new InputError(keyFault);
@@ -46,7 +47,7 @@ export async function sharedSettings(
     control: options.control ?? true,
     maxWaitMs: options.maxWait,
     budget: { steps: options.maxTrialSteps, tokens: options.maxTrialTokens, cost: options.maxTrialCost },
-    prices: await readPrices(options, agent),
+    prices: await readPrices(options, agent, usualPrices),
     image: options.image,
     platform: options.platform,
     resources: { cpus: options.cpus, memoryMb: options.memory, processes: options.processes },
@@ -77,9 +78,13 @@ async function readGuidance(path: string): Promise<string> {
   throw new InputError(`${path}: guidance may have ${MAX_GUIDANCE_CHARACTERS} characters at most. Shorten it.`);
 }
 
-async function readPrices(options: RunOptions, { provider }: ChosenAgent): Promise<TrialSettings['prices']> {
+async function readPrices(
+  options: RunOptions,
+  { provider }: ChosenAgent,
+  usual: TrialSettings['prices'],
+): Promise<TrialSettings['prices']> {
   const { prices: path, model, maxTrialCost, maxRunCost } = options;
-  const prices = path ? Object.fromEntries((await readYamlFile(path)).parse(priceList)) : {};
+  const prices = path ? Object.fromEntries((await readYamlFile(path)).parse(priceList)) : usual;
   if (path && Object.keys(prices).length === 0)
     throw new InputError(`${path}: the file has no prices. Add one, or leave --prices out.`);
   if (model && (maxTrialCost ?? maxRunCost) !== undefined)

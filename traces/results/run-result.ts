@@ -14,6 +14,7 @@ import {
   perResolvedTask,
   type Breakdown,
 } from './run-means.js';
+import { recurrenceOf, type Recurrence } from './recurrence.js';
 import { runWarnings } from './run-warnings.js';
 import { toolUseSummary, type ToolUseSummary } from './tool-use-summary.js';
 import type { TrialResult } from './trial-result.js';
@@ -49,6 +50,8 @@ export interface RunSummary extends ToolUseSummary {
   warnings: string[];
   /** Only if a scored trial has rewards. Each is a mean over the tasks that have it. */
   rewards?: Record<string, number>;
+  /** Only for a fork. */
+  recurrence?: Recurrence;
   /** Only if the run has LoopsBench tasks. As there, `accuracy` counts an error as unresolved. */
   upstream?: { trials: number; resolved: number; accuracy: number | null };
 }
@@ -90,6 +93,7 @@ export function runResult(trials: TrialResult[]): RunResult {
   };
   if (trials.some((trial) => isScored(trial) && trial.metrics.rewards)) summary.rewards = meanRewards(trials);
   if (trials.some((trial) => trial.upstream)) summary.upstream = upstreamSummary(trials);
+  if (trials[0]?.forkedFrom) summary.recurrence = recurrenceOf(trials);
   return { format: FORMAT, summary, trials };
 }
 

@@ -1,5 +1,6 @@
 import { isParallelLoop } from '../../dags/loops.js';
 import type { EventOf } from '../events.js';
+import type { Fork } from '../origins.js';
 import type { FeedbackTier, Loop, TrialSettings } from '../settings.js';
 
 /** The run that a static trial replays. */
@@ -30,9 +31,22 @@ export interface TrialProfile {
   testerNetwork?: 'open';
   testerAllowHosts?: string[];
   passRewards?: Record<string, number>;
+  /** Under `--isolated`: the trial's one unit, the task that has it, and its layer there from 0. */
+  isolatedUnit?: string;
+  isolatedFrom?: string;
+  isolatedLayer?: number;
+  /** For a fork. Its checkpoints up to `startsAt` are the original's. */
+  forkedFrom?: Omit<Fork, 'claims'> & { task: string };
 }
 
-export function trialProfile({ settings, replay, regradedFrom, task }: EventOf<'started'>): TrialProfile {
+export function trialProfile({
+  settings,
+  replay,
+  regradedFrom,
+  task,
+  isolated,
+  fork,
+}: EventOf<'started'>): TrialProfile {
   const { loop, route, workers, feedback, showGraph, testerNetwork, testerAllowHosts, passRewards } = settings;
   // Routing by the true graph gates each merge as the ratchet does.
   const ratchet = settings.ratchet || route === 'dag';
@@ -57,7 +71,13 @@ export function trialProfile({ settings, replay, regradedFrom, task }: EventOf<'
     ...(testerNetwork && { testerNetwork }),
     ...(testerAllowHosts && { testerAllowHosts }),
     ...(passRewards && { passRewards }),
+    ...(isolated && { isolatedUnit: isolated.unit, isolatedFrom: isolated.task, isolatedLayer: isolated.layer }),
+    ...(fork && { forkedFrom: originOf(fork, task.id) }),
   };
+}
+
+function originOf({ claims, ...origin }: Fork, task: string): TrialProfile['forkedFrom'] {
+  return { ...origin, task };
 }
 
 /** Rounds count from 1. */

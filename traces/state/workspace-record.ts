@@ -50,6 +50,7 @@ export class WorkspaceRecord {
 
   constructor(readonly header: EventOf<'started'>) {
     this.line = Lineage.empty(header.task.units);
+    if (header.fork) this.claims.adopt(header.fork.claims, 0, 0);
     applyStep(this.standing, header);
   }
 
