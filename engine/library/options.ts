@@ -37,6 +37,7 @@ export interface RunOptions extends Omit<ResumeOptions, 'agent' | 'sandbox'> {
   agentFile?: string;
   model?: string;
   guidance?: string;
+  isolated?: boolean;
   judgeModel?: string;
 
   loop?: Loop;
