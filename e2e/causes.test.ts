@@ -69,3 +69,11 @@ test('a fork goes on with the files, claims and obligations of its checkpoint, a
   expect(await fork('9')).toMatchObject({ exitCode: 2, error: expect.stringContaining('Choose from 0 to 2') });
   expect(files()).toBe(before);
 });
+
+test('a fork counts what the ratchet undid, and is refused where the ratchet would undo everything', async () => {
+  const flags = ['--ratchet', '--rounds', '2', '--poll', '0', ...LOCAL];
+  const { out } = await run(makeTask(CHAIN), [...agent('build a', 'rm a.one'), ...flags]);
+  const fork = (checkpoint) => pawl(['fork', out, 'task', checkpoint, '--json', ...TEMPORAL]);
+  expect(JSON.parse((await fork('1')).stdout).summary.recurrence.tests).toEqual([{ unit: 'a', test: 'one', broke: 1 }]);
+  expect(await fork('2')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--no-ratchet') });
+});

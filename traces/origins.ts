@@ -14,7 +14,10 @@ export const fork = z.object({
   startsAt: count,
   /** The rounds that had ended by then, which an agent's own count goes on from. */
   rounds: count,
+  /** Whether a round ended there. If not, that round begins again, and `lateClaims` are those of `claims` that it made. */
+  atRoundEnd: z.boolean(),
   claims: names,
+  lateClaims: names,
   /** What went wrong in the original: the units that it ended without, and the tests that it broke later. */
   failedUnits: names,
   brokenTests: z.array(z.object({ unit: z.string(), test: z.string() })),

@@ -12,7 +12,8 @@ import { ContinueAsNew, type Trial } from './trial-state.js';
 /** A planning round, and then agents side by side, each with one ready unit. Their work is merged one job at a time. */
 export async function runInParallel(trial: Trial, { noMoreTime = false } = {}): Promise<Stop> {
   const { standing, rules } = trial;
-  if (standing.round || (rules.routing.byPlan && standing.rounds === 0)) await runRound(trial, { noMoreTime });
+  const needsPlan = rules.routing.byPlan && standing.rounds === 0 && !rules.hasPlan;
+  if (standing.round || needsPlan) await runRound(trial, { noMoreTime });
   const taken = new Set<Job>();
   let stop: Stop | undefined;
 

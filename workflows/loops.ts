@@ -10,7 +10,7 @@ export async function runLoop(trial: Trial): Promise<Stop> {
   const { address, activities, standing, rules } = trial;
   const { isParallel, isReplay } = LOOP_TRAITS[rules.loop];
   if (isParallel) return runInParallel(trial);
-  if (rules.followsRound && rules.limits.untilResolved && standing.rounds === 0)
+  if (rules.awaitsFeedback && rules.limits.untilResolved && standing.rounds === 0)
     await trial.record(...(await activities.giveFeedback(address)));
   for (;;) {
     if (!standing.round && standing.toldAfter < standing.rounds) {

@@ -15,13 +15,16 @@ export interface Rules {
   routing: Routing;
   /** Set for a fork whose sandboxes have no starting layer yet. */
   isUnprepared?: boolean;
-  /** Set for a fork that begins where a round ended, so that its first agent is told of that round. */
-  followsRound?: boolean;
+  /** Set for a fork that begins where a round ended, until its first agent has been told of that round. */
+  awaitsFeedback?: boolean;
+  /** Set for a fork that has the original's plan, and so needs no planner. */
+  hasPlan?: boolean;
   /** Set if there is no agent. */
   isProcedure?: boolean;
 }
 
-export function rulesOf({ header, format, filledBy, prepared }: TrialRecord): Rules {
+export function rulesOf(record: TrialRecord): Rules {
+  const { header, format, filledBy } = record;
   const { settings, replay, fork } = header;
   const { loop, agentTimeMs, roundTimeMs, sharesTime, budget, workers, route, feedback } = settings;
   const limits = {
@@ -44,5 +47,7 @@ export function rulesOf({ header, format, filledBy, prepared }: TrialRecord): Ru
   // Each unit is a round, with a time limit of its own.
   if (format.testsInPlace)
     return { ...rules, loop: 'ralph', limits: { ...limits, rounds: 0, agentTimeMs: Number.MAX_SAFE_INTEGER } };
-  return fork ? { ...rules, isUnprepared: !prepared, followsRound: fork.rounds > 0 } : rules;
+  if (!fork) return rules;
+  const awaitsFeedback = fork.atRoundEnd && !record.feedback.has(1);
+  return { ...rules, isUnprepared: !record.prepared, awaitsFeedback, hasPlan: record.plan !== null };
 }

@@ -19,7 +19,9 @@ export function forkCommand(program: Command): Command {
     .argument('<checkpoint>', "a checkpoint's number")
     .option('--attempt <n>', "which of the original's attempts at the task", '1');
   withAgentOptions(command).option('--guidance <file>', 'advice for every prompt');
-  withLoopOptions(command).option('--rounds <n>', 'the most rounds; 0 is no limit');
+  withLoopOptions(command)
+    .option('--no-ratchet', "leave out the original's ratchet")
+    .option('--rounds <n>', 'the most rounds; 0 is no limit');
   withBudgetOptions(command, "the agent's time in all, as 90s, 30m, 2h or 3d");
   return withAgentSandboxOptions(command)
     .optionsGroup('Options:')

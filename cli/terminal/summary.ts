@@ -186,7 +186,7 @@ function regressionLines(trials: TrialResult[], place: Place): string[] {
     const fate = fixedAt === null ? paint.red('never repaired') : `repaired at ${fixedAt}`;
     return [
       `  ${paint.red('✗')} ${trials.length > 1 ? `${nameOf(trial)}: ` : ''}${oneLine(testName(regression))}`,
-      `    broke at checkpoint ${brokeAt} (round ${round}), ${fate}${transient ? paint.dim(', transient') : ''}`,
+      `    broke at checkpoint ${brokeAt} (${trial.forkedFrom && round === 0 ? 'in the original' : `round ${round}`}), ${fate}${transient ? paint.dim(', transient') : ''}`,
       ...(files?.length ? [`    by a change to ${listed(files)}${skipped}${doing}`] : []),
       ...(log ? [paint.dim(`    ${place(log)}`)] : []),
     ];

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import prettyMs from 'pretty-ms';
 import { requirementsOf } from '../../agents/workspace-contract.js';
+import { roundLimit } from '../../dags/loops.js';
 import { contentOf } from '../../store/manifests.js';
 import type { StoredTask } from '../../tasks/stored.js';
 import { bodyOf, FORMAT, type EventBody } from '../../traces/events.js';
@@ -51,7 +52,7 @@ export async function createFork(
     // The original holds the hidden tests and the later work, so no sandbox may see it.
     taskFolders: [...taskFolders, old.path],
   });
-  const rounds = settings.rounds === 0 ? 'any number of rounds' : counted(settings.rounds, 'round');
+  const rounds = roundLimit(settings) === 0 ? 'any number of rounds' : counted(roundLimit(settings), 'round');
   warn(
     `Forking ${task.id} at checkpoint ${fork.checkpoint}, with ${counted(fork.claims.length, 'claim')}. ${settings.agent} gets ${rounds} and ${prettyMs(settings.agentTimeMs, { unitCount: 2 })}.`,
   );

@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { isParallelLoop } from '../../dags/loops.js';
 import type { Spending } from '../../dags/spending.js';
-import { isNote, type EventOf, type Note, type TraceEvent } from '../../traces/events.js';
+import { isNote, type EventBody, type EventOf, type TraceEvent } from '../../traces/events.js';
 import type { Fork } from '../../traces/origins.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { brokenAfter } from '../../traces/results/broken-tests.js';
+import { outcomeOf } from '../../traces/results/trial-result.js';
 import type { Claim } from '../../traces/state/claims.js';
 import type { Checkpoint } from '../../traces/state/line.js';
 import { findTrial } from '../folders/find-trial.js';
@@ -26,8 +28,10 @@ export interface Origin {
   line: Checkpoint[];
   /** The agent's repository, plan and home folder, as they were when its last round before that ended. */
   restorePoint: string | undefined;
-  /** What the task's format had recorded. */
-  notes: Note[];
+  /** The agent's plan, and what the task's format had recorded. */
+  notes: EventBody[];
+  /** Whether a test that had passed fails there. */
+  hasRegression: boolean;
   /** What the original had used. `rounds` is 0 where they are parallel agents' turns. */
   used: Spending & { agentMs: number; rounds: number };
 }
@@ -37,7 +41,9 @@ interface Moment {
   seq: number;
   claims: Map<string, Claim>;
   rounds: number;
+  atRoundEnd: boolean;
   spent: Spending;
+  plan: TrialRecord['plan'];
 }
 
 export async function readOrigin(run: RunFolder, point: ForkPoint): Promise<Origin> {
@@ -46,13 +52,20 @@ export async function readOrigin(run: RunFolder, point: ForkPoint): Promise<Orig
   const events: TraceEvent[] = [];
   let moment: Moment | undefined;
   let hasGoneOn = false;
-  run.listener = (_, event, { line, claims, roundScores, standing }) => {
+  run.listener = (_, event, { line, claims, roundScores, standing, plan, header: own }) => {
     if (event.type === 'snapshot' || isNote(event)) events.push(event);
     if (hasGoneOn || !['checkpoint', 'unchanged', 'round-ended', 'rolled-back'].includes(event.type)) return;
     const isThere = line.head?.number === number;
     if (isThere)
-      moment = { seq: event.seq, claims: new Map(claims), rounds: roundScores.length, spent: { ...standing.spent } };
-    hasGoneOn = isThere ? number === 0 || event.type === 'round-ended' : moment !== undefined;
+      moment = {
+        seq: event.seq,
+        claims: new Map(claims),
+        rounds: roundScores.length,
+        atRoundEnd: event.type === 'round-ended',
+        spent: { ...standing.spent },
+        plan,
+      };
+    hasGoneOn = isThere ? number === (own.fork?.startsAt ?? 0) || event.type === 'round-ended' : moment !== undefined;
   };
   const record = await run.trace(address).read();
   run.listener = undefined;
@@ -65,19 +78,23 @@ export async function readOrigin(run: RunFolder, point: ForkPoint): Promise<Orig
       `${point.task} has checkpoint ${number} from ${inherited.run}. Fork that run, or choose from ${inherited.startsAt} to ${record.checkpoints.length - 1}.`,
     );
 
-  const { seq, claims, rounds: ended, spent } = moment!;
+  const { seq, claims, rounds: ended, spent, plan } = moment!;
   const { header, snapshots } = record;
   // The agent does not wait for the tester, so it may have claimed more by the time that the checkpoint was recorded.
   const taken = events
     .filter((event) => event.type === 'snapshot')
     .filter((own) => own.seq < seq && snapshots.testedAt.get(own.seq)! <= number);
-  const line = record.line.to(checkpoint).checkpoints;
+  const { checkpoints: line, ledger } = record.line.to(checkpoint);
+  const made = [...claims].filter(([, { snapshot }]) => snapshot <= taken.at(-1)!.seq);
+  const isParallel = isParallelLoop(header.settings.loop);
   const isOnLine = new Set(line.map((own) => own.number));
-  const rounds = isParallelLoop(header.settings.loop) ? 0 : ended;
+  const rounds = isParallel ? 0 : ended;
   const fork: Fork = {
     ...{ run: basename(run.path), attempt: header.attempt, checkpoint: number, startsAt: line.length - 1 },
     rounds: (inherited?.rounds ?? 0) + rounds,
-    claims: [...claims].filter(([, { snapshot }]) => snapshot <= taken.at(-1)!.seq).map(([unit]) => unit),
+    atRoundEnd: number === inherited?.startsAt ? inherited.atRoundEnd : moment!.atRoundEnd && !isParallel,
+    claims: made.map(([unit]) => unit),
+    lateClaims: made.filter(([, { round }]) => round > ended && !isParallel).map(([unit]) => unit),
     ...failuresAfter(number, record),
   };
   return {
@@ -85,19 +102,25 @@ export async function readOrigin(run: RunFolder, point: ForkPoint): Promise<Orig
     restorePoint: taken.findLast((own) => own.restorePoint && isOnLine.has(snapshots.testedAt.get(own.seq)!))
       ?.restorePoint,
     // A format's notes name checkpoints by their numbers.
-    notes: fork.startsAt === number ? events.filter(isNote).filter((note) => note.seq < seq) : [],
+    notes: [
+      ...(plan ? [plan] : []),
+      ...events.filter((own) => isNote(own) && own.seq < seq && fork.startsAt === number),
+    ],
+    hasRegression: ledger.regressions.some(({ unit, fixedAt }) => fixedAt === null && !record.line.isRetired(unit)),
     used: { ...spent, agentMs: checkpoint.agentMs, rounds },
   };
 }
 
-function failuresAfter(checkpoint: number, { header, line }: TrialRecord): Pick<Fork, 'failedUnits' | 'brokenTests'> {
-  const { ledger } = line;
-  const failed = header.task.units.filter(({ tested }, unit) => tested && ledger.state(unit) !== 'done');
-  const later = ledger.regressions.filter(({ brokeAt }) => brokeAt > checkpoint);
-  const broken = new Map(later.map(({ unit, test }) => [JSON.stringify([unit, test]), { unit, test }]));
+/** A trial that was cut short has not failed the units that it did not reach. */
+function failuresAfter(checkpoint: number, record: TrialRecord): Pick<Fork, 'failedUnits' | 'brokenTests'> {
+  const { header, line, standing } = record;
+  const hasEnded = outcomeOf(record) === 'unresolved' && standing.stop !== 'cancelled';
+  const failed = header.task.units.filter(
+    ({ tested }, unit) => hasEnded && tested && line.ledger.state(unit) !== 'done',
+  );
   return {
     failedUnits: failed.slice(0, MAX_FAILURES).map(({ id }) => id),
-    brokenTests: [...broken.values()].slice(0, MAX_FAILURES),
+    brokenTests: brokenAfter(checkpoint, record).slice(0, MAX_FAILURES),
   };
 }
 

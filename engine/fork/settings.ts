@@ -33,6 +33,10 @@ export async function forkSettings(
     throw new InputError(
       `${task.id}: its requirements come in stages, one round after another. Leave out --loop ${options.loop}.`,
     );
+  if (origin.hasRegression && (options.ratchet || options.route === 'dag'))
+    throw new InputError(
+      `${task.id} has a regression at checkpoint ${origin.fork.checkpoint}, so the ratchet would undo all work that does not repair it. Choose an earlier checkpoint, or add ${options.ratchet ? '--no-ratchet' : '--route plan'}.`,
+    );
   const fresh = await sharedSettings(options, agent, before.prices);
   checkFeedbackFits({ folder: task.id, gold: new Map(task.gold) }, fresh);
   const needs = {

@@ -4,6 +4,7 @@ import type { Task } from '../../tasks/task.js';
 import { share } from '../../dags/ledger.js';
 import { FORMAT } from '../../traces/events.js';
 import type { TrialResult } from '../../traces/results/trial-result.js';
+import { isScored } from '../../traces/results/run-means.js';
 import { knownCost } from '../../traces/results/usage.js';
 import { isolatedUnits } from './isolated.js';
 import type { RunPlan } from './plan-run.js';
@@ -40,7 +41,10 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
   const { maxRunCost } = options;
   const trialsOf = (task: Task): number => options.attempts * (options.isolated ? isolatedUnits(task).length : 1);
   const scored = earlierRun ? (await runFolders.existing(earlierRun).score()).trials : [];
-  const earlier = scored.filter(({ outcome }) => outcome === 'resolved' || outcome === 'unresolved');
+  // A trial of one unit says little of what a whole task costs, and the reverse.
+  const isAlike = ({ isolatedUnit }: TrialResult): boolean =>
+    (isolatedUnit !== undefined) === Boolean(options.isolated);
+  const earlier = scored.filter(isScored).filter(isAlike);
 
   const tasks = [...planned].map(([task, settings]) => {
     const { id, format, units } = task;

@@ -16,8 +16,8 @@ export function recurrenceOf(trials: readonly TrialResult[]): Recurrence | undef
   const origin = trials[0]?.forkedFrom;
   if (!origin) return undefined;
   const scored = trials.filter(isScored);
-  const breaks = ({ regressions }: TrialResult, unit: string, test: string): boolean =>
-    regressions.some((own) => own.brokeAt > origin.startsAt && own.unit === unit && own.test === test);
+  const breaks = ({ brokenTests = [] }: TrialResult, unit: string, test: string): boolean =>
+    brokenTests.some((own) => own.unit === unit && own.test === test);
   return {
     attempts: scored.length,
     units: origin.failedUnits.map((unit) => ({

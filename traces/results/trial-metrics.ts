@@ -67,8 +67,8 @@ function measure(record: TrialRecord): TrialMetrics {
   const { ledger, head } = line;
   const { units } = header.task;
   const { passed, total } = ledger.tests;
-  // Under `dynamic`, round 1 only plans, or builds one unit of many.
-  const first = isParallelLoop(header.settings.loop) ? undefined : record.roundScores[0];
+  // Under `dynamic`, round 1 only plans, or builds one unit of many. A fork's may come after others.
+  const first = isParallelLoop(header.settings.loop) || header.fork?.rounds ? undefined : record.roundScores[0];
   const testedUnits = units.filter((unit) => unit.tested).length;
   const done = ledger.frontier.held().length;
   const sealedPassing = passingSealedUnits(record);

@@ -36,7 +36,7 @@ export interface TrialProfile {
   isolatedFrom?: string;
   isolatedLayer?: number;
   /** For a fork. Its checkpoints up to `startsAt` are the original's. */
-  forkedFrom?: Omit<Fork, 'claims'> & { task: string };
+  forkedFrom?: Omit<Fork, 'claims' | 'lateClaims'> & { task: string };
 }
 
 export function trialProfile({
@@ -76,7 +76,7 @@ export function trialProfile({
   };
 }
 
-function originOf({ claims, ...origin }: Fork, task: string): TrialProfile['forkedFrom'] {
+function originOf({ claims, lateClaims, ...origin }: Fork, task: string): TrialProfile['forkedFrom'] {
   return { ...origin, task };
 }
 

@@ -3,6 +3,7 @@ import { triesIn } from '../../dags/dispatch.js';
 import type { UnitState } from '../../dags/ledger.js';
 import type { Regression } from '../../dags/obligations.js';
 import type { Stop } from '../../dags/steps.js';
+import { brokenAfter, type BrokenTest } from './broken-tests.js';
 import { explainer, type Explanation } from './causes.js';
 import { nextClaims } from './claim-metrics.js';
 import { FORMAT, type ProtectedChange } from '../events.js';
@@ -66,6 +67,8 @@ export interface TrialResult extends TrialProfile, AddedResult {
   unknown?: string[];
   units: Record<string, UnitResult>;
   regressions: RegressionResult[];
+  /** Only for a fork: the tests that its own work broke, even if that was undone. */
+  brokenTests?: BrokenTest[];
   /** The agent's changes to protected and hidden paths, each at the checkpoint that first showed it. */
   protectedChanges: (ProtectedChange & { checkpoint: number })[];
   /** Each version of the plan, so that drift shows. */
@@ -74,7 +77,7 @@ export interface TrialResult extends TrialProfile, AddedResult {
 }
 
 export function trialResult(record: TrialRecord): TrialResult {
-  const { task, attempt, settings, imported } = record.header;
+  const { task, attempt, settings, imported, fork } = record.header;
   return {
     format: FORMAT,
     task: task.id,
@@ -94,6 +97,7 @@ export function trialResult(record: TrialRecord): TrialResult {
     ...(imported && { unknown: [...imported.unknown, 'resolvedInRound'] }),
     units: imported?.unknown.includes('units') ? {} : unitResults(record),
     regressions: regressionResults(record),
+    ...(fork && { brokenTests: brokenAfter(fork.startsAt, record) }),
     protectedChanges: record.line.checkpoints.flatMap(({ number, protectedChanges }) =>
       protectedChanges.map((change) => ({ ...change, checkpoint: number })),
     ),
@@ -168,7 +172,8 @@ function regressionResults(record: TrialRecord): RegressionResult[] {
       transient: nextSettled.get(regression.brokeAt)! >= (regression.fixedAt ?? Infinity),
       files: changedFiles,
       firstBad: firstBad.get(JSON.stringify([regression.brokeAt, regression.unit, regression.test])) ?? null,
-      workingOn: claimedNext(regression.brokeAt),
+      // A fork does not know in what order the original's claims came.
+      workingOn: regression.brokeAt <= (header.fork?.startsAt ?? -1) ? [] : claimedNext(regression.brokeAt),
       repairMs:
         regression.fixedAt === null || header.imported ? null : checkpoints[regression.fixedAt]!.agentMs - agentMs,
       log: logAt(regression.brokeAt, regression.unit),

@@ -36,6 +36,12 @@ export class Claims extends Map<string, Claim> {
     this.fresh = null;
   }
 
+  /** A fork's first claims. The late ones count as its first round's, so they show no stage sooner than they did. */
+  inherit(units: readonly string[], late: readonly string[]): void {
+    this.adopt(units, 0, 0);
+    for (const unit of late) this.set(unit, { round: 1, seq: 0, snapshot: 0 });
+  }
+
   noteSnapshot(seq: number): void {
     if (this.fresh) this.fresh.snapshot = seq;
     [this.snapshot, this.fresh] = [seq, null];

@@ -50,7 +50,7 @@ export class WorkspaceRecord {
 
   constructor(readonly header: EventOf<'started'>) {
     this.line = Lineage.empty(header.task.units);
-    if (header.fork) this.claims.adopt(header.fork.claims, 0, 0);
+    if (header.fork) this.claims.inherit(header.fork.claims, header.fork.lateClaims);
     applyStep(this.standing, header);
   }
 
