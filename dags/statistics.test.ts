@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { bootstrap, jensenShannon, mcnemar, pairedRateInterval, passAtK, spearman, wilson } from './statistics.js';
+import {
+  bootstrap,
+  holm,
+  jensenShannon,
+  mcnemar,
+  pairedRateInterval,
+  passAtK,
+  spearman,
+  wilson,
+} from './statistics.js';
 
 // The expected values are those of SciPy 1.17.1 and statsmodels 0.15.0.
 
@@ -30,6 +39,13 @@ test.each([
 ])('1 - hypergeom.pmf(0, %d, %d, %d)', (n, successes, k, rate) =>
   expect(passAtK(n, successes, k)).toBeCloseTo(rate, 12),
 );
+
+test('multipletests(method="holm")', () => {
+  const near = (ps: number[]): unknown[] => ps.map((p) => expect.closeTo(p, 12));
+  expect(holm([0.01, 0.04, 0.03, 0.005])).toEqual(near([0.03, 0.06, 0.06, 0.02]));
+  expect(holm([0.02, 0.02, 0.6, 0.9, 0.001])).toEqual(near([0.08, 0.08, 1, 1, 0.005]));
+  expect(holm([])).toEqual([]);
+});
 
 test('spearmanr, and jensenshannon squared', () => {
   expect(spearman([0, 1, 1, 2, 5, 3], [1, 0, 2, 2, 4, 4])).toBeCloseTo(0.8508410434878082, 12);

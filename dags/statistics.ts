@@ -54,6 +54,17 @@ export function bootstrap(values: readonly number[]): { interval: Interval; p: n
   };
 }
 
+/** Holm's adjustment of a family of p-values, in the order given. It holds however the tests depend on each other. */
+export function holm(ps: readonly number[]): number[] {
+  const adjusted = [...ps];
+  let highest = 0;
+  for (const [rank, [index, p]] of [...ps.entries()].sort(([, a], [, b]) => a - b).entries()) {
+    highest = Math.max(highest, Math.min(1, (ps.length - rank) * p));
+    adjusted[index] = highest;
+  }
+  return adjusted;
+}
+
 /** Spearman's correlation, with ties by average rank; `null` if either side is constant. */
 export function spearman(xs: readonly number[], ys: readonly number[]): number | null {
   const [a, b] = [centredRanks(xs), centredRanks(ys)];

@@ -65,6 +65,11 @@ test('an experiment has one limit on cost, resumes, and ends in one comparison',
     { run: '02_ralph-ratchet', protocol: 'assisted', ratchet: true, resolveRate: 1 },
   ]);
   expect(resumed.warnings[0]).toMatch(/mixes blind results \(01_single\) with assisted/);
+  const curves = await pawl(['compare', out, '--curves']);
+  expect(curves.stdout).toMatch(
+    /^run,axis,spent,unitPassRate,resolveRate\n01_single,seconds,0,0,0\n[^]*single,cost,[\d.]+,1,1/,
+  );
+  expect((await pawl(['compare', out, '--curves', '--json'])).exitCode).toBe(2);
   expect((await command('score', out, '--json')).stdout).toBe(resumed.stdout);
   expect(readFileSync(join(out, 'comparison.json'), 'utf8').trimEnd()).toBe(resumed.stdout);
 });

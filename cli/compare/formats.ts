@@ -7,9 +7,10 @@ import { tablesOf } from '../../engine/compare/tables.js';
 export const FORMATS = {
   text(comparison: Comparison): string[] {
     const { bold, dim, yellow } = colours(process.stdout);
-    const tables = tablesOf(comparison).flatMap(({ title, rows: [heading, ...rows] }) => [
+    const tables = tablesOf(comparison).flatMap(({ title, note, rows: [heading, ...rows] }) => [
       bold(title),
       ...table([heading!.map(dim), ...rows.map((row) => row.map((cell) => oneLine(cell)))], '  '),
+      ...(note ? note.split('\n').map((line) => `  ${dim(line)}`) : []),
       '',
     ]);
     return [...tables, ...comparison.warnings.map((warning) => `${yellow('Warning:')} ${printable(warning)}`)];
@@ -17,9 +18,10 @@ export const FORMATS = {
 
   markdown(comparison: Comparison): string[] {
     const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-    const tables = tablesOf(comparison).flatMap(({ title, rows: [heading, ...rows] }) => [
+    const tables = tablesOf(comparison).flatMap(({ title, note, rows: [heading, ...rows] }) => [
       ...[`## ${title}`, '', line(heading!), line(heading!.map(() => '---'))],
       ...rows.map((row) => line(row.map(inMarkdown))),
+      ...(note ? ['', note] : []),
       '',
     ]);
     return [...tables, ...comparison.warnings.map((warning) => `- ${inMarkdown(warning)}`)];

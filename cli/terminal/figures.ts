@@ -14,7 +14,7 @@ export function figuresOf(metrics: TrialMetrics & PlanFault): string[][] {
     'Gain rate': gainRate !== null && `${percent(gainRate)} of the tests that failed at the start now pass`,
     'After round 1':
       firstRound &&
-      `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, depth ${metrics.depth!.toFixed(2)}`,
+      `${firstRound.resolved ? 'resolved' : 'unresolved'}, ${percent(firstRound.testPassRate)} of released tests, ${percent(metrics.depth)} of the graph's depth done by then`,
     'Regression rate': settledRegressionRate !== null && `${percent(settledRegressionRate)} over settled checkpoints`,
     Plan:
       plan &&

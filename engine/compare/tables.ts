@@ -1,41 +1,52 @@
 import type { Interval } from '../../dags/statistics.js';
-import type { ComparedRun, Comparison, Difference } from '../../traces/comparison/comparison.js';
-import { compact, dollars, percent } from '../../traces/figures.js';
+import type { ComparedRun, Comparison } from '../../traces/comparison/comparison.js';
+import { guidanceLabel } from '../../traces/comparison/words.js';
+import { compact, counted, dollars, percent } from '../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../traces/results/trial-profile.js';
 import { knownCost } from '../../traces/results/usage.js';
+import { testTables } from './test-tables.js';
+
+export { guidanceLabel };
 
 export interface Table {
   title: string;
+  /** The main results come first, then the tests of them, then all else. */
+  kind: 'results' | 'tests' | 'details';
+  /** How to read it. */
+  note?: string;
   /** The first is the heading. */
   rows: string[][];
 }
 
+type Columns = Record<string, (run: ComparedRun) => string>;
+
 const fixed = (value: number | null): string => value?.toFixed(2) ?? '–';
 const withInterval = (rate: number | null, interval: Interval | null): string =>
   interval ? `${percent(rate)} [${interval.map(percent).join(', ')}]` : '–';
-const points = (difference: number): string => `${difference > 0 ? '+' : ''}${(100 * difference).toFixed(1)}`;
 
-/** The prefix keeps a spreadsheet from taking a hash for a number. */
-export const guidanceLabel = (hash: string | null): string => (hash === null ? 'none' : `sha256:${hash}`);
+const RESULTS: Columns = {
+  Protocol: ({ protocol, mode }) => (mode === 'static' ? `${protocol}, static` : protocol),
+  Tasks: ({ tasks, isolated }) => (isolated ? `${counted(tasks, 'unit')}, each alone` : String(tasks)),
+  'Resolved [95% interval]': (run) => withInterval(run.resolveRate, run.resolveInterval),
+  'Units done': (run) => percent(run.unitPassRate),
+  'Regression rate': (run) => percent(run.settledRegressionRate),
+};
 
-const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
+const DETAILS: Record<string, Columns> = {
   Setup: {
     Agent: ({ agent, model }) => (model ? `${agent} ${model}` : agent),
     Loop: (run) => (run.replayOf === null ? loopLabel(run) : `replay of ${run.replayOf}`),
     Feedback: (run) => feedbackLabel(run.feedbackTiers),
     Guidance: (run) => guidanceLabel(run.guidance),
+    'Began from': startOf,
   },
-  Outcome: {
-    Protocol: ({ protocol, mode }) => (mode === 'static' ? `${protocol}, static` : protocol),
-    Tasks: (run) => String(run.tasks),
+  Progress: {
     'Resolved in round 1': (run) => withInterval(run.firstRoundResolveRate, run.firstRoundInterval),
-    Resolved: (run) => withInterval(run.resolveRate, run.resolveInterval),
-    Units: (run) => percent(run.unitPassRate),
-    Tests: (run) => percent(run.testPassRate),
-    Gain: (run) => percent(run.gainRate),
-    Depth: (run) => fixed(run.depth),
-    MRR: (run) => fixed(run.feedback.mrr),
-    Recall: (run) => percent(run.feedback.recall),
+    'Depth after round 1': (run) => fixed(run.depth),
+    'Released tests passing': (run) => percent(run.testPassRate),
+    'Failing tests fixed': (run) => percent(run.gainRate),
+    'MRR of rounds': (run) => fixed(run.feedback.mrr),
+    'Ever resolved': (run) => percent(run.feedback.recall),
   },
   'Coverage and precision': {
     Coverage: (run) => withInterval(run.coverage, run.coverageInterval),
@@ -53,37 +64,34 @@ const COLUMNS: Record<string, Record<string, (run: ComparedRun) => string>> = {
   },
   Planning: {
     'Edge F1': (run) => fixed(run.edgeF1),
-    'Chain F1': (run) => fixed(run.chainF1),
+    "A chain's F1": (run) => fixed(run.chainF1),
     'Closure F1': (run) => fixed(run.closureF1),
     'Layer ρ': (run) => fixed(run.layerRho),
-    'Critical path': (run) => fixed(run.criticalPathRatio),
-    Width: (run) => fixed(run.widthRatio),
+    'Layers / nodes': (run) => fixed(run.criticalPathRatio),
+    'Width / true': (run) => fixed(run.widthRatio),
     'Branch switches': (run) => percent(run.branchSwitchRate),
+    'True graph': ({ showGraph }) => (showGraph ? 'shown to the agent' : 'hidden'),
   },
   'Implementation and testing': {
-    'Patch length': (run) => fixed(run.patchLengthRatio),
-    Jaccard: (run) => fixed(run.patchJaccard),
+    'Patch lines / gold': (run) => fixed(run.patchLengthRatio),
+    'Overlap with gold': (run) => fixed(run.patchJaccard),
     'Own tests': (run) => fixed(run.authoredTests),
     'Fail to pass': (run) => percent(run.failToPass),
-    'Test ratio': (run) => fixed(run.authoredTestRatio),
+    'Own / task tests': (run) => fixed(run.authoredTestRatio),
     'Placement JSD': (run) => fixed(run.placementJsd),
-    Regressions: (run) => percent(run.settledRegressionRate),
     'False claims': (run) => fixed(run.falseClaims),
   },
 };
 
-export function tablesOf({ runs, differences, correlations }: Comparison): Table[] {
-  const tables = Object.entries(COLUMNS).map(([title, columns]) => ({
-    title,
-    rows: [
-      ['Run', ...Object.keys(columns)],
-      ...runs.map((run) => [run.run, ...Object.values(columns).map((cell) => cell(run))]),
-    ],
-  }));
+export function tablesOf(comparison: Comparison): Table[] {
+  const { runs, correlations } = comparison;
+  const rowsOf = (columns: Columns): string[][] => [
+    ['Run', ...Object.keys(columns)],
+    ...runs.map((run) => [run.run, ...Object.values(columns).map((cell) => cell(run))]),
+  ];
   const rewards = runs.flatMap(({ run, rewards = {} }) =>
     Object.entries(rewards).map(([key, mean]) => [run, key, mean.toFixed(3)]),
   );
-  const heading = ['Run', 'Against', 'Metric', 'Tasks', 'Points', '95% interval', 'p', 'Verdict'];
   const ranks = correlations.map(({ replayOf, live, agents, tasks, mrr, recall }) => [
     replayOf,
     live,
@@ -92,27 +100,23 @@ export function tablesOf({ runs, differences, correlations }: Comparison): Table
     fixed(mrr),
     fixed(recall),
   ]);
-  return [
-    ...tables,
+  const details = [
+    ...Object.entries(DETAILS).map(([title, columns]) => ({ title, rows: rowsOf(columns) })),
     { title: 'Mean rewards', rows: [['Run', 'Reward', 'Mean'], ...rewards] },
-    { title: 'Paired differences', rows: [heading, ...differences.map(differenceRow)] },
     {
       title: 'Rank correlation of static and live results',
       rows: [['Replay of', 'Live', 'Agents', 'Tasks', 'MRR ρ', 'Recall ρ'], ...ranks],
     },
-  ].filter(({ rows }) => rows.length > 1);
+  ];
+  const tables: Table[] = [
+    { title: 'Results', kind: 'results', rows: rowsOf(RESULTS) },
+    ...testTables(comparison).map((table): Table => ({ ...table, kind: 'tests' })),
+    ...details.map((table): Table => ({ ...table, kind: 'details' })),
+  ];
+  return tables.filter(({ rows }) => rows.length > 1);
 }
 
-function differenceRow({ a, b, metric, tasks, difference, interval, p, withinNoise, mixed }: Difference): string[] {
-  const verdict = withinNoise ? 'within noise' : difference > 0 ? 'better' : 'worse';
-  return [
-    b,
-    a,
-    metric,
-    String(tasks),
-    points(difference),
-    `[${interval.map(points).join(', ')}]`,
-    p < 0.001 ? '<0.001' : p.toFixed(3),
-    mixed ? `${verdict} (mixes ${mixed})` : verdict,
-  ];
+function startOf({ isolated, forkedFrom: fork }: ComparedRun): string {
+  if (fork) return `checkpoint ${fork.checkpoint} of ${fork.run}, attempt ${fork.attempt}`;
+  return isolated ? "its ancestors' gold" : "the task's base";
 }

@@ -80,8 +80,8 @@ test('runs are paired on the tasks that they share, and a small difference is wi
   ]);
   expect(comparison.warnings[0]).toMatch(/none and few differ in tasks/);
   expect(comparison.warnings).toContain('none and few differ in budgets of rounds.');
-  expect(FORMATS.csv(comparison)).toContain("'=all|,,resolved,7,,,,,blind,live,ralph,none,none,");
+  expect(FORMATS.csv(comparison)).toContain("'=all|,,resolved,7,,,,,blind,live,ralph,none,none,,,,,,,,,,,,");
   expect(FORMATS.markdown(comparison).join('\n')).toMatch(
-    /\| =all\\\| \| none \| resolveRate \| 7 \| \+100\.0 .* better \|/,
+    /\| =all\\\| \| none \| resolve rate \| 7 \| \+100\.0 .* better, but not after Holm \|/,
   );
 });

@@ -1,6 +1,10 @@
 import { splitOf, type Split } from './coverage.js';
+import { curvesOf, type Curve } from './curves.js';
 import { differencesOf, type Difference } from './differences.js';
+import { mainEffects, type Effect } from './effects.js';
+import { isolationGaps, type IsolationGap } from './isolation-gap.js';
 import { loadRun, type LoadedRun } from './loaded-run.js';
+import { withHolm } from './paired-test.js';
 import { rankCorrelations, type RankCorrelation } from './ranks.js';
 import { conditionWarnings, mixWarnings, ownWarnings } from './warnings.js';
 import { FORMAT } from '../events.js';
@@ -42,12 +46,20 @@ export interface ComparedRun extends RunSummary, LoopProfile, Split, Record<keyo
   /** The start of its text's SHA-256, which tells one guidance from another; `null` if it had none. */
   guidance: string | null;
   tasks: number;
+  /** If so, each of its `tasks` is one unit. */
+  isolated: boolean;
+  forkedFrom: { run: string; attempt: number; checkpoint: number } | null;
+  /** If so, its plan scores do not measure planning. */
+  showGraph: boolean;
 }
 
 export interface Comparison {
   format: typeof FORMAT;
   runs: ComparedRun[];
   differences: Difference[];
+  effects: Effect[];
+  isolationGaps: IsolationGap[];
+  curves: Curve[];
   correlations: RankCorrelation[];
   warnings: string[];
 }
@@ -59,24 +71,30 @@ export async function compareRuns(named: [name: string, run: RunFolder][]): Prom
   return {
     format: FORMAT,
     runs: runs.map(describe),
-    differences: pairs.flatMap(([a, b]) => differencesOf(a, b)),
+    differences: withHolm(pairs.flatMap(([a, b]) => differencesOf(a, b))),
+    effects: mainEffects(runs),
+    isolationGaps: isolationGaps(pairs),
+    curves: runs.flatMap(curvesOf),
     correlations: rankCorrelations(runs),
     warnings: [...mixWarnings(runs), ...conditionWarnings(runs, pairs), ...ownWarnings(runs)],
   };
 }
 
 function describe(run: LoadedRun): ComparedRun {
-  const { name, guidance, trials, summary } = run;
+  const { name, guidance, trials, summary, isolated } = run;
   const means = Object.fromEntries(
     Object.entries(MEANS).map(([field, measure]) => [field, meanOverTasks(trials, measure)]),
   );
-  const { agent, model, loop, route, workers, ratchet, feedback } = trials[0]!;
+  const { agent, model, loop, route, workers, ratchet, feedback, forkedFrom: fork, showGraph = false } = trials[0]!;
   return {
     run: name,
     agent,
     model,
     ...{ loop, route, workers, ratchet, feedbackTiers: feedback, guidance },
     tasks: valuesByTask(trials, isResolved).size,
+    isolated,
+    forkedFrom: fork ? { run: fork.run, attempt: fork.attempt, checkpoint: fork.checkpoint } : null,
+    showGraph,
     ...summary,
     ...splitOf(run),
     ...(means as Record<keyof typeof MEANS, number | null>),

@@ -68,9 +68,9 @@ test('guidance that only makes more patches moves coverage and not precision, in
 
   const label = `sha256:${comparison.runs[1].guidance}`;
   expect(comparison.runs.map(({ guidance }) => guidance)).toEqual([null, expect.stringMatching(/^[0-9a-f]{8}$/)]);
-  expect(OUTPUTS.csv(comparison).join('\n')).toMatch(new RegExp(`^run1,,precision,0.5,0.26.*,${label},$`, 'm'));
+  expect(OUTPUTS.csv(comparison).join('\n')).toMatch(new RegExp(`^run1,,precision,0.5,0.26.*,${label},+$`, 'm'));
   for (const lines of [OUTPUTS.text(comparison), OUTPUTS.markdown(comparison)])
-    expect(lines.join('\n')).toMatch(new RegExp(`${label}[^]*42\\.9% .{1,2}21[^]*coverage[ |]+14[ |]+\\+57\\.1`));
+    expect(lines.join('\n')).toMatch(new RegExp(`coverage[ |]+14[ |]+\\+57\\.1[^]*${label}[^]*42\\.9% .{1,2}21`));
 });
 
 test('a gain in precision needs enough covered tasks on both sides', async () => {

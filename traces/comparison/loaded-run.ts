@@ -1,8 +1,9 @@
 import { sha256 } from '../../store/blobs.js';
-import type { Measure } from '../results/run-means.js';
+import { isScored, type Measure } from '../results/run-means.js';
 import type { RunSummary } from '../results/run-result.js';
 import { trialAddress, type RunFolder } from '../run-folder.js';
 import { conditionsOf } from './conditions.js';
+import { progressOf, type Progress } from './progress.js';
 import { leftTestablePatch, type Covered } from './coverage.js';
 
 export interface LoadedRun extends Covered {
@@ -13,20 +14,33 @@ export interface LoadedRun extends Covered {
   summary: RunSummary;
   /** By task, each of the conditions as JSON. */
   conditions: Map<string, string[]>;
+  /** Whether each trial is one unit of a task. */
+  isolated: boolean;
+  /** Of each scored trial. */
+  progress: Progress[];
 }
 
 export async function loadRun(name: string, folder: RunFolder): Promise<LoadedRun> {
   // A record does not keep the workspace's first content, so the traces are read again with a listener.
   const run = folder.reopened();
   const startContents = new Map<string, string>();
-  run.listener = (trial, event) => {
-    if (event.type === 'snapshot' && !startContents.has(trial)) startContents.set(trial, event.content);
+  // Nor does it keep how many model calls came before each checkpoint. Traces are read one after another.
+  const callsAtSnapshot = new Map<number, number>();
+  const callsAtCheckpoint = new Map<number, number>();
+  run.listener = (trial, event, { calls }) => {
+    if (event.type === 'checkpoint') callsAtCheckpoint.set(event.checkpoint, callsAtSnapshot.get(event.snapshot) ?? 0);
+    if (event.type !== 'snapshot') return;
+    callsAtSnapshot.set(event.seq, calls.length);
+    if (!startContents.has(trial)) startContents.set(trial, event.content);
   };
   const conditions = new Map<string, string[]>();
   const covered = new Map<string, number>();
+  const progress: Progress[] = [];
   let agentKey = '';
   let guidance: string | null = null;
-  const { trials, summary } = await run.score((record, { task, attempt, agent, model }, trial) => {
+  const { trials, summary } = await run.score((record, result, trial) => {
+    const { task, attempt, agent, model } = result;
+    if (isScored(result)) progress.push(progressOf(record, result, callsAtCheckpoint));
     const { settings } = record.header;
     conditions.set(task, conditionsOf(record.header));
     guidance = settings.guidance ? sha256(settings.guidance).slice(0, 8) : null;
@@ -36,5 +50,6 @@ export async function loadRun(name: string, folder: RunFolder): Promise<LoadedRu
     if (testable !== null) covered.set(trialAddress(task, attempt), Number(testable));
   });
   const isCovered: Measure = ({ task, attempt }) => covered.get(trialAddress(task, attempt));
-  return { name, agentKey, guidance, trials, summary, conditions, isCovered };
+  const isolated = trials.some(({ isolatedUnit }) => isolatedUnit !== undefined);
+  return { name, agentKey, guidance, trials, summary, conditions, isolated, progress, isCovered };
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../dags/collections.js';
 import { counted } from '../figures.js';
-import { CONDITIONS } from './conditions.js';
+import { CONDITIONS, LOCK_FILES } from './conditions.js';
 import type { LoadedRun } from './loaded-run.js';
 
 const MOST_PAIRS_NAMED = 3;
@@ -58,10 +58,9 @@ export function conditionWarnings(runs: readonly LoadedRun[], pairs: (readonly [
 }
 
 function mismatches(a: LoadedRun, b: LoadedRun): string[] {
+  if (a.isolated !== b.isolated) return a.isolated ? isolatedMismatches(a, b) : isolatedMismatches(b, a);
   const shared = [...a.conditions.keys()].filter((task) => b.conditions.has(task));
-  const unlike = Object.keys(CONDITIONS).filter((_, index) =>
-    shared.some((task) => a.conditions.get(task)![index] !== b.conditions.get(task)![index]),
-  );
+  const unlike = unlikeConditions(shared.map((task) => [a.conditions.get(task), b.conditions.get(task)]));
   if (shared.length < Math.max(a.conditions.size, b.conditions.size)) {
     unlike.unshift(
       `tasks (they share ${shared.length}, of ${a.conditions.size} and ${b.conditions.size}; only those are paired)`,
@@ -70,4 +69,26 @@ function mismatches(a: LoadedRun, b: LoadedRun): string[] {
   const [one, other] = [a.summary.replayOf, b.summary.replayOf];
   if (one !== null && other !== null && one !== other) unlike.push('the run that they replay');
   return unlike;
+}
+
+/** Each unit is set beside the task that it was taken from. */
+function isolatedMismatches(isolated: LoadedRun, continuous: LoadedRun): string[] {
+  const pairs = isolated.trials
+    .map(({ task, isolatedFrom = task }): Pair => [
+      isolated.conditions.get(task),
+      continuous.conditions.get(isolatedFrom),
+    ])
+    .filter(([, whole]) => whole);
+  if (pairs.length === 0) return ['tasks (they share none, so there is no gap to measure)'];
+  // A unit's header tells only of its own locks.
+  const unlike = unlikeConditions(pairs).filter((what) => what !== LOCK_FILES);
+  // The key holds the guidance too, which has its own warning.
+  const otherAgent = isolated.agentKey !== continuous.agentKey && isolated.guidance === continuous.guidance;
+  return otherAgent ? ['their agent or model, so the gap is not due to isolation alone', ...unlike] : unlike;
+}
+
+type Pair = [string[] | undefined, string[] | undefined];
+
+function unlikeConditions(pairs: Pair[]): string[] {
+  return Object.keys(CONDITIONS).filter((_, index) => pairs.some(([one, other]) => one?.[index] !== other?.[index]));
 }

@@ -33,20 +33,22 @@ export function Axis({ scale, format }: { scale: Scale; format: (value: number) 
 interface Props {
   scale: Scale;
   value: number;
-  interval: Interval;
+  /** With none, the value is drawn alone. */
+  interval: Interval | null;
   tone: Tone;
 }
 
-export function IntervalPlot({ scale, value, interval: [low, high], tone }: Props): ReactElement {
+export function IntervalPlot({ scale, value, interval, tone }: Props): ReactElement {
   const x = (value: number): string => `${scale(value)}%`;
   return (
     <svg className={`overview-plot ${tone}`} height={32} aria-hidden>
       {scale.ticks(TICKS).map((tick) => (
         <line key={tick} className={tick === 0 ? 'zero' : 'rule'} x1={x(tick)} x2={x(tick)} y2={32} />
       ))}
-      <line x1={x(low)} x2={x(high)} y1={16} y2={16} />
-      <line x1={x(low)} x2={x(low)} y1={11} y2={21} />
-      <line x1={x(high)} x2={x(high)} y1={11} y2={21} />
+      {interval && <line x1={x(interval[0])} x2={x(interval[1])} y1={16} y2={16} />}
+      {interval?.map((end, side) => (
+        <line key={side} x1={x(end)} x2={x(end)} y1={11} y2={21} />
+      ))}
       <circle cx={x(value)} cy={16} r={5} />
     </svg>
   );
