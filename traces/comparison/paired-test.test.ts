@@ -9,7 +9,9 @@ test('few or equal gains support no interval', () => {
   expect(pairedTest([0.5], false)).toMatchObject({ ...NO_INTERVAL, difference: 0.5, p: 1, withinNoise: true });
   expect(pairedTest([0.5, 0.25, 0.75], false)).toMatchObject({ ...NO_INTERVAL, withinNoise: true });
   expect(pairedTest(Array(8).fill(0.5), false)).toMatchObject({ ...NO_INTERVAL, p: 1 / 128, withinNoise: false });
-  expect(pairedTest([1, 1, 1, 1, 1], true)).toMatchObject({ ...NO_INTERVAL, withinNoise: true });
+  expect(pairedTest([0], true)).toMatchObject(NO_INTERVAL);
+  expect(pairedTest([1, 0, 0, 0, 0, 0], true).intervalSupported).toBe(true);
+  expect(pairedTest([1, 1, 1, 1, 1, 0], true)).toMatchObject({ ...NO_INTERVAL, withinNoise: true });
 });
 
 test('an interval that is shown has width, and holds 0 just when the difference is within noise', () => {

@@ -25,6 +25,8 @@ export type Unadjusted<Test extends PairedTest = PairedTest> = Omit<Test, 'pHolm
 interface Estimate extends Pick<PairedTest, 'difference' | 'interval' | 'p' | 'test'> {
   /** How many pairs it rests on. Those that tie do not count. */
   evidence: number;
+  /** All the pairs, where ties inform the interval too. */
+  pairs?: number;
 }
 
 /** Tests whether the mean of paired gains is 0. `yesOrNo` says that each side of each pair is a single 0 or 1. */
@@ -34,7 +36,7 @@ export function pairedTest(gains: readonly number[], yesOrNo: boolean): Unadjust
   return judged({
     difference: mean(gains) ?? 0,
     ...(yesOrNo
-      ? { interval: pairedRateInterval(gained, lost, gains.length), p: mcnemar(gained, lost) }
+      ? { interval: pairedRateInterval(gained, lost, gains.length), p: mcnemar(gained, lost), pairs: gains.length }
       : bootstrap(gains)),
     test: yesOrNo ? 'mcnemar' : 'bootstrap',
     evidence: gained + lost,
@@ -42,13 +44,15 @@ export function pairedTest(gains: readonly number[], yesOrNo: boolean): Unadjust
 }
 
 /** Gives an estimate its verdict, and withdraws an interval that claims more than the data show. */
-export function judged({ difference, interval: [low, high], p: ownP, test, evidence }: Estimate): Unadjusted {
+export function judged(estimate: Estimate): Unadjusted {
+  const { difference, p: ownP, test, evidence, pairs = evidence } = estimate;
+  const [low, high] = estimate.interval;
   // A bootstrap of a few pairs claims more than the chance that all those that differ would go one way.
   const p = Math.min(1, Math.max(ownP, 2 ** (1 - evidence)));
   const withinNoise = p >= SIGNIFICANCE;
   const holdsZero = low <= ROUNDING && high >= -ROUNDING;
-  // Resampling can only repeat what it was given, so few or equal gains make it too sure.
-  const hasSpread = test === 'mcnemar' || (evidence >= FEWEST_DIFFERING && high - low > ROUNDING);
+  // Both intervals are approximate, and few or equal gains make them too sure.
+  const hasSpread = pairs >= FEWEST_DIFFERING && high - low > ROUNDING;
   const intervalSupported = hasSpread && holdsZero === withinNoise;
   const interval: Interval = intervalSupported ? [Math.max(-1, low), Math.min(1, high)] : [-1, 1];
   return { difference, interval, intervalSupported, p, test, withinNoise };

@@ -96,9 +96,14 @@ function Chart({ axis, score, runs, curves }: ChartProps): ReactElement {
           </text>
         ))}
         {curves.map((curve) => (
-          <path key={curve.run} d={pathOf(curve)} style={strokeOf(runs.indexOf(curve.run))}>
+          <g key={curve.run} style={strokeOf(runs.indexOf(curve.run))}>
             <title>{endOf(curve)}</title>
-          </path>
+            <path d={pathOf(curve)} />
+            {/* Curves often lie on one another, so a ring shows where each ends. */}
+            {curve.points.slice(-1).map((end) => (
+              <circle key={end.spent} cx={x(end.spent)} cy={y(end[score])} r={4} />
+            ))}
+          </g>
         ))}
       </svg>
       {unknown.length > 0 && <p className="muted">Unknown for {unknown.join(', ')}.</p>}
