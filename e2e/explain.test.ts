@@ -40,7 +40,7 @@ test('every unfinished unit gets its cause, and the trial its claims, patches, o
     plan: { branchSwitchRate: 2 / 3 },
   });
   const compared = await pawl(['compare', out, `${out}/.`]);
-  expect(compared.stdout).toMatch(/Planning[^]*0\.67[^]*within noise/);
+  expect(compared.stdout).toMatch(/within noise[^]*Planning[^]*0\.67/);
 });
 
 test("a task's drawings score 1 against it, on either side", async () => {
