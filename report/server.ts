@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { constants, statSync } from 'node:fs';
+import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sha256 } from '../store/blobs.js';
 import { sizeOfShownFile } from './data/context.js';
+import { runNamed } from './data/keys.js';
 import type { Reporter } from './data/reporter.js';
 import { html } from './html.js';
 
@@ -49,7 +50,7 @@ async function answer(
   if (pathname === '/version') return send(response, 200, versionOf(reporter));
   const data = pathname === '/data' ? await reporter.part(part, { run, trial }) : undefined;
   if (data !== undefined) return send(response, 200, JSON.stringify(data), 'application/json');
-  const folder = reporter.runs.find(({ name }) => name === run)?.run;
+  const folder = runNamed(reporter.runs, run)?.run;
   if (pathname !== '/file' || !folder || sizeOfShownFile(folder, path) === null)
     return send(response, 404, 'There is no such thing here.');
   const file = await open(join(folder.path, path), constants.O_RDONLY | constants.O_NOFOLLOW);
@@ -59,14 +60,8 @@ async function answer(
   );
 }
 
-/** It changes whenever a trace grows. */
 function versionOf({ runs }: Reporter): string {
-  const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  return sha256(
-    JSON.stringify(
-      runs.map(({ name, run }) => [name, run.trials().map((trial) => sizeOf(join(run.path, trial, 'trace.jsonl')))]),
-    ),
-  );
+  return sha256(JSON.stringify(runs.map(({ name, activity, version }) => [name, activity, version])));
 }
 
 function send(response: ServerResponse, status: number, body: string, type = 'text/plain'): void {

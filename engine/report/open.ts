@@ -7,8 +7,12 @@ import { withTestedCommits } from '../../procedures/audit/so-far.js';
 import { judgeResult } from '../../procedures/judge/result.js';
 import type { Act, Tools } from '../../report/data/context.js';
 import { Reporter, type NamedRun } from '../../report/data/reporter.js';
+import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { tablesOf } from '../compare/tables.js';
+import { activityOf } from '../folders/liveness.js';
+import { runFolders } from '../folders/run-folders.js';
+import { aliasesOf } from './addresses.js';
 
 const SHOWN_ACTS = ['message', 'tool-call', 'tool-result', 'compaction'];
 
@@ -30,14 +34,28 @@ const TOOLS: Tools = {
   },
 };
 
-export async function namedRun(name: string, run: RunFolder): Promise<NamedRun> {
-  const header = (await run.procedure())?.header;
-  if (!header) return { name, run, kind: 'run' };
-  if (header.judging) return { name, run, kind: 'judging' };
-  if (header.history?.job.kind === 'audit') return { name, run, kind: 'audit' };
-  throw new InputError(
+/** What a run is of, by one of its traces; `null` if that has no report. */
+export function subjectOf(record: TrialRecord): Pick<NamedRun, 'kind' | 'variant'> | null {
+  const { header } = record;
+  if (!record.procedure) {
+    const isPlan = header.implementing !== undefined;
+    return { kind: 'run', variant: isPlan ? 'plan' : header.fork ? 'fork' : header.isolated && 'isolated' };
+  }
+  if (header.judging) return { kind: 'judging' };
+  return header.history?.job.kind === 'audit' ? { kind: 'audit' } : null;
+}
+
+export function noReportError(run: RunFolder): InputError {
+  return new InputError(
     `${run.path}: mining and tuning have no report. Name a folder of \`pawl run\`, \`audit\` or \`judge\`.`,
   );
+}
+
+export async function namedRun(name: string, path: string): Promise<NamedRun> {
+  const run = runFolders.existing(path);
+  const subject = subjectOf(await run.trace(run.trials()[0]!).read());
+  if (!subject) throw noReportError(run);
+  return { ...subject, name, run, aliases: aliasesOf(path), activity: await activityOf(run) };
 }
 
 export function reporterOf(runs: readonly NamedRun[]): Reporter {

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../dags/input-error.js';
 import type { NamedRun } from '../../report/data/reporter.js';
@@ -10,7 +10,6 @@ import type { RunResult } from '../../traces/results/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
 import { shortPath } from '../paths.js';
 import { namedRun, reporterOf } from './open.js';
-import { runFolders } from '../folders/run-folders.js';
 
 const REPORT_FILE = 'report.html';
 
@@ -38,9 +37,8 @@ export async function saveReport(
 ): Promise<string | null> {
   const file = join(folder, REPORT_FILE);
   try {
-    const runs: NamedRun[] = result
-      ? [{ name: basename(folder), run: withResult(runFolders.existing(folder), result), kind: 'run' }]
-      : await openRuns([folder]);
+    const runs = await openRuns([folder]);
+    if (result && runs[0]) useResult(runs[0].run, result);
     await writePage(runs, file);
     return file;
   } catch (error) {
@@ -51,7 +49,7 @@ export async function saveReport(
 
 async function openRuns(paths: string[]): Promise<NamedRun[]> {
   const runs = [];
-  for (const [name, path] of await namedFolders(paths)) runs.push(await namedRun(name, runFolders.existing(path)));
+  for (const [name, path] of await namedFolders(paths)) runs.push(await namedRun(name, path));
   return runs;
 }
 
@@ -67,10 +65,9 @@ async function writePage(runs: NamedRun[], file: string): Promise<void> {
   }
 }
 
-function withResult(run: RunFolder, result: RunResult): RunFolder {
+function useResult(run: RunFolder, result: RunResult): void {
   const score = run.score.bind(run);
   run.score = (onTrial) => (onTrial ? score(onTrial) : Promise.resolve(result));
-  return run;
 }
 
 /** @deprecated Use cli/report/leave.ts. */

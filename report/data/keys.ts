@@ -12,3 +12,12 @@ export function keyOf(part: string, { run, trial }: Place): string {
     ...(trial !== undefined && { trial }),
   }).toString();
 }
+
+/** A name that several runs have had goes to the first, which had it before the others came. */
+export function runNamed<Run extends { name: string; aliases: string[] }>(
+  runs: readonly Run[],
+  name: string | undefined,
+): Run | undefined {
+  if (name === undefined) return undefined;
+  return runs.find((run) => run.name === name) ?? runs.find(({ aliases }) => aliases.includes(name));
+}

@@ -1,5 +1,6 @@
 import type { Regression } from '../../dags/obligations.js';
 import { nextClaims } from '../../traces/results/claim-metrics.js';
+import { trialResult, type RegressionResult } from '../../traces/results/trial-result.js';
 import { logFinder } from '../../traces/state/line.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type TrialContext } from './context.js';
@@ -16,6 +17,7 @@ export interface BrokenTest {
   test: string;
   fixedAt: number | null;
   repairMs: number | null;
+  firstBad: RegressionResult['firstBad'];
 }
 
 /** The tests of one unit that broke at one checkpoint. */
@@ -78,8 +80,10 @@ export async function regressionsData(context: TrialContext): Promise<Regression
   return { breakages, diffs };
 }
 
-function breakagesOf({ line, undone, checkpoints, header }: TrialRecord): Breakage[] {
+function breakagesOf(record: TrialRecord): Breakage[] {
+  const { line, undone, checkpoints, header } = record;
   const kept = line.ledger.regressions;
+  const results = kept.length > 0 ? trialResult(record).regressions : [];
   const all: Regression[] = [...kept, ...[...undone.values()].flat()];
   const logAt = logFinder(checkpoints);
   const breakages = new Map<string, Breakage>();
@@ -90,7 +94,7 @@ function breakagesOf({ line, undone, checkpoints, header }: TrialRecord): Breaka
     if (!breakages.has(key))
       breakages.set(key, { unit, brokeAt, round, isUndone, log: logAt(brokeAt, unit), tests: [] });
     const repairMs = fixedAt === null || header.imported ? null : checkpoints[fixedAt]!.agentMs - agentMs;
-    breakages.get(key)!.tests.push({ index, test, fixedAt, repairMs });
+    breakages.get(key)!.tests.push({ index, test, fixedAt, repairMs, firstBad: results[index]?.firstBad ?? null });
   }
   return [...breakages.values()];
 }

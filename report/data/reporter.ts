@@ -4,7 +4,7 @@ import { auditData } from './audit.js';
 import { comparisonData } from './comparison.js';
 import type { RunContext, Tools } from './context.js';
 import { judgingData } from './judging.js';
-import { keyOf, type Place } from './keys.js';
+import { keyOf, runNamed, type Place } from './keys.js';
 import { planData } from './plan.js';
 import { regressionsData } from './regressions.js';
 import { runData } from './run.js';
@@ -20,8 +20,17 @@ const PARTS_WITH_TEXTS = 2;
 
 export type RunKind = keyof typeof RUN_PARTS;
 
+/** Whether a process drives the run. Of one that was left to a fleet, the folder cannot tell. */
+export type Activity = 'running' | 'stopped' | 'fleet';
+
+export interface IndexedRun extends Omit<NamedRun, 'run'> {
+  /** `<task>/<attempt>` */
+  trials: string[];
+  isCompared: boolean;
+}
+
 export interface Index {
-  runs: { name: string; kind: RunKind; /** `<task>/<attempt>` */ trials: string[] }[];
+  runs: IndexedRun[];
 }
 
 type Makers = typeof RUN_PARTS & typeof TRIAL_PARTS & { comparison: typeof comparisonData };
@@ -32,6 +41,20 @@ export interface NamedRun {
   name: string;
   run: RunFolder;
   kind: RunKind;
+  /** For a run that is not a plain one. A `plan` is one that `pawl implement` carried out. */
+  variant?: 'plan' | 'fork' | 'isolated';
+  /** Other names that a link may have for it. */
+  aliases: string[];
+  activity: Activity;
+  /** The traces that cannot be read, by `<task>/<attempt>`. */
+  damaged?: { trial: string; fault: string }[];
+  /** In `pawl view`, it changes whenever a trace does. */
+  version?: string;
+}
+
+/** A run with a damaged trace has no sound scores, and those of a carried-out plan mean nothing. */
+function isCompared({ kind, variant, damaged = [] }: NamedRun): boolean {
+  return kind === 'run' && variant !== 'plan' && damaged.length === 0;
 }
 
 /** Makes the page's data from run folders, a part at a time. */
@@ -44,15 +67,19 @@ export class Reporter {
   index(): Index {
     const trialsOf = ({ run, kind }: NamedRun): string[] =>
       kind === 'run' ? run.trials().map((address) => address.replace(/^trials\//, '')) : [];
-    return { runs: this.runs.map((named) => ({ name: named.name, kind: named.kind, trials: trialsOf(named) })) };
+    const indexed = (named: NamedRun): IndexedRun => {
+      const { run, ...facts } = named;
+      return { ...facts, trials: trialsOf(named), isCompared: isCompared(named) };
+    };
+    return { runs: this.runs.map(indexed) };
   }
 
   /** `undefined` if there is no such part. */
   async part(part: string, { run: name, trial }: Place, room = ROOM.most): Promise<unknown> {
     const contextOf = ({ name, run }: NamedRun): RunContext => ({ name, run, tools: this.tools, room });
     if (part === 'index') return this.index();
-    if (part === 'comparison') return comparisonData(this.runs.filter(({ kind }) => kind === 'run').map(contextOf));
-    const named = this.runs.find((named) => named.name === name);
+    if (part === 'comparison') return comparisonData(this.runs.filter(isCompared).map(contextOf));
+    const named = runNamed(this.runs, name);
     if (!named) return undefined;
     if (part === named.kind) return RUN_PARTS[named.kind](contextOf(named));
     const address = `trials/${trial}`;
@@ -75,7 +102,7 @@ export class Reporter {
       await this.part(part, place, room),
     ];
     yield entry('index', {});
-    if (runs.filter(({ kind }) => kind === 'run').length > 1) yield entry('comparison', {});
+    if (this.runs.filter(isCompared).length > 1) yield entry('comparison', {});
     for (const [position, { name: run, kind, trials }] of runs.entries()) {
       yield entry(kind, { run });
       for (const trial of trials) {

@@ -9,7 +9,10 @@ import { excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 export type FailureCause = Explanation['cause'];
 
-export interface TrialTableRow extends Pick<TrialResult, 'outcome' | 'stop'> {
+export interface TrialTableRow extends Pick<
+  TrialResult,
+  'outcome' | 'stop' | 'isolatedUnit' | 'isolatedFrom' | 'isolatedLayer'
+> {
   /** `<task>/<attempt>` */
   trial: string;
   unitsDone: number;
@@ -22,6 +25,8 @@ export interface TrialTableRow extends Pick<TrialResult, 'outcome' | 'stop'> {
   agentTimeMs: number | null;
   tokens: number | null;
   cost: number | null;
+  /** The one named `reward`, or else the only one. */
+  reward: number | null;
 }
 
 /** Trials that are in no rate, and for the same reason. */
@@ -34,6 +39,7 @@ export interface Unscored {
 export interface RunData {
   summary: RunSummary;
   setup: string[];
+  forkedFrom: TrialResult['forkedFrom'];
   tokens: number | null;
   /** Only the scored trials. */
   rows: TrialTableRow[];
@@ -48,6 +54,7 @@ export async function runData({ run, room }: RunContext): Promise<RunData> {
   return {
     summary,
     setup: trials[0] ? setupOf(trials[0]) : [],
+    forkedFrom: trials[0]?.forkedFrom,
     tokens: tokensOf(summary.usage),
     rows: scored.map(rowOf),
     causes: causesOf(scored),
@@ -66,12 +73,14 @@ function setupOf(trial: TrialResult): string[] {
 }
 
 function rowOf(trial: TrialResult): TrialTableRow {
-  const { outcome, stop, metrics } = trial;
+  const { outcome, stop, metrics, isolatedUnit, isolatedFrom, isolatedLayer } = trial;
+  const rewards = Object.values(metrics.rewards ?? {});
   const tested = Object.values(trial.units).filter(({ state }) => state !== 'untested');
   return {
     trial: nameOf(trial),
     outcome,
     stop,
+    ...{ isolatedUnit, isolatedFrom, isolatedLayer },
     unitsDone: tested.filter(({ state }) => state === 'done').length,
     units: tested.length,
     unitPassRate: metrics.unitPassRate,
@@ -81,6 +90,7 @@ function rowOf(trial: TrialResult): TrialTableRow {
     agentTimeMs: metrics.agentTimeMs,
     tokens: tokensOf(metrics.usage),
     cost: knownCost(metrics.usage),
+    reward: metrics.rewards?.reward ?? (rewards.length === 1 ? rewards[0]! : null),
   };
 }
 

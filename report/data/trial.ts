@@ -1,5 +1,6 @@
 import type { Explanation } from '../../traces/results/causes.js';
 import type { TrialRecord } from '../../traces/record.js';
+import { recurrenceOf, type Recurrence } from '../../traces/results/recurrence.js';
 import { trialResult, type RegressionResult, type TrialResult } from '../../traces/results/trial-result.js';
 import { excerptOfFile, type Excerpt, type TrialContext } from './context.js';
 import { foldUntested } from './fold.js';
@@ -22,6 +23,8 @@ export interface TrialUnit {
 
 export interface TrialData extends Moments {
   result: Omit<TrialResult, 'units' | 'regressions' | 'plans' | 'protectedChanges' | 'prd'>;
+  /** For a fork: whether this attempt went wrong as the original did. */
+  recurrence?: Recurrence;
   prd: { score: number; criteria: number; unjudged: number } | null;
   /** In the result's order. */
   regressions: Pick<RegressionResult, 'unit' | 'test' | 'brokeAt' | 'fixedAt' | 'round'>[];
@@ -48,7 +51,8 @@ export async function trialData(context: TrialContext): Promise<TrialData> {
 }
 
 function summaryOf(record: TrialRecord): Omit<TrialData, keyof Moments | 'logs'> {
-  const { units: results, regressions, plans, protectedChanges, prd, ...result } = trialResult(record);
+  const whole = trialResult(record);
+  const { units: results, regressions, plans, protectedChanges, prd, ...result } = whole;
   const { line, checkpoints } = record;
   const all = result.unknown?.includes('units') ? [] : record.header.task.units;
   const { changes, done } = statesOf(record);
@@ -61,6 +65,7 @@ function summaryOf(record: TrialRecord): Omit<TrialData, keyof Moments | 'logs'>
   const kept = new Set(line.checkpoints);
   return {
     result,
+    recurrence: recurrenceOf([whole]),
     prd: prd ? { score: prd.score, criteria: prd.criteria.length, unjudged: prd.unjudged } : null,
     regressions: regressions.map(({ unit, test, brokeAt, fixedAt, round }) => ({
       unit,

@@ -13,6 +13,11 @@ export interface PageRoute {
   round?: string;
   /** What is selected in an audit or a judging. */
   item?: string;
+  /** What is typed in the transcript's search. */
+  search?: string;
+  /** These two are of a run's table. `sort` is a column, with `-` before it for descending order. */
+  filter?: string;
+  sort?: string;
 }
 
 export type TrialRoute = PageRoute & { run: string; trial: string };
@@ -36,7 +41,10 @@ export function hrefOf(route: PageRoute): string {
 
 /** With `replace`, as for a slider, the step is not one for the back button. */
 export function navigate(route: PageRoute, { replace = false } = {}): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', hrefOf(route));
+  const href = hrefOf(route);
+  // A tab reports both the press and the focus of one click.
+  if (href === location.hash) return;
+  history[replace ? 'replaceState' : 'pushState'](null, '', href);
   dispatchEvent(new HashChangeEvent(CHANGED));
 }
 

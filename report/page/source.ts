@@ -9,6 +9,9 @@ export const isLive = 'live' in document.documentElement.dataset;
 
 let version = '';
 let isConnected = true;
+/** A request that never reached the server is made again at the next contact, though no run may have changed. */
+let hasLostRequest = false;
+let retries = 0;
 const listeners = new Set<() => void>();
 const embedded = new Map<string, unknown>();
 
@@ -33,7 +36,8 @@ export async function followTheServer(): Promise<never> {
       (response) => response.text(),
       () => null,
     );
-    [version, isConnected] = [now ?? version, now !== null];
+    if (now !== null && hasLostRequest) [retries, hasLostRequest] = [retries + 1, false];
+    [version, isConnected] = [now === null ? version : `${now} ${retries}`, now !== null];
     for (const listener of listeners) listener();
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
@@ -53,8 +57,15 @@ export function usePart<Part extends keyof PageData>(part: Part, place: Place): 
     let isWanted = true;
     const request = get(`data?${key}`)
       .then((response): Promise<unknown> => response.json())
-      .catch((error: Error) => error)
-      .then((data) => void (isWanted && setLoaded({ key, data })))
+      .then(
+        (data) => void (isWanted && setLoaded({ key, data })),
+        (error: Error) => {
+          const isLost = error instanceof TypeError;
+          hasLostRequest ||= isLost;
+          const data = isLost ? new Error('pawl view does not answer. This will load when it is back.') : error;
+          if (isWanted) setLoaded((last) => (isLost && last?.key === key ? last : { key, data }));
+        },
+      )
       .finally(() => underWay.delete(request));
     underWay.add(request);
     return () => void (isWanted = false);

@@ -1,5 +1,4 @@
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
-import { compact } from '../../../traces/figures.js';
 import type { TranscriptEntry } from '../../data/transcript-entries.js';
 import { fileUrl, isLive } from '../source.js';
 import { asShown } from '../ui/as-shown.js';
@@ -54,20 +53,10 @@ export function EntryView({ run, entry, pattern, current, isLinked }: Props): Re
         const label = position > 0 ? 'Result' : TITLES[kind];
         if (kind === 'gap') return <FullTextLink key={position} run={run} path={excerpt.path!} />;
         if (excerpt.text === '') return null;
-        const marks = marked(excerpt.text, position);
         return (
           <div key={position}>
             {position > 0 && <p className="muted small">{label}</p>}
-            {marks ? (
-              <pre className="log" tabIndex={0} role="region" aria-label={label}>
-                {marks}
-              </pre>
-            ) : (
-              <Log run={run} excerpt={excerpt} label={label} />
-            )}
-            {marks && excerpt.leftOut > 0 && (
-              <p className="muted small">{compact(excerpt.leftOut)} characters are left out, and not searched.</p>
-            )}
+            <Log run={run} excerpt={excerpt} label={label} mark={(text) => marked(text, position)} />
           </div>
         );
       })}

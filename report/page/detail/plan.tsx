@@ -31,7 +31,7 @@ export function PlanView({ route }: { route: TrialRoute }): ReactElement {
         typeof plan === 'string' ? (
           <p className="notice">{ABSENT[plan]}</p>
         ) : 'malformed' in plan ? (
-          <p className="notice">The agent’s plan file is malformed, so it has no scores. {plan.malformed}</p>
+          <p className="notice warn">The agent’s plan file is malformed, so it has no scores. {plan.malformed}</p>
         ) : (
           <Plan route={route} plan={plan} />
         )

@@ -3,6 +3,7 @@ import type { Breakage, BrokenTest, Detail, RegressionsData } from '../../data/r
 import { navigate, RouteLink, type PageRoute } from '../route.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
+import { useReveal } from '../ui/reveal.js';
 import { DiffView } from './diff.js';
 import { EntryView, FullTextLink } from './entry.js';
 
@@ -34,8 +35,9 @@ export function Fate({ isUndone, isRepaired }: { isUndone: boolean; isRepaired: 
 export function RegressionStory(props: Props): ReactElement {
   const { route, breakage, test, diffs } = props;
   const { unit, brokeAt, round, isUndone, tests, detail, log } = breakage;
+  const story = useReveal<HTMLDivElement>(route.regression);
   return (
-    <div className="stack">
+    <div className="stack" ref={story}>
       <section className="card" aria-label="The failing test">
         <div className="row">
           <h2>
@@ -64,6 +66,7 @@ export function RegressionStory(props: Props): ReactElement {
       </section>
       <section className="card" aria-label="The change that broke it">
         <h2>The change that broke it</h2>
+        {test.firstBad && <FirstBad {...test.firstBad} />}
         <DiffView diff={diffs[brokeAt]} />
       </section>
       <Doing {...props} />
@@ -73,6 +76,16 @@ export function RegressionStory(props: Props): ReactElement {
         {test.fixedAt !== null && <DiffView diff={diffs[test.fixedAt]} />}
       </section>
     </div>
+  );
+}
+
+function FirstBad({ snapshot, agentMs, files }: NonNullable<BrokenTest['firstBad']>): ReactElement {
+  return (
+    <p className="notice info">
+      This checkpoint covers several snapshots. By bisection, the test first fails at snapshot {snapshot}, after{' '}
+      {spanOf(agentMs)} of the agent’s time{files.length > 0 && `, which changed ${files.join(', ')}`}. The diff is of
+      the whole checkpoint.
+    </p>
   );
 }
 

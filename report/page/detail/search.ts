@@ -1,5 +1,6 @@
 import type { TranscriptRound } from '../../data/transcript.js';
 import { asShown } from '../ui/as-shown.js';
+import { wholeOf, type WholeTexts } from '../whole-texts.js';
 
 /** One text that holds matches. Its tool's name is an entry's text number -1. */
 export interface Hit {
@@ -21,6 +22,14 @@ export const TOOL_NAME = -1;
 /** The query as it is typed, in any case. */
 export function patternOf(query: string): RegExp | null {
   return query === '' ? null : new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+}
+
+export function withWholeTexts(rounds: TranscriptRound[], loaded: WholeTexts, run: string): TranscriptRound[] {
+  if (loaded.size === 0) return rounds;
+  return rounds.map((round) => ({
+    ...round,
+    entries: round.entries.map((entry) => ({ ...entry, texts: entry.texts.map((text) => wholeOf(loaded, run, text)) })),
+  }));
 }
 
 export function search(rounds: readonly TranscriptRound[], pattern: RegExp | null): SearchResult {

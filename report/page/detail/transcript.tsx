@@ -4,9 +4,11 @@ import type { TranscriptRound } from '../../data/transcript.js';
 import { navigate, RouteLink, type PageRoute, type TrialRoute } from '../route.js';
 import { Badge } from '../ui/marks.js';
 import { WithData } from '../ui/part.js';
+import { useWholeTexts } from '../whole-texts.js';
 import './detail.css';
 import { EntryView } from './entry.js';
-import { hitOf, patternOf, search, type SearchResult } from './search.js';
+import { hitOf, patternOf, search, withWholeTexts, type SearchResult } from './search.js';
+import { Unsearched } from './unsearched.js';
 import { VirtualList } from './virtual-list.js';
 
 export function TranscriptView({ route }: { route: TrialRoute }): ReactElement {
@@ -24,24 +26,27 @@ export function TranscriptView({ route }: { route: TrialRoute }): ReactElement {
 }
 
 function Transcript({ route, rounds }: { route: TrialRoute; rounds: TranscriptRound[] }): ReactElement {
-  const [query, setQuery] = useState('');
-  const [match, setMatch] = useState(0);
+  const query = route.search ?? '';
+  const loaded = useWholeTexts();
+  const searched = useMemo(() => withWholeTexts(rounds, loaded, route.run), [rounds, loaded, route.run]);
+  const [chosen, setMatch] = useState<number>();
   const pattern = useMemo(() => patternOf(query), [query]);
-  const found = useMemo(() => search(rounds, pattern), [rounds, pattern]);
+  const found = useMemo(() => search(searched, pattern), [searched, pattern]);
   const round = rounds[Number(route.round) - 1] ?? rounds.findLast(({ isGoing }) => isGoing) ?? rounds[0]!;
   const toRound = (round: number): PageRoute => ({ ...route, round: String(round), item: undefined });
-  const moveTo = (found: SearchResult, match: number): void => {
-    setMatch(match);
-    const hit = hitOf(found, match);
-    if (hit && hit.round !== round.number) navigate(toRound(hit.round), { replace: true });
-  };
-  const step = (by: number): void => moveTo(found, (match + by + found.total) % Math.max(1, found.total));
   const firstIn = ({ hits }: SearchResult, round: number): number | undefined =>
     hits.find((hit) => hit.round === round)?.before;
+  const match = chosen !== undefined && chosen < found.total ? chosen : (firstIn(found, round.number) ?? 0);
+  const moveTo = (found: SearchResult, match: number, text = query): void => {
+    setMatch(match);
+    const hit = hitOf(found, match);
+    const place = hit && hit.round !== round.number ? toRound(hit.round) : route;
+    navigate({ ...place, search: text || undefined }, { replace: true });
+  };
+  const step = (by: number): void => moveTo(found, (match + by + found.total) % Math.max(1, found.total));
   const ask = (query: string): void => {
-    setQuery(query);
-    const found = search(rounds, patternOf(query));
-    moveTo(found, firstIn(found, round.number) ?? 0);
+    const found = search(searched, patternOf(query));
+    moveTo(found, firstIn(found, round.number) ?? 0, query);
   };
   const current = hitOf(found, match);
   const hit = current?.round === round.number ? current : undefined;
@@ -71,6 +76,7 @@ function Transcript({ route, rounds }: { route: TrialRoute; rounds: TranscriptRo
               ? 'No match'
               : `Match ${match + 1} of ${found.total}, in ${counted(found.byRound.size, 'round')}`)}
         </span>
+        {pattern && <Unsearched run={route.run} rounds={searched} />}
       </div>
       <div className="master-detail">
         <VirtualList items={rounds} label="Rounds" className="choices" rowHeight={40} shown={round.number - 1}>

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { AuditData } from '../../data/audit.js';
 import type { PageRoute } from '../route.js';
+import { UNFINISHED, useUnfinished } from '../runs.js';
 import { Log } from '../ui/log.js';
 import { Figure } from '../ui/marks.js';
 import { WithData } from '../ui/part.js';
@@ -19,14 +20,22 @@ export function AuditView({ route: { run, item } }: { route: PageRoute & { run: 
         const selected = item === undefined ? groups[0] : groups.find(({ id }) => id === item);
         return (
           <>
-            <Verdict {...data} />
+            <Verdict {...data} run={run} />
             {error && <Log run={run} excerpt={error} label="Why the audit stopped" />}
             <Figures {...data} />
             {item !== undefined && !selected && <p className="notice warn">This audit has no finding named {item}.</p>}
             {groups.length > 0 && (
               <div className="overview-split">
                 <FindingList run={run} commits={commits} groups={groups} selected={selected} />
-                {selected && <FindingDetail key={selected.id} run={run} commits={commits} group={selected} />}
+                {selected && (
+                  <FindingDetail
+                    key={selected.id}
+                    run={run}
+                    commits={commits}
+                    group={selected}
+                    isChosen={item !== undefined}
+                  />
+                )}
               </div>
             )}
             <Coverage {...data} />
@@ -38,18 +47,25 @@ export function AuditView({ route: { run, item } }: { route: PageRoute & { run: 
   );
 }
 
-function Verdict({ repository, commits, finished, metrics }: AuditData): ReactElement {
+function Verdict({ repository, commits, finished, metrics, error, run }: AuditData & { run: string }): ReactElement {
+  const unfinished = useUnfinished(run);
+  const isRunning = !finished && unfinished === UNFINISHED.running;
   const { open, testedCommits, hiddenCommits } = metrics;
   const isClean = finished && open + metrics.blocking === 0;
   const found = `${open > 0 ? counted(open, 'open finding') : 'Nothing open'} in ${counted(commits.length, 'commit')}`;
   return (
-    <header className={`notice overview-title ${isClean ? 'good' : 'bad'}`}>
+    <header className={`notice overview-title ${isClean ? 'good' : isRunning ? 'info' : 'bad'}`}>
       <h1>
-        <span aria-hidden>{isClean ? '✓' : finished ? '✗' : '!'} </span>
-        {finished ? found : 'Unfinished, so this audit vouches for nothing'}
+        <span aria-hidden>{isClean ? '✓' : finished ? '✗' : isRunning ? unfinished.sign : '!'} </span>
+        {finished
+          ? found
+          : isRunning
+            ? `This audit ${unfinished.state}`
+            : `This audit ${error ? 'failed' : unfinished.state}, so it vouches for nothing`}
       </h1>
       <p>
         {repository}, <code>{`${short(commits[0]!.hash)}..${short(commits.at(-1)!.hash)}`}</code>.
+        {!finished && !error && ` ${unfinished.advice}`}
         {finished &&
           testedCommits < commits.length &&
           ' Not every commit was tested, so what broke and was repaired between two tested ones is not seen.'}

@@ -4,6 +4,7 @@ import { counted } from '../../../traces/figures.js';
 import type { Commit, FindingGroup } from '../../data/audit.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
+import { useReveal } from '../ui/reveal.js';
 import { FATES, KINDS, short } from './audit-words.js';
 import { Capped } from './capped.js';
 
@@ -11,12 +12,15 @@ interface Props {
   run: string;
   commits: Commit[];
   group: FindingGroup;
+  /** Whether the reader chose it. Otherwise it is on show as the first. */
+  isChosen: boolean;
 }
 
-export function FindingDetail({ run, commits, group }: Props): ReactElement {
+export function FindingDetail({ run, commits, group, isChosen }: Props): ReactElement {
   const { kind, fate, brokeAt, fixedAt, testsFrom, repairMs, reason, tests, log } = group;
+  const detail = useReveal(isChosen ? group.id : undefined);
   return (
-    <section className="card" aria-label="The selected finding">
+    <section ref={detail} className="card" aria-label="The selected finding">
       <div className="row">
         <h2>
           {short(commits[brokeAt]!.hash)}: {KINDS[kind].name}

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { counted, dollars, percent } from '../../../traces/figures.js';
 import type { JudgingData } from '../../data/judging.js';
 import type { PageRoute } from '../route.js';
+import { useUnfinished } from '../runs.js';
 import { Log } from '../ui/log.js';
 import { Figure } from '../ui/marks.js';
 import { WithData } from '../ui/part.js';
@@ -10,6 +11,7 @@ import { CriterionDetail, ScoreBadge } from './criterion.js';
 import './overview.css';
 
 export function JudgingView({ route: { run, item } }: { route: PageRoute & { run: string } }): ReactElement {
+  const unfinished = useUnfinished(run);
   return (
     <WithData name="judging" run={run}>
       {(data) => {
@@ -22,7 +24,11 @@ export function JudgingView({ route: { run, item } }: { route: PageRoute & { run
         return (
           <>
             <Title {...data} />
-            {!data.finished && <p className="notice bad">This judging is unfinished, so its score is not final.</p>}
+            {!data.finished && (
+              <p className={`notice ${error ? 'bad' : unfinished.tone}`}>
+                This judging {error ? 'failed' : unfinished.state}, so its score is not final.
+              </p>
+            )}
             {error && <Log run={run} excerpt={error} label="Why the judging stopped" />}
             <Figures {...data} />
             {item !== undefined && !selected && <p className="notice warn">This judging has no criterion {item}.</p>}

@@ -6,9 +6,10 @@ import { RouteLink } from '../route.js';
 import { Mark } from '../ui/marks.js';
 import { ShareBar } from './interval.js';
 
-type FigureField = 'testPassRate' | 'regressions' | 'rounds' | 'agentTimeMs' | 'tokens' | 'cost';
+type FigureField = 'reward' | 'testPassRate' | 'regressions' | 'rounds' | 'agentTimeMs' | 'tokens' | 'cost';
 
 const FIGURES: [field: FigureField, header: string, format: (value: number) => string][] = [
+  ['reward', 'Reward', (reward) => String(Number(reward.toFixed(3)))],
   ['testPassRate', 'Tests', percent],
   ['regressions', 'Regressions', String],
   ['rounds', 'Rounds', String],
@@ -25,12 +26,13 @@ export function isFigure(column: string): boolean {
 export function trialColumns(run: string): ColumnDef<TrialTableRow>[] {
   return [
     {
+      id: 'trial',
       accessorKey: 'trial',
       header: 'Trial',
       sortingFn: 'alphanumeric',
       cell: ({ row: { original } }) => <RouteLink to={{ run, trial: original.trial }}>{original.trial}</RouteLink>,
     },
-    { accessorKey: 'outcome', header: 'Outcome', cell: ({ row }) => <Mark of={row.original.outcome} /> },
+    { id: 'outcome', accessorKey: 'outcome', header: 'Outcome', cell: ({ row }) => <Mark of={row.original.outcome} /> },
     { id: 'stop', accessorFn: ({ stop }) => stop ?? '–', header: 'Stop' },
     {
       id: 'units',

@@ -1,5 +1,6 @@
 import {
   flexRender,
+  functionalUpdate,
   getCoreRowModel,
   getFilteredRowModel,
   getPaginationRowModel,
@@ -11,6 +12,7 @@ import {
 import { useMemo, type ReactElement } from 'react';
 import { counted } from '../../../traces/figures.js';
 import type { TrialTableRow } from '../../data/run.js';
+import { navigate, type PageRoute } from '../route.js';
 import { isFigure, trialColumns } from './trial-columns.js';
 
 /** Pages keep thousands of trials quick, and unlike a virtual list they let Tab reach every row. */
@@ -23,13 +25,37 @@ const ORDERS = {
 
 const classOf = (column: string): string | undefined => (isFigure(column) ? 'overview-number' : undefined);
 
-export function TrialTable({ run, rows }: { run: string; rows: TrialTableRow[] }): ReactElement {
+interface Props {
+  route: PageRoute & { run: string };
+  rows: TrialTableRow[];
+}
+
+export function TrialTable({ route, rows }: Props): ReactElement {
+  const { run, filter: globalFilter = '', sort = 'trial' } = route;
+  const columns = useMemo(() => trialColumns(run), [run]);
+  const sorting = useMemo(() => {
+    const id = sort.replace(/^-/, '');
+    return [{ id: columns.some((column) => column.id === id) ? id : 'trial', desc: id !== sort }];
+  }, [sort, columns]);
+  const isRewarded = rows.some(({ reward }) => reward !== null);
   const isMetered = rows.some(({ tokens }) => tokens);
   const table = useReactTable({
     data: rows,
-    columns: useMemo(() => trialColumns(run), [run]),
-    state: { columnVisibility: useMemo(() => ({ tokens: isMetered, cost: isMetered }), [isMetered]) },
-    initialState: { sorting: [{ id: 'trial', desc: false }], pagination: { pageSize: PAGE_SIZE } },
+    columns,
+    state: {
+      globalFilter,
+      sorting,
+      columnVisibility: useMemo(
+        () => ({ tokens: isMetered, cost: isMetered, reward: isRewarded }),
+        [isMetered, isRewarded],
+      ),
+    },
+    onSortingChange: (update) => {
+      const [order] = functionalUpdate(update, sorting);
+      navigate({ ...route, sort: order && `${order.desc ? '-' : ''}${order.id}` }, { replace: true });
+    },
+    enableMultiSort: false,
+    initialState: { pagination: { pageSize: PAGE_SIZE } },
     getRowId: ({ trial }) => trial,
     enableSortingRemoval: false,
     // A live run brings new rows every second, which must not turn the page.
@@ -40,7 +66,7 @@ export function TrialTable({ run, rows }: { run: string; rows: TrialTableRow[] }
     getPaginationRowModel: getPaginationRowModel(),
   });
   const filter = (text: string): void => {
-    table.setGlobalFilter(text);
+    navigate({ ...route, filter: text || undefined }, { replace: true });
     table.firstPage();
   };
   return (
@@ -52,6 +78,7 @@ export function TrialTable({ run, rows }: { run: string; rows: TrialTableRow[] }
           type="search"
           aria-label="Filter the trials"
           placeholder="Task, outcome or stop"
+          value={globalFilter}
           onChange={({ target }) => filter(target.value)}
         />
       </div>

@@ -1,11 +1,13 @@
 import type { ReactElement } from 'react';
 import type { Unscored } from '../../data/run.js';
 import { RouteLink } from '../route.js';
+import { useUnfinished } from '../runs.js';
 import { Log } from '../ui/log.js';
-import { Mark } from '../ui/marks.js';
+import { OutcomeMark } from '../ui/outcome.js';
 import { Capped } from './capped.js';
 
 export function UnscoredTrials({ run, groups }: { run: string; groups: Unscored[] }): ReactElement {
+  const { state, advice } = useUnfinished(run);
   return (
     <section className="card" aria-label="In no rate">
       <h2>Errors and unfinished trials, which are in no rate</h2>
@@ -13,7 +15,7 @@ export function UnscoredTrials({ run, groups }: { run: string; groups: Unscored[
         {({ outcome, message, trials }) => (
           <div className="overview-title overview-unscored" key={trials[0]}>
             <div className="row">
-              <Mark of={outcome} />
+              <OutcomeMark run={run} outcome={outcome} />
               <Capped items={trials} most={8}>
                 {(trial) => (
                   <RouteLink key={trial} to={{ run, trial }}>
@@ -25,7 +27,7 @@ export function UnscoredTrials({ run, groups }: { run: string; groups: Unscored[
             {message && <Log run={run} excerpt={message} label={`The error of ${trials[0]}`} />}
             {outcome === 'unfinished' && (
               <p className="muted">
-                Still going, or interrupted. <code>pawl resume</code> continues an interrupted run.
+                The run {state}. {advice}
               </p>
             )}
           </div>

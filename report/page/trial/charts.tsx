@@ -42,7 +42,15 @@ function seriesOf({ times, done, undone, units, spending, result }: TrialData): 
   const most = units.filter(({ tested }) => tested).length;
   const spent = { times: [0, ...spending.times] };
   const all: Series[] = [
-    { title: 'Units done', tone: 'good', times: kept(times), values: kept(done), write: compact, isWhole: true, most },
+    {
+      title: result.implementation ? 'Items merged' : 'Units done',
+      tone: 'good',
+      times: kept(times),
+      values: kept(done),
+      write: compact,
+      isWhole: true,
+      most,
+    },
     { title: 'Tokens', tone: 'info', ...spent, values: [0, ...spending.tokens], write: compact, isWhole: true },
   ];
   if (result.metrics.usage.cost)

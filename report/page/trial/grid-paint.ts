@@ -19,6 +19,7 @@ export function paintGrid(canvas: HTMLCanvasElement, grid: GridGeometry): void {
   paintStates(pen, grid);
   paintNames(pen, grid);
   paintRounds(pen, grid);
+  paintFork(pen, grid);
   paintMarks(pen, grid);
 }
 
@@ -87,6 +88,22 @@ function paintRounds(pen: Pen, grid: GridGeometry): void {
     pen.fillText(String(round), x + 4, LANE / 2 - 1);
     free = x + pen.measureText(String(round)).width + 14;
   }
+}
+
+/** Fades the checkpoints that a fork has from its original, and draws a line where its own begin. */
+function paintFork(pen: Pen, grid: GridGeometry): void {
+  const { forkedFrom } = grid.data.result;
+  if (!forkedFrom) return;
+  const [end, bottom] = [grid.x(forkedFrom.startsAt + 1), grid.y(grid.rows.length)];
+  pen.fillStyle = colour('card');
+  pen.fillRect(grid.left, 0, end - grid.left, LANE);
+  pen.globalAlpha = 0.45;
+  pen.fillRect(grid.left, grid.top, end - grid.left, bottom - grid.top);
+  pen.globalAlpha = 1;
+  pen.fillStyle = colour('link');
+  pen.fillRect(end - 2, 0, 3, bottom);
+  pen.textAlign = 'right';
+  if (pen.measureText('original').width + 6 < end - grid.left) pen.fillText('original', end - 6, LANE / 2 - 1);
 }
 
 function paintMarks(pen: Pen, grid: GridGeometry): void {

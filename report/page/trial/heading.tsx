@@ -1,19 +1,24 @@
 import type { ReactElement } from 'react';
 import { isParallelLoop } from '../../../dags/loops.js';
-import { compact, counted, dollars, percent } from '../../../traces/figures.js';
+import { counted, percent } from '../../../traces/figures.js';
 import { feedbackLabel, loopLabel } from '../../../traces/results/trial-profile.js';
-import { knownCost } from '../../../traces/results/usage.js';
 import type { TrialData } from '../../data/trial.js';
 import { RouteLink } from '../route.js';
-import { Badge, Figure, Mark, MARKS } from '../ui/marks.js';
+import { useUnfinished } from '../runs.js';
+import { ForkOrigin } from '../ui/fork.js';
+import { Badge, Figure, MARKS } from '../ui/marks.js';
+import { OutcomeMark } from '../ui/outcome.js';
 import { Rewards } from '../ui/rewards.js';
+import { Spending } from './spending.js';
 import { toRegression, type TrialProps } from './standing.js';
-import { secondsInWords, whyItStopped } from './words.js';
+import { whyItStopped } from './words.js';
 
 const MOST_LISTED = 3;
 
 export function Heading({ data, route }: TrialProps): ReactElement {
   const { task, attempt, outcome, agent, model, protocol, feedback, unknown, error, upstream } = data.result;
+  const { forkedFrom, isolatedUnit, isolatedFrom, isolatedLayer } = data.result;
+  const unfinished = useUnfinished(route.run);
   const facts = [
     `attempt ${attempt}`,
     `agent ${agent}${model ? ` (${model})` : ''}`,
@@ -27,15 +32,22 @@ export function Heading({ data, route }: TrialProps): ReactElement {
     <>
       <div className="row trial-title">
         <h1>{task}</h1>
-        <Mark of={outcome} />
+        <OutcomeMark run={route.run} outcome={outcome} />
         <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
       </div>
-      <div className={`notice trial-verdict ${MARKS[outcome].tone}`}>
-        <p className="trial-stop">{whyItStopped(data)}</p>
+      <div className={`notice trial-verdict ${(outcome === 'unfinished' ? unfinished : MARKS[outcome]).tone}`}>
+        <p className="trial-stop">{whyItStopped(data, unfinished)}</p>
         {error && <pre className="log">{error}</pre>}
         {upstream?.difference && <p>LoopsBench’s verdict differs: {upstream.difference}.</p>}
         {data.head !== null && <Broken data={data} route={route} />}
       </div>
+      {forkedFrom && <ForkOrigin origin={forkedFrom} recurrence={data.recurrence} />}
+      {isolatedUnit !== undefined && (
+        <p className="notice">
+          This trial is the unit {isolatedUnit} alone, from layer {isolatedLayer} of {isolatedFrom}. It began from its
+          ancestors’ gold, and saw only its own requirement.
+        </p>
+      )}
       {data.head !== null && <Figures data={data} />}
     </>
   );
@@ -66,7 +78,8 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
               {unit}: {test}
             </RouteLink>{' '}
             <span className="muted small">
-              broke at checkpoint {brokeAt}, in round {round}
+              broke at checkpoint {brokeAt}, in{' '}
+              {brokeAt <= (result.forkedFrom?.startsAt ?? -1) ? 'the original' : `round ${round}`}
             </span>
           </li>
         ))}
@@ -77,10 +90,8 @@ function Broken({ data: { regressions, undoneRounds, result }, route }: TrialPro
 
 function Figures({ data: { result, prd, units, done, head } }: { data: TrialData }): ReactElement {
   const { unitPassRate, testPassRate, gainRate, testsPassed, tests } = result.metrics;
-  const { rounds, checkpoints, agentTimeMs, usage } = result.metrics;
-  const cost = knownCost(usage);
+  const { rounds, checkpoints } = result.metrics;
   const tested = units.filter(({ tested }) => tested).length;
-  const tokens = (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0);
   return (
     <dl className="figures">
       {prd && (
@@ -115,15 +126,7 @@ function Figures({ data: { result, prd, units, done, head } }: { data: TrialData
           note={checkpoints !== null && `${counted(checkpoints, 'checkpoint')} kept`}
         />
       )}
-      {agentTimeMs !== null && <Figure label="Agent time" value={secondsInWords(agentTimeMs / 1000)} />}
-      {tokens > 0 && (
-        <Figure
-          label="Tokens"
-          value={compact(tokens)}
-          note={usage.steps !== null && counted(usage.steps, 'model call')}
-        />
-      )}
-      <Figure label="Cost" value={cost === null ? 'unknown' : dollars(cost)} />
+      <Spending metrics={result.metrics} />
     </dl>
   );
 }

@@ -24,7 +24,8 @@ export function toRegression(route: PageRoute, regression: number): PageRoute {
   return { ...route, tab: 'regressions', regression: String(regression) };
 }
 
-export function momentInWords({ rounds, undone }: TrialData, at: number): string {
+export function momentInWords({ rounds, undone, result }: TrialData, at: number): string {
+  if (at <= (result.forkedFrom?.startsAt ?? -1)) return `Checkpoint ${at}, the original’s`;
   const round = rounds[at] === 0 ? 'before the agent' : `round ${rounds[at]}`;
   return `Checkpoint ${at}, ${round}${undone.includes(at) ? ', undone' : ''}`;
 }

@@ -4,6 +4,7 @@ import { RouteLink } from '../route.js';
 import { fileUrl, isLive } from '../source.js';
 import { Log } from '../ui/log.js';
 import { Mark } from '../ui/marks.js';
+import { useReveal } from '../ui/reveal.js';
 import { momentInWords, standingAt, toRegression, type MomentProps, type TrialProps } from './standing.js';
 import { causeInWords } from './words.js';
 
@@ -13,8 +14,9 @@ const URGENCY = ['state', 'implementation', 'plan', 'loop', 'unjudged', 'infrast
 
 export function UnitPanel(props: MomentProps): ReactElement {
   const unit = props.data.units.find(({ id }) => id === props.route.unit);
+  const panel = useReveal(unit?.id, { onlyDown: true });
   return (
-    <section className="card trial-unit" aria-label={unit ? 'The selected unit' : 'What is left'}>
+    <section ref={panel} className="card trial-unit" aria-label={unit ? 'The selected unit' : 'What is left'}>
       {unit ? <Unit {...props} unit={unit} /> : <Left {...props} />}
     </section>
   );

@@ -15,12 +15,15 @@ const STOPS: Record<Stop, string> = {
   finished: 'It ran to its end',
 };
 
-export function whyItStopped({ result: { stop, outcome, unknown, metrics }, units }: TrialData): string {
+export function whyItStopped(
+  { result: { stop, outcome, unknown, metrics }, units }: TrialData,
+  unfinished: { state: string; advice: string },
+): string {
   if (unknown?.includes('stop') && outcome !== 'error')
     return 'It was imported, and its files do not say why it stopped.';
   if (stop === null) {
     const place = metrics.rounds ? `in round ${metrics.rounds}` : 'before its first round';
-    return `It has not ended: it is still running, or was interrupted, ${place}.`;
+    return `It ${unfinished.state}, ${place}. ${unfinished.advice}`;
   }
   if (outcome === 'error') return `${STOPS.error}.`;
   const left = units.filter(({ why }) => why).length;

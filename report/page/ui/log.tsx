@@ -1,20 +1,26 @@
-import { useState, type ReactElement } from 'react';
+import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { compact } from '../../../traces/figures.js';
 import type { Excerpt } from '../../data/context.js';
-import { fileUrl, isLive, loadFile } from '../source.js';
+import { fileUrl, isLive } from '../source.js';
+import { canLoad, isStale, loadWhole, useWholeTexts, wholeOf } from '../whole-texts.js';
 import { asShown } from './as-shown.js';
+import { LoadButton } from './load-button.js';
 
-/** Beyond this, a browser shows a file better on its own. */
-const MOST_IN_PAGE = 5_000_000;
+interface Props {
+  run: string;
+  excerpt: Excerpt;
+  label: string;
+  /** Marks a search's matches; `null` if there are none. */
+  mark?: (text: string) => ReactNode;
+}
 
-export function Log({ run, excerpt, label }: { run: string; excerpt: Excerpt; label: string }): ReactElement {
-  const { text, leftOut, path } = excerpt;
-  const [whole, setWhole] = useState<{ path: string; text: string }>();
-  const isWhole = whole !== undefined && whole.path === path;
-  const load = (path: string): void =>
-    void loadFile(run, path)
-      .catch((error: Error) => error.message)
-      .then((text) => setWhole({ path, text }));
+export function Log({ run, excerpt, label, mark }: Props): ReactElement {
+  const loaded = useWholeTexts();
+  const { text, leftOut, path } = wholeOf(loaded, run, excerpt);
+  const needsReload = isStale(loaded, run, excerpt);
+  useEffect(() => {
+    if (needsReload) loadWhole(run, excerpt).catch(() => undefined);
+  }, [needsReload, run, excerpt]);
   const more = (path: string): ReactElement => {
     if (!isLive)
       return (
@@ -22,20 +28,24 @@ export function Log({ run, excerpt, label }: { run: string; excerpt: Excerpt; la
           All of it is in <code>{path}</code>, which <code>pawl view</code> loads.
         </>
       );
-    if (leftOut > MOST_IN_PAGE)
+    if (!canLoad(excerpt))
       return (
         <a href={fileUrl(run, path)} target="_blank" rel="noreferrer">
           Open all of it
         </a>
       );
-    return <button onClick={() => load(path)}>Load all of it</button>;
+    return (
+      <LoadButton run={run} excerpts={[excerpt]}>
+        Load all of it
+      </LoadButton>
+    );
   };
   return (
     <>
       <pre className="log" tabIndex={0} role="region" aria-label={label}>
-        {asShown(isWhole ? whole.text : text)}
+        {mark?.(text) ?? asShown(text)}
       </pre>
-      {leftOut > 0 && !isWhole && (
+      {leftOut > 0 && (
         <p className="muted small">
           {compact(leftOut)} characters are left out of the middle. {path && more(path)}
         </p>

@@ -1,5 +1,6 @@
 import { useSyncExternalStore, type ReactElement } from 'react';
 
+const KEY = 'pawl-theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
 const changes = new EventTarget();
 const root = document.documentElement;
@@ -8,8 +9,30 @@ function choose(isDark: boolean): void {
   root.dataset.theme = isDark ? 'dark' : 'light';
   changes.dispatchEvent(new Event('change'));
 }
-choose(system.matches);
-system.addEventListener('change', ({ matches }) => choose(matches));
+
+/** A browser may refuse storage to a page, and then the choice lasts until it is closed. */
+function withStorage<Value>(use: (storage: Storage) => Value): Value | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+function follow(): void {
+  const saved = withStorage((storage) => storage.getItem(KEY));
+  choose(saved ? saved === 'dark' : system.matches);
+}
+follow();
+system.addEventListener('change', follow);
+
+/** Choosing the system's own theme goes back to following the system. */
+function save(isDark: boolean): void {
+  withStorage((storage) =>
+    isDark === system.matches ? storage.removeItem(KEY) : storage.setItem(KEY, isDark ? 'dark' : 'light'),
+  );
+  choose(isDark);
+}
 
 function subscribe(listener: () => void): () => void {
   changes.addEventListener('change', listener);
@@ -28,5 +51,5 @@ export function colour(name: string): string {
 
 export function ThemeButton(): ReactElement {
   const isDark = useTheme() === 'dark';
-  return <button onClick={() => choose(!isDark)}>{isDark ? 'Light' : 'Dark'}</button>;
+  return <button onClick={() => save(!isDark)}>{isDark ? 'Light' : 'Dark'}</button>;
 }
