@@ -1,9 +1,11 @@
 import { execSync } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { needs } from './needs.js';
+import { pawl } from './pawl.js';
 
 const FIND = 'command -v "${PAWL_TEST_CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome';
 
@@ -12,6 +14,15 @@ afterAll(async () => (await browser)?.close());
 
 export const needsChromium = (context) => needs(context, 'Chromium', FIND);
 export const reportIn = (folder: string) => pathToFileURL(join(folder, 'report.html')).href;
+
+export const shows = (locator, text: string | RegExp) =>
+  expect.poll(() => locator.innerText(), { timeout: 30_000 }).toMatch(text);
+
+/** Starts `pawl view`, and waits until it listens. */
+export async function view(cwd: string, ...args: string[]) {
+  const server = pawl(['view', ...args], { cwd });
+  return { server, url: String((await once(server.stdout, 'data'))[0]).trim() };
+}
 
 /** Opens an address. The test fails if the page throws, shows a dialog, or asks for anything from elsewhere. */
 export async function openPage(url: string, options = {}) {

@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { needsChromium, openPage } from './browser.js';
+import { needsChromium, openPage, view } from './browser.js';
 import { agent, LOCAL, makeTask, pawl } from './pawl.js';
 import { scratch } from './scratch.js';
 
@@ -16,8 +16,7 @@ async function ask(url: string, path: string, host?: string) {
 test('view follows a run as it goes, loads a long log on demand, and serves nothing else', async (context) => {
   needsChromium(context);
   const [cwd, gate] = [scratch({ 'secret.txt': 'secret' }), join(scratch(), 'gate')];
-  const server = pawl(['view'], { cwd });
-  const url = String((await once(server.stdout, 'data'))[0]).trim();
+  const { server, url } = await view(cwd);
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
   const page = await openPage(url);
   await page.getByText('There is no run in runs/ yet').waitFor();
@@ -28,7 +27,7 @@ test('view follows a run as it goes, loads a long log on demand, and serves noth
     ['run', makeTask({ a: [], b: ['a'] }), ...moves, ...LOCAL, '--out', 'runs/live', '--env', 'TOKEN=secret'],
     { cwd },
   );
-  await page.getByText('unfinished').first().waitFor();
+  await page.getByText('It is running, in round 1').waitFor();
   writeFileSync(gate, '');
   await page
     .getByText(/^(✓ )?resolved$/)

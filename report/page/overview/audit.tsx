@@ -96,7 +96,8 @@ function Coverage({ ran, leftOut, uncommitted }: AuditData): ReactElement | null
     <section className="card" aria-label="What was tested">
       <h2>What was tested</h2>
       <p>
-        At the last tested commit, {ran.passed} passed, {ran.failed} failed and {ran.skipped} were skipped.
+        At the last tested commit, {ran.passed} passed, {ran.failed} failed and {ran.skipped}{' '}
+        {ran.skipped === 1 ? 'was' : 'were'} skipped.
         {uncommitted > 0 && ` Uncommitted changes in ${counted(uncommitted, 'file')} were not tested.`}
       </p>
       {leftOut.map((sentence) => (

@@ -1,6 +1,11 @@
 import type { TrialData, TrialUnit } from '../../data/trial.js';
+import { shortened } from '../ui/shortened.js';
 
-const SIZE = { tallestRow: 22, allRows: 640, widestColumn: 120, letter: 7.3, longestName: 22, reach: 7 };
+const SIZE = { tallestRow: 22, allRows: 640, widestColumn: 120, letter: 7.3, longestName: 34, reach: 7 };
+/** Up to this many rows, each is tall enough for its name. */
+const NAMED = { rows: 150, height: 16 };
+/** On a narrow screen, the names take no more of the width than this. */
+const NAMES_SHARE = 0.45;
 /** Above the cells: a lane for rounds, and one for compactions and rollbacks. */
 export const LANE = 18;
 
@@ -13,6 +18,7 @@ export class GridGeometry {
   readonly rowHeight: number;
   readonly columnWidth: number;
   readonly height: number;
+  private readonly letters: number;
 
   constructor(
     readonly data: TrialData,
@@ -21,9 +27,10 @@ export class GridGeometry {
     this.rows = data.units.filter(({ tested }) => tested);
     this.rowOf = new Map(this.rows.map(({ id }, row) => [id, row]));
     const letters = this.rows.reduce((most, { id }) => Math.max(most, id.length), 'round'.length);
-    this.left = Math.ceil(Math.min(letters, SIZE.longestName) * SIZE.letter) + 12;
+    this.letters = Math.min(letters, SIZE.longestName, Math.floor((width * NAMES_SHARE) / SIZE.letter));
+    this.left = Math.ceil(this.letters * SIZE.letter) + 12;
     this.top = LANE * (data.compactions.length + data.rollbacks.length > 0 ? 2 : 1) + 2;
-    const share = SIZE.allRows / this.rows.length;
+    const share = Math.max(SIZE.allRows / this.rows.length, this.rows.length <= NAMED.rows ? NAMED.height : 0);
     this.rowHeight = Math.min(SIZE.tallestRow, Math.floor(share) || share);
     this.columnWidth = Math.min(SIZE.widestColumn, Math.max(1, width - this.left - SIZE.reach) / data.rounds.length);
     this.height = Math.ceil(this.y(this.rows.length)) + SIZE.reach;
@@ -38,8 +45,7 @@ export class GridGeometry {
   }
 
   nameOf(row: number): string {
-    const { id } = this.rows[row]!;
-    return id.length > SIZE.longestName ? `${id.slice(0, SIZE.longestName - 1)}…` : id;
+    return shortened(this.rows[row]!.id, this.letters);
   }
 
   /** `regression` is the one whose mark is under the point, or -1. */

@@ -16,11 +16,20 @@ export function paintGrid(canvas: HTMLCanvasElement, grid: GridGeometry): void {
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = `12px ${colour('mono')}`;
   pen.textBaseline = 'middle';
+  paintGuides(pen, grid);
   paintStates(pen, grid);
   paintNames(pen, grid);
   paintRounds(pen, grid);
   paintFork(pen, grid);
   paintMarks(pen, grid);
+}
+
+/** A line along each row leads the eye from a name across the checkpoints at which its unit was sealed. */
+function paintGuides(pen: Pen, grid: GridGeometry): void {
+  if (grid.rowHeight < NAME_HEIGHT) return;
+  pen.fillStyle = colour('quiet-soft');
+  const width = grid.x(grid.data.rounds.length) - grid.left;
+  for (const row of grid.rows.keys()) pen.fillRect(grid.left, Math.floor(grid.y(row + 0.5)), width, 1);
 }
 
 /** Each state has a texture of its own, which tells it where a cell is too small for a sign. */

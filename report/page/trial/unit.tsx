@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
+import { groupBy } from '../../../dags/collections.js';
 import type { TrialUnit } from '../../data/trial.js';
-import { RouteLink } from '../route.js';
+import { Capped } from '../overview/capped.js';
+import { RouteLink, type PageRoute } from '../route.js';
 import { fileUrl, isLive } from '../source.js';
 import { Log } from '../ui/log.js';
 import { Mark } from '../ui/marks.js';
@@ -9,6 +11,7 @@ import { momentInWords, standingAt, toRegression, type MomentProps, type TrialPr
 import { causeInWords } from './words.js';
 
 const MOST_LISTED = 30;
+const MOST_WAITING = 6;
 /** What is broken comes before what merely waits for it. */
 const URGENCY = ['state', 'implementation', 'plan', 'loop', 'unjudged', 'infrastructure', 'blocked'];
 
@@ -26,6 +29,12 @@ function Left({ data: { units, head, folded }, route }: TrialProps): ReactElemen
   const left = units
     .flatMap((unit) => (unit.why ? [{ unit, why: unit.why }] : []))
     .sort((a, b) => URGENCY.indexOf(a.why.cause) - URGENCY.indexOf(b.why.cause));
+  const failing = left.filter(({ why }) => why.cause !== 'blocked');
+  const waiting = groupBy(
+    left.filter(({ why }) => why.cause === 'blocked'),
+    ({ why }) => causeInWords(why),
+  );
+  const toUnit = ({ id }: TrialUnit): PageRoute => ({ ...route, unit: id, checkpoint: undefined });
   return (
     <>
       <h2>What is left at the latest checkpoint</h2>
@@ -36,17 +45,31 @@ function Left({ data: { units, head, folded }, route }: TrialProps): ReactElemen
       )}
       {left.length === 0 && <p>Nothing: every tested unit passes.</p>}
       <ul className="trial-list">
-        {left.slice(0, MOST_LISTED).map(({ unit, why }) => (
+        {failing.slice(0, MOST_LISTED).map(({ unit, why }) => (
           <li key={unit.id}>
-            <RouteLink to={{ ...route, unit: unit.id, checkpoint: undefined }}>{unit.id}</RouteLink>{' '}
-            <Mark of={standingAt(unit, head ?? -1).state} />
+            <RouteLink to={toUnit(unit)}>{unit.id}</RouteLink> <Mark of={standingAt(unit, head ?? -1).state} />
             <p className="muted small">{causeInWords(why)}</p>
           </li>
         ))}
+        {failing.length > MOST_LISTED && <li className="muted">And {failing.length - MOST_LISTED} more.</li>}
+        <Capped items={[...waiting]} most={MOST_LISTED}>
+          {([reason, own]) => (
+            <li key={reason}>
+              <div className="row trial-waiting">
+                <Capped items={own} most={MOST_WAITING}>
+                  {({ unit }) => (
+                    <RouteLink key={unit.id} to={toUnit(unit)}>
+                      {unit.id}
+                    </RouteLink>
+                  )}
+                </Capped>
+              </div>
+              <p className="muted small">{own.length > 1 ? reason.replace(/^It/, 'Each') : reason}</p>
+            </li>
+          )}
+        </Capped>
       </ul>
-      <p className="muted small">
-        {left.length > MOST_LISTED && `And ${left.length - MOST_LISTED} more. `}Select a unit to see its tests and log.
-      </p>
+      <p className="muted small">Select a unit to see its tests and log.</p>
     </>
   );
 }

@@ -52,10 +52,14 @@ export function layOut(shape: Shape): Layout {
   };
 }
 
-function place({ widths, edges }: Shape): Placed {
+export function graphOf({ widths, edges }: Shape): Graph {
   const needs = widths.map((): number[] => []);
   for (const [from, to] of edges) needs[to]!.push(from);
-  const graph = new Graph(needs);
+  return new Graph(needs);
+}
+
+function place({ widths, edges }: Shape): Placed {
+  const graph = graphOf({ widths, edges });
   const span = ([from, to]: [number, number]): number => graph.layerOf[to]! - graph.layerOf[from]!;
   const crossed = edges.reduce((sum, edge) => sum + Math.max(1, span(edge)), 0);
   const isRouted = crossed <= FOR_DAGRE.crossings;

@@ -1,8 +1,9 @@
 import { memo, type ReactElement } from 'react';
 import { NODE_HEIGHT, type Layout } from './graph-layout.js';
 import type { Tone } from './marks.js';
+import { shortened } from './shortened.js';
 
-const MOST_LETTERS = 24;
+const MOST_LETTERS = 34;
 const LETTER_WIDTH = 7.6;
 const TONES = ['good', 'bad', 'warn', 'info', 'quiet'];
 
@@ -28,13 +29,19 @@ export function widthOf(label: string): number {
   return Math.ceil(Math.min(label.length, MOST_LETTERS) * LETTER_WIDTH) + 38;
 }
 
-type NodeProps = GraphNode & { position: number; box: Layout['boxes'][number]; isSelected: boolean; isStop: boolean };
+type NodeProps = GraphNode & {
+  position: number;
+  box: Layout['boxes'][number];
+  isSelected: boolean;
+  isStop: boolean;
+  isFaded: boolean;
+};
 
 export const NodeBox = memo(function NodeBox(props: NodeProps): ReactElement {
-  const { label, tone, sign, title, dashed, position, box, isSelected, isStop } = props;
+  const { label, tone, sign, title, dashed, position, box, isSelected, isStop, isFaded } = props;
   return (
     <g
-      className={`graph-node ${tone}`}
+      className={`graph-node ${tone}${isFaded ? ' faded' : ''}`}
       transform={`translate(${box.x - box.width / 2} ${box.y - NODE_HEIGHT / 2})`}
       data-node={position}
       role="button"
@@ -48,7 +55,7 @@ export const NodeBox = memo(function NodeBox(props: NodeProps): ReactElement {
         {sign}
       </text>
       <text x={27} y={NODE_HEIGHT / 2}>
-        {label.length > MOST_LETTERS ? `${label.slice(0, MOST_LETTERS - 1)}…` : label}
+        {shortened(label, MOST_LETTERS)}
       </text>
     </g>
   );

@@ -3,13 +3,17 @@ import type { KeyboardEvent, ReactElement } from 'react';
 import { nodeTowards } from './graph-keys.js';
 import { layOut, type Shape } from './graph-layout.js';
 import { EdgeLayer, NodeBox, widthOf, type GraphEdge, type GraphNode } from './graph-parts.js';
+import { relativesOf } from './graph-relatives.js';
+import { layOutInRows } from './graph-rows.js';
 import './graph.css';
 
 export type { GraphEdge, GraphNode };
 
 const MOST_HEIGHT = 480;
 const MANY_EDGES = 150;
-const SCALE = { readable: 0.7, most: 1.25, step: 1.4 };
+const SCALE = { readable: 0.7, most: 1.25, step: 1.4, inRows: 0.88 };
+/** Up to this many nodes, a graph that does not fit from left to right is drawn whole, from top to bottom. */
+const MOST_IN_ROWS = 150;
 
 interface Props {
   nodes: readonly GraphNode[];
@@ -33,7 +37,7 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
     widths: nodes.map(({ label }) => widthOf(label)),
     edges: drawn.map(({ from, to }) => [positions.get(from), positions.get(to)]),
   });
-  const { width, height, boxes, paths } = useMemo(() => layOut(JSON.parse(shape) as Shape), [shape]);
+  const across = useMemo(() => layOut(JSON.parse(shape) as Shape), [shape]);
 
   const frame = useRef<HTMLDivElement>(null);
   const prefix = useId().replace(/\W/g, '');
@@ -47,10 +51,19 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
     measure();
     return () => observer.disconnect();
   }, []);
-  const whole = Math.min(SCALE.most, (room - 2) / width, MOST_HEIGHT / height);
-  const scale = zoom ?? Math.max(SCALE.readable, whole);
+  const whole = Math.min(SCALE.most, (room - 2) / across.width, MOST_HEIGHT / across.height);
+  const isInRows = room > 0 && whole < SCALE.readable && nodes.length <= MOST_IN_ROWS;
+  const { width, height, boxes, paths } = useMemo(
+    () => (isInRows ? layOutInRows(JSON.parse(shape) as Shape, (room - 2) / SCALE.inRows) : across),
+    [isInRows, shape, room, across],
+  );
+  const scale = isInRows ? SCALE.inRows : (zoom ?? Math.max(SCALE.readable, whole));
 
   const chosen = selected === undefined ? undefined : positions.get(selected);
+  const relatives = useMemo(
+    () => (selected !== undefined && positions.has(selected) ? relativesOf(selected, drawn) : undefined),
+    [selected, positions, drawn],
+  );
   // With nothing selected, a large graph keeps its trouble in view, or else its frontier.
   const notable = ['bad', 'info'].map((wanted) => nodes.findIndex(({ tone }) => tone === wanted)).find((at) => at >= 0);
   const inView = chosen ?? notable ?? 0;
@@ -79,7 +92,7 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
 
   return (
     <div className={drawn.length > MANY_EDGES ? 'graph dense' : 'graph'}>
-      <div className="graph-frame" ref={frame} style={{ maxHeight: MOST_HEIGHT + 20 }}>
+      <div className="graph-frame" ref={frame} style={{ maxHeight: isInRows ? undefined : MOST_HEIGHT + 20 }}>
         <svg
           role="group"
           aria-label={label}
@@ -99,12 +112,13 @@ export function GraphDrawing({ nodes, edges, label, selected, onSelect }: Props)
                 box={boxes[at]!}
                 isSelected={at === chosen}
                 isStop={at === stop}
+                isFaded={relatives?.has(node.id) === false}
               />
             ))}
           </g>
         </svg>
       </div>
-      {room > 0 && whole < SCALE.readable && (
+      {room > 0 && whole < SCALE.readable && !isInRows && (
         <div className="graph-zoom small">
           <button aria-label="Zoom out" onClick={() => setZoom(Math.max(whole, scale / SCALE.step))}>
             −
