@@ -41,8 +41,8 @@ test('a trial’s tokens and cost are charted as running totals', async () => {
     ]);
   // The first call is a third of the way along.
   for (const [name, first] of [
-    [/^Tokens/, /Tokens:?\s+2K/],
-    [/^Cost/, /Cost:?\s+\$0.25/],
+    [/^Tokens/, /Tokens\s*2K/],
+    [/^Cost/, /Cost\s*\$0.25/],
   ]) {
     const chart = page.getByRole('img', { name });
     const plot = chart.locator('.u-over');
@@ -61,7 +61,9 @@ test('forks, isolated runs, rewards and bisections have their place', async () =
       ...{ task: `task@${unit}`, needs: { [unit]: [] }, passing: [passed] },
       header: { isolated: { task: 'task', unit, layer } },
     });
-  const bisected = [{ checkpoint: 2, tests: [{ unit: 'a', test: 'one' }], snapshot: 7, changedFiles: ['culprit.js'] }];
+  const bisected = [
+    { checkpoint: 2, tests: [{ unit: 'a', test: 'one' }], snapshot: 7, agentMs: 500, files: ['culprit.js'] },
+  ];
   const endState = { type: 'end-state', units: [], patches: [], authoredTests: [], bisected };
   const rewarded = { type: 'rewarded', unit: 'a', rewards: [['reward', 0.75]], replaces: false };
   const { page, go } = await openReport({

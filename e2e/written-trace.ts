@@ -59,7 +59,6 @@ export function writtenTrial(folder: string, options: Options = {}): Record<stri
         unit,
         [passed.includes(unit) ? 'passed' : 'failed']: ['one'],
         fault: null,
-        log: null,
       })),
       protectedChanges: [],
     });

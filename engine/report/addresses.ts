@@ -7,7 +7,7 @@ export function addressOf(path: string): string {
   return isExperiment(dirname(folder)) ? `${basename(dirname(folder))}/${basename(folder)}` : basename(folder);
 }
 
-/** Every name that a report may have given the run, so that a saved link finds it. */
+/** Other names that a report may have given the run, so that a saved link finds it. A shared file holds no path of it. */
 export function aliasesOf(path: string): string[] {
-  return [...new Set([addressOf(path), basename(resolve(path)), path])];
+  return [...new Set([addressOf(path), basename(resolve(path))])];
 }

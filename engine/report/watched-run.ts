@@ -40,7 +40,8 @@ export class WatchedRun {
       ...(subject ?? { kind: 'run' }),
       name,
       run,
-      aliases: aliasesOf(path),
+      // Pawl 0.1 named runs by their paths as soon as two had one name.
+      aliases: [...aliasesOf(path), path],
       activity,
       damaged: [...readings].flatMap(([trial, { fault }]) =>
         fault === undefined ? [] : [{ trial: trial.replace(/^trials\//, ''), fault }],
