@@ -55,7 +55,7 @@ test('a trial’s tokens and cost are charted as running totals', async () => {
 
 test('forks, isolated runs, rewards and bisections have their place', async () => {
   const origin = { run: 'original', attempt: 1, checkpoint: 1, startsAt: 1, rounds: 0, atRoundEnd: false, claims: [] };
-  const fork = { ...origin, failedUnits: ['a'], brokenTests: [{ unit: 'a', test: 'one' }] };
+  const fork = { ...origin, lateClaims: [], failedUnits: ['a'], brokenTests: [{ unit: 'a', test: 'one' }] };
   const alone = (unit: string, layer: number, passed: string[]) =>
     writtenTrial('alone', {
       ...{ task: `task@${unit}`, needs: { [unit]: [] }, passing: [passed] },
