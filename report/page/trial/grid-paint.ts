@@ -16,10 +16,20 @@ export function paintGrid(canvas: HTMLCanvasElement, grid: GridGeometry): void {
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = `12px ${colour('mono')}`;
   pen.textBaseline = 'middle';
+  paintGuides(pen, grid);
   paintStates(pen, grid);
   paintNames(pen, grid);
   paintRounds(pen, grid);
+  paintFork(pen, grid);
   paintMarks(pen, grid);
+}
+
+/** A line along each row leads the eye from a name across the checkpoints at which its unit was sealed. */
+function paintGuides(pen: Pen, grid: GridGeometry): void {
+  if (grid.rowHeight < NAME_HEIGHT) return;
+  pen.fillStyle = colour('quiet-soft');
+  const width = grid.x(grid.data.rounds.length) - grid.left;
+  for (const row of grid.rows.keys()) pen.fillRect(grid.left, Math.floor(grid.y(row + 0.5)), width, 1);
 }
 
 /** Each state has a texture of its own, which tells it where a cell is too small for a sign. */
@@ -87,6 +97,22 @@ function paintRounds(pen: Pen, grid: GridGeometry): void {
     pen.fillText(String(round), x + 4, LANE / 2 - 1);
     free = x + pen.measureText(String(round)).width + 14;
   }
+}
+
+/** Fades the checkpoints that a fork has from its original, and draws a line where its own begin. */
+function paintFork(pen: Pen, grid: GridGeometry): void {
+  const { forkedFrom } = grid.data.result;
+  if (!forkedFrom) return;
+  const [end, bottom] = [grid.x(forkedFrom.startsAt + 1), grid.y(grid.rows.length)];
+  pen.fillStyle = colour('card');
+  pen.fillRect(grid.left, 0, end - grid.left, LANE);
+  pen.globalAlpha = 0.45;
+  pen.fillRect(grid.left, grid.top, end - grid.left, bottom - grid.top);
+  pen.globalAlpha = 1;
+  pen.fillStyle = colour('link');
+  pen.fillRect(end - 2, 0, 3, bottom);
+  pen.textAlign = 'right';
+  if (pen.measureText('original').width + 6 < end - grid.left) pen.fillText('original', end - 6, LANE / 2 - 1);
 }
 
 function paintMarks(pen: Pen, grid: GridGeometry): void {
