@@ -66,6 +66,7 @@ function gapRows(whole: IsolationGap): Row[] {
       { against, layer, metric: `${metric}.gap`, ...testCells(gap), n: gap[over], over, note },
       { against, layer, metric: `${metric}.alone`, value: gap.alone, n: units, over: 'units' },
       { against, layer, metric: `${metric}.inLongRun`, value: gap.inLongRun, n: units, over: 'units' },
+      { against, layer, metric: `${metric}.blocked`, value: gap.blocked, n: units, over: 'units' },
     ];
   });
   const lost = lostUnits.map(({ task, unit, layer, cause, alone, inLongRun }) => ({

@@ -12,7 +12,9 @@ interface TestTable {
 
 const TEST = ['95% interval', 'p', 'Holm p', 'Verdict'];
 const DIFFERENCE = ['Against', 'Metric', 'Tasks', 'Difference', ...TEST];
-const GAP = ['Units', 'Alone', 'In the long run', 'Tested over', 'Gap', ...TEST];
+const GAP = ['Units', 'Alone', 'In the long run', 'Tested over', 'Gap', ...TEST, 'Blocked'];
+const BLOCKED_NOTE =
+  'Blocked units were resolved alone, but a failed prerequisite kept the long run from testing them. They are in the gap.';
 
 /** The tables of paired tests. Some may have no row but their heading. */
 export function testTables({ differences, effects, isolationGaps }: Comparison): TestTable[] {
@@ -45,7 +47,7 @@ function gapTables(gaps: IsolationGap[]): TestTable[] {
   return [
     {
       title: 'Isolation gap',
-      note: `The share of units resolved alone, less the share done in the long run, in percentage points.${caveat(gaps)}`,
+      note: `The share of units resolved alone, less the share done in the long run, in percentage points.\n${BLOCKED_NOTE}${caveat(gaps)}`,
       rows: [
         ['Run', 'Against', ...GAP],
         ...gaps.map((gap) => [gap.isolated, gap.continuous, ...gapCells(gap, gap.mixed)]),
@@ -53,7 +55,7 @@ function gapTables(gaps: IsolationGap[]): TestTable[] {
     },
     {
       title: 'Isolation gap by layer',
-      note: 'Units in layer 0 have no prerequisites. Holm p allows for all the layers of a pair of runs.',
+      note: `Units in layer 0 have no prerequisites. Holm p allows for all the layers of a pair of runs.${caveat(gaps.flatMap(({ byLayer }) => byLayer))}`,
       rows: [
         [...namesHeading, 'Layer', ...GAP],
         ...gaps.flatMap((gap) => gap.byLayer.map((own) => [...names(gap), String(own.layer), ...gapCells(own, null)])),
@@ -83,7 +85,14 @@ function differenceCells(difference: Difference): string[] {
 function gapCells(gap: Gap, mixed: Difference['mixed']): string[] {
   const over = gap.over === 'tasks' ? counted(gap.tasks, 'task') : counted(gap.units, 'unit');
   const verdict = verdictOf(gap, gap.difference > 0 ? 'better alone' : 'worse alone');
-  return [String(gap.units), percent(gap.alone), percent(gap.inLongRun), over, ...testCells(gap, verdict, mixed)];
+  return [
+    String(gap.units),
+    percent(gap.alone),
+    percent(gap.inLongRun),
+    over,
+    ...testCells(gap, verdict, mixed),
+    percent(gap.blocked),
+  ];
 }
 
 function testCells(test: PairedTest, verdict: string, mixed: Difference['mixed']): string[] {

@@ -57,6 +57,7 @@ function rounded(rate: number): number {
 
 /** It keeps the first and the last. */
 function thinned(points: CurvePoint[]): CurvePoint[] {
+  if (points.length <= MOST_POINTS) return points;
   const stride = Math.ceil(points.length / (MOST_POINTS - 1));
   return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
 }

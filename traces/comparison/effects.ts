@@ -42,12 +42,11 @@ export function mainEffects(runs: readonly LoadedRun[]): Effect[] {
   return withHolm(effects);
 }
 
-/** A setting that follows from earlier ones, such as each agent's own model, is no factor. */
+/** Each agent's own model is part of that agent. Any other setting must be crossed, or its effect would pass for another's. */
 function varyingFactors(runs: readonly LoadedRun[]): Factor[] {
-  const factors: Factor[] = [];
-  for (const factor of Object.keys(LEVELS) as Factor[])
-    if (combinations(runs, [...factors, factor]) > combinations(runs, factors)) factors.push(factor);
-  return factors;
+  const ownModels = combinations(runs, ['agent', 'model']) === combinations(runs, ['agent']);
+  const varying = (Object.keys(LEVELS) as Factor[]).filter((factor) => combinations(runs, [factor]) > 1);
+  return varying.filter((factor) => factor !== 'model' || !ownModels);
 }
 
 function combinations(runs: readonly LoadedRun[], factors: Factor[]): number {

@@ -18,17 +18,26 @@ interface Trial {
   /** One string for each checkpoint, and one letter for each unit: R if it passes. A model call follows each. */
   states: string[];
   header?: object;
+  /** Whether each unit needs the one before it. A unit that is still sealed has the letter S. */
+  chain?: boolean;
 }
 
 async function runOf(trials: Trial[], settings: object = {}): Promise<RunFolder> {
   const run = new RunFolder(scratch());
-  for (const { id, states, header } of trials) {
-    const units = [...states[0]].map((_, index) => ({ id: `u${index}`, needs: [], tested: true }));
+  for (const [at, { id, states, header, chain }] of trials.entries()) {
+    const units = [...states[0]].map((_, index) => ({
+      id: `u${index}`,
+      needs: chain && index > 0 ? [`u${index - 1}`] : [],
+      tested: true,
+    }));
     const task = { id, stored: HASH, digest: HASH, category: null, tags: [], units };
     const changes = (state: string): object[] =>
-      units.map(({ id }, index) => ({ unit: id, [state[index] === 'R' ? 'passed' : 'failed']: ['x'], fault: null }));
-    await run.trace(`trials/${id}/1`).append(0, [
-      { type: 'started', format: 1, task, attempt: 1, settings: { ...SETTINGS, ...settings }, unclaimed: 1, ...header },
+      units
+        .map(({ id }, index) => ({ unit: id, [state[index] === 'R' ? 'passed' : 'failed']: ['x'], fault: null }))
+        .filter((_, index) => state[index] !== 'S');
+    const attempt = 1 + trials.slice(0, at).filter((earlier) => earlier.id === id).length;
+    await run.trace(`trials/${id}/${attempt}`).append(0, [
+      { type: 'started', format: 1, task, attempt, settings: { ...SETTINGS, ...settings }, unclaimed: 1, ...header },
       ...states.flatMap((state, checkpoint) => [
         { type: 'snapshot', trigger: checkpoint ? 'round-end' : 'start', tree: HASH, content: HASH },
         // The agent works on while the snapshot is tested.
@@ -134,7 +143,7 @@ test('the gap of many tasks is tested over tasks, as bootstrap(paired=True) does
 
 test('another agent, another start and a graph that was shown are pointed out', async () => {
   const origin = { run: 'first', attempt: 1, checkpoint: 2, startsAt: 0, rounds: 1 };
-  const fork = { ...origin, claims: [], failedUnits: [], brokenTests: [] };
+  const fork = { ...origin, atRoundEnd: true, claims: [], lateClaims: [], failedUnits: [], brokenTests: [] };
   const comparison = await compare(
     runOf(tasksOf(['N'])),
     runOf([{ id: 't0', states: ['N'], header: { fork } }], { showGraph: true }),
@@ -155,4 +164,33 @@ test('a curve follows what was spent before each snapshot, through a regression,
     ['0,0,0', '100,0.75,0.5', '200,1,1', '300,0.75,0.5', '400,0.75,0.5'].map((point) => `run0,tokens,${point}`),
   );
   expect(lines.at(-1)).toBe('run0,cost,4,0.75,0.5');
+});
+
+test('a setting that changes with the agent does not pass for its effect', async () => {
+  const cell = (agent: string, loop: string, guidance?: string): Promise<RunFolder> =>
+    runOf(tasksOf(['R']), { agent, loop, guidance });
+  const cells = [cell('a', 'single'), cell('a', 'single', 'x'), cell('b', 'ralph'), cell('b', 'ralph', 'x')];
+  expect((await compare(...cells)).effects).toEqual([]);
+});
+
+test('a gap that is only blocking says so', async () => {
+  const comparison = await compare(runOf(unitsOf(['RNRR'])), runOf([{ id: 't0', states: ['RNSS'], chain: true }]));
+  expect(comparison.isolationGaps).toMatchObject([{ difference: 0.5, blocked: 0.5 }]);
+  expect(FORMATS.csv(comparison).join('\n')).toContain('run0,run1,isolation.blocked,0.5,');
+  expect(FORMATS.text(comparison).join('\n')).toMatch(/all the layers.*\n.*too sure/);
+});
+
+test('a unit is a mean over its attempts, on each side', async () => {
+  const alone = runOf([...unitsOf(['RR']), ...unitsOf(['RN'])]);
+  const long = runOf(['RR', 'RN', 'NS', 'NS'].map((state) => ({ id: 't0', states: [state], chain: true })));
+  expect((await compare(long, alone)).isolationGaps).toMatchObject([
+    { alone: 0.75, inLongRun: 0.375, difference: 0.375, blocked: 0.125, test: 'bootstrap', intervalSupported: false },
+  ]);
+});
+
+test('all else that differs between an isolated and a continuous run is pointed out', async () => {
+  const alone = runOf(unitsOf(['R']), { agent: 'b', guidance: 'x', loop: 'single' });
+  const warnings = (await compare(alone, runOf(tasksOf(['N', 'N'])))).warnings.join();
+  for (const what of ['tasks (they share 1, of 1 and 2;', 'their agent or model', 'their loop', 'guidance'])
+    expect(warnings).toContain(`differ in ${what}`);
 });

@@ -21,6 +21,8 @@ export interface Gap extends PairedTest {
   /** The share of the units that were resolved alone, and the share that are done in the continuous run. */
   alone: number;
   inLongRun: number;
+  /** The share that the continuous run never tested, as a prerequisite failed, though they were resolved alone. */
+  blocked: number;
   /** What the test takes to be independent. A task's units are not quite, so tasks are used if there are enough. */
   over: 'tasks' | 'units';
 }
@@ -32,6 +34,8 @@ export interface PairedUnit {
   /** Shares of its attempts. */
   alone: number;
   inLongRun: number;
+  /** Of the continuous attempts: the share in which it stayed sealed. */
+  sealed: number;
   /** The commonest among the continuous attempts that failed it. */
   cause: UnitResult['cause'];
 }
@@ -84,7 +88,8 @@ function pairUnits(isolated: LoadedRun, continuous: LoadedRun): PairedUnit[] {
     const [commonest] = [...groupBy(failed, ({ cause }) => cause)].sort(([, a], [, b]) => b.length - a.length);
     const alone = attempts.filter(({ outcome }) => outcome === 'resolved').length / attempts.length;
     const inLongRun = (results.length - failed.length) / results.length;
-    return [{ task, unit, layer, alone, inLongRun, cause: commonest?.[0] ?? null }];
+    const sealed = failed.filter(({ state }) => state === 'sealed').length / results.length;
+    return [{ task, unit, layer, alone, inLongRun, sealed, cause: commonest?.[0] ?? null }];
   });
   return paired.sort((a, b) => a.layer - b.layer);
 }
@@ -97,6 +102,7 @@ function gapOver(units: readonly PairedUnit[], yesOrNo: boolean): Unadjusted<Gap
     units: units.length,
     alone: sumBy(units, ({ alone }) => alone) / units.length,
     inLongRun: sumBy(units, ({ inLongRun }) => inLongRun) / units.length,
+    blocked: sumBy(units, ({ alone, sealed }) => alone * sealed) / units.length,
     over,
     ...(over === 'tasks' ? testOverTasks(tasks) : pairedTest(units.map(gainOf), yesOrNo)),
   };

@@ -8,6 +8,8 @@ import { leftTestablePatch, type Covered } from './coverage.js';
 
 export interface LoadedRun extends Covered {
   name: string;
+  /** Equal for the runs of one agent and model. */
+  modelKey: string;
   /** Equal for the runs of one agent, model and guidance. */
   agentKey: string;
   guidance: string | null;
@@ -36,7 +38,7 @@ export async function loadRun(name: string, folder: RunFolder): Promise<LoadedRu
   const conditions = new Map<string, string[]>();
   const covered = new Map<string, number>();
   const progress: Progress[] = [];
-  let agentKey = '';
+  let modelKey = '';
   let guidance: string | null = null;
   const { trials, summary } = await run.score((record, result, trial) => {
     const { task, attempt, agent, model } = result;
@@ -45,11 +47,12 @@ export async function loadRun(name: string, folder: RunFolder): Promise<LoadedRu
     conditions.set(task, conditionsOf(record.header));
     guidance = settings.guidance ? sha256(settings.guidance).slice(0, 8) : null;
     // Every `--agent-cmd` that was given no name has this one.
-    agentKey = JSON.stringify([agent, model, agent === 'command' ? settings.custom?.command : null, guidance]);
+    modelKey = JSON.stringify([agent, model, agent === 'command' ? settings.custom?.command : null]);
     const testable = leftTestablePatch(record, startContents.get(trial));
     if (testable !== null) covered.set(trialAddress(task, attempt), Number(testable));
   });
   const isCovered: Measure = ({ task, attempt }) => covered.get(trialAddress(task, attempt));
   const isolated = trials.some(({ isolatedUnit }) => isolatedUnit !== undefined);
-  return { name, agentKey, guidance, trials, summary, conditions, isolated, progress, isCovered };
+  const agentKey = JSON.stringify([modelKey, guidance]);
+  return { name, modelKey, agentKey, guidance, trials, summary, conditions, isolated, progress, isCovered };
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../dags/collections.js';
 import { counted } from '../figures.js';
+import { loopLabel } from '../results/trial-profile.js';
 import { CONDITIONS, LOCK_FILES } from './conditions.js';
 import type { LoadedRun } from './loaded-run.js';
 
@@ -61,11 +62,7 @@ function mismatches(a: LoadedRun, b: LoadedRun): string[] {
   if (a.isolated !== b.isolated) return a.isolated ? isolatedMismatches(a, b) : isolatedMismatches(b, a);
   const shared = [...a.conditions.keys()].filter((task) => b.conditions.has(task));
   const unlike = unlikeConditions(shared.map((task) => [a.conditions.get(task), b.conditions.get(task)]));
-  if (shared.length < Math.max(a.conditions.size, b.conditions.size)) {
-    unlike.unshift(
-      `tasks (they share ${shared.length}, of ${a.conditions.size} and ${b.conditions.size}; only those are paired)`,
-    );
-  }
+  unlike.unshift(...unsharedTasks(a.conditions, b.conditions));
   const [one, other] = [a.summary.replayOf, b.summary.replayOf];
   if (one !== null && other !== null && one !== other) unlike.push('the run that they replay');
   return unlike;
@@ -82,9 +79,28 @@ function isolatedMismatches(isolated: LoadedRun, continuous: LoadedRun): string[
   if (pairs.length === 0) return ['tasks (they share none, so there is no gap to measure)'];
   // A unit's header tells only of its own locks.
   const unlike = unlikeConditions(pairs).filter((what) => what !== LOCK_FILES);
-  // The key holds the guidance too, which has its own warning.
-  const otherAgent = isolated.agentKey !== continuous.agentKey && isolated.guidance === continuous.guidance;
-  return otherAgent ? ['their agent or model, so the gap is not due to isolation alone', ...unlike] : unlike;
+  const [loopAlone, loopInLongRun] = [isolated, continuous].map(({ trials: [trial] }) => trial && loopLabel(trial));
+  const confounds = [
+    ...(isolated.modelKey === continuous.modelKey ? [] : ['their agent or model']),
+    ...(loopAlone === loopInLongRun ? [] : ['their loop']),
+  ];
+  return [
+    ...unsharedTasks(
+      new Set(isolated.trials.map(({ task, isolatedFrom = task }) => isolatedFrom)),
+      continuous.conditions,
+    ),
+    ...confounds.map((what) => `${what}, so the gap is not due to isolation alone`),
+    ...unlike,
+  ];
+}
+
+type Tasks = ReadonlySet<string> | ReadonlyMap<string, unknown>;
+
+function unsharedTasks(a: Tasks, b: Tasks): string[] {
+  const shared = [...a.keys()].filter((task) => b.has(task)).length;
+  return shared < Math.max(a.size, b.size)
+    ? [`tasks (they share ${shared}, of ${a.size} and ${b.size}; only those are paired)`]
+    : [];
 }
 
 type Pair = [string[] | undefined, string[] | undefined];
