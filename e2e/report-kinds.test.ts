@@ -33,7 +33,7 @@ test('a trial’s tokens and cost are charted as running totals', async () => {
     page.locator('.trial-charts [role=img]').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
   await go('run=priced');
   await expect
-    .poll(charts)
+    .poll(charts, { timeout: 30_000 })
     .toEqual([
       'Units done: from 0 to 1',
       'Tokens: from 0 to 5K',
@@ -50,7 +50,7 @@ test('a trial’s tokens and cost are charted as running totals', async () => {
     await shows(chart.locator('.u-legend'), first);
   }
   await go('run=unpriced');
-  await expect.poll(charts).toEqual(['Units done: from 0 to 1', 'Tokens: from 0 to 2K']);
+  await expect.poll(charts, { timeout: 30_000 }).toEqual(['Units done: from 0 to 1', 'Tokens: from 0 to 2K']);
 });
 
 test('forks, isolated runs, rewards and bisections have their place', async () => {

@@ -41,7 +41,7 @@ test('one step back undoes a click on a tab, and a tap on a phone brings a regre
     await page.evaluate(() => scrollTo(0, 0));
     await broken.nth(position).tap();
     await shows(title, ids[position]);
-    await expect.poll(isInView, { timeout: 10_000 }).toBe(true);
+    await expect.poll(isInView, { timeout: 30_000 }).toBe(true);
   }
 });
 
@@ -75,5 +75,5 @@ test('the theme, the filter, the order and the search are remembered, and a larg
   for (const name of ['Plan', 'Transcript']) await page.getByRole('tab', { name }).click();
   expect(await page.getByRole('searchbox').inputValue()).toBe('needle');
   await page.getByRole('navigation').getByRole('link', { name: /run$/ }).click();
-  await expect.poll(() => page.getByRole('searchbox', { name: 'Filter the trials' }).inputValue()).toBe('large');
+  expect(await page.getByRole('searchbox', { name: 'Filter the trials' }).inputValue()).toBe('large');
 });

@@ -11,6 +11,14 @@ import { writtenTrial } from './written-trace.js';
 const AUDIT = inRepository('e2e/releases/0.1.0/audit');
 const needs = { a: [], b: [] };
 
+const experimentOf = (...cells: string[]) => JSON.stringify({ format: 1, cells, maxRunCost: null });
+
+/** Makes the test's own process pass for the folder's driver. */
+function drive(folder: string) {
+  const driver = { host: hostname(), pid: process.pid, started: startOf(process.pid), folder: statSync(folder).ino };
+  writeFiles(folder, { 'driver.json': JSON.stringify(driver) });
+}
+
 beforeEach(needsChromium);
 
 test('a run that is made anew under the same name is shown anew', async () => {
@@ -56,7 +64,7 @@ test('a damaged trace is flagged, and the rest are listed', async () => {
 
 test('a second experiment with the same cells changes no address, and older links still hold', async () => {
   const experiment = (name: string, passing: string[][]) => ({
-    [`runs/${name}/experiment.json`]: JSON.stringify({ format: 1, cells: ['1-cell'], maxRunCost: null }),
+    [`runs/${name}/experiment.json`]: experimentOf('1-cell'),
     ...writtenTrial(`runs/${name}/1-cell`, { needs, passing }),
   });
   const cwd = scratch({ ...experiment('first', [['a']]), ...writtenTrial('runs/plain') });
@@ -78,6 +86,42 @@ test('a second experiment with the same cells changes no address, and older link
     await page.goto(`${url}#run=${run}`);
     await shows(page.locator('main'), new RegExp(`Units done\\s+${done} of 2`));
   }
+});
+
+test('only the unfinished cells of a named experiment are running, and it may be made anew with others', async () => {
+  const cwd = scratch({
+    'trying/experiment.json': experimentOf('1-done', '2-going'),
+    ...writtenTrial('trying/1-done'),
+    ...writtenTrial('trying/2-going', { hasEnded: false }),
+  });
+  drive(join(cwd, 'trying'));
+  const page = await openPage((await view(cwd, 'trying')).url);
+  const runs = page.getByRole('region', { name: 'Runs', exact: true });
+  await shows(runs, /^Runs\s+trying\/2-going\s+▶ running\s+trying\/1-done$/);
+
+  rmSync(join(cwd, 'trying'), { recursive: true });
+  writeFiles(cwd, {
+    'trying/experiment.json': experimentOf('1-new', '2-new'),
+    ...writtenTrial('trying/1-new'),
+    ...writtenTrial('trying/2-new'),
+  });
+  await shows(runs, /^Runs\s+trying\/2-new\s+trying\/1-new$/);
+});
+
+test('a fork links to its original only if no other run could be meant', async () => {
+  const origin = { run: '1-cell', attempt: 1, checkpoint: 1, startsAt: 1, rounds: 0, atRoundEnd: false, claims: [] };
+  const fork = { ...origin, lateClaims: [], failedUnits: [], brokenTests: [] };
+  const experiment = (name: string) => ({
+    [`runs/${name}/experiment.json`]: experimentOf('1-cell'),
+    ...writtenTrial(`runs/${name}/1-cell`),
+  });
+  const cwd = scratch({ ...experiment('first'), ...writtenTrial('runs/fork', { header: { fork } }) });
+  const page = await openPage(`${(await view(cwd)).url}#run=fork`);
+  const link = page.getByRole('region', { name: 'The fork’s origin' }).getByRole('link');
+  expect(await link.getAttribute('href')).toContain('run=first%2F1-cell');
+  writeFiles(cwd, experiment('second'));
+  await link.waitFor({ state: 'detached' });
+  await shows(page.locator('main'), 'checkpoint 1 of task/1 in 1-cell');
 });
 
 test('the search covers a long log once it is loaded, and the page recovers when the server returns', async () => {
@@ -114,11 +158,7 @@ test('audits come first, and what runs is told from what was interrupted', async
   const cwd = scratch(Object.assign({}, ...runs, writtenTrial('runs/trial', { hasEnded: false })));
   cpSync(AUDIT, join(cwd, 'runs/audit'), { recursive: true });
   writeFiles(cwd, { 'runs/audit/trials/project/1/trace.jsonl': `${JSON.stringify(traceOf(AUDIT, 'project')[0])}\n` });
-  for (const name of ['trial', 'audit']) {
-    const folder = join(cwd, 'runs', name);
-    const driver = { host: hostname(), pid: process.pid, started: startOf(process.pid), folder: statSync(folder).ino };
-    writeFiles(folder, { 'driver.json': JSON.stringify(driver) });
-  }
+  for (const name of ['trial', 'audit']) drive(join(cwd, 'runs', name));
   const { url } = await view(cwd);
   const page = await openPage(url);
   await shows(page.locator('main'), '9 runs compared');

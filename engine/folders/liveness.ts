@@ -23,11 +23,14 @@ export async function isRunning(run: RunFolder): Promise<boolean> {
   });
 }
 
-/** What the folder alone tells. It asks no server, and does not count this process, which reports only when it is done. */
-export async function activityOf(run: RunFolder): Promise<Activity> {
+/**
+ * What the folder alone tells. It asks no server, and does not count this process, which reports only when it is done.
+ * An experiment's driver outlives its earlier cells, so `hasEnded` is asked whether all of a cell's trials have.
+ */
+export async function activityOf(run: RunFolder, hasEnded: () => boolean | Promise<boolean>): Promise<Activity> {
   const parent = dirname(run.path);
-  const driver = driverOf(run.path) ?? (isExperiment(parent) ? driverOf(parent) : null);
-  if (driver && driver.pid !== process.pid) return 'running';
+  const isDriven = (folder: string): boolean => (driverOf(folder)?.pid ?? process.pid) !== process.pid;
+  if (isDriven(run.path) || (isExperiment(parent) && isDriven(parent) && !(await hasEnded()))) return 'running';
   const file = await readRunFile(run).catch(() => undefined);
   return file?.fleet ? 'fleet' : 'stopped';
 }

@@ -55,7 +55,15 @@ export async function namedRun(name: string, path: string): Promise<NamedRun> {
   const run = runFolders.existing(path);
   const subject = subjectOf(await run.trace(run.trials()[0]!).read());
   if (!subject) throw noReportError(run);
-  return { ...subject, name, run, aliases: aliasesOf(path), activity: await activityOf(run) };
+  return { ...subject, name, run, aliases: aliasesOf(path), activity: await activityOf(run, () => hasEnded(run)) };
+}
+
+async function hasEnded(run: RunFolder): Promise<boolean> {
+  for (const trial of run.trials()) {
+    if ((await run.trace(trial).read()).standing.stop === null) return false;
+    run.release(trial);
+  }
+  return true;
 }
 
 export function reporterOf(runs: readonly NamedRun[]): Reporter {

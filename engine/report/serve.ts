@@ -13,11 +13,14 @@ type Folder = [name: string, path: string];
 
 /** Serves the named runs, or else those in runs/ as they come, until the process ends. It gives the page's URL. */
 export async function serveReport(paths: string[], port: number): Promise<string> {
-  const named = paths.length > 0 ? await checkedFolders(paths) : null;
+  let named = await foldersOf(paths);
+  await refuseUnreportable(named);
   let watched = new Map<string, WatchedRun>();
   const current = async (): Promise<Reporter> => {
     const before = watched;
-    const folders = named ?? runsHere().map((path): Folder => [addressOf(path), path]);
+    // An experiment may be made anew with other cells. While its file is half written, the last ones stay.
+    named = await foldersOf(paths).catch(() => named);
+    const folders = paths.length > 0 ? named : runsHere().map((path): Folder => [addressOf(path), path]);
     const runs: NamedRun[] = [];
     watched = new Map();
     for (const [name, path] of folders) {
@@ -41,13 +44,16 @@ export async function serveReport(paths: string[], port: number): Promise<string
 }
 
 /** Refuses a folder that can have no report. A damaged trace is left for the page to flag. */
-async function checkedFolders(typed: string[]): Promise<Folder[]> {
-  const paths = [...new Set((await namedFolders(typed)).map(([, path]) => path))];
-  for (const path of paths) {
+async function refuseUnreportable(folders: Folder[]): Promise<void> {
+  for (const [, path] of folders) {
     const run = runFolders.existing(path);
     const record = await run.procedure().catch(() => null);
     if (record && !subjectOf(record)) throw noReportError(run);
   }
+}
+
+async function foldersOf(typed: string[]): Promise<Folder[]> {
+  const paths = [...new Set((await namedFolders(typed)).map(([, path]) => path))];
   const addresses = paths.map(addressOf);
   const isShared = (address: string): boolean => addresses.indexOf(address) !== addresses.lastIndexOf(address);
   return paths.map((path) => [isShared(addressOf(path)) ? path : addressOf(path), path]);

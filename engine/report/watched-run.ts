@@ -11,6 +11,7 @@ import { changeOf, stampOf, type TraceStamp } from './trace-stamp.js';
 interface Reading {
   stamp: TraceStamp;
   subject?: ReturnType<typeof subjectOf>;
+  hasEnded?: boolean;
   /** Why the trace cannot be read. */
   fault?: string;
 }
@@ -32,7 +33,7 @@ export class WatchedRun {
     this.readings = readings;
 
     const all = [...readings.values()];
-    const activity = await activityOf(run);
+    const activity = await activityOf(run, () => all.every(({ hasEnded }) => hasEnded));
     const isBeingMade = activity === 'running' && all.some(({ stamp }) => stamp.size === 0);
     const subject = all.find(({ fault }) => fault === undefined)?.subject;
     if (all.length === 0 || isBeingMade || subject === null) return null;
@@ -59,8 +60,9 @@ export class WatchedRun {
     if (change === 'replaced') run.release(trial);
     try {
       const record = await run.trace(trial).read();
-      if (record.standing.stop !== null) run.release(trial);
-      return { stamp, subject: subjectOf(record) };
+      const hasEnded = record.standing.stop !== null;
+      if (hasEnded) run.release(trial);
+      return { stamp, subject: subjectOf(record), hasEnded };
     } catch (error) {
       run.release(trial);
       return { stamp, fault: (error as Error).message };

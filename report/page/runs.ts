@@ -11,6 +11,12 @@ export function useRun(name: string): IndexedRun | undefined {
   return runNamed(useContext(RunsContext), name);
 }
 
+/** `undefined` also if several runs are in folders of that name, as the cells of two experiments may be. */
+export function useRunInFolder(folder: string): IndexedRun | undefined {
+  const runs = useContext(RunsContext).filter(({ aliases }) => aliases.includes(folder));
+  return runs.length === 1 ? runs[0] : undefined;
+}
+
 /** How to speak of work that has not ended. */
 export const UNFINISHED: Record<Activity, { word: string; sign: string; tone: Tone; state: string; advice: string }> = {
   running: {

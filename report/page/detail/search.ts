@@ -1,6 +1,7 @@
+import type { Excerpt } from '../../data/context.js';
 import type { TranscriptRound } from '../../data/transcript.js';
 import { asShown } from '../ui/as-shown.js';
-import { wholeOf, type WholeTexts } from '../whole-texts.js';
+import { isStale, wholeOf, type WholeTexts } from '../whole-texts.js';
 
 /** One text that holds matches. Its tool's name is an entry's text number -1. */
 export interface Hit {
@@ -24,11 +25,13 @@ export function patternOf(query: string): RegExp | null {
   return query === '' ? null : new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
 }
 
+/** A text that has changed since it was loaded counts as cut again, since only those on show are reloaded. */
 export function withWholeTexts(rounds: TranscriptRound[], loaded: WholeTexts, run: string): TranscriptRound[] {
   if (loaded.size === 0) return rounds;
+  const current = (text: Excerpt): Excerpt => (isStale(loaded, run, text) ? text : wholeOf(loaded, run, text));
   return rounds.map((round) => ({
     ...round,
-    entries: round.entries.map((entry) => ({ ...entry, texts: entry.texts.map((text) => wholeOf(loaded, run, text)) })),
+    entries: round.entries.map((entry) => ({ ...entry, texts: entry.texts.map(current) })),
   }));
 }
 

@@ -4,7 +4,7 @@ import type { Recurrence } from '../../../traces/results/recurrence.js';
 import type { TrialResult } from '../../../traces/results/trial-result.js';
 import { Capped } from '../overview/capped.js';
 import { RouteLink } from '../route.js';
-import { useRun } from '../runs.js';
+import { useRunInFolder } from '../runs.js';
 import { Badge, MARKS } from './marks.js';
 
 interface Props {
@@ -15,7 +15,7 @@ interface Props {
 /** Where a fork began, and how often it went wrong as the original did. */
 export function ForkOrigin({ origin: { run, task, attempt, checkpoint, startsAt }, recurrence }: Props): ReactElement {
   const trial = `${task}/${attempt}`;
-  const original = useRun(run);
+  const original = useRunInFolder(run);
   const place = `checkpoint ${checkpoint} of ${trial} in ${run}`;
   return (
     <section className="card" aria-label="The fork’s origin">
