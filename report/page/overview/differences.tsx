@@ -37,17 +37,16 @@ export function differencesInShort(differences: Difference[]): string {
   return `${counted(fair.length, 'difference')} between like runs ${fair.length === 1 ? 'is' : 'are'} beyond noise. The largest: ${lead}.`;
 }
 
-export function gapInShort({
-  isolated,
-  continuous,
-  units,
-  alone,
-  inLongRun,
-  difference,
-  withinNoise,
-}: IsolationGap): string {
+export function gapInShort(gap: IsolationGap): string {
+  const { isolated, continuous, units, alone, inLongRun, difference, withinNoise, blocked, over } = gap;
   const shares = `${percent(alone)} were resolved alone (${isolated}), and ${percent(inLongRun)} in the long run (${continuous})`;
-  return `Of ${counted(units, 'unit')}, ${shares}: a gap of ${tick(difference)} points${withinNoise ? ', which is within noise' : ''}.`;
+  return [
+    `Of ${counted(units, 'unit')}, ${shares}: a gap of ${tick(difference)} points${withinNoise ? ', which is within noise' : ''}.`,
+    blocked > 0 && `${percent(blocked)} of the units were never tested in the long run, since a prerequisite failed.`,
+    over === 'units' && !withinNoise && 'With so few tasks the test is over units, and may be too sure.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function Differences({ differences }: { differences: Difference[] }): ReactElement {
