@@ -21,7 +21,7 @@ export function notesOf(result: AuditResult): string[] {
 }
 
 /** What a reader must know before trusting a clean result. */
-export function coverageNotes(result: AuditResult): string[] {
+function coverageNotes(result: AuditResult): string[] {
   const { ran, leftOut, uncommitted, commits, metrics, finished, scope } = result;
   const failing = result.findings.filter(({ preexisting }) => preexisting).map(({ test }) => test);
   const outages = result.unbuilt.filter(({ preexisting }) => preexisting);

@@ -1,4 +1,5 @@
 import prettyMs from 'pretty-ms';
+import { groupBy } from '../../dags/collections.js';
 import { counted } from '../../traces/figures.js';
 import type { IncidentKind } from './findings.js';
 import { notesOf, short } from './notes.js';
@@ -6,7 +7,7 @@ import { incidentsOf, isOpen, type AnyIncident, type AuditResult } from './resul
 
 const MAX_TESTS = 8;
 const MAX_COMMITS = 40;
-export const MEANINGS: Record<Exclude<IncidentKind, 'unbuilt'>, string> = {
+const MEANINGS: Record<Exclude<IncidentKind, 'unbuilt'>, string> = {
   broke: 'passed, and now fails',
   dropped: 'passed, and is now skipped or gone',
   rewritten: 'passes, but an earlier version of it fails on this code',
@@ -49,9 +50,9 @@ interface Summary {
 export function summarise(result: AuditResult): Summary {
   const blamed = incidentsOf(result).filter(({ preexisting }) => !preexisting);
   const inOrder = blamed.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
-  const commits = grouped(inOrder, ({ commit }) => commit).map((own): CommitSummary => {
+  const commits = [...groupBy(inOrder, ({ commit }) => commit).values()].map((own): CommitSummary => {
     const [{ commit, subject, author }] = own;
-    const groups = grouped(own, ({ kind, fixedBy, accepted }) => `${kind} ${fixedBy} ${accepted}`);
+    const groups = [...groupBy(own, ({ kind, fixedBy, accepted }) => `${kind} ${fixedBy} ${accepted}`).values()];
     return {
       ...{ commit: result.scope === 'commits' ? short(commit) : null, subject, author, isOpen: own.some(isOpen) },
       groups: openFirst(groups.map((members) => groupOf(members, result))),
@@ -113,12 +114,6 @@ function verdictOf({ finished, scope, metrics, commits }: AuditResult, blamed: A
     ...(weakened > 0 ? [counted(weakened, 'weakened test')] : []),
     ...(closed > 0 ? [`and ${closed} repaired or accepted`] : []),
   ].join(', ');
-}
-
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
 }
 
 function openFirst<Item extends { isOpen: boolean }>(items: Item[]): Item[] {
