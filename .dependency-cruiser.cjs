@@ -1,4 +1,4 @@
-/** What each top-level folder may import, beside itself. docs/architecture.md explains why. */
+/** What each top-level folder may import, beside itself. docs/project/architecture.md explains why. */
 const core = ['dags', 'store', 'traces', 'sandbox', 'tasks', 'agents', 'checks'];
 const mayImport = {
   dags: [],

@@ -1,4 +1,4 @@
-// Every name here is a promise for good. docs/library.md describes them, and e2e/surface.txt holds their shapes.
+// Every name here is a promise for good. docs/project/library.md describes them, and e2e/surface.txt holds their shapes.
 export { InputError } from './dags/input-error.js';
 export { loadTask, readTrace, resume, run, scorePlan, scoreRun } from './engine/library/functions.js';
 export type { ResumeOptions, Run, RunOptions } from './engine/library/options.js';

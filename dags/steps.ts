@@ -21,7 +21,7 @@ export type Trigger = (typeof TRIGGERS)[number];
 export const JOB_VERDICTS = ['kept', 'idle', 'conflict', 'refused', 'regressed'] as const;
 export type JobVerdict = (typeof JOB_VERDICTS)[number];
 
-/** Why an agent left a requirement, or its plan, undone. docs/tfd.md explains each. */
+/** Why an agent left a requirement, or its plan, undone. docs/agents/test-first-agent.md explains each. */
 export const GIVE_UP_REASONS = [
   'empty',
   'malformed',

@@ -10,7 +10,7 @@ const listCore = async () =>
   JSON.parse((await pawl(['get', '--json'])).stdout).sets.find(({ name }) => name === 'core');
 
 test('the manual lists each task of the core set as it is', async () => {
-  const manual = readFileSync(inRepository('docs/benchmark.md'), 'utf8');
+  const manual = readFileSync(inRepository('docs/tasks/carving.md'), 'utf8');
   for (const { id, source, domain, licence, units, layers, width } of (await listCore()).tasks)
     expect(manual).toContain(`| ${[id, `\`${source}\``, domain, licence, units, layers, width].join(' | ')} |`);
 });

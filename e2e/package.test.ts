@@ -28,7 +28,7 @@ async function install(project: string) {
 
 test("the packed package runs the manual's library examples, which its types accept", async (context) => {
   needsBubblewrap(context);
-  const examples = [...readFileSync(inRepository('docs/library.md'), 'utf8').matchAll(/^```ts\n(.*?)^```/gms)];
+  const examples = [...readFileSync(inRepository('docs/project/library.md'), 'utf8').matchAll(/^```ts\n(.*?)^```/gms)];
   const program = examples.map(([, code]) => code).join('\n');
   const cwd = scratch({ 'package.json': '{"type": "module"}', 'main.ts': program, 'plan.md': '- words\n- slug\n' });
   const files = await install(cwd);

@@ -1,4 +1,4 @@
-// Measures what one worker asks of Temporal and S3, for docs/fleet.md. Linux only.
+// Measures what one worker asks of Temporal and S3, for docs/running/fleets.md. Linux only.
 // Usage: AWS_ENDPOINT_URL=http://127.0.0.1:8333 node scripts/fleet-costs.js s3://bucket/prefix
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';

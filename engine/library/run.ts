@@ -62,6 +62,6 @@ function checkOptions(options: Flags, keys: string[]): Given {
   const unknown = Object.keys(options).find((key) => !keys.includes(key));
   if (unknown === undefined) return settingsInFlags(RUN_SETTINGS, options);
   throw new InputError(
-    `unknown option ${quote(unknown)}. ${suggest(unknown, keys, 'docs/library.md lists the options.')}`,
+    `unknown option ${quote(unknown)}. ${suggest(unknown, keys, 'docs/project/library.md lists the options.')}`,
   );
 }

@@ -44,7 +44,7 @@ export type TaskRecipe = z.infer<typeof recipe>;
 
 /** Drops the fields that a recipe does not keep. */
 export function parseRecipe(data: unknown, place: string): TaskRecipe {
-  return checked(recipe, data, place, 'See docs/benchmark.md for how a recipe is made.');
+  return checked(recipe, data, place, 'See docs/tasks/carving.md for how a recipe is made.');
 }
 
 export async function readRecipe(path: string): Promise<TaskRecipe> {

@@ -16,7 +16,7 @@ import {
   type TrialPlanScores,
 } from './work-metrics.js';
 
-/** docs/metrics.md defines each. A value that is undefined is `null`, never 0. */
+/** docs/results/metrics.md defines each. A value that is undefined is `null`, never 0. */
 export interface TrialMetrics extends Gain {
   checkpoints: number | null;
   skippedSnapshots: number | null;
