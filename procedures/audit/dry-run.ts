@@ -1,9 +1,6 @@
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Blobs } from '../../store/blobs.js';
-import { remove } from '../../store/disk.js';
 import { FolderStorage } from '../../store/storage.js';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { leavesOf } from '../../store/tree.js';
 import { chooseRecipe } from '../../tasks/history/choose-recipe.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
@@ -17,21 +14,18 @@ export interface DryRun extends Recognition {
 }
 
 /** Says how a commit or a tree would be tested, and runs nothing of it. */
-export async function dryRun(
+export function dryRun(
   repository: Repository,
   revision: string,
   options: TestOptions & { mount?: string[] },
 ): Promise<DryRun> {
   const { test = null, setup = null, build = null, reports = [], mount = [] } = options;
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-dry-run-'));
-  try {
+  return withTemporaryFolder('pawl-dry-run-', async (scratch) => {
     const blobs = new Blobs(new FolderStorage(scratch));
     const tree = await new CommitTrees(repository, blobs).of(revision);
     const recipe = await chooseRecipe(tree, blobs, { test, setup, build, reports, hasMounts: mount.length > 0 });
     const testFiles = new TestFiles(options.testFiles ?? []);
     const paths = [...leavesOf(testFiles.of(tree))].map(([path]) => path).sort();
     return { ...recognitionOf(tree, recipe, testFiles), testFiles: paths };
-  } finally {
-    await remove(scratch);
-  }
+  });
 }

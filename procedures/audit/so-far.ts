@@ -1,9 +1,6 @@
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { remove } from '../../store/disk.js';
 import { LayeredStorage } from '../../store/layered-storage.js';
 import { Store } from '../../store/store.js';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
 import { Repository } from '../../tasks/history/repository.js';
 import { foldInto } from '../../traces/in-memory.js';
@@ -15,8 +12,8 @@ import { ProbeResults } from './probe-results.js';
 
 /**
  * The record of an audit that has not finished, with the commits that it did test. They join the trace only at the end,
- * since a later test run can show a failure to be flaky. This needs the repository, and gives the record as it is
- * without. It writes nothing to the run's folder.
+ * since a later test run can show a failure to be flaky. If the repository cannot be read, the record is returned
+ * unchanged. Nothing is written to the run's folder.
  */
 export async function withTestedCommits(run: RunFolder, record: TrialRecord): Promise<TrialRecord> {
   if (record.standing.stop === 'finished' || record.notesOf('probed').length === 0) return record;
@@ -25,8 +22,7 @@ export async function withTestedCommits(run: RunFolder, record: TrialRecord): Pr
   foldInto(copy, [...record.notesOf('recognised'), ...record.notesOf('probed')]);
   copy.error = record.error;
 
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-audit-'));
-  try {
+  return withTemporaryFolder('pawl-audit-', async (scratch) => {
     const store = new Store(new LayeredStorage(scratch, run.store.files));
     const trees = new CommitTrees(await Repository.open(repository), store.blobs);
     const address = trialAddress(record.header.task.id, 1);
@@ -36,9 +32,5 @@ export async function withTestedCommits(run: RunFolder, record: TrialRecord): Pr
     for (const { audited } of tested) for (const own of [audited, ...audited.earlier]) own.log = '';
     foldInto(copy, await eventsOf(tested, subject));
     return copy;
-  } catch {
-    return record;
-  } finally {
-    await remove(scratch);
-  }
+  }).catch(() => record);
 }

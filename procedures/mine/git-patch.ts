@@ -1,7 +1,5 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { execa } from 'execa';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import type { Code } from './code.js';
 import type { Hunk } from './hunks.js';
 
@@ -14,18 +12,15 @@ export function editPatch(path: string, hunks: readonly Hunk[]): string {
 /** What `git diff --binary` says of these paths. It serves for new, deleted and binary files, links and modes. */
 export async function wholeFilesPatch(paths: readonly string[], before: Code, after: Code): Promise<string> {
   if (paths.length === 0) return '';
-  const folder = await mkdtemp(join(tmpdir(), 'pawl-diff-'));
-  // None of the user's settings may change the patch.
-  const env = { PATH: process.env.PATH, GIT_DIR: folder, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
-  const git = execa({ env, extendEnv: false, encoding: 'latin1', stripFinalNewline: false, maxBuffer: Infinity });
-  try {
+  return withTemporaryFolder('pawl-diff-', async (folder) => {
+    // None of the user's settings may change the patch.
+    const env = { PATH: process.env.PATH, GIT_DIR: folder, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+    const git = execa({ env, extendEnv: false, encoding: 'latin1', stripFinalNewline: false, maxBuffer: Infinity });
     await git`git init --bare --template=`;
     const input = Buffer.from(commitOf('before', paths, before) + commitOf('after', paths, after), 'latin1');
     await git({ input })`git -c core.ignoreCase=false -c core.protectNTFS=false fast-import`;
     return (await git`git diff --binary --no-renames before after --`).stdout;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Input for `git fast-import`, which takes any name and mode without a work tree. */
