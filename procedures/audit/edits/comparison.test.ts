@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { scratch } from '../../../e2e/scratch.js';
 import { Blobs } from '../../../store/blobs.js';
 import { Directory } from '../../../store/directory.js';
@@ -119,4 +119,19 @@ test('a test that only gained lines was not rewritten', async () => {
   const edited = async (after) => (await compare({ 'test_a.py': suite('') }, { 'test_a.py': after })).edits;
   expect((await edited(suite('    assert f(2) == 3\n'))).rewrote('test_a.py::test_a')).toBe(false);
   expect((await edited(suite('').replace('2', '3'))).rewrote('test_a.py::test_a')).toBe(true);
+});
+
+test('a pair of commits is read once, and only where it differs if no data is in question', async () => {
+  const blobs = new Blobs(new FolderStorage(scratch()));
+  const version = (text) => ({ 'lib.js': 'same', 'rules/list.json': text, 'test/a.test.js': `is('${text}')` });
+  const [older, newer] = await Promise.all(
+    ['old', 'new'].map((text) => new Directory(scratch(version(text)), blobs).scan()),
+  );
+  const comparison = new TestComparison(blobs, new TestFiles([]));
+  const get = vi.spyOn(blobs, 'get');
+
+  await comparison.withEarlierTests(newer, older);
+  await comparison.areRewritten(older, newer);
+  expect(get).toHaveBeenCalledTimes(2);
+  expect((await comparison.edits(newer, older)).tests.older.get('test/a.test.js')).toBe("is('new')");
 });
