@@ -1,3 +1,4 @@
+import { under } from '../../checks/readers/names.js';
 import type { Verdict } from '../../dags/verdicts.js';
 import { listed } from '../../traces/printable.js';
 import type { TrialRecord } from '../../traces/record.js';
@@ -12,7 +13,7 @@ export interface Coverage {
   leftOut: string[];
 }
 
-/** `verdicts` are those after the last commit, where a test that did not run has the one that it had before. */
+/** `verdicts` are those at the last commit. A test that did not run there still has its earlier verdict in them. */
 export function coverageOf(record: TrialRecord, verdicts: ReadonlyMap<string, Verdict>): Coverage {
   const [recognition] = record.notesOf('recognised');
   if (!recognition) return { ran: null, leftOut: [] };
@@ -23,7 +24,8 @@ export function coverageOf(record: TrialRecord, verdicts: ReadonlyMap<string, Ve
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const name of names) counts[verdicts.get(name)!]++;
 
-  const silent = suites.filter((suite) => names.length > 0 && !names.some((name) => name.startsWith(suite.package)));
+  const hasTestIn = (folder: string): boolean => names.some((name) => name.startsWith(under(folder)));
+  const silent = names.length === 0 ? [] : suites.filter((suite) => !hasTestIn(suite.package));
   const { commits } = historyOf(record);
   const unloaded = audited
     .filter(({ earlierUnloaded }) => earlierUnloaded)
