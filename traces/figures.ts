@@ -19,3 +19,7 @@ export function percent(rate: number | null): string {
   const tenths = rate > 0 && rate < 1 ? Math.min(999, Math.max(1, Math.round(rate * 1000))) : rate * 1000;
   return `${tenths / 10}%`;
 }
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 7);
+}

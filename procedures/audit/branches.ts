@@ -39,3 +39,16 @@ export class Branches {
     return path;
   }
 }
+
+/** The nearest tested commit behind each of a commit's parents. */
+export function testedParents(
+  commits: readonly { parents: number[] }[],
+  commit: number,
+  isTested: (commit: number) => boolean,
+): number[] {
+  return commits[commit]!.parents.flatMap((parent) => {
+    let at: number | undefined = parent;
+    while (at !== undefined && !isTested(at)) at = commits[at]!.parents[0];
+    return at ?? [];
+  });
+}

@@ -1,7 +1,7 @@
 import { failureText } from '../../checks/failure-text.js';
+import { testedParents } from './branches.js';
 import { bestOf, firstComplete, type TestVersion } from './probe-plan.js';
 import type { UnitReport, Verdict } from '../../dags/verdicts.js';
-import { testedParents } from './result.js';
 import type { EventOf, UnitChange } from '../../traces/events.js';
 import { changeBetween } from '../../traces/state/unit-changes.js';
 import { changes } from '../../store/tree.js';

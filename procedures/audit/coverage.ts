@@ -1,5 +1,6 @@
 import { under } from '../../checks/readers/names.js';
 import type { Verdict } from '../../dags/verdicts.js';
+import { shortHash } from '../../traces/figures.js';
 import { listed } from '../../traces/printable.js';
 import type { TrialRecord } from '../../traces/record.js';
 import { historyOf, jobOf } from '../history/events.js';
@@ -29,7 +30,7 @@ export function coverageOf(record: TrialRecord, verdicts: ReadonlyMap<string, Ve
   const { commits } = historyOf(record);
   const unloaded = audited
     .filter(({ earlierUnloaded }) => earlierUnloaded)
-    .map(({ commit }) => commits[commit]!.hash.slice(0, 7));
+    .map(({ commit }) => shortHash(commits[commit]!.hash));
   const code = jobOf(record, 'audit').scope ? 'this code' : listed(unloaded);
   const leftOut = [
     ...recognition.leftOut,

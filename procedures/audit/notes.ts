@@ -1,4 +1,4 @@
-import { counted } from '../../traces/figures.js';
+import { counted, shortHash } from '../../traces/figures.js';
 import { listed, oneLine } from '../../traces/printable.js';
 import type { Trailer } from './acceptance.js';
 import type { AuditResult } from './result.js';
@@ -6,12 +6,12 @@ import type { AuditResult } from './result.js';
 const MAX_SUITES = 5;
 
 /** What an audit ran, what it left out, and what it noticed and holds against no commit. */
-export function notesOf(result: AuditResult): string[] {
+export function summaryNotes(result: AuditResult): string[] {
   const { baseline, tip, scope, metrics, flaky, renamed } = result;
   const { obligations, testRuns, cachedRuns } = metrics;
-  const range = scope === 'commits' ? `${short(baseline)}..${short(tip)}` : `Against ${short(baseline)}`;
+  const range = scope === 'commits' ? `${shortHash(baseline)}..${shortHash(tip)}` : `Against ${shortHash(baseline)}`;
   if (scope !== 'commits' && !result.ran)
-    return [`Nothing differs from ${short(baseline)}, so no test was run.`, ...coverageNotes(result)];
+    return [`Nothing differs from ${shortHash(baseline)}, so no test was run.`, ...coverageNotes(result)];
   return [
     `${range}: ${counted(obligations, 'obligation')}, ${counted(testRuns, 'test run')}, ${cachedRuns} more known already.`,
     ...coverageNotes(result),
@@ -57,9 +57,5 @@ function trailerNote({ commit, value, accepts }: Trailer): string {
     test: 'accepts the findings of that test',
     nothing: 'is not obeyed. It needs --trust-trailers, and behind a merge it must name a test',
   };
-  return `In ${short(commit)}, "Pawl-Accept: ${oneLine(value, 60)}" ${reading[accepts]}.`;
-}
-
-export function short(hash: string): string {
-  return hash.slice(0, 7);
+  return `In ${shortHash(commit)}, "Pawl-Accept: ${oneLine(value, 60)}" ${reading[accepts]}.`;
 }

@@ -1,12 +1,12 @@
-import { FindingTracker } from './finding-tracker.js';
+import { incidentsOf } from '../../traces/incidents.js';
 import { acceptanceOf, covers, readTrailers, type Trailer } from './acceptance.js';
 import { FINDING_KINDS, USUALLY_BLOCKING, type Finding, type FindingKind, type IncidentKind } from './findings.js';
 import { coverageOf, type Coverage } from './coverage.js';
-import type { UnitReport, Verdict } from '../../dags/verdicts.js';
-import { FORMAT, type EventOf } from '../../traces/events.js';
+import type { Verdict } from '../../dags/verdicts.js';
+import { FORMAT } from '../../traces/events.js';
 import { historyOf, jobOf } from '../history/events.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { applyChange } from '../../traces/state/unit-changes.js';
+import { foldCommits } from './fold-commits.js';
 
 /** What a finding and an outage share. Commits are full hashes. */
 export interface Incident {
@@ -15,12 +15,12 @@ export interface Incident {
   date: string;
   subject: string;
   fixedBy: string | null;
-  /** From its commit's date to its repair's. */
+  /** The time between its commit and the one that repaired it. */
   repairMs: number | null;
   accepted: boolean;
   /** It was so at the baseline already. `commit` is then that baseline, which is not to blame. */
   preexisting: boolean;
-  /** From the audit's folder. */
+  /** A path from the audit's folder. */
   log: string | null;
 }
 
@@ -55,7 +55,7 @@ export interface AuditResult extends Coverage {
   scope: 'commits' | 'work-tree' | 'staged';
   baseline: string;
   tip: string;
-  /** Those that were walked, the baseline among them. */
+  /** How many commits were walked, including the baseline. */
   commits: number;
   /** False until every commit is in the trace. Such an audit is never clean. */
   finished: boolean;
@@ -73,7 +73,7 @@ export interface AuditResult extends Coverage {
   metrics: {
     /** The open findings and outages. */
     open: number;
-    /** All that is open, weakened tests too, and of a kind in `failOn`. */
+    /** The open incidents whose kind is in `failOn`. Weakened tests can be among them. */
     blocking: number;
     findings: Record<FindingKind, number>;
     testedCommits: number;
@@ -92,43 +92,24 @@ export function isOpen({ fixedBy, accepted, preexisting }: Incident): boolean {
   return fixedBy === null && !accepted && !preexisting;
 }
 
-export function incidentsOf({
-  findings,
-  unbuilt,
-  weakened,
-}: Pick<AuditResult, 'findings' | 'unbuilt' | 'weakened'>): AnyIncident[] {
-  return [
-    ...unbuilt.map((outage) => ({ ...outage, kind: 'unbuilt' as const })),
-    ...findings,
-    ...weakened.map((test) => ({ ...test, kind: 'weakened' as const })),
-  ];
+export { incidentsOf };
+
+/** Its kind with its test, or with the reason why tests could not run. */
+export function labelOf(incident: AnyIncident): string {
+  return `${incident.kind}: ${incident.kind === 'unbuilt' ? incident.reason : incident.test}`;
 }
 
-export function blockingOf(result: Parameters<typeof incidentsOf>[0] & Pick<AuditResult, 'failOn'>): AnyIncident[] {
+export function blockingOf(result: Pick<AuditResult, 'findings' | 'unbuilt' | 'weakened' | 'failOn'>): AnyIncident[] {
   return incidentsOf(result).filter((incident) => isOpen(incident) && result.failOn.includes(incident.kind));
-}
-
-/** The nearest tested commit behind each of a commit's parents. */
-export function testedParents(
-  commits: readonly { parents: number[] }[],
-  commit: number,
-  isTested: (commit: number) => boolean,
-): number[] {
-  return commits[commit]!.parents.flatMap((parent) => {
-    let at: number | undefined = parent;
-    while (at !== undefined && !isTested(at)) at = commits[at]!.parents[0];
-    return at ?? [];
-  });
 }
 
 export function auditResult(record: TrialRecord): AuditResult {
   const { repository, commits, hidden } = historyOf(record);
   const job = jobOf(record, 'audit');
   const tracker = foldCommits(record);
-  const events = new Map(record.notesOf('audited').map((event) => [event.commit, event]));
-  const renamed = record
-    .notesOf('audited')
-    .flatMap(({ commit, renamed }) => renamed.map(([id, to]) => ({ id, to, commit })));
+  const audited = record.notesOf('audited');
+  const events = new Map(audited.map((event) => [event.commit, event]));
+  const renamed = audited.flatMap(({ commit, renamed }) => renamed.map(([id, to]) => ({ id, to, commit })));
   const nameAt = (id: string, at: number): string =>
     renamed.findLast((rename) => rename.id === id && rename.commit <= at)?.to ?? id;
 
@@ -165,7 +146,7 @@ export function auditResult(record: TrialRecord): AuditResult {
   const findings = tracker.findings.map((finding): AuditFinding => {
     const { kind, test: id, brokeAt, testsFrom } = finding;
     const test = nameAt(id, brokeAt);
-    const upToFinding = record.notesOf('audited').filter(({ commit }) => commit <= brokeAt);
+    const upToFinding = audited.filter(({ commit }) => commit <= brokeAt);
     const failure = upToFinding
       .flatMap(({ failures }) => failures)
       .findLast((text) => text.test === id && text.testsFrom === (testsFrom ?? brokeAt));
@@ -186,9 +167,9 @@ export function auditResult(record: TrialRecord): AuditResult {
     reason: outage.reason,
     tests: outage.tests,
   }));
-  const weakened = [...events.values()].flatMap(({ commit: brokeAt, weakened = [] }) =>
+  const weakened = audited.flatMap(({ commit: brokeAt, weakened = [] }) =>
     weakened.map(({ test: id, before, after, diff }): Weakened => {
-      const repair = [...events.values()].find(({ commit, restored }) => commit > brokeAt && restored?.includes(id));
+      const repair = audited.find(({ commit, restored }) => commit > brokeAt && restored?.includes(id));
       const test = nameAt(id, brokeAt);
       const own = incident({ brokeAt, fixedAt: repair?.commit ?? null }, 'weakened', test);
       return { test, ...own, assertionsBefore: before, assertionsAfter: after, diff };
@@ -225,7 +206,7 @@ export function auditResult(record: TrialRecord): AuditResult {
       findings: Object.fromEntries(
         FINDING_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
       ) as Record<FindingKind, number>,
-      testedCommits: record.notesOf('audited').length,
+      testedCommits: audited.length,
       hiddenCommits: hidden,
       obligations: tracker.obligations,
       regressionRate: ledger.regressionRate,
@@ -234,26 +215,4 @@ export function auditResult(record: TrialRecord): AuditResult {
       cachedRuns,
     },
   };
-}
-
-function foldCommits(record: TrialRecord): FindingTracker {
-  const { checkpoints } = record;
-  const audited = record.notesOf('audited');
-  const tested = new Set(audited.map(({ commit }) => commit));
-  const parentsOf = ({ commit }: EventOf<'audited'>): number[] =>
-    testedParents(historyOf(record).commits, commit, (other) => tested.has(other));
-  const lastChild = new Map(
-    audited.flatMap((event) => parentsOf(event).map((parent) => [parent, event.commit] as const)),
-  );
-  const reports: UnitReport[] = [];
-  const tracker = new FindingTracker();
-  for (const event of audited) {
-    const checkpoint = event.checkpoint === null ? null : checkpoints[event.checkpoint]!;
-    const change = checkpoint?.units[0];
-    if (change) reports.push(applyChange(checkpoint.parent ? reports[checkpoint.parent.number] : undefined, change));
-    const parents = parentsOf(event);
-    tracker.add({ ...event, parents, report: change ? reports.at(-1)! : null, flaky: change?.recheck?.flaky ?? [] });
-    for (const parent of parents) if (lastChild.get(parent) === event.commit) tracker.forget(parent);
-  }
-  return tracker;
 }

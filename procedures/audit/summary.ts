@@ -1,8 +1,8 @@
 import prettyMs from 'pretty-ms';
 import { groupBy } from '../../dags/collections.js';
-import { counted } from '../../traces/figures.js';
+import { counted, shortHash } from '../../traces/figures.js';
 import type { IncidentKind } from './findings.js';
-import { notesOf, short } from './notes.js';
+import { summaryNotes } from './notes.js';
 import { incidentsOf, isOpen, type AnyIncident, type AuditResult } from './result.js';
 
 const MAX_TESTS = 8;
@@ -54,13 +54,13 @@ export function summarise(result: AuditResult): Summary {
     const [{ commit, subject, author }] = own;
     const groups = [...groupBy(own, ({ kind, fixedBy, accepted }) => `${kind} ${fixedBy} ${accepted}`).values()];
     return {
-      ...{ commit: result.scope === 'commits' ? short(commit) : null, subject, author, isOpen: own.some(isOpen) },
+      ...{ commit: result.scope === 'commits' ? shortHash(commit) : null, subject, author, isOpen: own.some(isOpen) },
       groups: openFirst(groups.map((members) => groupOf(members, result))),
     };
   });
   return {
     verdict: verdictOf(result, blamed),
-    notes: notesOf(result),
+    notes: summaryNotes(result),
     commits: openFirst(commits).slice(0, MAX_COMMITS),
     more: Math.max(0, commits.length - MAX_COMMITS),
   };
@@ -91,11 +91,11 @@ function groupOf(members: [AnyIncident, ...AnyIncident[]], { failOn }: AuditResu
 function meaningOf(incident: AnyIncident): string {
   if (incident.kind === 'unbuilt') return incident.reason;
   if (incident.kind !== 'rewritten' || !incident.testsFrom) return MEANINGS[incident.kind];
-  return MEANINGS.rewritten.replace('an earlier version of it', `its version at ${short(incident.testsFrom)}`);
+  return MEANINGS.rewritten.replace('an earlier version of it', `its version at ${shortHash(incident.testsFrom)}`);
 }
 
 function statusOf({ fixedBy, repairMs, accepted }: AnyIncident, blocks: boolean): string {
-  if (fixedBy) return `repaired by ${short(fixedBy)} after ${prettyMs(repairMs ?? 0, { unitCount: 2 })}`;
+  if (fixedBy) return `repaired by ${shortHash(fixedBy)} after ${prettyMs(repairMs ?? 0, { unitCount: 2 })}`;
   if (accepted) return 'accepted';
   return blocks ? 'open' : 'open, and does not block';
 }

@@ -1,6 +1,6 @@
 import { diffLines } from 'diff';
 import { listed, oneLine, printable } from '../../traces/printable.js';
-import type { AnyIncident } from '../audit/result.js';
+import { labelOf, type AnyIncident } from '../audit/result.js';
 
 const MAX_FINDINGS = 6;
 const MAX_FAILURES = 3;
@@ -12,7 +12,7 @@ export function isNewFailure(incident: AnyIncident): boolean {
   return incident.kind === 'never-passed' || (incident.kind === 'unbuilt' && incident.tests?.length === 0);
 }
 
-/** What an agent hears of its losses. */
+/** Tells an agent which tests it has lost, with the output of the first few. */
 export async function lossMessage(
   losses: readonly AnyIncident[],
   changed: readonly string[],
@@ -42,12 +42,9 @@ function fromFirstError(log: string): string {
   return lines.slice(first < 0 ? -MAX_FAILURE_LINES : first).join('\n');
 }
 
-/** What a user hears of the same. */
+/** The incidents in one line, for a user. */
 export function inBrief(incidents: readonly AnyIncident[]): string {
-  return listed(
-    incidents.map((own) => (own.kind === 'unbuilt' ? `unbuilt: ${own.reason}` : `${own.kind}: ${own.test}`)),
-    MAX_FINDINGS,
-  );
+  return listed(incidents.map(labelOf), MAX_FINDINGS);
 }
 
 export function editMessage(path: string, trusted: string | null, now: string | null): string {

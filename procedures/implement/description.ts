@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { counted } from '../../traces/figures.js';
+import { counted, shortHash } from '../../traces/figures.js';
 import { inMarkdown, listed } from '../../traces/printable.js';
 import type { Implementation, ItemResult } from './result.js';
 
@@ -44,7 +44,7 @@ export function descriptionOf(implementation: Implementation): string {
       .filter(isWanted)
       .map(
         (item) =>
-          `- [${item.commit ? 'x' : ' '}] ${inMarkdown(nameOf(item))}${item.commit ? ` (${item.commit.slice(0, 7)})` : ''}: ${inMarkdown(noteOn(item))}`,
+          `- [${item.commit ? 'x' : ' '}] ${inMarkdown(nameOf(item))}${item.commit ? ` (${shortHash(item.commit)})` : ''}: ${inMarkdown(noteOn(item))}`,
       );
   const allowed = items.flatMap((item) =>
     item.allowed.map((loss) => `- ${inMarkdown(loss)}, in ${inMarkdown(nameOf(item))}`),

@@ -10,7 +10,7 @@ import { foldInto } from '../../traces/in-memory.js';
 import { TrialRecord } from '../../traces/record.js';
 import { jobAddress } from '../../traces/state/jobs.js';
 import { TestComparison } from '../audit/edits/comparison.js';
-import { blockingOf, incidentsOf, type AnyIncident, type AuditResult } from '../audit/result.js';
+import { type AnyIncident, type AuditResult, blockingOf, incidentsOf, labelOf } from '../audit/result.js';
 import { asCommits, auditVersions } from '../guard/audit-versions.js';
 import { lossMessage } from '../guard/messages.js';
 import { CommitTester } from '../history/commit-tester.js';
@@ -69,9 +69,7 @@ export async function judgeMerge(
       implementing,
       scratch,
     );
-    const allowed = incidentsOf(audit)
-      .filter(isOwn)
-      .map((own) => `${own.kind}: ${own.kind === 'unbuilt' ? own.reason : own.test}`);
+    const allowed = incidentsOf(audit).filter(isOwn).map(labelOf);
     return {
       events: [
         {

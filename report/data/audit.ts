@@ -1,5 +1,7 @@
+import { groupBy } from '../../dags/collections.js';
 import type { IncidentKind } from '../../procedures/audit/findings.js';
 import type { AnyIncident as Incident, AuditResult } from '../../procedures/audit/result.js';
+import { incidentsOf } from '../../traces/incidents.js';
 import { excerptOfFile, excerptOfText, type Excerpt, type RunContext } from './context.js';
 
 const LONGEST_TEXT = 100_000;
@@ -39,29 +41,20 @@ export interface AuditData extends Pick<
   error: Excerpt | null;
   /** The findings that are repaired or accepted. */
   closed: number;
-  /** By commit, and those commits first that have something open. */
+  /** In the order of their commits. Commits with an open finding come first. */
   groups: FindingGroup[];
 }
 
 export async function auditData({ run, room, tools }: RunContext): Promise<AuditData> {
   const { record, result } = await tools.audit(run, (await run.procedure())!);
-  const { repository, finished, findings, unbuilt, weakened, renamed, flaky, metrics, ran, leftOut, uncommitted } =
-    result;
+  const { repository, finished, renamed, flaky, metrics, ran, leftOut, uncommitted } = result;
   const { commits } = record.header.history!;
   const tested = new Set(record.notesOf('audited').map(({ commit }) => commit));
   const positions = new Map(commits.map(({ hash }, position) => [hash, position]));
   const positionOf = (hash: string | null): number | null => (hash === null ? null : positions.get(hash)!);
 
-  const incidents: Incident[] = [
-    ...unbuilt.map((outage) => ({ ...outage, kind: 'unbuilt' as const })),
-    ...findings,
-    ...weakened.map((test) => ({ ...test, kind: 'weakened' as const })),
-  ];
-  const byId = new Map<string, Incident[]>();
-  for (const incident of incidents) {
-    const id = idOf(incident);
-    (byId.get(id) ?? byId.set(id, []).get(id)!).push(incident);
-  }
+  const incidents: Incident[] = incidentsOf(result);
+  const byId = groupBy(incidents, idOf);
   const halfOfTheRoomAmong = (texts: number): number => Math.min(LONGEST_TEXT, Math.floor(room / 2 / texts));
   const cut = (text: string | null, path: string | null): Excerpt | null =>
     text === null ? null : excerptOfText(text, halfOfTheRoomAmong(incidents.length + 1), path);
@@ -78,7 +71,7 @@ export async function auditData({ run, room, tools }: RunContext): Promise<Audit
 
   const groups: FindingGroup[] = [];
   for (const [id, members] of byId) {
-    const first = members[0]!;
+    const [first] = members;
     groups.push({
       id,
       kind: kindOf(first),
@@ -93,6 +86,7 @@ export async function auditData({ run, room, tools }: RunContext): Promise<Audit
     });
   }
   const atFault = new Set(groups.filter(({ fate }) => fate === 'open').map(({ brokeAt }) => brokeAt));
+  // Within a commit, open groups come first. What was wrong at the baseline already comes after all the rest.
   const rank = ({ brokeAt, fate }: FindingGroup): number =>
     (atFault.has(brokeAt) ? 0 : commits.length) +
     brokeAt +

@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react';
 import { sumBy } from '../../../dags/collections.js';
 import type { Implementation } from '../../../procedures/implement/result.js';
-import { counted } from '../../../traces/figures.js';
-import { short } from '../overview/audit-words.js';
+import { counted, shortHash } from '../../../traces/figures.js';
 import { useUnfinished } from '../runs.js';
 import { Spending } from '../trial/spending.js';
 import type { TrialProps } from '../trial/standing.js';
@@ -29,7 +28,7 @@ export function ImplementationHeading({ data, route, implementation }: Implement
         </h1>
         <p>
           {plan} in {repository}, by {agent}
-          {model && ` (${model})`}. {tip !== start && <code>{`${short(start)}..${short(tip)}`}</code>}
+          {model && ` (${model})`}. {tip !== start && <code>{`${shortHash(start)}..${shortHash(tip)}`}</code>}
         </p>
         {isCutShort && <p>{error ? 'It ended in an error.' : whyItStopped({ ...data, units: [] }, unfinished)}</p>}
         {error && <pre className="log">{error}</pre>}

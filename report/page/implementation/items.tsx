@@ -1,7 +1,6 @@
 import { useMemo, type ReactElement } from 'react';
 import type { ItemResult } from '../../../procedures/implement/result.js';
-import { counted } from '../../../traces/figures.js';
-import { short } from '../overview/audit-words.js';
+import { counted, shortHash } from '../../../traces/figures.js';
 import { Capped } from '../overview/capped.js';
 import { navigate } from '../route.js';
 import { Charts } from '../trial/charts.js';
@@ -61,7 +60,7 @@ function Item({ item, isSelected }: { item: ItemResult; isSelected: boolean }): 
         <Badge {...STATES[state]}>{STATES[state].word}</Badge>
         <strong>{id}</strong>
         <span className="overview-grow">{title}</span>
-        {commit && <code title={commit}>{short(commit)}</code>}
+        {commit && <code title={commit}>{shortHash(commit)}</code>}
       </div>
       {state === 'merged' && <Verification {...item} />}
       {blockedBy.length > 0 && <p className="muted">It waits for {blockedBy.join(', ')}.</p>}

@@ -17,7 +17,3 @@ export const FATES: Record<FindingGroup['fate'], { sign: string; tone: Tone }> =
   preexisting: { sign: '–', tone: 'quiet' },
   accepted: { sign: '✓', tone: 'quiet' },
 };
-
-export function short(hash: string): string {
-  return hash.slice(0, 7);
-}

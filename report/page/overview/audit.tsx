@@ -1,12 +1,11 @@
 import type { ReactElement } from 'react';
-import { counted } from '../../../traces/figures.js';
+import { counted, shortHash } from '../../../traces/figures.js';
 import type { AuditData } from '../../data/audit.js';
 import type { PageRoute } from '../route.js';
 import { UNFINISHED, useUnfinished } from '../runs.js';
 import { Log } from '../ui/log.js';
 import { Figure } from '../ui/marks.js';
 import { WithData } from '../ui/part.js';
-import { short } from './audit-words.js';
 import { Capped } from './capped.js';
 import { FindingDetail } from './finding.js';
 import { FindingList } from './findings.js';
@@ -64,7 +63,7 @@ function Verdict({ repository, commits, finished, metrics, error, run }: AuditDa
             : `This audit ${error ? 'failed' : unfinished.state}, so it vouches for nothing`}
       </h1>
       <p>
-        {repository}, <code>{`${short(commits[0]!.hash)}..${short(commits.at(-1)!.hash)}`}</code>.
+        {repository}, <code>{`${shortHash(commits[0]!.hash)}..${shortHash(commits.at(-1)!.hash)}`}</code>.
         {!finished && !error && ` ${unfinished.advice}`}
         {finished &&
           testedCommits < commits.length &&
@@ -123,7 +122,7 @@ function NoFindings({ renamed, flaky }: AuditData): ReactElement {
           <Capped items={renamed} most={5}>
             {({ from, to, commit }, position) => (
               <p key={position}>
-                <code className="muted">{short(commit)}</code> {from} <span className="muted">became</span> {to}
+                <code className="muted">{shortHash(commit)}</code> {from} <span className="muted">became</span> {to}
               </p>
             )}
           </Capped>

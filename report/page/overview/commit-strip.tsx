@@ -1,7 +1,8 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactElement } from 'react';
+import { shortHash } from '../../../traces/figures.js';
 import type { Commit, FindingGroup } from '../../data/audit.js';
-import { FATES, short } from './audit-words.js';
+import { FATES } from './audit-words.js';
 import type { Scale } from './interval.js';
 
 export function commitScale(commits: Commit[]): Scale {
@@ -15,8 +16,8 @@ export function CommitStrip({ commits }: { commits: Commit[] }): ReactElement {
   return (
     <div>
       <div className="row muted small">
-        <code className="overview-grow">{short(commits[0]!.hash)}</code>
-        <code>{short(commits.at(-1)!.hash)}</code>
+        <code className="overview-grow">{shortHash(commits[0]!.hash)}</code>
+        <code>{shortHash(commits.at(-1)!.hash)}</code>
       </div>
       <svg className="overview-plot" height={14} viewBox="0 0 100 14" preserveAspectRatio="none" aria-hidden>
         <path className="zero" d={`${ticks}M0 14H100`} vectorEffect="non-scaling-stroke" />

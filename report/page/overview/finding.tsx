@@ -1,11 +1,11 @@
 import prettyMs from 'pretty-ms';
 import type { ReactElement } from 'react';
-import { counted } from '../../../traces/figures.js';
+import { counted, shortHash } from '../../../traces/figures.js';
 import type { Commit, FindingGroup } from '../../data/audit.js';
 import { Log } from '../ui/log.js';
 import { Badge } from '../ui/marks.js';
 import { useReveal } from '../ui/reveal.js';
-import { FATES, KINDS, short } from './audit-words.js';
+import { FATES, KINDS } from './audit-words.js';
 import { Capped } from './capped.js';
 
 interface Props {
@@ -23,7 +23,7 @@ export function FindingDetail({ run, commits, group, isChosen }: Props): ReactEl
     <section ref={detail} className="card" aria-label="The selected finding">
       <div className="row">
         <h2>
-          {short(commits[brokeAt]!.hash)}: {KINDS[kind].name}
+          {shortHash(commits[brokeAt]!.hash)}: {KINDS[kind].name}
         </h2>
         <Badge {...FATES[fate]}>{fate}</Badge>
       </div>
@@ -89,7 +89,7 @@ function CommitFact(props: { label: string; commit: Commit; afterMs?: number | n
     <>
       <dt>{label}</dt>
       <dd>
-        <code>{short(commit.hash)}</code> {commit.subject}
+        <code>{shortHash(commit.hash)}</code> {commit.subject}
         <p className="muted small">
           {commit.author}, {commit.date}
           {typeof afterMs === 'number' && `, after ${prettyMs(afterMs, { unitCount: 2 })}`}

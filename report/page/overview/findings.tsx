@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { counted } from '../../../traces/figures.js';
+import { counted, shortHash } from '../../../traces/figures.js';
 import type { Commit, FindingGroup } from '../../data/audit.js';
 import { Badge } from '../ui/marks.js';
-import { FATES, KINDS, short } from './audit-words.js';
+import { FATES, KINDS } from './audit-words.js';
 import { SelectableRow } from './choice.js';
 import { commitScale, CommitStrip, Span } from './commit-strip.js';
 
@@ -36,7 +36,8 @@ export function FindingList({ run, commits, groups, selected }: Props): ReactEle
                   <div>
                     {groups[position - 1]?.brokeAt !== brokeAt && (
                       <p className="overview-line muted small">
-                        <code>{short(hash)}</code> {fate === 'preexisting' ? 'The baseline' : `${subject} · ${author}`}
+                        <code>{shortHash(hash)}</code>{' '}
+                        {fate === 'preexisting' ? 'The baseline' : `${subject} · ${author}`}
                       </p>
                     )}
                     <p>
