@@ -20,11 +20,7 @@ import { Pace } from './pace.js';
 import { TestCommands } from './test-command.js';
 import { Tester } from './tester.js';
 
-// Threads stamp even these small folders.
-vi.mock('../store/folder-stamps.js', async (original) => {
-  const { stampFolders } = await original();
-  return { stampFolders: (listings) => stampFolders(listings, 0) };
-});
+vi.mock('../store/tree-stamps.js', () => import('../e2e/small-trees-stamped.js'));
 
 const { signal } = new AbortController();
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { readProc, statusOf, userPids } from '../store/proc.js';
 import { awakeMs } from './awake.js';
 
 export const LABEL_VARIABLE = 'PAWL_SANDBOX';
@@ -17,9 +17,8 @@ export interface HostProcess {
 export type Census = () => HostProcess[];
 
 export function processAt(pid: number): HostProcess | undefined {
-  const stat = readProc(`${pid}/stat`);
-  const [state, parent] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return state && state !== 'Z' && state !== 'X' ? { pid, parent: Number(parent), state } : undefined;
+  const { state, parent } = statusOf(pid);
+  return state && state !== 'Z' && state !== 'X' ? { pid, parent, state } : undefined;
 }
 
 /** These processes and all their descendants. */
@@ -78,12 +77,7 @@ export async function whileStopped<Result>(census: Census, work: () => Promise<R
 }
 
 function allProcesses(): HostProcess[] {
-  if (process.platform === 'linux') {
-    // On a quiet machine most are the kernel's own threads, which one read names.
-    const kernel = new Set(readProc('2/comm') === 'kthreadd\n' ? readProc('2/task/2/children').split(' ') : []);
-    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !kernel.has(name));
-    return pids.flatMap((pid) => processAt(Number(pid)) ?? []);
-  }
+  if (process.platform === 'linux') return userPids().flatMap((pid) => processAt(Number(pid)) ?? []);
   return ps('-o', 'pid=,ppid=,state=')
     .map(([pid, parent, state]) => ({ pid: Number(pid), parent: Number(parent), state: state?.[0] ?? 'Z' }))
     .filter(({ state }) => state !== 'Z');
@@ -92,14 +86,6 @@ function allProcesses(): HostProcess[] {
 function ps(...options: string[]): string[][] {
   const table = execFileSync('ps', ['-A', ...options], { encoding: 'latin1', maxBuffer: Infinity });
   return table.split('\n').map((row) => row.trim().split(/\s+/));
-}
-
-function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'latin1');
-  } catch {
-    return ''; // It has just ended, or is someone else's.
-  }
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {

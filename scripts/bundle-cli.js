@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 const root = join(import.meta.dirname, '..');
 const outdir = join(root, 'dist/bin');
 const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
-const SELDOM_NEEDED = /^(@ai-sdk|@aws-sdk|@pydantic|dockerode|undici|zstddec|@temporalio\/(envconfig|testing))/;
+const SELDOM_NEEDED = /^(@ai-sdk|@aws-sdk|@pydantic|dockerode|koffi|undici|zstddec|@temporalio\/(envconfig|testing))/;
 const WORKFLOW_COMPILER = ['webpack', 'memfs', 'unionfs'];
 const THREAD = 'workflow-worker-thread';
 const besideWorker = (name) => `requireAt(resolveInBundle('@temporalio/worker')).resolve('${name}')`;
@@ -43,6 +43,12 @@ const relocate = ({ onLoad }) =>
 const englishOnly = ({ onLoad }) =>
   onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" }));
 
+/** The SDK records a stack for every promise of a workflow, only to answer the query `__stack_trace`. It works without. */
+const noPromiseStacks = ({ onLoad }) =>
+  onLoad({ filter: /@temporalio\/worker\/lib\/workflow\/vm-shared\.js$/ }, async ({ path }) => ({
+    contents: relocated(await readFile(path, 'utf8'), path).replace('this.setPromiseHook();', ''),
+  }));
+
 const options = {
   outdir,
   bundle: true,
@@ -57,6 +63,7 @@ const options = {
 const require = requireAt(import.meta.url), resolveInBundle = require.resolve;`,
   },
   plugins: [
+    { name: 'no-promise-stacks', setup: noPromiseStacks },
     { name: 'relocate', setup: relocate },
     { name: 'english-only', setup: englishOnly },
   ],

@@ -12,11 +12,7 @@ import { FolderStorage } from './storage.js';
 import { Store } from './store.js';
 import { changes, EMPTY_TREE, nodeAt, touched, treeOf } from './tree.js';
 
-// Threads stamp even these small folders.
-vi.mock('./folder-stamps.js', async (original) => {
-  const { stampFolders } = await original();
-  return { stampFolders: (listings) => stampFolders(listings, 0) };
-});
+vi.mock('./tree-stamps.js', () => import('../e2e/small-trees-stamped.js'));
 
 const storeIn = (folder) => new Store(new FolderStorage(folder));
 const inside = (folder, name) => Buffer.concat([Buffer.from(folder), Buffer.from(`/${name}`, 'latin1')]);

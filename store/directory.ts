@@ -40,7 +40,7 @@ interface Scan {
 }
 
 /**
- * A folder on disk that can be read into a tree, and made to equal one. Both cost one `lstat` for each unchanged file.
+ * A folder on disk that can be read into a tree, and made to equal one. Neither reads or copies an unchanged file.
  * No link is followed and no pipe is opened. Nothing else may write to the folder meanwhile.
  */
 export class Directory {
@@ -74,9 +74,7 @@ export class Directory {
     const stats = statOf(this.root);
     if (!stats?.isDirectory()) return EMPTY_TREE;
     return this.walk(async (transfers) => {
-      const [, mappings] = await Promise.all([this.cache.stampAll(), Mappings.read()]);
-      // On tmpfs, even the first write through a mapping may leave the times alone.
-      this.cache.distrustInodes(mappings.inodes);
+      const mappings = await this.findChanges();
       return this.scanFolder('', stats, this.cache, { leaveOut, mappings, transfers });
     });
   }
@@ -86,9 +84,18 @@ export class Directory {
     // The owner must be able to enter the root, whatever was done to it.
     const root = { ...tree, mode: tree.mode | OWNER_ALL };
     await this.walk(async (transfers) => {
-      await this.cache.stampAll();
+      if (!this.cache.isEmpty) await this.findChanges();
       await this.restoreFolder(this.root, root, this.cache, transfers);
     });
+  }
+
+  private async findChanges(): Promise<Mappings> {
+    const mappings = await Mappings.read();
+    // A write through a mapping causes no event until the mapping ends.
+    await this.cache.stampAll({ eventsSuffice: !mappings.isIncomplete });
+    // On tmpfs, even the first such write may leave the times alone.
+    this.cache.distrustInodes(mappings.inodes);
+    return mappings;
   }
 
   private async walk<Result>(work: (transfers: Transfers) => Promise<Result>): Promise<Result> {

@@ -1,8 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 
-/** Below this, asking a thread costs more than it saves. */
-const FILES_FOR_A_THREAD = 2000;
 const THREADS = Math.min(availableParallelism(), 4);
 
 /** A folder, and the names of the entries that are known in it, joined by slashes. In the form of names.ts. */
@@ -10,6 +8,11 @@ export interface Listing {
   path: string;
   names: string;
   count: number;
+}
+
+/** The folder itself, and its known entries. */
+export function namesOf({ names, count }: Listing): string[] {
+  return count > 0 ? ['.', ...names.split('/')] : ['.'];
 }
 
 /** It differs after any change to a folder or to those entries, unless the change came within a tick of `newestMs`. */
@@ -76,15 +79,14 @@ class Thread {
 
 const threads: (Thread | undefined)[] = [];
 
-/** Stamps folders on other cores. It leaves out those that cannot be read, and all if they are too few to be worth it. */
-export async function stampFolders(listings: Listing[], threshold = FILES_FOR_A_THREAD): Promise<Map<Listing, Stamp>> {
+/** Stamps folders on other cores. It leaves out those that cannot be read. */
+export async function stampFolders(listings: Listing[]): Promise<Map<Listing, Stamp>> {
   const stamps = new Map<Listing, Stamp>();
-  if (listings.reduce((sum, { count }) => sum + count, 0) < threshold) return stamps;
   const share = async (index: number): Promise<void> => {
     const own = listings.filter((_, position) => position % THREADS === index);
     const thread = (threads[index] ??= new Thread(() => (threads[index] = undefined)));
     (await thread.stamp(own)).forEach((stamp, position) => stamp && stamps.set(own[position]!, stamp));
   };
-  await Promise.all(Array.from({ length: THREADS }, (_, index) => share(index)));
+  await Promise.all(Array.from({ length: Math.min(THREADS, listings.length) }, (_, index) => share(index)));
   return stamps;
 }

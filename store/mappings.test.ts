@@ -10,11 +10,7 @@ import { Directory } from './directory.js';
 import { FolderStorage } from './storage.js';
 import { nodeAt } from './tree.js';
 
-// Threads stamp even these small folders.
-vi.mock('./folder-stamps.js', async (original) => {
-  const { stampFolders } = await original();
-  return { stampFolders: (listings) => stampFolders(listings, 0) };
-});
+vi.mock('./tree-stamps.js', () => import('../e2e/small-trees-stamped.js'));
 
 const refused = vi.hoisted(() => new Set());
 vi.mock('node:fs', async (original) => {

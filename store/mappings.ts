@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, type Stats } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { shouldYield, yieldToEventLoop, hasCode } from './disk.js';
+import { statusOf, userPids } from './proc.js';
 
 /** Linux writes a dirty page back within 35 seconds, unless its disk is behind. */
 const WRITEBACK_MS = 60_000;
@@ -14,13 +15,13 @@ export class Mappings {
   /** Devices are not compared, since btrfs and overlayfs give `stat` another one. A false match costs one read. */
   readonly inodes = new Set<number>();
   /** A container's processes may belong to another user, whose mappings cannot be read. */
-  private isIncomplete = false;
+  isIncomplete = false;
 
   static async read(): Promise<Mappings> {
     const mappings = new Mappings();
     if (process.platform !== 'linux') return mappings;
     const ownStart = statusOf('self').start;
-    for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    for (const pid of userPids()) {
       if (shouldYield()) await yieldToEventLoop();
       mappings.add(pid, ownStart);
     }
@@ -33,24 +34,16 @@ export class Mappings {
   }
 
   private add(pid: string, ownStart: number): void {
-    let isPaused = false;
+    const { state, start } = statusOf(pid);
+    // A process that is older than this one is in none of its sandboxes.
+    if (start < ownStart || Number(pid) === process.pid) return;
     try {
-      const { state, start } = statusOf(pid);
-      // A process that is older than this one is in none of its sandboxes.
-      if (start < ownStart || Number(pid) === process.pid) return;
-      isPaused = state === 'T';
-      for (const [, inode] of readFileSync(`/proc/${pid}/maps`, 'latin1').matchAll(SHARED_MAPPING))
+      for (const [, inode] of readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(SHARED_MAPPING))
         this.inodes.add(Number(inode));
     } catch (error) {
       // A sandbox is paused during a scan, which tells its processes from the rest of the machine's.
-      if (hasCode(error, 'EACCES', 'EPERM')) this.isIncomplete ||= isPaused;
+      if (hasCode(error, 'EACCES', 'EPERM')) this.isIncomplete ||= state === 'T';
       else if (!hasCode(error, 'ENOENT', 'ESRCH')) throw error;
     }
   }
-}
-
-function statusOf(pid: string): { state: string | undefined; start: number } {
-  const line = readFileSync(`/proc/${pid}/stat`, 'latin1');
-  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
-  return { state: fields[0], start: Number(fields[19]) };
 }

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { modeOf, mtimeOf, statOf } from './disk.js';
-import { stampFolders, type Listing, type Stamp } from './folder-stamps.js';
+import type { Listing, Stamp } from './folder-stamps.js';
+import { stampTree } from './tree-stamps.js';
 import type { FileNode, Tree } from './tree.js';
 
 /** A write within one tick of the file system's clock can leave a file's times as they were. */
@@ -46,11 +47,18 @@ export class StatCache {
     ];
   }
 
-  /** Call when a walk begins, on the root. In a large tree, threads then find the folders that nothing has touched. */
-  async stampAll(): Promise<void> {
+  get isEmpty(): boolean {
+    return this.files.size + this.folders.size === 0;
+  }
+
+  /** Call when a walk begins, on the root. In a large tree, it finds the folders that nothing has touched. */
+  async stampAll({ eventsSuffice }: { eventsSuffice: boolean }): Promise<void> {
     const now = Date.now();
     const caches = this.reachable();
-    const stamps = await stampFolders(caches.map(({ listing }) => listing!));
+    const stamps = await stampTree(
+      caches.map(({ listing }) => listing!),
+      eventsSuffice,
+    );
     const isOld = ({ newestMs }: Stamp): boolean => trustedFrom(newestMs) <= now;
     for (const cache of caches) {
       const stamp = stamps.get(cache.listing!);

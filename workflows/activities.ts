@@ -27,14 +27,14 @@ function watched(options: Partial<ActivityOptions>): Activities {
   return proxyActivities<Activities>({ startToCloseTimeout: '365 days', cancellationType, retry, ...options });
 }
 
-/** With one worker, those that only touch the trace are local activities, which take a few milliseconds. */
+/** With one worker, those that are brief and safe to repeat are local activities, which spare a call to the server. */
 export function embeddedActivities(): Activities {
-  const { loadTrial, loadFrontier, append } = proxyLocalActivities<Activities>({
+  const { loadTrial, loadFrontier, append, closeTrial } = proxyLocalActivities<Activities>({
     startToCloseTimeout: '5 minutes',
     retry,
   });
   // After a pause the worker drops results that it thinks too late, and only this time-out has them asked for again.
-  return replacing(watched({ heartbeatTimeout: '20 seconds' }), { loadTrial, loadFrontier, append });
+  return replacing(watched({ heartbeatTimeout: '20 seconds' }), { loadTrial, loadFrontier, append, closeTrial });
 }
 
 /** A trial sticks to the worker that holds its files, through a task queue that only that worker polls. */

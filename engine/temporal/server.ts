@@ -12,6 +12,11 @@ const TUNING = {
   'frontend.enableServerVersionCheck': 'false',
   /** The default makes each activity wait about 50 ms for its turn. */
   'history.transferProcessorMaxPollRPS': '1000',
+  /** A workflow's worker is then given its activities at once, and not through a task queue. */
+  'system.enableActivityEagerExecution': 'true',
+  /** One worker needs no more, and each further partition is polled and forwarded from. */
+  'matching.numTaskqueueReadPartitions': '1',
+  'matching.numTaskqueueWritePartitions': '1',
   /** The default makes each quick continue-as-new wait a second. */
   'history.workflowIdReuseMinimalInterval': '"0s"',
   /** These two let ended workflows be dropped within minutes, so that a run of days does not fill the memory. */
@@ -56,7 +61,8 @@ async function startOn(program: string, port: number, namespace: string): Promis
   ];
   const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', program, ...options], {
     detached: true,
-    env: { PATH: process.env.PATH, HOME: process.env.HOME },
+    // At Go's default, the server spends much of its time collecting garbage.
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, GOGC: '300' },
   });
   let output = '';
   const ready = new Promise<void>((resolve) => {

@@ -1,0 +1,127 @@
+import { existsSync, statfsSync } from 'node:fs';
+import { shouldYield, statOf, yieldToEventLoop } from './disk.js';
+import { namesOf, type Listing, type Stamp } from './folder-stamps.js';
+import type { Inotify, Watch } from './inotify.js';
+import { toFsPath } from './names.js';
+
+/** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. On a network or FUSE file system, a change may cause no event. */
+const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
+
+/**
+ * A folder and each of its entries, watched since before its stamp was taken. Each file has a watch of its own, since
+ * a folder's watch misses a write that comes through a hard link in another folder.
+ */
+class WatchedFolder {
+  private stamp: Stamp | undefined;
+  private names = '';
+  /** With the number of events that each had had when it was set. */
+  private watches = new Map<string, { watch: Watch; events: number }>();
+  private isComplete = false;
+  private overflows: number;
+
+  constructor(
+    private readonly inotify: Inotify,
+    readonly inode: string,
+  ) {
+    this.overflows = inotify.overflows;
+  }
+
+  /** Its last stamp, if no event has come since, and none was lost. */
+  quietStamp({ names }: Listing): Stamp | undefined {
+    const isSure = this.isComplete && this.overflows === this.inotify.overflows && names === this.names;
+    if (!isSure) return undefined;
+    for (const { watch, events } of this.watches.values()) if (watch.events !== events) return undefined;
+    return this.stamp;
+  }
+
+  /** A file that is moved, replaced or deleted has an event. So a watch that has had none is still on the right file. */
+  watch(listing: Listing): void {
+    const { inotify, watches: before } = this;
+    this.watches = new Map();
+    this.names = listing.names;
+    this.isComplete = listing.count + 1 - before.size <= inotify.freeWatches;
+    for (const name of this.isComplete ? namesOf(listing) : []) {
+      const known = before.get(name);
+      const isQuiet = known !== undefined && known.watch.events === known.events;
+      const watch = isQuiet ? known.watch : inotify.watch(`${listing.path}/${name}`);
+      if (isQuiet) before.delete(name);
+      if (watch) this.watches.set(name, { watch, events: watch.events });
+      else this.isComplete = false;
+    }
+    for (const { watch } of before.values()) inotify.release(watch);
+  }
+
+  /** `overflows` is the count from before the watches were set. */
+  stamped(stamp: Stamp | undefined, overflows: number): void {
+    // If events were lost and the folder differs, a watch may be on a file that has since been replaced.
+    if (this.overflows !== overflows && (!stamp || stamp.digest !== this.stamp?.digest)) this.release();
+    this.stamp = stamp;
+    this.overflows = overflows;
+  }
+
+  release(): void {
+    for (const { watch } of this.watches.values()) this.inotify.release(watch);
+    this.watches.clear();
+    this.isComplete = false;
+  }
+}
+
+type Stamper = (listings: Listing[]) => Promise<Map<Listing, Stamp>>;
+
+/** Remembers the stamps of folders for as long as the kernel reports no change in them. */
+export class WatchedFolders {
+  /** By the path of each tree's root, and then by each folder's. */
+  private readonly trees = new Map<string, Map<string, WatchedFolder>>();
+
+  constructor(private readonly inotify: Inotify) {}
+
+  /** The listings are those of one tree, with its root first. Only the folders that may have changed go to `stamper`. */
+  async stamp(listings: Listing[], stamper: Stamper): Promise<Map<Listing, Stamp>> {
+    this.inotify.poll();
+    const { overflows } = this.inotify;
+    const folders = this.foldersOf(listings);
+    const stamps = new Map<Listing, Stamp>();
+    const changed: Listing[] = [];
+    for (const listing of listings) {
+      const folder = folders.get(listing.path);
+      const stamp = folder?.quietStamp(listing);
+      if (stamp) stamps.set(listing, stamp);
+      else {
+        changed.push(listing);
+        folder?.watch(listing);
+        if (shouldYield()) await yieldToEventLoop();
+      }
+    }
+    const fresh = await stamper(changed);
+    for (const listing of changed) folders.get(listing.path)?.stamped(fresh.get(listing), overflows);
+    return new Map([...stamps, ...fresh]);
+  }
+
+  /** Also gives back the watches of folders that have gone, and of whole trees that have. */
+  private foldersOf(listings: Listing[]): Map<string, WatchedFolder> {
+    const root = listings[0]!.path;
+    const before = this.trees.get(root) ?? new Map<string, WatchedFolder>();
+    const folders = new Map<string, WatchedFolder>();
+    const device = isLocal(root) ? statOf(root)?.dev : undefined;
+    for (const { path } of listings) {
+      const stats = statOf(path);
+      if (!stats || stats.dev !== device) continue;
+      // When a folder above it is moved, a path can come to name another folder with no event in this one.
+      const inode = `${stats.ino} ${stats.birthtimeMs}`;
+      const known = before.get(path);
+      folders.set(path, known?.inode === inode ? known : new WatchedFolder(this.inotify, inode));
+    }
+    for (const [path, folder] of before) if (folders.get(path) !== folder) folder.release();
+    this.trees.set(root, folders);
+    for (const [path, tree] of this.trees) {
+      if (existsSync(toFsPath(path))) continue;
+      for (const folder of tree.values()) folder.release();
+      this.trees.delete(path);
+    }
+    return folders;
+  }
+}
+
+function isLocal(path: string): boolean {
+  return LOCAL_FILE_SYSTEMS.includes(statfsSync(toFsPath(path)).type);
+}
