@@ -21,7 +21,7 @@ export const cargoRules: LanguageRules = {
         ...TARGET_SETTINGS.map((name) => ['lib', name]),
         ...targetKeys(own, 'bin', TARGET_SETTINGS),
         ...targetKeys(own, 'example', ['test']),
-        ...targetKeys(own, 'session', ['test']),
+        ...targetKeys(own, 'bench', ['test']),
       ]),
     },
     {

@@ -38,6 +38,11 @@ test.each(Object.entries(FILES))("%s keeps the solution's part and gets the task
   fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
+test.each(['bin', 'example', 'bench'])("whether a Cargo %s target is tested is the task's setting", (kind) => {
+  const manifest = (isTested: boolean) => `[[${kind}]]\nname = "a"\ntest = ${isTested}\n`;
+  expect(overrule('Cargo.toml', manifest(false), manifest(true))).toContain('test = true');
+});
+
 test('a Surefire plugin that the agent removed comes back', () => {
   const start = pom(surefire('<version>3</version><configuration><a/></configuration>'));
   expect(overrule('pom.xml', pom(''), start)).toBe(start);

@@ -38,6 +38,14 @@ test('a crate that does not compile is a gap', async () => {
   });
 });
 
+test('a benchmark is not a test', async () => {
+  const benchmark = 'test b ... bench:          12 ns/iter (+/- 1)';
+  expect(await read(lines(binary('1'), 'running 2 tests', 'test a ... ok', benchmark, totals(1, 0)))).toEqual({
+    tests: { 'tests/it.rs > a': 'passed' },
+    gaps: [],
+  });
+});
+
 test('a quiet run cannot pass for a complete one', async () => {
   expect(await read(lines('running 2 tests', '..', totals(2, 0)))).toEqual({ tests: {}, gaps: [''] });
 });

@@ -68,7 +68,7 @@ export class CargoReader implements FormatReader {
 
   private readTest({ tests }: Batch, line: string): void {
     const test = parseTestLine(line);
-    if (!test || test.rest.startsWith('session:')) return;
+    if (!test || test.rest.startsWith('bench:')) return;
     if (this.evidence === 'none') this.evidence = 'hints';
     const earlier = tests.get(test.name) ?? undefined;
     const verdict = verdictOf(test.rest);

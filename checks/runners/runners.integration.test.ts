@@ -249,6 +249,12 @@ describe('Jest, Vitest and Mocha', () => {
     expect({ tests, gaps }, log).toEqual({ tests: own.tests, gaps: own.gaps });
     expect(log).toContain('the reason');
   });
+
+  test('`vitest bench` gets no reporter of tests', async () => {
+    const workspace = workspaceWith({ 'own/node_modules/vitest.mjs': 'console.log(process.argv.slice(2).join());' });
+    expect((await workspace.test('node own/node_modules/vitest.mjs run')).log).toContain('--reporter');
+    expect((await workspace.test('node own/node_modules/vitest.mjs bench')).log).not.toContain('--reporter');
+  });
 });
 
 test("Maven's reports are found without `reports`, and an old one is not read", async (context) => {

@@ -27,7 +27,7 @@ export default class {
 `;
 
 const START = `
-case $2 in session | list | init) exec "$real" "$@" ;; esac
+case $2 in bench | list | init) exec "$real" "$@" ;; esac
 case " $* " in
   *' -- '*) exec "$real" "$@" ;;
   *' --reporter'*) ;;
