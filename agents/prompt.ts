@@ -3,7 +3,7 @@ import { AGENT_TESTS, claimFile, CLAIMS, PLAN_FILE, REQUIREMENTS, requirementsOf
 
 const PLAN_RULE = `- Record your plan in ${PLAN_FILE} as {"nodes": [{"id": "<id>"}], "edges": [{"from": "<id>", "to": "<id>"}]},
   where "from" is the prerequisite.`;
-const ALONE = '- Nobody will answer a question. Decide for yourself, and go on.';
+export const ALONE = '- Nobody will answer a question. Decide for yourself, and go on.';
 
 const ENDS = {
   byClaims: 'The work ends when every requirement is claimed.',

@@ -63,7 +63,7 @@ async function tasksBelow(folder: TaskFolder, formats: Formats, depth: number): 
   const found: string[] = [];
   for (const name of folder.names.filter((name) => !/^[_.]|^node_modules$/.test(name))) {
     const path = join(folder.path, name);
-    if (!(await stat(path).catch(() => null))?.isDirectory()) continue;
+    if (!(await isFolder(path))) continue;
     // A folder that cannot be read is an error only where the user must have meant it as a task.
     const child = await (depth === 1 ? TaskFolder.open(path) : TaskFolder.open(path).catch(() => null));
     if (!child) continue;
@@ -84,7 +84,17 @@ async function openFolder(path: string, formats: Formats): Promise<TaskFolder> {
   throw new InputError(`${path}: not a task. Name a task's folder or its pawl.yaml.`);
 }
 
-export function isMainFile(path: string, formats: Formats): boolean {
+/** Whether the path names one task, by its folder or its main file. */
+export async function isTask(path: string, formats: Formats): Promise<boolean> {
+  if (!(await isFolder(path))) return isMainFile(path, formats);
+  return formatOf(await TaskFolder.open(path), formats) !== undefined;
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => null))?.isDirectory() ?? false;
+}
+
+function isMainFile(path: string, formats: Formats): boolean {
   return formats.some(({ mainFiles }) => mainFiles.includes(basename(path).toLowerCase()));
 }
 

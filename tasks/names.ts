@@ -22,3 +22,8 @@ export function whyUnsafe(id: string): string | null {
 export function isHostName(name: string): boolean {
   return /^[a-z0-9][\w.-]{0,62}$/i.test(name);
 }
+
+/** Python takes `My_Package`, `my.package` and `my-package` for one name, of a package or of a dependency group. */
+export function foldPythonName(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, '-');
+}

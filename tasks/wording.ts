@@ -13,3 +13,8 @@ export function suggest(word: string, candidates: Iterable<string>, advice: stri
   const match = nearest(word, candidates);
   return match === null ? advice : `Did you mean ${quote(match)}?`;
 }
+
+/** A short list for a sentence, as in `a, b, c and 2 more`. */
+export function listed(names: readonly string[], most = 3): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { slugOf } from '../../tasks/task.js';
 import type { Agent, BuiltInContext } from '../agent.js';
 import { providerOf } from '../model-api.js';
-import { shellWord } from '../shell.js';
+import { shellWords } from '../shell.js';
 import { requirementsOf } from '../workspace-contract.js';
 import type { Order } from './round.js';
 import { builtInReader } from './stream.js';
@@ -20,7 +20,7 @@ function builtIn(name: string, testFirst: boolean): Agent {
       const order: Order = { testFirst, round, model: model!, requirements: requirements.sort() };
       const words = [node, `${places.exchange}/agent.mjs`, `${places.exchange}/order.json`];
       return {
-        command: `exec ${words.map(shellWord).join(' ')}`,
+        command: `exec ${shellWords(words)}`,
         files: { 'agent.mjs': readFileSync(BUNDLE, 'utf8'), 'order.json': JSON.stringify(order) },
       };
     },

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
+import { listed } from '../../tasks/wording.js';
 import { AGENT_TESTS } from '../workspace-contract.js';
 import { failure, runProgram, success, type Answer } from './command.js';
 import { REACT } from './prompts.js';
@@ -10,8 +11,7 @@ const BASH_OR_SH = 'command -v bash >/dev/null && exec bash -c "$1"; exec sh -c 
 const MAX_NAMED = 10;
 
 export const reproducerOf = (name: string): string => `${AGENT_TESTS}/${name}.sh`;
-export const pathList = (paths: string[]): string =>
-  paths.slice(0, MAX_NAMED).join(', ') + (paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '');
+export const pathList = (paths: string[]): string => listed(paths, MAX_NAMED);
 
 /** The work on one requirement, with no protocol: this is `react`. */
 export class RequirementAttempt {

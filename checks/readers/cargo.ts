@@ -2,7 +2,7 @@ import type { Verdict } from '../../dags/verdicts.js';
 import { parseBinary, parseTestLine, parseCargoTotals, splitLineNumber, withoutMode } from './cargo-syntax.js';
 import type { Findings } from './findings.js';
 import { joinNames, Numbering, under } from './names.js';
-import { type Confidence, type FormatReader, worse } from './reader.js';
+import { type Confidence, type OutputReader, worse } from './reader.js';
 
 /** From `running N tests` to `test result:`. Doc tests can have several under one heading. */
 interface Batch {
@@ -20,7 +20,7 @@ function verdictOf(text: string): Verdict | null {
 }
 
 /** Reads `cargo test`. A test's name starts with its binary's, so that equal names stay apart. */
-export class CargoReader implements FormatReader {
+export class CargoReader implements OutputReader {
   private readonly headings = new Numbering();
   private binary = '';
   private results = new Map<string, Verdict>();

@@ -2,7 +2,7 @@ import type { Verdict } from '../../dags/verdicts.js';
 import { tryJson, type Fields } from '../../tasks/json.js';
 import type { Findings } from './findings.js';
 import { joinNames, under } from './names.js';
-import { type Confidence, type FormatReader, worse } from './reader.js';
+import { type Confidence, type OutputReader, worse } from './reader.js';
 
 const RUN_LINE = /=== RUN {3}(\S+)$/;
 const RESULT_LINE = /--- (PASS|FAIL|SKIP): (\S+) \([^()]{1,30}\)$/;
@@ -35,7 +35,7 @@ function parseEvent(line: string): Fields | undefined {
 }
 
 /** Reads `go test -v` and `go test -json`. Both give a test the name `package > TestName/subtest`. */
-export class GoReader implements FormatReader {
+export class GoReader implements OutputReader {
   private readonly packages = new Map<string, Map<string, Verdict>>();
   /** Plain output names a package only after its tests. */
   private plainRun = new Run();

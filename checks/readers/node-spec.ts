@@ -1,7 +1,7 @@
 import type { Verdict } from '../../dags/verdicts.js';
 import type { Findings } from './findings.js';
 import { isScriptPath, joinNames, under } from './names.js';
-import type { Confidence, FormatReader } from './reader.js';
+import type { Confidence, OutputReader } from './reader.js';
 
 const MARK = /[✔✖⚠﹣▶] /;
 const DURATION = / \(\d+(\.\d+)?(?:e-\d+)?ms\)(?:$|( # ))/;
@@ -26,7 +26,7 @@ class Run {
 }
 
 /** Reads node:test's `spec` reporter, the default from Node 23 on. */
-export class NodeSpecReader implements FormatReader {
+export class NodeSpecReader implements OutputReader {
   private run = new Run();
   private evidence: Confidence = 'none';
   /** Node repeats the failures after its totals. */

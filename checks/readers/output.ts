@@ -6,7 +6,7 @@ import { eachLine } from './lines.js';
 import { withReports } from './marks.js';
 import { NodeSpecReader } from './node-spec.js';
 import { PytestReader } from './pytest.js';
-import { type Reading, type FormatReader, worse } from './reader.js';
+import { type Reading, type OutputReader, worse } from './reader.js';
 import { TapReader } from './tap.js';
 
 const READERS = {
@@ -15,7 +15,7 @@ const READERS = {
   pytest: [PytestReader],
   go: [GoReader],
   cargo: [CargoReader],
-} satisfies Record<string, (new (findings: Findings) => FormatReader)[]>;
+} satisfies Record<string, (new (findings: Findings) => OutputReader)[]>;
 
 function merge(readings: Reading[]): Reading {
   const tests = new Map<string, Verdict>();

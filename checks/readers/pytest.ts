@@ -1,7 +1,7 @@
 import type { Verdict } from '../../dags/verdicts.js';
 import type { Findings } from './findings.js';
 import * as syntax from './pytest-syntax.js';
-import { type Confidence, type FormatReader, worse } from './reader.js';
+import { type Confidence, type OutputReader, worse } from './reader.js';
 
 const BANNER =
   /(?:^|[^=])=+ (test session starts|short test summary info|FAILURES|ERRORS|X?PASSES|XFAILURES|warnings summary) =+$/;
@@ -44,7 +44,7 @@ class Session {
 }
 
 /** Reads pytest's terminal output. */
-export class PytestReader implements FormatReader {
+export class PytestReader implements OutputReader {
   private readonly tests = new Map<string, Verdict>();
   private session = new Session();
   private evidence: Confidence = 'none';

@@ -17,7 +17,7 @@ export interface Reading {
 export type Confidence = 'none' | 'hints' | 'certain';
 
 /** Reads one runner's format, a line at a time. Lines come without colour codes or line endings, and are never empty. */
-export interface FormatReader {
+export interface OutputReader {
   line(text: string): void;
   /** Records what is left, and says how sure it is that the lines were in its format. */
   end(): Confidence;

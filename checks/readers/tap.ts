@@ -1,6 +1,6 @@
 import { copy, type Findings } from './findings.js';
 import { indentOf } from './lines.js';
-import type { Confidence, FormatReader } from './reader.js';
+import type { Confidence, OutputReader } from './reader.js';
 import { recordStreams } from './tap-results.js';
 import { identity, parseGluedPoint, parseHeading, parseTapPlan, parsePoint, unescape } from './tap-syntax.js';
 import type { Block, TapPoint } from './tap-syntax.js';
@@ -22,7 +22,7 @@ function isStream(stream: Block): boolean {
 }
 
 /** Reads TAP 12 to 14, as node:test, tape, Vitest, bats and others print it. */
-export class TapReader implements FormatReader {
+export class TapReader implements OutputReader {
   private readonly tree: TapTree;
   private heading = '';
   private inDiagnostics = false;

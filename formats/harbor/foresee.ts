@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Foreseen } from '../../activities/format.js';
+import type { Agent } from '../../agents/agent.js';
 import { noop } from '../../agents/noop.js';
 import { oracle } from '../../agents/oracle.js';
 import { InputError } from '../../dags/input-error.js';
@@ -19,9 +20,14 @@ export function foresee(task: Task, settings: TrialSettings, env: Record<string,
   };
 }
 
-/** A solution is the task's own code, so it has the task's network. A real agent needs the user's word too. */
-export function isAgentOnline({ agent, network }: TrialSettings, step: Step): boolean {
-  return step.agent.online && (network === 'open' || agent === oracle.name || agent === noop.name);
+/** A solution is the task's own code, so it has the task's network. A real agent needs `--network open` too. */
+export function isAgentOnline(settings: TrialSettings, step: Step): boolean {
+  return step.agent.online && (settings.network === 'open' || uses(settings, oracle) || uses(settings, noop));
+}
+
+/** A user's own agent may have the name of a built-in one. */
+function uses({ agent, custom, agentModule }: TrialSettings, builtIn: Agent): boolean {
+  return agent === builtIn.name && !custom && !agentModule;
 }
 
 export function needsNetwork({ harbor }: TaskSpec, settings: TrialSettings): boolean {
@@ -31,7 +37,7 @@ export function needsNetwork({ harbor }: TaskSpec, settings: TrialSettings): boo
 /** Why a trial with these settings could only end as an error. */
 export function settingsFaults(task: TaskSpec, settings: TrialSettings, passed: Record<string, string>): string[] {
   const { startup, steps, solutionEnv } = task.harbor!;
-  const isOracle = settings.agent === oracle.name;
+  const isOracle = uses(settings, oracle);
   const ofVerifiers = steps.flatMap(({ verifier }) => [verifier.env, verifier.separate?.startup.env ?? {}]);
   const faults = [startup.env, ...ofVerifiers, isOracle ? solutionEnv : {}].flatMap((env) => unfilled(env, passed));
   const unsolved = task.units.find((_, step) => steps[step]?.solution === null);

@@ -126,7 +126,8 @@ function ignoredKeys(file: RunFile): string[] {
   const keysOf = (values: object = {}): string[] =>
     Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [key]));
   const advice = (key: string): string =>
-    ADVICE.get(key) ?? suggest(key, KEYS, "It is no key of a LoopsBench run file. Give Pawl's own settings as flags.");
+    ADVICE.get(key) ??
+    suggest(key, KEYS, "It is not a key of a LoopsBench run file. Give Pawl's own settings as flags.");
   return [
     ...keysOf(file)
       .filter((key) => !Object.hasOwn(HONOURED, key))

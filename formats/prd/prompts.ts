@@ -1,7 +1,7 @@
+import { ALONE } from '../../agents/prompt.js';
 import { EVALUATION, PLAN, PRD, SOURCE } from './task/layout.js';
 
 const EXPLANATION_CHARACTERS = 2000;
-const ALONE = '- Nobody will answer a question. Decide for yourself, and go on.';
 
 const RULES = `## How to work
 

@@ -1,9 +1,8 @@
 import type { TrialRecord } from '../../traces/record.js';
 import type {} from './events.js';
+import type { Score } from './task/labels.js';
 
 const FULL_MARKS = 2;
-
-type Score = 0 | 1 | 2;
 
 export interface CriterionResult {
   unit: string;

@@ -2,17 +2,14 @@ import { testerSubjects } from '../../activities/grading/grader.js';
 import type { Subjects } from '../../activities/grading/subject.js';
 import type { TrialContext } from '../../activities/trial/context.js';
 import type { TrialHooks } from '../../activities/trial/hooks.js';
+import { expectedTests } from '../expected-tests.js';
 import { stageChecker } from './checker.js';
 import { countsOf } from './result.js';
 import { StageSession } from './session.js';
 
 export function slopCodeBenchHooks(context: TrialContext): TrialHooks {
   const { task, record } = context;
-  const expected = (id: string): Set<string> => {
-    const changes = record.line.checkpoints.flatMap(({ units }) => units.filter(({ unit }) => unit === id));
-    const locked = record.header.task.units[record.line.positionOf(id)]?.lockedTests;
-    return new Set(locked ?? changes.flatMap(({ passed = [] }) => passed));
-  };
+  const expected = (id: string): Set<string> => expectedTests(record, id);
   return {
     suite: (place) => new StageSession(task.slopCodeBench!, context.shownTask.units.length - 1, place, expected),
     subjects: async (signal) => withUpstreamCounts(context, await testerSubjects(context, signal)),

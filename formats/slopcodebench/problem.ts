@@ -5,6 +5,7 @@ import { whyUnsafe } from '../../tasks/names.js';
 import type { TaskFolder } from '../../tasks/task-folder.js';
 import type { TaskAsRead, Unit } from '../../tasks/task.js';
 import { readText } from '../../tasks/text-file.js';
+import { quote } from '../../tasks/wording.js';
 import { readYamlFile, type YamlFile } from '../../tasks/yaml-file.js';
 import { readConfig, type Config } from './config.js';
 import { layOut, type Asset } from './layout.js';
@@ -104,7 +105,7 @@ async function assetsOf(folder: TaskFolder, { static_assets: listed }: Config, f
 
 function requireSafe(file: YamlFile, key: string, name: string): void {
   const fix = whyUnsafe(name);
-  if (fix) throw file.error([key, name], `${key}: a name is unsafe as a file name or in a command. ${fix}`);
+  if (fix) throw file.error([key, name], `${key}: ${quote(name)} is unsafe as a file name or in a command. ${fix}`);
 }
 
 /** The absolute path of an entry. One at the top may be in any letter case. */

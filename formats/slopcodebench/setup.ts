@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellWord } from '../../agents/shell.js';
+import { shellWords } from '../../agents/shell.js';
 import { readText } from '../../tasks/text-file.js';
 import { SOLUTION_ENV, TESTS_ENV } from './spec.js';
 
@@ -15,7 +15,7 @@ export async function setupCommand(testDependencies: string[], solutions: string
   const lists = new Set<string>();
   for (const path of solutions.map((solution) => join(solution, 'requirements.txt')).filter(existsSync)) {
     const lines = (await readText(path)).split(/\r?\n/).map((line) => line.replace(/(^|\s)#.*/, '').trim());
-    const list = lines.filter(Boolean).map(shellWord).join(' ');
+    const list = shellWords(lines.filter(Boolean));
     lists.delete(list);
     if (list) lists.add(list);
   }
@@ -25,7 +25,7 @@ export async function setupCommand(testDependencies: string[], solutions: string
     'python=python3.12; $python -V 2>/dev/null || { python=python3; $python -V; }',
     `$python -m venv "${SOLUTION_ENV}"`,
     `$python -m venv --without-pip "${TESTS_ENV}"`,
-    `${pip} --python "${TESTS_ENV}/bin/python" install ${[...TEST_PACKAGES, ...testDependencies].map(shellWord).join(' ')}`,
+    `${pip} --python "${TESTS_ENV}/bin/python" install ${shellWords([...TEST_PACKAGES, ...testDependencies])}`,
     ...[...lists].map((list) => `${pip} install ${list}`),
   ].join('\n');
 }

@@ -4,7 +4,7 @@ import { rootCertificates } from 'node:tls';
 import { Agent, ProxyAgent, request, type Dispatcher } from 'undici';
 import { InputError } from '../../dags/input-error.js';
 import { hostProxy } from '../../store/host-proxy.js';
-import { LIMITS, megabytes } from './limits.js';
+import { checkArchiveSize } from './limits.js';
 import type { PipSettings } from './pip-settings.js';
 
 const MAX_REDIRECTS = 10;
@@ -36,7 +36,7 @@ export class IndexClient {
       if (!location) throw new Error(`${url.host} answered with status ${statusCode}. Check pip's index-url.`);
       url = new URL(location, url);
     }
-    throw new Error(`${start.host} redirects without end.`);
+    throw new Error(`${start.host} redirects more than ${MAX_REDIRECTS} times. Check pip's index-url.`);
   }
 
   async close(): Promise<void> {
@@ -54,8 +54,7 @@ export class IndexClient {
       for await (const chunk of body as AsyncIterable<Buffer>) {
         chunks.push(chunk);
         size += chunk.length;
-        if (Math.max(size, Number(headers['content-length'] ?? 0)) > LIMITS.archiveBytes)
-          throw new InputError(`its archive is larger than ${megabytes(LIMITS.archiveBytes)}.`);
+        checkArchiveSize(Math.max(size, Number(headers['content-length'] ?? 0)));
       }
       if (statusCode < 500 || tries === 1)
         return { statusCode, location: headers.location?.toString(), bytes: Buffer.concat(chunks) };

@@ -1,27 +1,23 @@
-import { mkdtemp, readdir, readFile, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { InputError } from '../../dags/input-error.js';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { tryJson, valueAt } from '../json.js';
-import { LIMITS, megabytes } from './limits.js';
+import { checkArchiveSize } from './limits.js';
 import type { PackageName } from './name.js';
 
 /** npm itself downloads it, since only npm knows all of its settings and tokens. It also checks the registry's checksum. */
-export async function downloadFromNpm({ name, version }: PackageName): Promise<Buffer> {
-  const folder = await mkdtemp(join(tmpdir(), 'pawl-npm-'));
-  try {
+export function downloadFromNpm({ name, version }: PackageName): Promise<Buffer> {
+  return withTemporaryFolder('pawl-npm-', async (folder) => {
     const flags = ['--ignore-scripts', '--json', '--no-dry-run', `--pack-destination=${folder}`];
     const packed = await execa('npm', ['pack', `${name}@${version}`, ...flags], { reject: false, stdin: 'ignore' });
     if (packed.code === 'ENOENT') throw new Error('npm is needed to download it, and is not on PATH.');
     const [file] = await readdir(folder);
     if (packed.failed || !file) throw failureOf(valueAt(tryJson(packed.stdout), 'error'), packed.stderr);
-    if ((await stat(join(folder, file))).size > LIMITS.archiveBytes)
-      throw new InputError(`its archive is larger than ${megabytes(LIMITS.archiveBytes)}.`);
-    return await readFile(join(folder, file));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    checkArchiveSize((await stat(join(folder, file))).size);
+    return readFile(join(folder, file));
+  });
 }
 
 function failureOf(error: unknown, log: string): Error {

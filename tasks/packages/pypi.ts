@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../dags/input-error.js';
+import { foldPythonName } from '../names.js';
 import { IndexClient } from './index-client.js';
 import type { PackageName } from './name.js';
 import { readPipSettings } from './pip-settings.js';
@@ -19,7 +20,7 @@ export async function downloadFromPypi(wanted: PackageName): Promise<Buffer> {
   try {
     const files: ListedFile[] = [];
     for (const index of settings.indexes) {
-      const page = await client.get(new URL(`${index.replace(/\/+$/, '')}/${normalised(wanted.name)}/`));
+      const page = await client.get(new URL(`${index.replace(/\/+$/, '')}/${foldPythonName(wanted.name)}/`));
       if (page) files.push(...filesIn(page.bytes.toString(), page.url));
       if (files.some(({ name }) => isArchiveOf(name, wanted))) break;
     }
@@ -27,7 +28,7 @@ export async function downloadFromPypi(wanted: PackageName): Promise<Buffer> {
     const [, algorithm, expected] = /^#(sha(?:1|224|256|384|512)|md5)=(\w+)$/.exec(url.hash) ?? [];
     if (!algorithm) throw new InputError(`the index gives no checksum for ${name}. Unpack it, and name its folder.`);
     const archive = (await client.get(url))?.bytes;
-    if (!archive) throw new Error(`the index lists ${name}, but does not serve it.`);
+    if (!archive) throw new Error(`the index lists ${name}, but does not serve it. Try again, or use another index.`);
     if (createHash(algorithm).update(archive).digest('hex') !== expected?.toLowerCase())
       throw new InputError("the download does not have the index's checksum. Try again, or use another index.");
     return archive;
@@ -65,7 +66,7 @@ function isArchiveOf(file: string, wanted: PackageName): boolean {
 
 function versionOf(file: string, { name }: PackageName): string {
   if (!SDIST.test(file)) return file.split('-')[1] ?? '';
-  const start = new RegExp(`^${normalised(name).replaceAll('-', '[-_.]+')}-`, 'i');
+  const start = new RegExp(`^${foldPythonName(name).replaceAll('-', '[-_.]+')}-`, 'i');
   return start.test(file) ? file.replace(start, '').replace(SDIST, '') : '';
 }
 
@@ -73,8 +74,4 @@ function versionOf(file: string, { name }: PackageName): string {
 function isSameVersion(a: string, b: string): boolean {
   const short = (version: string): string => version.toLowerCase().replace(/(\.0)+$/, '');
   return short(a) === short(b);
-}
-
-function normalised(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
 }

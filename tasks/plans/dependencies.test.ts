@@ -82,6 +82,7 @@ test.each([
   ['[{"id": "a"}, {"id": "b", "upstream": ["a"]}]', 'upstream'],
   ['[{"id": "a", "needs": ["z"]}]', '"z" names no one item'],
   [`${BOXES}## Dependency graph\n${fenced('1\n└─▶ 3')}`, 'not understood'],
+  [BOXES + fenced(`graph TD\n${'subgraph s\n'.repeat(101)}`), 'the drawing was left out: its subgraphs nest'],
   ['# Pawl\nA runner.\n## Features\n- fast\n- small\n## Licence\nMIT', 'probably no plan'],
 ])('warns of %j', (text, warning) => {
   expect(parsePlan(text).warnings.join('\n')).toContain(warning);

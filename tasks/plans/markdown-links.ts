@@ -101,7 +101,7 @@ export class DocumentLinks {
       drawing = readDrawing(lines);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.linker.warnings.push(`${place}: the drawing was left out, as its ${error.message}`);
+      this.linker.warnings.push(`${place}: the drawing was left out: ${error.message}`);
       return true;
     }
     if (!drawing) return false;

@@ -240,7 +240,7 @@ function rowTasks(table: Table): FoundTask[] {
     const [first = '', second = ''] = (columns.title.length > 0 ? columns.title : [columns.id[0] === 0 ? 1 : 0]).map(
       (at) => cells[at]!,
     );
-    const named = splitId(`${first.replace(/^\[.\] /, '')}`);
+    const named = splitId(first.replace(/^\[.\] /, ''));
     const isOnlyId = /^[A-Z]{0,8}-?\d[\d.]*[a-z]?$/.test(plainLine(first));
     const title = isOnlyId || named.title === '' ? plainLine(second) : named.title;
     const id = plainLine(cell(columns.id)).replace(/^#/, '') || (isOnlyId ? plainLine(first) : (named.id ?? title));

@@ -1,3 +1,4 @@
+import { listed } from '../wording.js';
 import type { Linker } from './linker.js';
 
 /** Edges that follow from where items stand: in waves, or in Spec Kit's phases. */
@@ -32,9 +33,7 @@ export function linkWaves(linker: Linker, waves: readonly (readonly string[])[])
   }
   for (const id of placed) linker.declared.add(id);
   if (left.length > 0)
-    linker.warnings.push(
-      `these items are in no wave, so each follows those above it: ${left.slice(0, 10).join(', ')}${left.length > 10 ? ' and more' : ''}.`,
-    );
+    linker.warnings.push(`these items are in no wave, so each follows those above it: ${listed(left, 10)}.`);
 }
 
 export interface PhasedTask {

@@ -1,10 +1,8 @@
-import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Nameable } from '../../dags/plan-match.js';
 import { graphOfUnits, type NamedGraph } from '../../dags/plan-scores.js';
-import { isMainFile, loadTask, type FormatReader } from '../load.js';
-import { TaskFolder } from '../task-folder.js';
+import { isFolder, isTask, loadTask, type FormatReader } from '../load.js';
 import { readText } from '../text-file.js';
 import { describeReading, fewWarnings, type EdgeBasis, type ParsedPlan } from './draft.js';
 import { parsePlanFile } from './parse.js';
@@ -63,16 +61,6 @@ export async function loadGraph(path: string, formats: readonly FormatReader[]):
 function readingOf(plan: Parameters<typeof describeReading>[0]): Reading {
   const { format, nodes, edges, basis } = plan;
   return { format, nodes: nodes.length, edges: edges.length, basis, summary: describeReading(plan) };
-}
-
-async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => null))?.isDirectory() ?? false;
-}
-
-async function isTask(path: string, formats: readonly FormatReader[]): Promise<boolean> {
-  if (!(await isFolder(path))) return isMainFile(path, formats);
-  const folder = await TaskFolder.open(path);
-  return formats.some((format) => folder.named(...format.mainFiles).length > 0 || format.recognises?.(folder));
 }
 
 async function loadFolder(path: string): Promise<ParsedPlan> {

@@ -126,7 +126,7 @@ function readVerbs(linker: Linker, owners: readonly string[], { text, place }: L
 }
 
 /** "Task 3 depends on Tasks 1 and 2", or "T1 blocks T2". Returns whether the text is such a sentence. */
-export function readSentence(linker: Linker, text: string, place: string): boolean {
+function readSentence(linker: Linker, text: string, place: string): boolean {
   const verbs = [...text.matchAll(VERB)].slice(0, 20);
   if (!verbs[0]) return false;
   const subject = text.slice(0, verbs[0].index).replace(/(?<=\S) ?\([^()]*\)/g, '');

@@ -28,7 +28,7 @@ export async function readTaskFiles(folder: string, names: string[]): Promise<Pa
   for (const name of names.filter((name) => /^[^.].*\.(?:json|md|ya?ml)$/i.test(name) && !/^readme\./i.test(name))) {
     const data = await readTaskFile(join(folder, name));
     if (data) entries.push({ data, place: name });
-    else warnings.push(`${name} is no task, and was left out.`);
+    else warnings.push(`${name} does not describe a task, and was left out.`);
   }
   return entries.length > 0 ? readEntries(entries, { format: 'a folder of task files', warnings }) : null;
 }

@@ -2,7 +2,7 @@ import { parse, TomlError } from 'smol-toml';
 import { InputError } from '../../../dags/input-error.js';
 import { foldName } from '../../../tasks/names.js';
 import { quote } from '../../../tasks/wording.js';
-import { taskToml, type TaskToml } from './schema.js';
+import { taskToml, type NetworkToml, type TaskToml } from './schema.js';
 
 export interface Config extends TaskToml {
   path: string;
@@ -24,19 +24,26 @@ export function parseConfig(text: string, path: string): Config {
   const { data: config, error } = taskToml.safeParse(data);
   if (error) throw configError(path, error.issues[0]!.path, error.issues[0]!.message);
 
-  const phases = [config, ...config.steps].flatMap(({ agent, verifier }) => [agent, verifier, verifier.environment]);
-  if (
-    [config.environment, ...phases].some((table) => table?.allowed_hosts?.length && table.network_mode !== 'allowlist')
-  )
-    throw configError(
-      path,
-      ['allowed_hosts'],
-      'it needs network_mode = "allowlist" in the same table. Add that, or remove it.',
-    );
+  checkAllowedHosts(config, path);
   const names = config.steps.map(({ name }) => foldName(name));
   const twin = names.findIndex((name, index) => names.indexOf(name) < index);
   if (twin >= 0) throw configError(path, ['steps', twin, 'name'], 'an earlier step has this name. Rename one.');
   return { ...config, path, warnings };
+}
+
+function checkAllowedHosts(config: TaskToml, path: string): void {
+  const check = (table: NetworkToml | undefined, ...keys: PropertyKey[]): void => {
+    if (!table?.allowed_hosts?.length || table.network_mode === 'allowlist') return;
+    const message = 'it needs network_mode = "allowlist" in the same table. Add that, or remove it.';
+    throw configError(path, [...keys, 'allowed_hosts'], message);
+  };
+  check(config.environment, 'environment');
+  for (const [position, { agent, verifier }] of [config, ...config.steps].entries()) {
+    const step = position === 0 ? [] : ['steps', position - 1];
+    check(agent, ...step, 'agent');
+    check(verifier, ...step, 'verifier');
+    check(verifier.environment, ...step, 'verifier', 'environment');
+  }
 }
 
 export function configError(path: string, keys: PropertyKey[], message: string): InputError {

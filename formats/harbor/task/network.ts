@@ -1,10 +1,8 @@
-import type { EnvironmentToml } from './schema.js';
+import type { NetworkToml } from './schema.js';
 import type { Network } from './spec.js';
 
-type Policy = Pick<EnvironmentToml, 'network_mode' | 'allowed_hosts'>;
-
 /** The network of the first of these tables that sets one, or else `usual`. */
-export function networkOf(tables: Policy[], usual: Network): Network {
+export function networkOf(tables: NetworkToml[], usual: Network): Network {
   const policy = tables.find(({ network_mode }) => network_mode);
   if (!policy) return { online: usual.online, allowHosts: usual.allowHosts };
   const { network_mode: mode, allowed_hosts: hosts = [] } = policy;

@@ -154,4 +154,5 @@ export const taskToml = table({
 
 export type TaskToml = z.output<typeof taskToml>;
 export type EnvironmentToml = TaskToml['environment'];
+export type NetworkToml = Pick<EnvironmentToml, 'network_mode' | 'allowed_hosts'>;
 export type StepToml = TaskToml['steps'][number];

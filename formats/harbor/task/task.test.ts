@@ -90,7 +90,11 @@ test.for([
   ['[environment]\nos = "Windows"', /environment\.os: .*Windows/],
   ['[[environment.mcp_servers]]\nname = "a"', /environment\.mcp_servers: .*MCP/],
   ['[agent]\nnetwork_mode = "allowlist"\nallowed_hosts = ["10.0.0.0/8"]', /agent\.allowed_hosts\[0\]: .*no range/],
-  ['[agent]\nallowed_hosts = ["a.example"]', /allowed_hosts: it needs network_mode = "allowlist"/],
+  ['[agent]\nallowed_hosts = ["a.example"]', /: agent\.allowed_hosts: it needs network_mode = "allowlist"/],
+  [
+    '[[steps]]\nname = "a"\n[steps.verifier]\nallowed_hosts = ["a.example"]',
+    /: steps\[0\]\.verifier\.allowed_hosts: it needs/,
+  ],
   ['[agent]\ntimeout_sec = "soon"', /agent\.timeout_sec: expected a number/],
   ['[environment]\nmemory = "1G"\nmemory_mb = 5', /environment\.memory: it differs/],
   ['[[steps]]\nname = "../a"', /steps\[0\]\.name: expected the name of one folder/],

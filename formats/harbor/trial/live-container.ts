@@ -15,7 +15,7 @@ import { permanentFailure } from '../../../activities/trial/failures.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
 
 export const MAX_COPY_BYTES = 2 ** 30;
-const ERRAND_MS = 2 * 60 * 60 * 1000;
+const DEFAULT_TIMEOUT_MS = 2 * 60 * 60 * 1000;
 const LOG_FOLDERS = '/logs/agent /logs/verifier /logs/artifacts';
 
 interface CommandOptions {
@@ -78,7 +78,7 @@ export class LiveContainer {
 
   /** Runs a command of the task's, in the working folder. */
   run(command: string, options: CommandOptions, signal: AbortSignal): Promise<Captured> {
-    const { user = null, env, timeoutMs = ERRAND_MS } = options;
+    const { user = null, env, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
     return capture(this.sandbox.as(user), command, {
       env: { ...this.proxyEnv, ...env },
       timeoutMs,
@@ -110,7 +110,7 @@ export class LiveContainer {
 
   /** Runs a command of Pawl's own, which needs no working folder. */
   async asRoot(command: string, signal: AbortSignal): Promise<string> {
-    const options = { timeoutMs: ERRAND_MS, signal, file: this.outputFile, repeatable: false };
+    const options = { timeoutMs: DEFAULT_TIMEOUT_MS, signal, file: this.outputFile, repeatable: false };
     const { exitCode, excerpt } = await capture(this.sandbox.as('0', '/'), command, options);
     if (exitCode !== 0) throw permanentFailure(`in the task's container, this failed: ${command}`, excerpt);
     return excerpt;

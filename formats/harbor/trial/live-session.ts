@@ -1,4 +1,5 @@
 import type { UnitRun } from '../../../checks/session.js';
+import { expectedTests } from '../../expected-tests.js';
 import { gradeOf, reportOf, type Grade, type StoredGrade } from '../grading/grade.js';
 import type { Unit } from '../../../tasks/task.js';
 import type { TrialContext } from '../../../activities/trial/context.js';
@@ -18,17 +19,9 @@ export class LiveSession {
   }
 
   run({ id }: Unit): Promise<UnitRun> {
-    const position = this.context.task.units.findIndex((unit) => unit.id === id);
-    const grade = this.grades[position];
-    const report = grade ? reportOf(grade, this.expectedTests(position)) : { tests: new Map(), fault: NOT_BEGUN };
+    const { task, record } = this.context;
+    const grade = this.grades[task.units.findIndex((unit) => unit.id === id)];
+    const report = grade ? reportOf(grade, expectedTests(record, id)) : { tests: new Map(), fault: NOT_BEGUN };
     return Promise.resolve({ report, log: { name: `units/${id}`, text: grade?.log ?? `${NOT_BEGUN}\n` } });
-  }
-
-  /** The tests without which the ledger would not pass the unit. */
-  private expectedTests(position: number): string[] {
-    const { header, line } = this.context.record;
-    const { id, lockedTests } = header.task.units[position]!;
-    const changes = line.checkpoints.flatMap(({ units }) => units.filter(({ unit }) => unit === id));
-    return lockedTests ?? changes.flatMap(({ passed = [] }) => passed);
   }
 }

@@ -46,7 +46,10 @@ export class LoopsBenchSession implements TestSession {
   private async runAndJudge(): Promise<Judged> {
     const judged = await judge(this.spec, await runSuite(this.spec, this.place));
     if (this.isTasksOwnCode && !judged.hasResults && showsNoNetwork(judged.log))
-      throw permanentFailure(`the verifier ran no test, for want of the network. ${GIVE_TESTER_NETWORK}`, judged.log);
+      throw permanentFailure(
+        `the verifier ran no test, because it needs the network. ${GIVE_TESTER_NETWORK}`,
+        judged.log,
+      );
     return judged;
   }
 }

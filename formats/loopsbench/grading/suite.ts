@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { shellWord } from '../../../agents/shell.js';
 import { capture } from '../../../sandbox/capture.js';
 import { makePlaces, type Sandbox } from '../../../sandbox/sandbox.js';
 import { fileInside, readInside } from '../../../store/confined.js';
-import { joinWords } from '../../../tasks/compose/syntax.js';
 import { BASE, TESTS, WORKSPACE, type LoopsBenchSpec } from '../task/spec.js';
 import { describeRun, type CommandRun } from '../../../checks/test-command.js';
 
@@ -44,7 +44,7 @@ export async function runSuite(spec: LoopsBenchSpec, { sandbox, folder, ...limit
   const suite = `bash ${spec.script}`;
   const script = [
     MAKE_REPOSITORY,
-    ...paths.map((path) => `touch -c -t ${LONG_AGO} ${joinWords([path])} 2>/dev/null`),
+    ...paths.map((path) => `touch -c -t ${LONG_AGO} ${shellWord(path)} 2>/dev/null`),
     `${suite}; status=$?`,
     ...paths.map((path, index) => copyOut(path, `${sandbox.places.exchange}/${copyName(index)}`)),
     'exit $status',
@@ -67,6 +67,6 @@ function copyName(index: number): string {
 }
 
 function copyOut(path: string, copy: string): string {
-  const [from, to] = [joinWords([path]), joinWords([copy])];
+  const [from, to] = [shellWord(path), shellWord(copy)];
   return `{ rm -rf ${to}; [ -f ${from} ] && cat ${from} >${to} && touch -r ${from} ${to}; } 2>/dev/null`;
 }

@@ -67,7 +67,9 @@ async function readRounds({ folder }: OutputTrial): Promise<Round[] | null> {
   const lines = await readJsonLines(path, roundLine);
   const rounds = lines.map(({ cycle_index: number, ts, timeout_sec: limit, progress_after: progress }, index) => {
     if (number !== index + 1)
-      throw new InputError(`${path}: round ${number} is where round ${index + 1} is due. Restore the file's lines.`);
+      throw new InputError(
+        `${path}: expected round ${index + 1}, but found round ${number}. Restore the file's lines.`,
+      );
     const { completed_requirements: claimed, remaining_requirements: remaining } = progress;
     return { endedAt: ts, limitMs: limit * 1000, claimed, unclaimed: remaining.length };
   });
@@ -108,7 +110,7 @@ async function readPlan({ folder }: OutputTrial, warn: Warn): Promise<TrialFiles
     return parsePlanJson((await readOutputFile(path)) ?? '');
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    warn(`${path} is no valid plan, so this trial's plan scores are unknown.`);
+    warn(`${path} is not a valid plan, so this trial's plan scores are unknown.`);
     return null;
   }
 }

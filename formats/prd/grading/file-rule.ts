@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Criterion } from '../task/criteria.js';
 import type { Files } from './files.js';
-import { open, type Ruling } from './judgment.js';
+import { undecided, type Ruling } from './judgment.js';
 import { succeeded, type Run } from './runs.js';
 
 const MARK = /(expected|actual|golden|reference)[_.-]|[_.-](expected|actual|golden|reference)/gi;
@@ -14,7 +14,8 @@ const INSPECTION = /^(cd \S+ && )?(ls|wc|cat|head|tail|grep|find|test|stat|diff|
 /** The bytes of each reference file, read before the project can change them. */
 type References = Map<string, Buffer | null>;
 
-export interface Scene {
+/** A criterion's runs, and the workspace's files before and after them. */
+export interface Observation {
   criterion: Criterion;
   runs: readonly Run[];
   references: References;
@@ -32,33 +33,35 @@ export function readReferences({ expectedFiles }: Criterion, files: Files): Refe
   return new Map(paths.map((path) => [path, files.read(path)]));
 }
 
-export function ruleOnFiles(scene: Scene): Ruling {
-  const { criterion, runs, references, before } = scene;
-  if (runs.some(({ cutOff }) => cutOff)) return open('A command was stopped before its end.');
+export function ruleOnFiles(observed: Observation): Ruling {
+  const { criterion, runs, references, before } = observed;
+  if (runs.some(({ cutOff }) => cutOff)) return undecided('A command was stopped before its end.');
   const rulings = [
     ...criterion.expectedFiles.flatMap((pattern) => {
-      if (!isReference(pattern)) return [ruleOnOutput(pattern, scene)];
-      return before.matching(pattern).length === 0 ? [open(`The reference ${pattern} is missing.`)] : [];
+      if (!isReference(pattern)) return [ruleOnOutput(pattern, observed)];
+      return before.matching(pattern).length === 0 ? [undecided(`The reference ${pattern} is missing.`)] : [];
     }),
-    ...[...references.keys()].map((path) => ruleOnReference(path, scene)),
+    ...[...references.keys()].map((path) => ruleOnReference(path, observed)),
   ];
   const explanation = rulings.map((ruling) => ruling.explanation).join(' ');
-  if (rulings.some(({ score }) => score === null)) return open(explanation);
+  if (rulings.some(({ score }) => score === null)) return undecided(explanation);
   if (rulings.every(({ score }) => score === 0)) return { score: 0, explanation };
   if (rulings.some(({ score }) => score === 0)) return { score: 1, explanation };
-  return runs.every(succeeded) ? { score: 2, explanation } : open(`${explanation} But a command failed.`);
+  return runs.every(succeeded) ? { score: 2, explanation } : undecided(`${explanation} But a command failed.`);
 }
 
-function ruleOnOutput(pattern: string, scene: Scene): Ruling {
-  const { before, after } = scene;
+function ruleOnOutput(pattern: string, observed: Observation): Ruling {
+  const { before, after } = observed;
   const found = after.matching(basename(pattern));
-  if (found.length === 0) return ruleOnAbsence(pattern, scene);
+  if (found.length === 0) return ruleOnAbsence(pattern, observed);
   const isWritten = after.writtenSince(before).some((path) => found.includes(path));
-  return open(`${pattern} ${isWritten ? 'was written, and has no reference' : 'was there before the commands ran'}.`);
+  return undecided(
+    `${pattern} ${isWritten ? 'was written, and has no reference' : 'was there before the commands ran'}.`,
+  );
 }
 
-function ruleOnReference(reference: string, scene: Scene): Ruling {
-  const { criterion, runs, references, before, after } = scene;
+function ruleOnReference(reference: string, observed: Observation): Ruling {
+  const { criterion, runs, references, before, after } = observed;
   const expected = references.get(reference);
   const written = after.writtenSince(before).filter((path) => !references.has(path));
   const outputs = counterpartsOf(reference, written, criterion);
@@ -69,21 +72,24 @@ function ruleOnReference(reference: string, scene: Scene): Ruling {
       after.paths.filter((path) => !references.has(path)),
       criterion,
     ).filter((path) => plainName(path) === plainName(reference));
-    if (stale) return open(`${stale} was there before the commands ran, and they did not write it.`);
+    if (stale) return undecided(`${stale} was there before the commands ran, and they did not write it.`);
     const isPrinted = expected && runs.some((run) => run.output.includes(expected.toString().trim()));
-    if (isPrinted) return open(`The text of ${reference} was printed, and written to no file.`);
-    return ruleOnAbsence(`output to compare with ${reference}`, scene);
+    if (isPrinted) return undecided(`The text of ${reference} was printed, and written to no file.`);
+    return ruleOnAbsence(`output to compare with ${reference}`, observed);
   }
   const actual = after.read(output);
-  if (outputs.length > 1 || !expected || !actual) return open(`No single output can be compared with ${reference}.`);
+  if (outputs.length > 1 || !expected || !actual)
+    return undecided(`No single output can be compared with ${reference}.`);
   if (isSame(actual, expected, reference)) return { score: 2, explanation: `${output} equals ${reference}.` };
   const explanation = `${output} differs from ${reference}.`;
   const isSettled = !expected.includes(0) && asksForEquality(criterion, reference);
-  return isSettled ? { score: 0, explanation } : open(`${explanation} The criterion does not ask for equal files.`);
+  return isSettled
+    ? { score: 0, explanation }
+    : undecided(`${explanation} The criterion does not ask for equal files.`);
 }
 
 /** An output may have a name that the plan does not foresee, so only writing nothing at all is a sure failure. */
-function ruleOnAbsence(what: string, { criterion, runs, before, after }: Scene): Ruling {
+function ruleOnAbsence(what: string, { criterion, runs, before, after }: Observation): Ruling {
   const explanation = `The commands wrote no ${what}.`;
   const isElsewhere = runs.some(({ command }) => /\/tmp\/|~\/|\$\{?(HOME|TMPDIR)|\brm /.test(command));
   const isSure = after.writtenSince(before).length === 0 && !isElsewhere && !runs.every(isInspection);
@@ -91,7 +97,7 @@ function ruleOnAbsence(what: string, { criterion, runs, before, after }: Scene):
   const isChecked =
     runs.every(succeeded) &&
     criterion.cases.some(({ command }) => /evaluation\S*\.(py|sh)|cd evaluation/.test(command));
-  return isSure && !isChecked ? { score: 0, explanation } : open(explanation);
+  return isSure && !isChecked ? { score: 0, explanation } : undecided(explanation);
 }
 
 function isInspection({ command }: Run): boolean {

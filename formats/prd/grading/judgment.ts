@@ -2,10 +2,10 @@ import type { Message, ModelClient } from '../../../agents/model/client.js';
 import type { Sandbox } from '../../../sandbox/sandbox.js';
 import type { Score } from '../task/labels.js';
 
-export interface Venue {
+export interface JudgeContext {
   /** Fresh, and holding the project with its fixtures. */
   sandbox: Sandbox;
-  /** The `folder` of its spec. */
+  /** The sandbox's folder on the host. */
   folder: string;
   client: ModelClient | null;
   /** For each command. */
@@ -29,12 +29,12 @@ export interface Judgment {
   transcript: Transcript | null;
 }
 
-/** What a rule says. Without a score, `explanation` says what it left open. */
+/** What a rule says. Without a score, `explanation` says why it could not decide. */
 export interface Ruling {
   score: Score | null;
   explanation: string;
 }
 
-export function open(explanation: string): Ruling {
+export function undecided(explanation: string): Ruling {
   return { score: null, explanation };
 }

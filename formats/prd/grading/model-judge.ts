@@ -10,7 +10,7 @@ import { findJson } from '../../../agents/model/find-json.js';
 import { jsonSchemaOf } from '../../../agents/model/schema.js';
 import type { Criterion } from '../task/criteria.js';
 import type { Score } from '../task/labels.js';
-import type { Judgment, Venue } from './judgment.js';
+import type { Judgment, JudgeContext } from './judgment.js';
 import { fenced, MAX_MODEL_CALLS, question, SYSTEM } from './prompt.js';
 import { clip } from './runs.js';
 import { TOOLS, useTool, verdictSchema } from './tools.js';
@@ -34,7 +34,7 @@ export class ModelJudge {
     criterion: Criterion,
     evidence: string,
     private readonly client: ModelClient,
-    private readonly venue: Venue,
+    private readonly context: JudgeContext,
   ) {
     this.messages = [{ role: 'user', text: question(criterion, evidence) }];
     this.findings = [evidence];
@@ -66,11 +66,11 @@ export class ModelJudge {
   }
 
   private async converse(): Promise<Verdict> {
-    const { client, messages, venue } = this;
+    const { client, messages, context } = this;
     const wasted: Waste[] = [];
     for (let left = MAX_MODEL_CALLS; left > 0; left--) {
       if (left === 1) messages.push({ role: 'user', text: 'This is your last reply. Call `verdict` now.' });
-      const request = { system: SYSTEM, messages, tools: TOOLS, maxTokens: MAX_TOKENS, signal: venue.signal };
+      const request = { system: SYSTEM, messages, tools: TOOLS, maxTokens: MAX_TOKENS, signal: context.signal };
       const reply = await client.reply(request);
       const { text, toolCalls, reasoning } = reply;
       messages.push({ role: 'assistant', text: clip(text, 4000), toolCalls, reasoning });
@@ -114,7 +114,7 @@ export class ModelJudge {
         this.messages.push({ role: 'tool', callId: call.id, text: refusal, isError: true });
         continue;
       }
-      const { text, image } = await useTool(call, this.venue);
+      const { text, image } = await useTool(call, this.context);
       // The same call is progress if it shows something new.
       if (!this.callsMade.has(key + text)) waste = null;
       this.callsMade.add(key + text);

@@ -5,7 +5,7 @@ import { capture, type Captured } from '../../../sandbox/capture.js';
 import { makePlaces } from '../../../sandbox/sandbox.js';
 import type { TestCase } from '../task/criteria.js';
 import { READER_ENV } from '../../../checks/readers/index.js';
-import type { Venue } from './judgment.js';
+import type { JudgeContext } from './judgment.js';
 import { TERMINAL_SCRIPT } from './terminal.js';
 
 const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'/gs;
@@ -21,23 +21,24 @@ export interface Run extends Omit<Captured, 'excerpt'> {
 }
 
 /** The host file with the whole output of the last run. */
-export function outputFile({ folder }: Venue): string {
+export function outputFile({ folder }: JudgeContext): string {
   return join(folder, 'judge-output');
 }
 
 /** A run ends all that it started, so once a case leaves a server in the background the rest share its run. */
-export async function runCases(cases: readonly Step[], venue: Venue): Promise<Run[]> {
+export async function runCases(cases: readonly Step[], context: JudgeContext): Promise<Run[]> {
   const runs: Run[] = [];
   for (const [index, step] of cases.entries()) {
-    if (BACKGROUND.test(step.command.replace(QUOTED, ''))) return [...runs, await runSteps(cases.slice(index), venue)];
-    runs.push(await runSteps([step], venue));
+    if (BACKGROUND.test(step.command.replace(QUOTED, '')))
+      return [...runs, await runSteps(cases.slice(index), context)];
+    runs.push(await runSteps([step], context));
   }
   return runs;
 }
 
 /** Commands go in files, since `pkill -f` would find its own pattern in the command line of its shell. */
-export async function runSteps(steps: readonly Step[], venue: Venue): Promise<Run> {
-  const { sandbox, folder, timeoutMs, signal } = venue;
+export async function runSteps(steps: readonly Step[], context: JudgeContext): Promise<Run> {
+  const { sandbox, folder, timeoutMs, signal } = context;
   // A new folder holds no link that the project could have laid.
   const onHost = await mkdtemp(join(makePlaces(folder).exchange, 'step-'));
   const write = (name: string, text: string): Promise<void> => writeFile(join(onHost, name), text, { flag: 'wx' });
@@ -52,8 +53,8 @@ export async function runSteps(steps: readonly Step[], venue: Venue): Promise<Ru
       : `"$PAWL_SHELL" "$PAWL_STEPS/${index}.sh" < /dev/null`;
     script.push(`${start} || status=$?`);
   }
-  const env = { ...READER_ENV, ...venue.env, PAWL_STEPS: join(sandbox.places.exchange, basename(onHost)) };
-  const options = { env, timeoutMs, signal, file: outputFile(venue) };
+  const env = { ...READER_ENV, ...context.env, PAWL_STEPS: join(sandbox.places.exchange, basename(onHost)) };
+  const options = { env, timeoutMs, signal, file: outputFile(context) };
   const { excerpt, ...ending } = await capture(sandbox, [...script, 'exit $status'].join('\n'), options);
   return {
     ...ending,

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { readOutput } from '../../../checks/readers/index.js';
 import type { Files } from './files.js';
-import { open, type Ruling } from './judgment.js';
+import { undecided, type Ruling } from './judgment.js';
 import { endingOf, succeeded, type Run } from './runs.js';
 
 const NOT_ALL_RAN = /\b[1-9]\d* skipped\b|\bskipped=[1-9]|\bRan 0 tests\b|\bno tests ran\b|^(#|ℹ) tests 0$/m;
@@ -14,7 +14,7 @@ export async function ruleOnTests(runs: readonly Run[], files: Files): Promise<R
   if (failed) return { score: 0, explanation: `\`${failed.command}\` ${endingOf(failed)}.` };
   for (const run of runs) {
     const doubt = await doubtAbout(run, files);
-    if (doubt) return open(`\`${run.command}\` exited with code 0, but ${doubt}.`);
+    if (doubt) return undecided(`\`${run.command}\` exited with code 0, but ${doubt}.`);
   }
   return { score: 2, explanation: `${runs.length > 1 ? 'Every' : 'The'} test command exited with code 0.` };
 }

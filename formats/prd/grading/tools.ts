@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { MessageImage, Tool, ToolCall } from '../../../agents/model/client.js';
-import { joinWords } from '../../../tasks/compose/syntax.js';
-import type { Venue } from './judgment.js';
+import { shellWord } from '../../../agents/shell.js';
+import type { JudgeContext } from './judgment.js';
 import { clip, describeRun, outputFile, runSteps, succeeded } from './runs.js';
 
 const RESULT_CHARACTERS = 8000;
@@ -44,21 +44,21 @@ interface Arguments {
 /** Every tool works inside the sandbox, so no path leads to the host. */
 export async function useTool(
   { name, input }: ToolCall,
-  venue: Venue,
+  context: JudgeContext,
 ): Promise<{ text: string; image?: MessageImage }> {
   const { path = '.', line = 1, command = '', lines } = input as Arguments;
-  const file = joinWords([path.replace(/^-/, './-')]);
-  if (name === 'look') return look(file, venue);
+  const file = shellWord(path.replace(/^-/, './-'));
+  if (name === 'look') return look(file, context);
   const reading = { list: `ls -lAp ${file}`, read: `sed -n '${line},${line + 199}p' ${file}` }[name];
   const typed = lines?.map((text) => `${text}\n`).join('') ?? null;
-  const run = await runSteps([{ command: reading ?? command, input: typed }], venue);
+  const run = await runSteps([{ command: reading ?? command, input: typed }], context);
   return { text: reading ? clip(run.output, RESULT_CHARACTERS) : describeRun(run, RESULT_CHARACTERS) };
 }
 
-async function look(file: string, venue: Venue): Promise<{ text: string; image?: MessageImage }> {
-  const run = await runSteps([{ command: `head -c ${MAX_IMAGE_BYTES + 1} ${file}`, input: null }], venue);
+async function look(file: string, context: JudgeContext): Promise<{ text: string; image?: MessageImage }> {
+  const run = await runSteps([{ command: `head -c ${MAX_IMAGE_BYTES + 1} ${file}`, input: null }], context);
   if (!succeeded(run)) return { text: clip(run.output, RESULT_CHARACTERS) };
-  const bytes = await readFile(outputFile(venue));
+  const bytes = await readFile(outputFile(context));
   const start = bytes.toString('hex', 0, 12);
   const type = Object.entries(IMAGE_TYPES).find(([magic]) => new RegExp(`^${magic}`).test(start))?.[1];
   if (!type) return { text: 'It is not a PNG, JPEG, GIF or WebP image.' };

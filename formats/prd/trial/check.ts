@@ -1,5 +1,5 @@
 import { POINTS } from '../task/points.js';
-import type { Judgment } from '../grading/judge.js';
+import { NEEDS_MODEL, type Judgment } from '../grading/judge.js';
 import type { CheckSettings, Fault, UnitChecker } from '../../../dags/soundness.js';
 import type { ModelCall } from '../../../sandbox/gateway/types.js';
 import { overlay, type Tree } from '../../../store/tree.js';
@@ -43,7 +43,7 @@ const TRIVIAL: Fault = {
 };
 
 function awaitsModel({ cases }: Criterion, { score, explanation }: Judgment): boolean {
-  return score === null && explanation.endsWith('It needs a model.') && !cases.some((step) => step.missingInput);
+  return score === null && explanation.endsWith(NEEDS_MODEL) && !cases.some((step) => step.missingInput);
 }
 
 function faultOn(onGold: Judgment[]): Fault | null {

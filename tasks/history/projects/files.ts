@@ -78,9 +78,3 @@ export function tableAt(value: unknown, ...keys: string[]): Record<string, unkno
 export function stringsIn(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
 }
-
-/** A short list for a sentence. */
-export function listed(names: readonly string[]): string {
-  const shown = 3;
-  return names.slice(0, shown).join(', ') + (names.length > shown ? ` and ${names.length - shown} more` : '');
-}

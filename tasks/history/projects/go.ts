@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { listed } from '../../wording.js';
 import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { below, foldersWith, isInside, listed, ownPaths, textOf } from './files.js';
+import { below, foldersWith, isInside, ownPaths, textOf } from './files.js';
 import { allOf, inFolder } from './shell.js';
 
 /** A module cache is read-only by default, which would keep its copies from being removed. */

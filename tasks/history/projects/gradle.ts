@@ -1,6 +1,7 @@
+import { listed } from '../../wording.js';
 import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { listed, ownPaths, textOf } from './files.js';
+import { ownPaths, textOf } from './files.js';
 import { inHome, quote } from './shell.js';
 
 /**

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { listed } from '../../wording.js';
 import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { foldersWith, listed, ownPaths, textOf } from './files.js';
+import { foldersWith, ownPaths, textOf } from './files.js';
 
 // Java does not take its home folder from $HOME.
 const MVN = 'mvn -B -Dmaven.repo.local="$HOME/.m2/repository"';

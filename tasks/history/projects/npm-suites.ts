@@ -1,7 +1,8 @@
+import { listed } from '../../wording.js';
 import { WHOLE_SCRIPT } from '../recipe.js';
 import { posix } from 'node:path';
 import { globTest } from '../../../store/globs.js';
-import { listed, ownPaths, textOf } from './files.js';
+import { ownPaths, textOf } from './files.js';
 import type { Package } from './npm-packages.js';
 import { isRunner, readableCommand } from './npm-runners.js';
 import { type Step, testScriptOf, testSteps, unquote } from './npm-script.js';

@@ -1,6 +1,7 @@
+import { listed } from '../../wording.js';
 import type { Recipe } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
-import { isInside, listed, ownPaths } from './files.js';
+import { isInside, ownPaths } from './files.js';
 import { installCommand, managerOf } from './npm-install.js';
 import { type Package, readPackage, workspacesOf } from './npm-packages.js';
 import { testScriptOf } from './npm-script.js';

@@ -1,3 +1,4 @@
+import { foldPythonName } from '../../names.js';
 import { stringsIn, tableAt } from './files.js';
 
 type Table = Record<string, unknown>;
@@ -56,9 +57,9 @@ export function groupRequirements(pyproject: Table, legacy: string, isLocked: bo
   const groups = tableAt(pyproject, 'dependency-groups');
   const seen = new Set<string>();
   const expand = (name: unknown): string[] => {
-    if (typeof name !== 'string' || seen.has(normalised(name))) return [];
-    seen.add(normalised(name));
-    const group = Object.entries(groups).find(([key]) => normalised(key) === normalised(name))?.[1];
+    if (typeof name !== 'string' || seen.has(foldPythonName(name))) return [];
+    seen.add(foldPythonName(name));
+    const group = Object.entries(groups).find(([key]) => foldPythonName(key) === foldPythonName(name))?.[1];
     const items: unknown[] = Array.isArray(group) ? group : [];
     return items.flatMap((item) => (typeof item === 'string' ? item : expand(tableAt(item)['include-group'])));
   };
@@ -73,10 +74,6 @@ export function groupRequirements(pyproject: Table, legacy: string, isLocked: bo
     ...stringsIn(tool('uv')['dev-dependencies']),
     ...[...testsRequire.matchAll(/(['"])(.+?)\1/g)].map(([, , requirement = '']) => requirement),
   ];
-}
-
-function normalised(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
 }
 
 function fromPoetry(dependencies: Table): string[] {

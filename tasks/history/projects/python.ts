@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { parse } from 'smol-toml';
 import { globTest } from '../../../store/globs.js';
+import { listed } from '../../wording.js';
 import type { ProjectFiles } from '../recipe.js';
 import type { Ecosystem } from './ecosystem.js';
 import {
   below,
   isInside,
-  listed,
   manifestOf,
   ownPaths,
   SAMPLE_FOLDER,

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { listed } from '../../wording.js';
 import type { ProjectFiles } from '../recipe.js';
-import { foldersWith, isInside, listed, ownPaths, SAMPLE_FOLDER } from './files.js';
+import { foldersWith, isInside, ownPaths, SAMPLE_FOLDER } from './files.js';
 import type { Project } from './find-projects.js';
 
 /** The usual paths of each language's test files. */
