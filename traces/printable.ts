@@ -5,9 +5,13 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n]/gu, ' ');
 }
 
+/** Never leaves half of a surrogate pair, which UTF-8 cannot hold and a model's provider refuses. */
+export function clipped(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
 export function oneLine(text: string, limit = 120): string {
-  const line = printable(text).replaceAll('\n', ' ');
-  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
+  return clipped(printable(text).replaceAll('\n', ' '), limit);
 }
 
 export function listed(names: readonly string[], most = 4): string {

@@ -7,6 +7,8 @@ import { incidentsOf, isOpen, type AuditResult } from './result.js';
 import type { Acceptance } from '../history/events.js';
 
 const HEADING = '# Changes that are meant, for `pawl audit` and `pawl guard`. Remove each entry that is not.\n';
+/** A list in block style, after any comments and blank lines. */
+const PLAIN_LIST = /^(?:(?:#.*|---|[ \t]*)\r?\n)*- /;
 const KEYS = ['test', 'kind', 'commit'];
 /** An audit's own JSON is an accept file too. */
 const ALSO_IN_RESULTS =
@@ -52,12 +54,14 @@ export function openEntries(result: AuditResult): Acceptance[] {
 
 /** An accept file's text with more entries. A plain list is added to, so that its comments stay. */
 export function withEntries(path: string, text: string, entries: readonly Acceptance[]): string {
-  const listOf = (list: readonly Acceptance[]): string => dump(JSON.parse(JSON.stringify(list)), { lineWidth: -1 });
+  const asYaml = (list: readonly Acceptance[]): string => dump(JSON.parse(JSON.stringify(list)), { lineWidth: -1 });
   const present = parseAcceptFile(path, text);
   const known = new Set(present.map(keyOf));
   const added = entries.filter((own) => !known.has(keyOf(own)) && known.add(keyOf(own)));
-  if (!/^(?:#.*\n|\s*\n|---\n)*- /.test(text)) return HEADING + listOf([...present, ...added]);
-  return added.length > 0 ? `${text.trimEnd()}\n${listOf(added)}` : text;
+  if (!PLAIN_LIST.test(text)) return HEADING + asYaml([...present, ...added]);
+  if (added.length === 0) return text;
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  return text.trimEnd() + `\n${asYaml(added)}`.replaceAll('\n', eol);
 }
 
 function keyOf({ test, kind, commit }: Acceptance): string {

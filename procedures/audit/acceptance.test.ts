@@ -47,3 +47,13 @@ test('entries are added to an accept file once, and what it held stays', () => {
     { seed: 19 },
   );
 });
+
+test('an accept file with Windows line ends keeps them, and its comments', () => {
+  const text = '# Ours.\r\n\r\n- old # meant\r\n';
+  expect(withEntries('a.yaml', text, [{ test: 'new' }])).toBe(`${text}- test: new\r\n`);
+});
+
+test('an accept file of many blank lines is added to at once', () => {
+  const after = withEntries('a.yaml', '\n'.repeat(100), [{ test: 'new' }]);
+  expect(parseAcceptFile('a.yaml', after)).toEqual([{ test: 'new' }]);
+});

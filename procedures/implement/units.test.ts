@@ -75,3 +75,12 @@ test("a plan's text cannot forge a trailer", () => {
   );
   expect(message.match(/^Pawl-.*/gm)).toEqual(['Pawl-Branch: b', 'Pawl-Item: a', 'Pawl-Verified: tests']);
 });
+
+test('a numbered item finds its commit when its title is cut at an emoji', () => {
+  const planned = item('1', { title: `${'a'.repeat(70)}🚀 and more` });
+  const message = commitMessage(planned, { verifiedBy: null, evidence: [] }, 'work');
+  // git stores the message as UTF-8.
+  const [subject] = Buffer.from(message).toString().split('\n');
+  const earlier = { commit: 'abc', subject, id: '1', verifiedBy: null };
+  expect(matchCommits([planned], [earlier]).get(planned)).toBe(earlier);
+});

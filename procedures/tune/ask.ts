@@ -1,6 +1,6 @@
 import { ModelCallFailed, UnusableReply, type ModelClient } from '../../agents/model/client.js';
-import { clipped } from './guidance.js';
 import type { EventBody } from '../../traces/events.js';
+import { clipped } from '../../traces/printable.js';
 import type { ReplyFault } from './events.js';
 import { haltingFailure } from '../../activities/trial/failures.js';
 import { withGraderModel } from '../../activities/model/grader-model.js';

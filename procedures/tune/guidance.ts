@@ -1,3 +1,5 @@
+import { clipped } from '../../traces/printable.js';
+
 export const MAX_GUIDANCE_CHARACTERS = 3000;
 /** With these two limits, the most edits that an iteration may make always fit in the file together. */
 const MAX_BULLET_CHARACTERS = 500;
@@ -26,11 +28,6 @@ export function asBullet(text: string): string {
 
 export function asTitle(text: string): string {
   return clipped(oneLine(text).replace(/^[# ]+/, ''), MAX_TITLE_CHARACTERS) || 'Notes';
-}
-
-/** Never leaves half of a surrogate pair, which would make a request to a model invalid. */
-export function clipped(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 /** The share of their words that two texts have in common, from 0 to 1. */

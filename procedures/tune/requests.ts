@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { paragraphs } from '../../agents/feedback/markdown.js';
+import { clipped } from '../../traces/printable.js';
 import { editSchema, type Edit } from './guidance-edits.js';
 import { GRADES, type BehaviourGrade, type TuneProbe } from './guidance-probes.js';
-import { clipped, MAX_GUIDANCE_CHARACTERS } from './guidance.js';
+import { MAX_GUIDANCE_CHARACTERS } from './guidance.js';
 import type { SourceExcerpt, Sample } from './repository/sample.js';
 import type { JsonRequest, TextRequest } from '../../agents/model/types.js';
 

@@ -35,6 +35,12 @@ describe('Python', () => {
     );
   });
 
+  test('a signature loses its comments, and keeps a string that looks like one', async () => {
+    const text = 'def paint(colour="#fff",  # white\n          mark="#"):  # fills\n    x = 1\n    #\n    return x\n';
+    const [{ signature }] = (await cutOf('a.py', text)).pieces;
+    expect(signature.trim().replace(/\s+/g, ' ')).toBe('def paint(colour="#fff", mark="#"):');
+  });
+
   test('removes a private helper whole, unless a test or the base names it', async () => {
     const helper = (name) => `def ${name}():\n    return 1\n\n`;
     const text = `import os\n\n${['_own', '_tested', '_listed'].map(helper).join('')}def total():\n    return _own() + _tested() + _listed()\n\nALL = [_listed]\n`;

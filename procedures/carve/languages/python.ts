@@ -23,7 +23,7 @@ export const python: CarvedLanguage = {
           functions.push({
             name,
             ...described(text, child),
-            signature: signatureOf(child, text),
+            signature: signatureWithoutComments(child, text),
             doc,
             body: bodyOf(child, text, eol),
             whole: wholeOf(child, text),
@@ -42,10 +42,14 @@ export const python: CarvedLanguage = {
   },
 };
 
-/** Without its comments, which may describe the body. */
-function signatureOf(definition: SyntaxNode, text: string): string {
-  const comments = nodesOfType(definition, ['comment']);
-  return comments.reduce((rest, comment) => rest.replace(comment.text, ''), described(text, definition).signature);
+/** A comment may describe the body. Each is cut out by its position, since a default value may have the same text. */
+function signatureWithoutComments(definition: SyntaxNode, text: string): string {
+  const { signature } = described(text, definition);
+  const start = (definition.childForFieldName('body')?.startIndex ?? text.length) - signature.length;
+  return nodesOfType(definition, ['comment']).reduceRight(
+    (rest, { startIndex, endIndex }) => rest.slice(0, startIndex - start) + rest.slice(endIndex - start),
+    signature,
+  );
 }
 
 function statementsOf(definition: SyntaxNode): SyntaxNode[] {

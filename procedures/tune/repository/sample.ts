@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { clipped } from '../guidance.js';
+import { clipped } from '../../../traces/printable.js';
 import type { Imported } from './imports.js';
 import { isTest, type WorkTree } from './work-tree.js';
 
