@@ -5,7 +5,7 @@ import { BAD_INPUT } from '../../dags/input-error.js';
 import type { Tree } from '../../store/tree.js';
 import type { EventBody, EventOf } from '../../traces/events.js';
 import { openHistory } from '../history/commit-history.js';
-import type { CommitTester } from '../history/commit-tester.js';
+import type { CommitTester, TestRun } from '../history/commit-tester.js';
 import { historyOf } from '../history/events.js';
 import { eventsOf, readCommits } from './commit-events.js';
 import type { CommitEvents } from './commit-reader.js';
@@ -84,7 +84,7 @@ export class AuditSteps implements ProcedureSteps<AuditStep> {
   }
 
   /** Where the earlier tests no longer load, the later ones show whether the earlier golden files still hold. */
-  private async testWith(project: Tree, earlier: Tree, attempt: number): ReturnType<CommitTester['test']> {
+  private async testWith(project: Tree, earlier: Tree, attempt: number): Promise<TestRun> {
     const { comparison } = this.probes;
     const run = await this.tester.test({
       files: await comparison.withEarlierTests(project, earlier),

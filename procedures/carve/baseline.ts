@@ -1,16 +1,19 @@
-import type { RecipeRun } from '../../checks/recipe-run.js';
 import { InputError } from '../../dags/input-error.js';
 import type { Blobs } from '../../store/blobs.js';
 import { globTest } from '../../store/globs.js';
 import { textsOf } from '../../store/texts.js';
 import { leavesOf, nodeAt, overlay, splitter, type Tree } from '../../store/tree.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
-import type { CommitTester } from '../history/commit-tester.js';
+import type { CommitTester, TestRun } from '../history/commit-tester.js';
+import { endOfLog } from '../task-making/lines.js';
+import { passedIn } from '../task-making/passed-tests.js';
 import type { CarvingReport } from './carving.js';
 import { isolated, scriptsFor } from './isolation.js';
 import { splitProject, withTexts } from './project.js';
 
 const REPEATS = 3;
+/** Built output is removed if this share of the tests passes without it. The others are left out. */
+const LEAST_SHARE_KEPT = 0.98;
 const BUILT = ['dist/', '/build/', '/out/', '/umd/', '/esm/', '/cjs/', '/es/', '/lib-*/'];
 
 /** How the finished project is tested, and what that gives. */
@@ -27,21 +30,6 @@ export interface Baseline {
   ms: number;
 }
 
-/** The tests that a task would count as passed. */
-export function passedIn({
-  tests,
-  gaps,
-}: Pick<RecipeRun, 'gaps'> & { tests: ReadonlyMap<string, string> }): Set<string> {
-  const passed = [...tests].filter(
-    ([name, verdict]) => verdict === 'passed' && !gaps.some(({ within }) => name.startsWith(within)),
-  );
-  return new Set(passed.map(([name]) => name));
-}
-
-export function endOf(log: string): string {
-  return log.trim().split('\n').slice(-15).join('\n');
-}
-
 export async function findBaseline(
   source: Tree,
   tester: CommitTester,
@@ -52,7 +40,7 @@ export async function findBaseline(
   const usual = isolated(onlySuite(await tester.recipeOf(source)), root.get('package.json') ?? '');
   const { code, tests } = splitProject(source, { testFiles, removedFiles: [] });
   const hidden = await withTexts(tests, blobs, scriptsFor(usual.suites[0]?.command ?? ''));
-  const test = (removedFiles: string[], recipe: Recipe, attempt = 0): ReturnType<CommitTester['test']> => {
+  const test = (removedFiles: string[], recipe: Recipe, attempt = 0): Promise<TestRun> => {
     const files = overlay(splitProject(source, { testFiles, removedFiles }).code, hidden);
     return tester.test({ files, project: source, recipe, attempt });
   };
@@ -62,7 +50,7 @@ export async function findBaseline(
   if (expected === 0) {
     const why = whole.unbuilt ?? whole.gaps[0]?.reason ?? `${whole.tests.size} were reported, and none passed`;
     throw new InputError(
-      `no test passes before carving: ${why}. Mend --test, --setup or --build.\n${endOf(whole.log)}`,
+      `no test passes before carving: ${why}. Mend --test, --setup or --build.\n${endOfLog(whole.log)}`,
     );
   }
 
@@ -74,7 +62,7 @@ export async function findBaseline(
   );
   let chosen = { removedFiles: [] as string[], recipe: usual };
   for (const choice of choices) {
-    if (passedIn(await test(choice.removedFiles, choice.recipe)).size < expected * 0.98) continue;
+    if (passedIn(await test(choice.removedFiles, choice.recipe)).size < expected * LEAST_SHARE_KEPT) continue;
     chosen = choice;
     break;
   }
@@ -83,6 +71,7 @@ export async function findBaseline(
   const startedAt = Date.now();
   for (let attempt = 0; attempt < REPEATS; attempt++)
     runs.push(await test(chosen.removedFiles, chosen.recipe, attempt));
+  // The first of these runs was in the cache.
   const ms = Math.round((Date.now() - startedAt) / (REPEATS - 1));
   const hasRemovals = chosen.removedFiles.length > 0 || chosen.recipe.build !== usual.build;
   return { ...chosen, hidden, ...sortTests([whole, ...runs], code, hasRemovals), log: runs[0]?.log ?? '', ms };
@@ -110,11 +99,7 @@ function outermost(code: Tree, globs: string[]): string[] {
 }
 
 /** The first run is of the whole project. With `hasRemovals`, the others lack its built output. */
-function sortTests(
-  runs: Awaited<ReturnType<CommitTester['test']>>[],
-  code: Tree,
-  hasRemovals: boolean,
-): Pick<Baseline, 'passing' | 'leftOut'> {
+function sortTests(runs: TestRun[], code: Tree, hasRemovals: boolean): Pick<Baseline, 'passing' | 'leftOut'> {
   const passed = runs.map(passedIn);
   const reported = runs.flatMap(({ tests }) => [...tests].filter(([, verdict]) => verdict !== 'skipped'));
   const sources = new Set([...leavesOf(code)].map(([path]) => path));

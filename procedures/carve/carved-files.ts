@@ -2,8 +2,9 @@ import type { Blobs } from '../../store/blobs.js';
 import { textsOf } from '../../store/texts.js';
 import type { Tree } from '../../store/tree.js';
 import { CopyFinder } from '../../tasks/fairness/copies.js';
+import { linesOf } from '../task-making/lines.js';
 import type { CarvedUnit } from './carving.js';
-import { linesOf, render, type CutFile } from './cutting/cut-file.js';
+import { render, type CutFile } from './cutting/cut-file.js';
 import type { Piece } from './cutting/cut.js';
 import { withTexts, type Project } from './project.js';
 

@@ -5,8 +5,10 @@ import { overlay, type Tree } from '../../store/tree.js';
 import type { Recipe } from '../../tasks/history/recipe.js';
 import { counted } from '../../traces/figures.js';
 import { listed } from '../../traces/printable.js';
-import type { CommitTester, TestRequest } from '../history/commit-tester.js';
-import { endOf, findBaseline, passedIn, type Baseline } from './baseline.js';
+import type { CommitTester, TestRequest, TestRun } from '../history/commit-tester.js';
+import { endOfLog } from '../task-making/lines.js';
+import { passedIn, passesAll } from '../task-making/passed-tests.js';
+import { findBaseline, type Baseline } from './baseline.js';
 import { CarvedFiles } from './carved-files.js';
 import { shapeOf, type CarvedUnit, type CarvingReport, type Edge } from './carving.js';
 import { wordsOf, type Piece } from './cutting/cut.js';
@@ -22,8 +24,6 @@ const MAX_VERIFICATIONS = 6;
 /** Time limits, as a least value and as a multiple of the suite's usual time. A stub can make a loop endless. */
 const PROBE_LIMIT = { ms: 60_000, times: 10 };
 const TASK_LIMIT = { ms: 300_000, times: 30 };
-
-type Run = Awaited<ReturnType<CommitTester['test']>>;
 
 /** Carves one project. Every test run is cached in the run's folder, so it is cheap to make again after `resume`. */
 export class Carver {
@@ -161,7 +161,7 @@ export class Carver {
     for (const { path, holds } of suspects) {
       const isCut = carved.files.some((file) => file.path === path);
       const without = await withTexts(gold, blobs, new Map([...removed, path].map((gone) => [gone, null])));
-      if (!isCut && passesAll(await this.test(without), units)) removed.push(path);
+      if (!isCut && passesUnits(await this.test(without), units)) removed.push(path);
       else this.warnings.push(`${path} stays in the base, and ${holds}.`);
     }
     return removed;
@@ -171,26 +171,26 @@ export class Carver {
   private async recipeForBase(carved: CarvedFiles, units: readonly CarvedUnit[]): Promise<Recipe> {
     const base = await carved.base();
     const gold = await carved.with(new Set(units.map(({ id }) => id)));
-    const test = (recipe: Recipe): Promise<Run> => this.test(gold, { project: base, hasOwnSetup: true, recipe });
+    const test = (recipe: Recipe): Promise<TestRun> => this.test(gold, { project: base, hasOwnSetup: true, recipe });
     const { recipe } = this.baseline;
     const run = await test(recipe);
-    if (!passesAll(run, units)) {
+    if (!passesUnits(run, units)) {
       const why = run.unbuilt ?? 'tests fail that passed before';
       throw new InputError(
-        `its setup does not work without the carved code and the tests: ${why}. Give --setup a command that only installs dependencies.\n${endOf(run.log)}`,
+        `its setup does not work without the carved code and the tests: ${why}. Give --setup a command that only installs dependencies.\n${endOfLog(run.log)}`,
       );
     }
     const left = await this.tester.leftBySetup(base, recipe.setup);
     const copies = [...(await installedCopies(left, carved, this.context.store.blobs)), ...downloadCaches(left.home)];
     if (copies.length === 0) return recipe;
     const cleaned = { ...recipe, setup: `(\n${recipe.setup}\n) && rm -rf ${copies.join(' ')}` };
-    if (passesAll(await test(cleaned), units)) return cleaned;
+    if (passesUnits(await test(cleaned), units)) return cleaned;
     throw new InputError(
       `its tests fail without these, which its setup leaves and which may hold the answer: ${listed(copies)}. Give --setup and --test commands that do not need them.`,
     );
   }
 
-  private test(code: Tree, request: Partial<TestRequest> = {}): Promise<Run> {
+  private test(code: Tree, request: Partial<TestRequest> = {}): Promise<TestRun> {
     const recipe = withPlainTracebacks(this.baseline.recipe);
     const files = overlay(code, this.baseline.hidden);
     return this.tester.test({ files, project: this.source, recipe, timeoutMs: this.limitMs(PROBE_LIMIT), ...request });
@@ -213,7 +213,7 @@ async function projectOf(
   return openProject(source, store.blobs, { ...settings, skeleton, removedFiles });
 }
 
-function passesAll(run: Run, units: readonly CarvedUnit[]): boolean {
-  const passed = passedIn(run);
-  return units.every(({ tests, guards }) => [...tests, ...guards].every((test) => passed.has(test)));
+function passesUnits(run: TestRun, units: readonly CarvedUnit[]): boolean {
+  const names = units.flatMap(({ tests, guards }) => [...tests, ...guards]);
+  return passesAll(run, names);
 }

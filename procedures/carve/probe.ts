@@ -1,6 +1,7 @@
-import type { RecipeRun } from '../../checks/recipe-run.js';
 import { nodeAt } from '../../store/tree.js';
-import { passedIn, type Baseline } from './baseline.js';
+import type { TestRun } from '../history/commit-tester.js';
+import { passedIn } from '../task-making/passed-tests.js';
+import { type Baseline } from './baseline.js';
 import type { Piece } from './cutting/cut.js';
 import type { Project } from './project.js';
 
@@ -10,10 +11,8 @@ const FRAME = /([^\s"'():]+\.(?:py|go|[cm]?[jt]sx?))(?::|", line )(\d+)/g;
 /** What the suite showed without one piece: the tests that need it, or why it must stay. */
 export type Finding = { tests: string[] } | { stays: 'atImport' | 'unprobed' };
 
-type Run = Omit<RecipeRun, 'tests'> & { tests: ReadonlyMap<string, string> };
-
 export function findingOf(
-  run: Run,
+  run: TestRun,
   baseline: Baseline,
   { cut, solution, tests: testFiles }: Project,
   probed: Piece,

@@ -12,6 +12,7 @@ import { loadTask } from '../../tasks/load.js';
 import { LOCK_FILE, writeLock } from '../../tasks/lock.js';
 import { storeTask } from '../../tasks/stored.js';
 import { CARVED_TAG, type Task } from '../../tasks/task.js';
+import { withoutBlanks } from '../task-making/without-blanks.js';
 import { CarvedFiles } from './carved-files.js';
 import type { Carving } from './carving.js';
 import { render } from './cutting/cut-file.js';
@@ -84,8 +85,4 @@ export async function writeCarvedTask(
   const { digest } = await storeTask(await loadTask(folder, [native]), store);
   const tests = new Map(units.map(({ id, tests, guards }) => [id, [...tests, ...guards]]));
   await writeLock(join(folder, LOCK_FILE), { digest, tests });
-}
-
-function withoutBlanks(fields: Record<string, string | object | null | undefined>): object {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value && Object.keys(value).length > 0));
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
 import { InputError } from '../../dags/input-error.js';
+import { isObject } from '../../tasks/json.js';
 import { HOOK_TIMEOUT_SECONDS, type HookAgent } from './hook-agents.js';
 
 /** A command that does something else as well is the user's own. */
@@ -110,8 +111,4 @@ class JsonText {
   toString(): string {
     return this.mark + this.text;
   }
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

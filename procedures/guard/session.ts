@@ -1,6 +1,7 @@
 import type { Version } from './work-tree.js';
 
-export const MAX_BLOCKS = 3;
+/** How often one finding may send the agent back. */
+const MAX_BLOCKS = 3;
 /** Claude Code ends a turn by itself after eight, and then nobody would be told what is open. */
 const MAX_BLOCKS_IN_A_ROW = 7;
 const MAX_VERSIONS = 10;

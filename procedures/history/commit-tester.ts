@@ -34,6 +34,9 @@ export interface TestRequest {
   results?: TaskSpec['results'];
 }
 
+/** A run of the tests, each under the first name that it had. */
+export type TestRun = Omit<CachedRun, 'tests'> & Renamed;
+
 /** What outlives the tester, so that a later one starts sooner. */
 interface Keeping {
   /** What `setup` leaves goes to Pawl's cache. */
@@ -79,7 +82,7 @@ export class CommitTester {
   }
 
   /** Gives each test under the first name that it had, even if its name changes from run to run. */
-  async test(request: TestRequest): Promise<Omit<CachedRun, 'tests'> & Renamed> {
+  async test(request: TestRequest): Promise<TestRun> {
     const run = await this.runOnce(request);
     const again = async (nth: number): Promise<RecipeRun['tests']> =>
       (await this.runOnce({ ...request, attempt: (request.attempt ?? 0) + nth })).tests;

@@ -6,6 +6,7 @@ import type { UnitRun } from '../../checks/session.js';
 import { InputError } from '../../dags/input-error.js';
 import { nodeAt } from '../../store/tree.js';
 import type { Unit } from '../../tasks/task.js';
+import type { TrialRecord } from '../../traces/record.js';
 import { commitsOf, implementingOf } from './events.js';
 import { branchOf, judgeMerge } from './gate.js';
 import { ownWork } from './project-files.js';
@@ -13,7 +14,7 @@ import { itemPrompt } from './prompt.js';
 
 export function implementHooks(context: TrialContext): TrialHooks {
   const { record, task, store } = context;
-  const { items, start, unchangeable, excludes } = implementingOf(record);
+  const { items, unchangeable, excludes } = implementingOf(record);
   const fixed = new Set([...unchangeable, ...task.units.map(({ id }) => `${REQUIREMENTS}/${id}.yaml`)]);
 
   /** The gate has tested a unit before it is merged, so in the ledger a unit passes from its merge on. */
@@ -38,16 +39,19 @@ export function implementHooks(context: TrialContext): TrialHooks {
       },
       judge: (request, signal) => judgeMerge(context, request, signal),
     },
-    // The branch moves only once the trace holds the commit, so a crash leaves it behind the trace and never ahead.
     subjects: () => async () => {
-      await (
-        await branchOf(record)
-      )
-        .advance([start, ...commitsOf(record).map(({ commit }) => commit)])
-        .catch((error: unknown) => {
-          throw error instanceof InputError ? permanentFailure(error.message) : error;
-        });
+      // A checkpoint follows every merge, and this is the only hook that runs then.
+      await moveBranchToLastCommit(record);
       return { withSession: (work) => work({ run }), rechecks: 0, overruled: [] };
     },
   };
+}
+
+/** The branch moves only once the trace holds the commit, so a crash leaves it behind the trace and never ahead. */
+async function moveBranchToLastCommit(record: TrialRecord): Promise<void> {
+  const branch = await branchOf(record);
+  const commits = [implementingOf(record).start, ...commitsOf(record).map(({ commit }) => commit)];
+  await branch.advance(commits).catch((error: unknown) => {
+    throw error instanceof InputError ? permanentFailure(error.message) : error;
+  });
 }

@@ -1,4 +1,5 @@
-import { changedPaths, passesAll, withPathsOf, type Code, type RunTests, type TestFiles } from './code.js';
+import { passesAll } from '../task-making/passed-tests.js';
+import { changedPaths, withPathsOf, type Code, type RunTests, type TestFiles } from './code.js';
 import { Edges } from './edges.js';
 import { holdVersions, sideFiles } from './side-files.js';
 import { UnitPatches } from './unit-patches.js';
@@ -37,7 +38,7 @@ export async function withoutSideChanges(
 }
 
 /** Decides which of the commits that are no units go into gold, and into whose. The rest are chores. */
-export class CommitFolder {
+export class CommitAssigner {
   /** Those that change code. */
   private readonly commits: number[];
   private readonly patches: UnitPatches;

@@ -1,5 +1,5 @@
-import type { Verdict } from '../../dags/verdicts.js';
 import type { FileNode, LinkNode } from '../../store/tree.js';
+import type { Results } from '../task-making/passed-tests.js';
 
 /** A file with git's mode. Its content, like every path here, holds one character for each byte. */
 export interface CodeFile {
@@ -17,27 +17,11 @@ export interface Revision {
   tests: TestFiles;
 }
 
-export interface Results {
-  tests: ReadonlyMap<string, Verdict>;
-  gaps: readonly { within: string }[];
-}
-
 /** Tests code. Results are cached by the arguments, and a new `attempt` runs them again. */
 export type RunTests = (code: Code, tests: TestFiles, attempt?: number) => Promise<Results>;
 
 /** Says which of a monorepo's test commands reports a test. */
 export type SuiteOf = (test: string) => unknown;
-
-/** The tests that a task would count as passed: a gap stops those in its scope. */
-export function passing({ tests, gaps }: Results): Set<string> {
-  const isStopped = (name: string): boolean => gaps.some(({ within }) => name.startsWith(within));
-  return new Set([...tests].flatMap(([name, verdict]) => (verdict === 'passed' && !isStopped(name) ? [name] : [])));
-}
-
-export function passesAll(results: Results, names: readonly string[]): boolean {
-  const passed = passing(results);
-  return names.every((name) => passed.has(name));
-}
 
 function isSameFile(a: object | undefined, b: object | undefined): boolean {
   if (!a || !b) return a === b;

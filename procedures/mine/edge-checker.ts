@@ -1,5 +1,6 @@
+import { passesAll, type Results } from '../task-making/passed-tests.js';
 import type { Edge, Edges } from './edges.js';
-import { passesAll, type RunTests, type Results, type TestFiles } from './code.js';
+import { type RunTests, type TestFiles } from './code.js';
 import type { UnitPatches } from './unit-patches.js';
 import type { Candidate } from './survey.js';
 

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { linesOf } from '../task-making/lines.js';
 
 /** Stands for the base where a unit's position is expected. */
 export const BASE = -1;
@@ -18,10 +19,6 @@ export interface Line {
 
 /** Says whether a unit's work is in place. */
 export type Applied = (unit: number) => boolean;
-
-export function linesOf(content: string): string[] {
-  return content.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
 
 /** Leaving a unit out brings back the lines that it replaced, unless another unit has rewritten that place. */
 export function isPresent({ addedBy, removedBy, overwrittenBy }: Line, applied: Applied): boolean {

@@ -1,6 +1,7 @@
 import type { ModelClient } from '../../agents/model/client.js';
 import { InputError } from '../../dags/input-error.js';
 import { flatten } from '../../store/flat-tree.js';
+import { endOfLog } from '../task-making/lines.js';
 import type { RunTests } from './code.js';
 import { mine, type Mined } from './mine.js';
 import { requireFree, writeWhole } from '../../tasks/out-folder.js';
@@ -42,9 +43,8 @@ export async function mineTask(
 
   const { unbuilt, log } = await tester.test({ files: project });
   if (unbuilt) {
-    const excerpt = log.trim().split('\n').slice(-12).join('\n');
     throw new InputError(
-      `no test runs at the last commit: ${unbuilt}. Mend --test, --setup or --build, or end --range earlier.\n${excerpt}`,
+      `no test runs at the last commit: ${unbuilt}. Mend --test, --setup or --build, or end --range earlier.\n${endOfLog(log)}`,
     );
   }
 

@@ -1,8 +1,9 @@
 import { InputError } from '../../dags/input-error.js';
 import { toText } from '../../store/names.js';
 import { counted } from '../../traces/figures.js';
-import { CommitFolder, withoutSideChanges, type Check } from './chores.js';
-import { passing, type Code, type RunTests, type Revision, type SuiteOf, type TestFiles } from './code.js';
+import { passedIn } from '../task-making/passed-tests.js';
+import { CommitAssigner, withoutSideChanges, type Check } from './chores.js';
+import { type Code, type RunTests, type Revision, type SuiteOf, type TestFiles } from './code.js';
 import { EdgeChecker } from './edge-checker.js';
 import { Edges } from './edges.js';
 import { assignGuards } from './guards.js';
@@ -65,15 +66,15 @@ export async function mine(history: readonly Revision[], { runTests, suiteOf, on
     finalChecks(history, surveyed, surveyed.candidates),
     runTests,
   );
-  const folder = new CommitFolder(codes, runTests);
+  const assigner = new CommitAssigner(codes, runTests);
 
   const demoted = [...surveyed.superseded];
   // Folding an unsound unit changes other patches, so all are checked again. Most of those runs are cached.
   for (let { candidates } = surveyed; candidates.length > 0;) {
     onStage('Looking for commits that no test needs');
     const own = candidates.map(({ commit }) => commit);
-    const commits = await folder.fold(candidates, finalChecks(history, surveyed, candidates));
-    const states = [[], ...commits].map((_, count) => folder.codeWith(commits.slice(0, count).flat()));
+    const commits = await assigner.fold(candidates, finalChecks(history, surveyed, candidates));
+    const states = [[], ...commits].map((_, count) => assigner.codeWith(commits.slice(0, count).flat()));
     const patches = new UnitPatches(states);
     const edges = edgesOfPatches(patches, candidates.length);
     const symbols = await symbolEdges(states);
@@ -100,12 +101,12 @@ export async function mine(history: readonly Revision[], { runTests, suiteOf, on
     const ownCode = (unit: number): Code => patches.codeWith(edges.withAncestors([unit]));
     const guards = await assignGuards(surveyed, candidates, suiteOf, (unit) =>
       Promise.all(
-        [ownCode(unit), states.at(-1)!].map(async (code) => passing(await runTests(code, checks[unit]!.testFiles))),
+        [ownCode(unit), states.at(-1)!].map(async (code) => passedIn(await runTests(code, checks[unit]!.testFiles))),
       ),
     );
     const folded = commits.map((all) => all.filter((commit) => !own.includes(commit)));
     const scored = checks.map(({ tests, testFiles }, unit) => ({ tests: [...tests, ...guards[unit]!], testFiles }));
-    const required = await folder.neededByTests(own, folded.flat(), scored);
+    const required = await assigner.neededByTests(own, folded.flat(), scored);
     const units: MinedUnit[] = [];
     for (const [unit, { commit, tests }] of candidates.entries()) {
       units.push({

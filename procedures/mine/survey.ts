@@ -1,5 +1,6 @@
-import { changedPaths, passing, withPathsOf } from './code.js';
-import type { Code, RunTests, Results, Revision, SuiteOf, TestFiles } from './code.js';
+import { passedIn, type Results } from '../task-making/passed-tests.js';
+import { changedPaths, withPathsOf } from './code.js';
+import type { Code, RunTests, Revision, SuiteOf, TestFiles } from './code.js';
 
 /** As many as `pawl check` makes on gold. */
 const TRIES_AT_LAST_COMMIT = 3;
@@ -29,10 +30,10 @@ export async function survey(history: readonly Revision[], runTests: RunTests, s
   const flaky = new Set<string>();
   const findFlaky = async (code: Code, tests: TestFiles, tries: number): Promise<void> => {
     const runs = await Promise.all(Array.from({ length: tries }, (_, attempt) => runTests(code, tests, attempt)));
-    const sets = runs.map(passing);
+    const sets = runs.map(passedIn);
     for (const name of sets.flatMap((set) => [...set])) if (!sets.every((set) => set.has(name))) flaky.add(name);
   };
-  const passed = await Promise.all(history.map(async ({ code, tests }) => passing(await runTests(code, tests))));
+  const passed = await Promise.all(history.map(async ({ code, tests }) => passedIn(await runTests(code, tests))));
   const turnedAt = async ({ code, tests }: Revision, commit: number): Promise<string[]> => {
     const before = history[commit - 1]?.code;
     if (!before || changedPaths(before, code).length === 0) return [];
@@ -57,8 +58,8 @@ export async function survey(history: readonly Revision[], runTests: RunTests, s
       const versions = [last.tests, narrow, own];
       for (const version of versions.toReversed()) {
         const [atCommit, atLast] = [
-          passing(await runTests(code, version)),
-          passing(await runTests(last.code, version)),
+          passedIn(await runTests(code, version)),
+          passedIn(await runTests(last.code, version)),
         ];
         const lasting = tests.filter((name) => atCommit.has(name) && atLast.has(name));
         if (lasting.length > 0) return { commit, tests: inOneSuite(lasting, suiteOf), testFiles: version, versions };
@@ -72,7 +73,7 @@ export async function survey(history: readonly Revision[], runTests: RunTests, s
 
 /** A new test that crashes also stops older ones. Those count as the commit's tests only if it has no others. */
 function turnedTests(before: Results, passedNow: Set<string>, passedEarlier: Set<string>): string[] {
-  const passedBefore = passing(before);
+  const passedBefore = passedIn(before);
   const turned = [...passedNow].filter((name) => !passedBefore.has(name));
   const unproven = turned.filter((name) => before.tests.get(name) !== 'passed');
   const own = unproven.filter((name) => before.tests.has(name) || !passedEarlier.has(name));

@@ -11,6 +11,7 @@ import { touched, type Tree } from '../../store/tree.js';
 import { gapNotes } from '../../tasks/fairness/close-gaps.js';
 import type { Recipe, Suite } from '../../tasks/history/recipe.js';
 import { exactly } from '../../checks/name-globs.js';
+import { withoutBlanks } from '../task-making/without-blanks.js';
 import { setupFor, TestPlan } from './commands.js';
 import { unflatten, type FlatTree } from '../../store/flat-tree.js';
 import type { TestFiles } from './code.js';
@@ -107,8 +108,4 @@ async function treeWith(files: FlatTree, { stored, scripts }: SwapScripts, blobs
     leaves.set(path, { kind: 'file', mode: 0o644, mtime: 0, blob: await blobs.put(Buffer.from(text, 'latin1')) });
   }
   return touched(unflatten(leaves), Date.now() * 1000);
-}
-
-function withoutBlanks(fields: Record<string, string | object | null | undefined>): object {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value && Object.keys(value).length > 0));
 }

@@ -14,9 +14,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratch } from '../../e2e/scratch.js';
 import { fromText, toText } from '../../store/names.js';
+import { linesOf } from '../task-making/lines.js';
 import { Edges } from './edges.js';
 import { UnitPatches } from './unit-patches.js';
-import { linesOf } from './line-history.js';
 
 const codeOf = (files) =>
   new Map(

@@ -79,18 +79,18 @@ export class RegradeSteps implements ProcedureSteps<number> {
 
   private async eventsFrom(position: number): Promise<EventBody[]> {
     const event = this.events[position]!;
-    if (event.type === 'prepared') return [timed({ ...event, ...(await this.startingLayer(event)) })];
+    if (event.type === 'prepared') return [withOldTime({ ...event, ...(await this.startingLayer(event)) })];
     if (event.type === 'checkpoint') return (await this.gradeAgain(event)).map((body) => ({ ...body, at: event.at }));
-    if (event.type === 'unchanged') return [timed({ ...event, snapshot: this.carried.get(event.snapshot)! })];
+    if (event.type === 'unchanged') return [withOldTime({ ...event, snapshot: this.carried.get(event.snapshot)! })];
     if (event.type === 'ended' && position === this.events.length - 1)
-      return [...(await this.endState(event)), timed(event)];
+      return [...(await this.endState(event)), withOldTime(event)];
 
     // The rest are copied. An error that was tried again begins a step, which then holds its `retried` too.
     const batch = this.events.slice(position, position + EVENTS_PER_STEP);
     const end = batch.findIndex(
       ({ type }, nth) => nth > 0 && ['prepared', 'checkpoint', 'unchanged', 'ended'].includes(type),
     );
-    return (end < 0 ? batch : batch.slice(0, end)).map(timed);
+    return (end < 0 ? batch : batch.slice(0, end)).map(withOldTime);
   }
 
   private async gradeAgain({ checkpoint, parent, snapshot }: EventOf<'checkpoint'>): Promise<EventBody[]> {
@@ -127,7 +127,7 @@ export class RegradeSteps implements ProcedureSteps<number> {
 }
 
 /** An old event with its time, and without its sequence number. */
-function timed(event: TraceEvent): EventBody {
+function withOldTime(event: TraceEvent): EventBody {
   const time = { at: event.at };
   return { ...bodyOf(event), ...time };
 }

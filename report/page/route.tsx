@@ -34,7 +34,7 @@ export function useRoute(): PageRoute {
   return useMemo(() => Object.fromEntries(new URLSearchParams(hash.slice(1))), [hash]);
 }
 
-export function hrefOf(route: PageRoute): string {
+function hrefOf(route: PageRoute): string {
   const given = Object.entries(route).filter((entry): entry is [string, string] => entry[1] !== undefined);
   return `#${new URLSearchParams(given)}`;
 }

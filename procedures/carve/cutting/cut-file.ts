@@ -20,10 +20,6 @@ export function render({ fixed, slots }: CutFile, isBuilt: (unit: string) => boo
   return fixed.map((text, at) => text + (slots[at]?.[isBuilt(slots[at].unit) ? 'gold' : 'base'] ?? '')).join('');
 }
 
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
 /** Collects a file from its start. */
 export class CutFileBuilder implements CutFile {
   readonly fixed = [''];

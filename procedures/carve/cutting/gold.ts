@@ -1,6 +1,7 @@
 // Gold must apply in any topological order. So a hunk's context holds only lines that no unit changes, and git must be
 // able to find it wherever other units' hunks have moved it.
-import { linesOf, render, type CutFile, type Slot } from './cut-file.js';
+import { linesOf } from '../../task-making/lines.js';
+import { render, type CutFile, type Slot } from './cut-file.js';
 
 const USUAL_CONTEXT = 3;
 /** Slots of one unit that are closer than this share a hunk, since the contexts of two hunks may not overlap. */

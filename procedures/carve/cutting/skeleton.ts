@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
+import { linesOf } from '../../task-making/lines.js';
 import { canCarve, endingInLine, readSource, type SourceFile } from '../languages/index.js';
 import { lineEnd, lineStart } from '../languages/text.js';
-import { CutFileBuilder, linesOf, render, type CutFile } from './cut-file.js';
+import { CutFileBuilder, render, type CutFile } from './cut-file.js';
 import { distinctNames, shortName, wordsOf, type Cut, type Owners, type Piece } from './cut.js';
 import { importUses } from './stubs.js';
 

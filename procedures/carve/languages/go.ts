@@ -1,6 +1,7 @@
+import { childrenOf } from '../../../tasks/fairness/syntax.js';
 import { nodesOfType, type SyntaxNode } from '../../../tasks/source/parse.js';
 import type { CarvedLanguage, FoundFunction, RequiredImport } from './language.js';
-import { addLines, bracedBody, childrenOf, lineEnd, siblingStarts, described, wholeLines } from './text.js';
+import { addLines, bracedBody, lineEnd, siblingStarts, describeFunction, wholeLines } from './text.js';
 
 const DEFINITION = /^(function|method|type)_declaration$/;
 /** What is called in these packages may be a type or a generic function, neither of which is a value. */
@@ -31,7 +32,7 @@ export const go: CarvedLanguage = {
       const span = /^[\p{Ll}_]/u.test(own) && own !== 'main' && wholeLines(text, node);
       functions.push({
         name: receiver ? `${nodesOfType(receiver, ['type_identifier'])[0]?.text}.${own}` : own,
-        ...described(text, node),
+        ...describeFunction(text, node),
         body: bracedBody(text, eol, node, block, '\t'),
         whole: span ? { ...span, scope: 'project', siblings: siblingStarts(text, node, DEFINITION) } : undefined,
       });

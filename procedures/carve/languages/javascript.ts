@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { childrenOf } from '../../../tasks/fairness/syntax.js';
 import { nodesOfType, type SyntaxNode } from '../../../tasks/source/parse.js';
 import type { Body, CarvedLanguage, FoundFunction } from './language.js';
-import { addLines, bracedBody, childrenOf, indentAt, siblingStarts, described, wholeLines } from './text.js';
+import { addLines, bracedBody, indentAt, siblingStarts, describeFunction, wholeLines } from './text.js';
 
 const DECLARATIONS = ['function_declaration', 'generator_function_declaration', 'method_definition'];
 const FUNCTIONS = [...DECLARATIONS, 'function_expression', 'generator_function', 'arrow_function'];
@@ -29,7 +30,7 @@ export const javascript: CarvedLanguage = {
           const body = bodyOf(child, text, eol);
           functions.push({
             name: prefix + (name || fileName),
-            ...described(text, child, functions.at(-1)?.end),
+            ...describeFunction(text, child, functions.at(-1)?.end),
             body,
             whole: wholeOf(child, text),
           });

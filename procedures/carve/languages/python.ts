@@ -1,6 +1,7 @@
+import { childrenOf } from '../../../tasks/fairness/syntax.js';
 import { nodesOfType, type SyntaxNode } from '../../../tasks/source/parse.js';
 import type { Body, CarvedLanguage, FoundFunction } from './language.js';
-import { addLines, childrenOf, indentAt, lineEnd, siblingStarts, described, startsLine, wholeLines } from './text.js';
+import { addLines, indentAt, lineEnd, siblingStarts, describeFunction, startsLine, wholeLines } from './text.js';
 
 const NO_CODE = /^(pass|\.\.\.|raise NotImplementedError\b.*)$/s;
 /** Any other decorator may register the function somewhere. */
@@ -22,7 +23,7 @@ export const python: CarvedLanguage = {
           const doc = docstringOf(child)?.text ?? '';
           functions.push({
             name,
-            ...described(text, child),
+            ...describeFunction(text, child),
             signature: signatureWithoutComments(child, text),
             doc,
             body: bodyOf(child, text, eol),
@@ -44,7 +45,7 @@ export const python: CarvedLanguage = {
 
 /** A comment may describe the body. Each is cut out by its position, since a default value may have the same text. */
 function signatureWithoutComments(definition: SyntaxNode, text: string): string {
-  const { signature } = described(text, definition);
+  const { signature } = describeFunction(text, definition);
   const start = (definition.childForFieldName('body')?.startIndex ?? text.length) - signature.length;
   return nodesOfType(definition, ['comment']).reduceRight(
     (rest, { startIndex, endIndex }) => rest.slice(0, startIndex - start) + rest.slice(endIndex - start),

@@ -1,12 +1,9 @@
+import { childrenOf } from '../../../tasks/fairness/syntax.js';
 import type { SyntaxNode } from '../../../tasks/source/parse.js';
 import type { Body, Span } from './language.js';
 
-export function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  return node.namedChildren.filter((child) => child !== null);
-}
-
 /** What every language says of a function in the same way. `after` is the end of the one before, which may share its line. */
-export function described(text: string, node: SyntaxNode, after = 0): Span & { signature: string; doc: string } {
+export function describeFunction(text: string, node: SyntaxNode, after = 0): Span & { signature: string; doc: string } {
   const { startIndex: start, endIndex: end } = node;
   let statement = node;
   while (!startsLine(text, statement.startIndex) && statement.parent) statement = statement.parent;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Graph as Digraph } from '@dagrejs/graphlib';
 import { sumBy } from '../../../dags/collections.js';
-import { linesOf } from '../cutting/cut-file.js';
+import { linesOf } from '../../task-making/lines.js';
 import type { Piece } from '../cutting/cut.js';
 import { needsOfGroups, type Group, type TestNeeds } from './form.js';
 
