@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Index, IndexedRun } from '../../data/reporter.js';
 import { RouteLink } from '../route.js';
 import { UNFINISHED } from '../runs.js';
+import { isLive } from '../source.js';
 import { Badge } from '../ui/marks.js';
 import { Capped } from './capped.js';
 import { ComparisonView } from './comparison.js';
@@ -40,7 +41,7 @@ function Group({ title, runs }: Index & { title: string }): ReactElement | null 
           <p key={name} className="row">
             <RouteLink to={{ run: name }}>{name}</RouteLink>
             {variant && variant !== 'plan' && <Badge tone="quiet">{variant}</Badge>}
-            {activity === 'running' && <Badge {...UNFINISHED.running}>running</Badge>}
+            {activity === 'running' && <Badge {...UNFINISHED.running}>{isLive ? 'running' : 'was running'}</Badge>}
             {damaged.length > 0 && (
               <Badge tone="bad" sign="!">
                 damaged
