@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { auditCommand } from './commands/audit.js';
 import { cancelCommand } from './commands/cancel.js';
 import { carveCommand } from './commands/carve.js';
@@ -28,7 +28,8 @@ import { statusCommand } from './commands/status.js';
 import { tuneCommand } from './commands/tune.js';
 import { viewCommand } from './commands/view.js';
 import { workerCommand } from './commands/worker.js';
-import { DESCRIPTION, VERSION } from '../engine/version.js';
+import { PawlCommand } from './usage/command.js';
+import { VERSION } from '../engine/version.js';
 
 // A command's file imports its machinery only when it runs, so that `--help` answers at once.
 const COMMANDS = {
@@ -53,7 +54,7 @@ const COMMANDS = {
     exportCommand,
   ],
   'Make a task:': [initCommand, checkCommand, carveCommand, mineCommand, graphCommand],
-  'Work on a project or a plan:': [
+  'Work on your own repository or plan:': [
     auditCommand,
     guardCommand,
     implementCommand,
@@ -63,16 +64,28 @@ const COMMANDS = {
   ],
 };
 
+const DESCRIPTION =
+  'Pawl shows whether a coding agent can sustain days of work. It runs the agent on a task, and tracks ' +
+  'which tests start to pass and which break again. It can also find the tests that were broken or removed ' +
+  'in your own repository.';
+
 export function createProgram(): Command {
-  const program = new Command('pawl').description(DESCRIPTION).version(VERSION).exitOverride();
-  program.configureHelp({ subcommandTerm: (command) => command.name() });
+  const program = new PawlCommand('pawl')
+    .description(DESCRIPTION)
+    .version(VERSION, '-V, --version', "print Pawl's version")
+    .helpOption('-h, --help', 'show this help')
+    .configureOutput({ outputError: (text, write) => write(`pawl: ${text}`) })
+    .exitOverride();
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
     for (const define of commands)
-      define(program).option('--json', 'print one JSON document, and nothing else, on standard output');
+      define(program).optionsGroup('Options:').option('--json', 'print the result as one JSON document');
   }
-  program.commandsGroup('Start here:').helpCommand('help [command]', "show a command's flags, and an example");
+  program
+    .commandsGroup('Start here:')
+    .helpCommand('help [command]', "Show a command's options and examples, as in `pawl help run`.");
   const jobs = [
+    'pawl demo',
     'pawl run my-task --agent claude-code --model MODEL',
     'pawl audit . --since yesterday',
     'pawl plan tasks.md --against my-task',

@@ -5,15 +5,30 @@ import { examples, repeatable, withGateOptions, withHistoryOptions } from './opt
 export function auditCommand(program: Command): Command {
   const command = program
     .command('audit')
-    .description('find the behaviour that a git history lost on its way')
+    .summary('Find the commits that broke, removed or rewrote passing tests.')
+    .description(
+      "Runs a repository's tests along its git history, and names each commit that broke, removed or rewrote a " +
+        'test that had passed. It exits 1 if such a finding has been neither repaired nor accepted.',
+    )
     .argument('[repo]', 'a git repository', '.');
   return withGateOptions(withHistoryOptions(command))
-    .option('--all-commits', 'walk the commits that merges hide, too')
-    .option('--every <n>', 'test every nth commit, and bisect each change')
+    .optionsGroup('Commits:')
+    .option('--all-commits', 'also test the commits inside merged branches')
+    .option('--every <n>', 'test only every nth commit, and bisect wherever a result changes')
     .option('--exhaustive', 'run each earlier version of the tests on every later commit')
-    .addOption(repeatable('--accept-commit <commit>', 'add a commit to the accept file, with all its findings'))
+    .optionsGroup('Findings:')
+    .addOption(
+      repeatable('--accept-commit <commit>', "accept all of this commit's findings, by adding it to the accept file"),
+    )
     .option('--trust-trailers', 'let a commit accept its own findings with a `Pawl-Accept:` trailer')
-    .option('--out <folder>', "the audit's folder (default: runs/, or Pawl's cache if that is in the repository)")
-    .addHelpText('after', examples('pawl audit . --since yesterday'))
+    .optionsGroup('Options:')
+    .option(
+      '--out <folder>',
+      "where to write the results (default: a new folder in runs/, or in Pawl's cache if you are inside the repository)",
+    )
+    .addHelpText(
+      'after',
+      examples('pawl audit . --since yesterday', 'pawl audit . --range main..HEAD --markdown findings.md'),
+    )
     .action(async (path: string, flags: AuditFlags) => (await import('../audit/index.js')).start(path, flags));
 }

@@ -7,9 +7,10 @@ import { examples } from './options.js';
 export function checkoutCommand(program: Command): Command {
   return program
     .command('checkout')
-    .description("write a checkpoint's files into a folder")
-    .argument('<run>', 'a run folder')
-    .argument('<task>', "a task's id")
+    .summary("Copy the agent's files at a checkpoint into a folder.")
+    .description("Copies the agent's files, as they were at one checkpoint of a run, into a folder.")
+    .argument('<run>', "the run's folder, usually one in runs/")
+    .argument('<task>', "the task's id, which is the name of its folder")
     .argument('<checkpoint>', "a checkpoint's number; 0 is what the agent started from")
     .argument('<folder>', 'a new or empty folder')
     .option('--attempt <n>', 'which attempt at the task', '1')

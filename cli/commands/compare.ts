@@ -5,8 +5,12 @@ import { examples, formats } from './options.js';
 export function compareCommand(program: Command): Command {
   return program
     .command('compare')
-    .description('set runs side by side, with paired differences and their intervals')
-    .argument('<run...>', "run folders, or an experiment's")
+    .summary('Compare the scores of several runs.')
+    .description(
+      'Shows the scores of several runs side by side, with the differences on the tasks that they share and a ' +
+        'confidence interval for each.',
+    )
+    .argument('<run...>', 'the folders of runs, or of an experiment')
     .addOption(formats('markdown', 'csv', 'json'))
     .addOption(
       new Option('--curves', 'print score against time, tokens and cost, as CSV').conflicts(['format', 'json']),

@@ -5,8 +5,11 @@ import { examples } from './options.js';
 export function demoCommand(program: Command): Command {
   return program
     .command('demo')
-    .description('watch a scripted agent work on the example task; it needs no key')
-    .option('--out <folder>', 'the run folder (default: runs/<time>-scripted)')
+    .summary('Watch a scripted agent work on an example task.')
+    .description(
+      'Runs a scripted agent on an example task, and writes a report of it. It needs no model, key or Docker.',
+    )
+    .option('--out <folder>', 'where to write the run (default: runs/<time>-scripted)')
     .addHelpText('after', examples('pawl demo'))
     .action(async ({ json, out }: { json?: boolean; out?: string }) => {
       const { createDemo } = await import('../../engine/demo.js');

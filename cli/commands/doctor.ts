@@ -6,7 +6,11 @@ import { examples } from './options.js';
 export function doctorCommand(program: Command): Command {
   return program
     .command('doctor')
-    .description('say what this machine has and lacks')
+    .summary('Check that this machine has what Pawl needs.')
+    .description(
+      'Checks this machine for the programs, sandboxes, model keys and disk space that Pawl uses, and says what ' +
+        'is missing.',
+    )
     .addHelpText('after', examples('pawl doctor'))
     .action(async ({ json }: { json?: boolean }) => {
       const { examineMachine } = await import('../../engine/doctor.js');

@@ -9,12 +9,13 @@ import { examples } from './options.js';
 export function exportCommand(program: Command): Command {
   return program
     .command('export')
-    .description('write trajectories as chat-format JSON Lines, for fine-tuning tools')
-    .argument('<run...>', 'folders of `pawl run` or `pawl judge`')
-    .option('--resolved', 'only trials that were resolved')
-    .option('--valid-calls', 'only conversations whose tool calls are all known to be valid')
-    .option('--agreeing', 'only judgings whose score equals its label')
-    .option('--out <file>', 'where to write them (default: standard output)')
+    .summary("Export agents' conversations as training data.")
+    .description('Writes the model conversations of runs as JSON Lines in chat format, for fine-tuning tools.')
+    .argument('<run...>', 'folders that `pawl run` or `pawl judge` wrote')
+    .option('--resolved', 'export only the trials that were resolved')
+    .option('--valid-calls', 'export only the conversations whose tool calls are all known to be valid')
+    .option('--agreeing', "export only the judge's conversations whose score equals the one in `pawl judge --labels`")
+    .option('--out <file>', 'the file to write (default: standard output)')
     .addHelpText('after', examples('pawl export runs/2026-01-05-093000-tfd --resolved --valid-calls --out sft.jsonl'))
     .action(exportConversations);
 }

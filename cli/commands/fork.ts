@@ -8,32 +8,34 @@ import {
   withAgentSandboxOptions,
   withBudgetOptions,
   withLoopOptions,
+  withoutDefaults,
 } from './options.js';
 
 export function forkCommand(program: Command): Command {
   const command = program
     .command('fork')
-    .description('start a new run from a checkpoint of an earlier one')
-    .argument('<run>', 'a run folder')
-    .argument('<task>', "a task's id")
-    .argument('<checkpoint>', "a checkpoint's number")
+    .summary('Start a new run from a checkpoint of an earlier one.')
+    .description(
+      'Starts a new run from a checkpoint of an earlier one, to see whether a failure happens again or whether ' +
+        "other settings avoid it. An option that shows no default keeps the original run's setting, and the " +
+        'limits are what the original had left at that checkpoint.',
+    )
+    .argument('<run>', "the run's folder, usually one in runs/")
+    .argument('<task>', "the task's id, which is the name of its folder")
+    .argument('<checkpoint>', "a checkpoint's number; 0 is what the agent started from")
     .option('--attempt <n>', "which of the original's attempts at the task", '1');
-  withAgentOptions(command).option('--guidance <file>', 'advice for every prompt');
+  withAgentOptions(command).addOption(shared('guidance'));
   withLoopOptions(command)
-    .option('--no-ratchet', "leave out the original's ratchet")
+    .option('--no-ratchet', 'turn off --ratchet if the original had it')
     .option('--rounds <n>', 'the most rounds; 0 is no limit');
-  withBudgetOptions(command, "the agent's time in all, as 90s, 30m, 2h or 3d");
-  return withAgentSandboxOptions(command)
+  withBudgetOptions(command);
+  return withoutDefaults(withAgentSandboxOptions(command))
     .optionsGroup('Options:')
-    .option('--attempts <n>', 'trials from that checkpoint, to see how often a failure recurs (default: 1)')
+    .option('--attempts <n>', 'how many trials start from that checkpoint (default: 1)')
     .addOption(shared('concurrency'))
     .addOption(shared('temporal'))
-    .option('--fail-under <rate>', 'exit 1 if the resolve rate is below this')
-    .option('--out <folder>', 'the run folder (default: runs/<time>-fork-<agent>)')
-    .addHelpText(
-      'after',
-      '\nWhat you leave out is as in the original, in place of any default above. Budgets are what it had left there.',
-    )
+    .addOption(shared('failUnder'))
+    .option('--out <folder>', 'where to write the run (default: runs/<time>-fork-<agent>)')
     .addHelpText('after', examples('pawl fork runs/2026-01-05-093000-codex calc 4 --attempts 5'))
     .action(
       async (path: string, task: string, checkpoint: string, flags: Flags & { attempt: string; json?: boolean }) => {

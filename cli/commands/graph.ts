@@ -5,10 +5,14 @@ import { examples, formats } from './options.js';
 export function graphCommand(program: Command): Command {
   return program
     .command('graph')
-    .description("show a task's layers, critical path and width")
-    .argument('<task>', 'a task folder, a plan file, or a folder of task files')
+    .summary('Show the dependency graph of a task or a plan.')
+    .description(
+      'Shows the dependency graph of a task or a plan: its layers (the units at each depth), its critical path ' +
+        '(the longest chain) and its width (the size of the largest layer).',
+    )
+    .argument('<task>', 'a task folder, a plan file, or a folder with a file for each item of a plan')
     .addOption(formats('mermaid', 'dot'))
-    .addHelpText('after', examples('pawl graph my-task --format mermaid'))
+    .addHelpText('after', examples('pawl graph my-task', 'pawl graph my-task --format mermaid'))
     .action(async (task: string, { format, json }: { format: 'text' | 'mermaid' | 'dot'; json?: boolean }) => {
       const { readShape } = await import('../../engine/plan/graph-shape.js');
       const { DRAWINGS } = await import('../plan/draw-graph.js');

@@ -9,18 +9,30 @@ export function guardCommand(program: Command): Command {
     new Option(flags, description).choices([...HOOKS, ...more]).conflicts(oneRun);
   const command = program
     .command('guard')
-    .description('find the behaviour that uncommitted work loses, also at each stop of an agent')
+    .summary('Find the passing tests that uncommitted changes break or remove.')
+    .description(
+      'Compares your uncommitted changes with the last commit, and exits 1 if they break, remove or rewrite a ' +
+        'test that passed. Installed as a hook, it does so before each commit, or sends a coding agent back to ' +
+        'repair the damage when it tries to stop.',
+    )
     .argument('[repo]', 'a git repository (default: the one that you are in)')
     .optionsGroup('Changes:')
-    .option('--base <commit>', 'the baseline (default: HEAD; in a hook, where the session began)')
-    .option('--staged', 'test what is staged, in place of the work tree')
+    .option(
+      '--base <commit>',
+      "the commit to compare with (default: HEAD; in an agent's hook, the files as they were when its session began)",
+    )
+    .option('--staged', 'test only the changes that are staged')
     .optionsGroup('Hooks:')
     .addOption(
-      choice('--install <name>', "add the guard to the project's hooks, with the other flags that you give", 'git'),
+      choice(
+        '--install <name>',
+        "add the guard to this tool's hooks in the project, with the other flags that you give",
+        'git',
+      ),
     )
-    .addOption(choice('--uninstall <name>', 'remove it again', 'git').conflicts('install'))
+    .addOption(choice('--uninstall <name>', "remove the guard from this tool's hooks", 'git').conflicts('install'))
     .addOption(
-      choice('--hook <name>', "answer an agent CLI's hook on standard input").conflicts([
+      choice('--hook <name>', 'answer a hook event on standard input; the installed hook uses this').conflicts([
         'install',
         'uninstall',
         'staged',

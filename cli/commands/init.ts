@@ -10,16 +10,20 @@ import { examples, repeatable, shared, testTimeout, withAgentOptions, withAgentS
 export function initCommand(program: Command): Command {
   const command = program
     .command('init')
-    .description('start a task: a small one that passes `check`, or one drafted from a PRD')
+    .summary('Create a new task to edit.')
+    .description(
+      'Creates a small working task for you to edit. With --from-prd, an agent drafts a task from your ' +
+        'requirements instead. All the other options but --json are for such a draft.',
+    )
     .argument('<task>', 'a folder that is new or empty, or that holds a draft')
     .optionsGroup('Drafting:')
-    .option('--from-prd <file>', 'have an agent draft criteria and a scaffold for these requirements')
-    .addOption(repeatable('--comment <text>', 'have the agent revise the draft'))
+    .option('--from-prd <file>', 'have an agent draft test criteria and a reference solution for this PRD')
+    .addOption(repeatable('--comment <text>', 'tell the agent what to change in the draft'))
     .option('--accept', 'check the draft once more, and finish');
   withAgentOptions(command)
-    .addOption(shared('judgeModel', 'allows criteria that no rule settles, and judges them'))
+    .addOption(shared('judgeModel', 'allow criteria that no fixed rule can check, and have this model score them'))
     .addOption(shared('agentTime', "the agent's time in each round (default: 2h)"))
-    .addOption(shared('maxTrialCost', 'cut each round off at this cost'))
+    .addOption(shared('maxTrialCost', 'stop a round when it has cost this many US dollars (default: no limit)'))
     .addOption(shared('prices'))
     .addOption(testTimeout('2m'));
   return withAgentSandboxOptions(command)

@@ -2,20 +2,40 @@ import { Option, type Command } from 'commander';
 
 /** The flags that several commands have, so that each is spelt and described in one place. */
 const SHARED = {
-  agent: ['--agent <name>', 'claude-code, codex, oracle, noop and others, or the path of an adapter'],
-  agentCmd: ['--agent-cmd <command>', 'any shell command as the agent, run once a round'],
-  agentFile: ['--agent-file <file>', 'your own agent, as YAML'],
+  agent: [
+    '--agent <name>',
+    'claude-code, codex, copilot, gemini-cli, mini-swe-agent, opencode, qwen-code, tfd, react, oracle (applies the reference solution), noop (does nothing), or the path of your own adapter module',
+  ],
+  agentCmd: ['--agent-cmd <command>', 'use this shell command as the agent; it runs once in each round'],
+  agentFile: ['--agent-file <file>', 'use the agent that this YAML file describes'],
   model: ['--model <model>', 'the model that the agent uses'],
-  judgeModel: ['--judge-model <model>', 'for a PRD task: the model that judges what no rule settles'],
-  agentTime: ['--agent-time <time>', "the agent's time in all, as 90s, 30m, 2h or 3d (default: the task's, else 2h)"],
-  maxTrialCost: ['--max-trial-cost <usd>', 'cut a trial off at this cost'],
-  maxRunCost: ['--max-run-cost <usd>', 'pause the run at this cost; it can be resumed with more'],
-  prices: ['--prices <file>', 'prices by model, as YAML, in place of the built-in ones'],
-  network: ['--network <mode>', "gateway, the agent's only way out, or open (default: gateway)"],
-  temporal: ['--temporal <address>', 'a Temporal server in place of the embedded one'],
-  metrics: ['--metrics <address>', "serve Temporal's Prometheus metrics, as on 127.0.0.1:9464"],
-  concurrency: ['--concurrency <n>', 'trials at a time (default: 4)'],
-  config: ['--config <file>', 'the same settings as YAML, with camelCase keys; flags win'],
+  judgeModel: [
+    '--judge-model <model>',
+    'for a PRD task: the model that scores the criteria that no fixed rule can check',
+  ],
+  agentTime: [
+    '--agent-time <time>',
+    "the agent's time for all rounds together, written as 90s, 30m, 2h or 3d (default: the task's, else 2h)",
+  ],
+  maxTrialCost: ['--max-trial-cost <usd>', 'stop a trial when it has cost this many US dollars (default: no limit)'],
+  maxRunCost: [
+    '--max-run-cost <usd>',
+    'pause the run when it has cost this many US dollars; `pawl resume` takes a higher limit (default: no limit)',
+  ],
+  prices: ['--prices <file>', "a YAML file of each model's price (default: the built-in prices)"],
+  network: [
+    '--network <mode>',
+    'what the agent can reach: gateway (only its model) or open (the whole network) (default: gateway)',
+  ],
+  temporal: [
+    '--temporal <address>',
+    'the host:port of a server for Temporal, the workflow engine that Pawl runs on (default: Pawl starts its own)',
+  ],
+  guidance: ['--guidance <file>', 'add the advice in this file to every prompt; `pawl tune` writes such a file'],
+  failUnder: ['--fail-under <rate>', 'exit 1 if the share of resolved trials is below this, such as 0.8'],
+  metrics: ['--metrics <address>', 'serve Prometheus metrics at this address, such as 127.0.0.1:9464'],
+  concurrency: ['--concurrency <n>', 'how many trials run at a time (default: 4)'],
+  config: ['--config <file>', 'read these options from a YAML file with camelCase keys; flags override it'],
 } as const;
 
 /** One of those flags, with its usual description unless it means something else to this command. */
@@ -24,15 +44,29 @@ export function shared(name: keyof typeof SHARED, description: string = SHARED[n
 }
 
 export function testTimeout(usually: string): Option {
-  return new Option('--test-timeout <time>', `the limit for one build or test command (default: ${usually})`);
+  return new Option('--test-timeout <time>', `the time limit for one build or test command (default: ${usually})`);
 }
 
 export function recheck(usually: number): Option {
-  return new Option('--recheck <n>', `further tries that tell a flaky test from a regression (default: ${usually})`);
+  return new Option(
+    '--recheck <n>',
+    `how many more times a newly failing test is run, in case it is flaky (default: ${usually})`,
+  );
+}
+
+export function allowHost(): Option {
+  return repeatable('--allow-host <host>', 'let the agent reach this host through a proxy');
+}
+
+export function judgeCostLimit(): Option {
+  return shared(
+    'maxRunCost',
+    'for a PRD task: pause when the judge model has cost this many US dollars (default: no limit)',
+  );
 }
 
 export function formats(...others: string[]): Option {
-  return new Option('--format <format>', 'how to print it').choices(['text', ...others]).default('text');
+  return new Option('--format <format>', 'the output format').choices(['text', ...others]).default('text');
 }
 
 export function repeatable(flags: string, description: string): Option {
@@ -44,39 +78,53 @@ export function examples(...lines: string[]): string {
   return `\nExample${lines.length > 1 ? 's' : ''}:\n  ${lines.join('\n  ')}`;
 }
 
+/** For a command whose flags so far default to an earlier run's settings, and not to their usual values. */
+export function withoutDefaults(command: Command): Command {
+  for (const option of command.options) option.description = option.description.replace(/ \(default: .*\)$/, '');
+  return command;
+}
+
 export function withSelectionOptions(command: Command): Command {
   return command
     .optionsGroup('Tasks:')
-    .addOption(repeatable('--include <glob>', 'only the tasks whose ids fit'))
-    .addOption(repeatable('--exclude <glob>', 'not the tasks whose ids fit'))
+    .addOption(repeatable('--include <glob>', 'use only the tasks whose folder names match'))
+    .addOption(repeatable('--exclude <glob>', 'skip the tasks whose folder names match'))
     .addOption(testTimeout("the task's"));
 }
 
 export function withSandboxOptions(command: Command): Command {
   return command
     .optionsGroup('Sandbox:')
-    .option('--sandbox <name>', 'auto, docker, bubblewrap or local (default: auto)')
-    .option('--image <image>', "a Docker image in place of the task's")
+    .option(
+      '--sandbox <name>',
+      'where commands run: docker, bubblewrap, local (no isolation), or auto (docker if there is an image, else bubblewrap) (default: auto)',
+    )
+    .option('--image <image>', 'run in this Docker image, such as node:22')
     .option('--platform <platform>', "the image's platform, such as linux/amd64")
-    .option('--cpus <n>', 'the CPUs of each container')
-    .option('--memory <size>', 'the memory of each container, such as 4g')
-    .option('--processes <n>', 'the processes of each container');
+    .option('--cpus <n>', 'the CPU limit of each container')
+    .option('--memory <size>', 'the memory limit of each container, such as 4g')
+    .option('--processes <n>', 'the most processes in each container');
 }
 
 /** What of the host is let into the sandbox, for the agent or whatever else runs there. */
 export function withHostOptions(command: Command, guest: string): Command {
   return command
-    .addOption(repeatable('--mount <path>', `show ${guest} a host path, read-only`))
-    .addOption(repeatable('--env <name[=value]>', `pass ${guest} a variable`));
+    .addOption(repeatable('--mount <path>', `let ${guest} read this file or folder of your machine`))
+    .addOption(repeatable('--env <name[=value]>', `pass an environment variable to ${guest}`));
 }
 
 /** How a task's hidden tests are run and read. */
 export function withTesterOptions(command: Command): Command {
   return command
-    .optionsGroup('Tester:')
-    .option('--tester-network <mode>', 'none, or open for tests that install their dependencies (default: none)')
-    .addOption(repeatable('--tester-allow-host <host>', 'let the tests reach a host, through a proxy'))
-    .addOption(repeatable('--pass-reward <key=min>', 'for a Harbor task: the least reward that passes'));
+    .optionsGroup('Hidden tests:')
+    .option(
+      '--tester-network <mode>',
+      'what the tests can reach: none, or open if they install their dependencies (default: none)',
+    )
+    .addOption(repeatable('--tester-allow-host <host>', 'let the tests reach this host through a proxy'))
+    .addOption(
+      repeatable('--pass-reward <key=min>', "for a task in Harbor's format: the lowest reward that counts as a pass"),
+    );
 }
 
 export function withAgentOptions(command: Command): Command {
@@ -91,31 +139,38 @@ export function withAgentOptions(command: Command): Command {
 export function withLoopOptions(command: Command): Command {
   return command
     .optionsGroup('Loop:')
-    .option('--loop <loop>', 'single, ralph, goal or dynamic (default: ralph)')
-    .option('--workers <n>', 'with dynamic: agents at a time (default: 4)')
-    .option('--route <by>', "with dynamic: plan, the agent's own, or dag, the task's (default: plan)")
+    .option(
+      '--loop <loop>',
+      'how rounds follow each other: single (one round), ralph (a new session in each round), goal (one session that continues) or dynamic (parallel agents, one for each unit) (default: ralph)',
+    )
+    .option('--workers <n>', 'with --loop dynamic: how many agents work at a time (default: 4)')
+    .option(
+      '--route <by>',
+      "with --loop dynamic: order the units by plan (the agent's own plan) or dag (the task's dependency graph) (default: plan)",
+    )
     .option('--ratchet', 'undo a round that ends with a regression')
-    .option('--feedback <list>', 'status, compile, lint, tests-partial, tests, novice, expert (default: none)')
+    .option(
+      '--feedback <list>',
+      'what the agent is told between rounds, separated by commas: status, compile, lint, tests-partial, tests, novice, expert (default: none)',
+    )
     .option('--feedback-model <model>', 'the model that writes novice and expert feedback');
 }
 
 export function withBudgetOptions(command: Command, agentTime?: string): Command {
   return command
-    .optionsGroup('Budgets:')
+    .optionsGroup('Time and cost limits:')
     .addOption(shared('agentTime', agentTime))
-    .option('--round-time <time>', "the agent's time in one round (default: what is left)")
-    .option('--max-trial-tokens <n>', 'cut a trial off after this many tokens, in and out')
-    .option('--max-trial-steps <n>', 'cut a trial off after this many model calls')
+    .option('--round-time <time>', "the agent's time for one round (default: all that is left)")
+    .option('--max-trial-tokens <n>', 'stop a trial after this many input and output tokens (default: no limit)')
+    .option('--max-trial-steps <n>', 'stop a trial after this many model calls (default: no limit)')
     .addOption(shared('maxTrialCost'))
     .addOption(shared('maxRunCost'))
-    .option('--max-wait <time>', 'suspend the run when a provider keeps a call waiting this long (default: 6h)')
+    .option('--max-wait <time>', "pause the run if the model's provider keeps a call waiting this long (default: 6h)")
     .addOption(shared('prices'));
 }
 
 export function withAgentSandboxOptions(command: Command): Command {
-  withSandboxOptions(command)
-    .addOption(shared('network'))
-    .addOption(repeatable('--allow-host <host>', 'let the agent reach a host, through a proxy'));
+  withSandboxOptions(command).addOption(shared('network')).addOption(allowHost());
   return withHostOptions(command, 'the agent');
 }
 
@@ -123,8 +178,8 @@ export function withAgentSandboxOptions(command: Command): Command {
 export function withHistoryOptions(command: Command): Command {
   command
     .optionsGroup('Commits:')
-    .option('--range <a..b>', 'the commits after A, which is the baseline (default: the last 100)')
-    .option('--since <time>', 'the commits since a date, or since 12h or 3d ago');
+    .option('--range <a..b>', 'use the commits after A, up to B (default: the last 100 commits)')
+    .option('--since <time>', 'use the commits since a date, or of the last 12h or 3d');
   return withTestOptions(command);
 }
 
@@ -133,15 +188,21 @@ export function withTestOptions(command: Command): Command {
     .optionsGroup('Tests:')
     .option('--test <command>', "the test command (default: recognised from the project's files)")
     .addOption(repeatable('--test-files <glob>', 'the files that are tests, if not in the usual places'))
-    .option('--setup <command>', 'fetches dependencies, again when a manifest changes; `none` for no step')
-    .option('--build <command>', 'runs before the tests; `none` for no step')
-    .option('--results <format>', 'auto, junit, tap, pytest, go, cargo or exit-code (default: auto)')
+    .option(
+      '--setup <command>',
+      'the command that installs dependencies, or `none`; it runs again when a file such as package.json changes (default: recognised)',
+    )
+    .option('--build <command>', 'the command that runs before the tests, or `none` (default: recognised)')
+    .option(
+      '--results <format>',
+      "the format of the tests' output: auto, junit, tap, pytest, go, cargo or exit-code (default: auto)",
+    )
     .addOption(repeatable('--reports <glob>', 'JUnit XML files that the tests write'))
     .addOption(testTimeout('10m'))
-    .addOption(shared('concurrency', 'test runs at a time (default: one for each CPU, 8 at most)'))
-    .option('--no-cache', 'test again what an earlier run has tested');
+    .addOption(shared('concurrency', 'how many test runs go on at a time (default: one for each CPU, 8 at most)'))
+    .option('--no-cache', 'ignore the test results that earlier runs have cached');
   withSandboxOptions(command).addOption(
-    repeatable('--service <name=image>', 'a container beside the tests, such as db=postgres:16'),
+    repeatable('--service <name=image>', 'start a container that the tests need, such as db=postgres:16'),
   );
   return withHostOptions(command, 'the tests').optionsGroup('Options:').addOption(shared('config'));
 }
@@ -149,13 +210,18 @@ export function withTestOptions(command: Command): Command {
 /** For the commands that report lost behaviour. */
 export function withGateOptions(command: Command): Command {
   return command
+    .optionsGroup('Findings:')
     .addOption(recheck(2))
     .option(
       '--fail-on <kinds>',
-      'what exits 1, from broke, dropped, rewritten, never-passed, unbuilt and weakened (default: all but weakened)',
+      'the kinds of finding that make the exit code 1, separated by commas: broke, dropped, rewritten, never-passed, unbuilt, weakened, or none (default: all but weakened)',
     )
-    .option('--accept <file>', "findings that are meant, as YAML (default: the repository's .pawl-accept.yaml)")
-    .option('--write-accept <file>', 'add all that is open to such a file')
-    .option('--markdown <file>', 'write the findings for a pull request')
+    .option(
+      '--accept <file>',
+      "the accept file, a YAML list of findings that are intended (default: the repository's .pawl-accept.yaml)",
+    )
+    .option('--write-accept <file>', 'add every finding that is not yet repaired to this accept file')
+    .option('--markdown <file>', 'write the findings as Markdown, for a pull request')
+    .optionsGroup('Options:')
     .option('--dry-run', 'print the setup, commands and test files, and run nothing');
 }

@@ -5,9 +5,12 @@ import { examples } from './options.js';
 export function planCommand(program: Command): Command {
   return program
     .command('plan')
-    .description('score a plan against the true graph')
-    .argument('<plan>', 'tasks in Markdown, JSON or YAML; a folder of task files; Mermaid or DOT')
-    .requiredOption('--against <graph>', 'a task folder, or another such file')
+    .summary("Score a plan's dependencies against the true ones.")
+    .description(
+      'Scores a plan by how well the dependencies between its items match those of a task, or of another plan.',
+    )
+    .argument('<plan>', 'a file in Markdown, JSON, YAML, Mermaid or DOT, or a folder with a file for each item')
+    .requiredOption('--against <graph>', 'the task folder or plan that has the true dependencies (required)')
     .option('--map <file>', 'YAML lines of the form `item: unit`, for items that do not name their unit')
     .addHelpText('after', examples('pawl plan tasks.md --against my-task'))
     .action(async (plan: string, { against, map, json }: { against: string; map?: string; json?: boolean }) => {

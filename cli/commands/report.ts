@@ -6,9 +6,16 @@ import { examples } from './options.js';
 export function reportCommand(program: Command): Command {
   return program
     .command('report')
-    .description('write runs, audits or judgings as one page that works offline')
-    .argument('<run...>', "run folders, or an experiment's")
-    .option('--out <file>', 'the page (default: report.html, in the folder if there is only one)')
+    .summary('Write a report of runs as one HTML file.')
+    .description(
+      'Writes a report as one HTML file that works offline. It takes the folders that `pawl run`, `pawl audit` ' +
+        'and `pawl judge` write.',
+    )
+    .argument('<run...>', 'the folders of runs, or of an experiment')
+    .option(
+      '--out <file>',
+      "the file to write (default: report.html in the run's folder, or in the current folder if you name several)",
+    )
     .addHelpText('after', examples('pawl report runs/one runs/other --out both.html'))
     .action(async (paths: string[], { out, json }: { out?: string; json?: boolean }) => {
       const { writeReport } = await import('../../engine/report/write.js');

@@ -6,11 +6,20 @@ import { examples, shared } from './options.js';
 export function resumeCommand(program: Command): Command {
   return program
     .command('resume')
-    .description('finish an interrupted run, and try its errors again')
-    .argument('<run>', "a run folder, or an experiment's")
-    .addOption(shared('concurrency', "trials at a time (default: the run's)"))
-    .addOption(shared('maxRunCost', 'a new limit for the whole run, what it has spent included'))
-    .option('--detach', "on a fleet's run: start it again, and leave")
+    .summary('Continue a run that was interrupted or paused.')
+    .description(
+      'Continues a run that was interrupted or paused, and tries again the trials that ended in an error. For a ' +
+        'finished run, it prints the result.',
+    )
+    .argument('<run>', 'the folder of a run or an experiment, usually one in runs/')
+    .addOption(shared('concurrency', "how many trials run at a time (default: the run's setting)"))
+    .addOption(
+      shared(
+        'maxRunCost',
+        "a new limit in US dollars, which includes what the run has already spent (default: the run's limit)",
+      ),
+    )
+    .option('--detach', 'for a run on a fleet: start it again, and exit without waiting')
     .addOption(shared('metrics'))
     .addHelpText('after', examples('pawl resume runs/2026-01-05-093000-oracle'))
     .action(async (path: string, flags: Flags & { json?: boolean; detach?: boolean }) => {

@@ -6,8 +6,12 @@ import { examples } from './options.js';
 export function scoreCommand(program: Command): Command {
   return program
     .command('score')
-    .description("derive a run's results again, from its traces alone")
-    .argument('<run>', "a run folder, or an experiment's")
+    .summary("Print a run's scores.")
+    .description(
+      "Works out a run's scores again from its recorded events, and prints them. It runs no agent or test, and " +
+        'writes nothing.',
+    )
+    .argument('<run>', 'the folder of a run or an experiment, usually one in runs/')
     .addHelpText('after', examples('pawl score runs/2026-01-05-093000-oracle --json'))
     .action(async (path: string, { json }: { json?: boolean }) => {
       if ((await import('../../engine/experiment/folder.js')).isExperiment(path)) return scoreExperiment(path, json);

@@ -4,10 +4,11 @@ import { examples } from './options.js';
 export function statusCommand(program: Command): Command {
   return program
     .command('status')
-    .description('say where a run stands, whether it is live or not')
-    .argument('[run]', 'a run folder (default: the newest that was begun from this folder)')
-    .option('--watch', 'follow the run until it stops')
-    .addHelpText('after', examples('pawl status runs/2026-01-05-093000-oracle --watch'))
+    .summary('Show how far a run has got.')
+    .description('Shows how far a run has got, and whether it is running, interrupted or finished.')
+    .argument('[run]', "the run's folder (default: the newest run that was started from the current folder)")
+    .option('--watch', 'keep showing progress until the run stops')
+    .addHelpText('after', examples('pawl status', 'pawl status runs/2026-01-05-093000-oracle --watch'))
     .action(async (path: string | undefined, flags: { watch?: boolean; json?: boolean }) => {
       const { openToRead } = await import('../../engine/folders/open-to-read.js');
       const { newestRun } = await import('../../engine/folders/newest-run.js');

@@ -6,9 +6,13 @@ import { examples } from './options.js';
 export function viewCommand(program: Command): Command {
   return program
     .command('view')
-    .description('serve the report on this machine, live while runs go on')
-    .argument('[run...]', 'run folders (default: all in runs/, as they come)')
-    .option('--port <n>', 'the port on 127.0.0.1; 0 is any that is free', '0')
+    .summary('Show runs in a browser, and update them as they go on.')
+    .description(
+      'Serves the report of your runs on this machine, and prints its address. The page updates while runs go ' +
+        'on. Ctrl-C ends the server, and does not affect the runs.',
+    )
+    .argument('[run...]', 'the folders of runs (default: all in runs/, including those that start later)')
+    .option('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', '0')
     .addHelpText('after', examples('pawl view'))
     .action(async (paths: string[], { port, json }: { port: string; json?: boolean }) => {
       if (!/^\d+$/.test(port) || Number(port) > 65535)

@@ -7,10 +7,19 @@ import { examples, shared } from './options.js';
 export function workerCommand(program: Command): Command {
   return program
     .command('worker')
-    .description('join a fleet, and run its trials until Ctrl-C')
-    .addOption(shared('temporal', 'the Temporal server (default: TEMPORAL_ADDRESS)'))
-    .option('--slots <n>', 'trials at a time (default: 4)')
-    .option('--work <folder>', "where workspaces go (default: Pawl's cache)")
+    .summary('Do the work of runs that were started on other machines.')
+    .description(
+      'Makes this machine part of a fleet. Until Ctrl-C, it runs the trials of any `pawl run` that was given ' +
+        '--store and the same --temporal server.',
+    )
+    .addOption(
+      shared(
+        'temporal',
+        'the host:port of the server for Temporal, the workflow engine that Pawl runs on (default: the variable TEMPORAL_ADDRESS)',
+      ),
+    )
+    .option('--slots <n>', 'how many trials run here at a time (default: 4)')
+    .option('--work <folder>', "where the agents' files go (default: Pawl's cache)")
     .addOption(shared('metrics'))
     .addHelpText('after', examples('pawl worker --temporal temporal.internal:7233 --slots 8'))
     .action(async (flags: Flags & { work?: string; json?: boolean }) => {
