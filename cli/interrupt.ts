@@ -1,4 +1,4 @@
-import { EXIT } from './exit.js';
+import { EXIT, Stopped } from './exit.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** `npm run` and `npx` pass a Ctrl-C on, so one key press can arrive twice. */
@@ -24,4 +24,17 @@ export async function untilInterrupted<Result>(
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   }
+}
+
+/** For work that has no partial result. Whatever it throws after Ctrl-C is reported as `message`. */
+export function stopIfInterrupted<Result>(
+  message: string,
+  say: (text: string) => void,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  return untilInterrupted(say, (signal) =>
+    work(signal).catch((error: unknown) => {
+      throw signal.aborted ? new Stopped(message, EXIT.interrupted) : error;
+    }),
+  );
 }

@@ -28,6 +28,8 @@ test.each([
   [() => ['run', good(), '--agent-file', config('comand: x\n')], /run\.yaml:1:1.*command/],
   [() => ['run', good(), '--agent', 'noop', '--sandbox', 'docker'], /names no image/],
   [() => ['run', makeTask({ a: [] }, { dockerfile: '../Dockerfile' }), '--agent', 'noop'], /Dockerfile/],
+  [() => ['run', '--agent', 'noop'], /no task was given.*pawl init/],
+  [() => ['init', join(config(''), 'task')], /it cannot be made.*Name another folder/],
   [() => ['score', scratch()], /holds no trials/],
   [() => ['score', scratch({ 'trials/a/1/trace.jsonl': '\n{"seq":0}\n' })], /trace\.jsonl:2: /],
   [() => ['resume', '/no/such/run'], /no such folder/],
@@ -58,4 +60,13 @@ test('without an isolating sandbox, only oracle and noop fall back to local', as
   const { checks } = JSON.parse((await pawl(['doctor', '--json'], { env })).stdout);
   expect(checks).toContainEqual(expect.objectContaining({ name: 'sandbox bubblewrap', ok: false }));
   expect(checks).toContainEqual(expect.objectContaining({ name: 'git', ok: true }));
+});
+
+test('a dry run asks for the key of a feedback model only if some feedback needs that model', async () => {
+  const problemsWith = async (feedback: string) => {
+    const flags = ['--agent', 'noop', '--sandbox', 'local', '--feedback', feedback, '--feedback-model', 'claude-x'];
+    return JSON.parse((await pawl(['run', good(), ...flags, '--dry-run', '--json'])).stdout).problems;
+  };
+  expect(await problemsWith('novice')).toEqual([{ task: null, message: expect.stringContaining('ANTHROPIC_API_KEY') }]);
+  expect(await problemsWith('tests')).toEqual([]);
 });

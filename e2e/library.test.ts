@@ -43,7 +43,7 @@ test.for([
   [{ agent: { ...agent, name: 'codex' } }, 'agent: the name codex is taken'],
   [{ agent: { ...agent, name: 'My agent' } }, 'agent: write its name in lower-case'],
   [{ sandbox: { name: 'jail' } }, 'sandbox: expected an object with a `name` and a `wrap` function'],
-  [{ sandbox, image: 'node:22' }, 'the marked sandbox cannot honour it'],
+  [{ sandbox, image: 'node:22' }, 'the marked sandbox has none'],
   [{ readers: reader }, 'readers: expected a list'],
   [{ readers: [reader, reader] }, 'readers[1]: the name moods is taken'],
 ])('%j is refused before anything is written', async ([wrong, message]) => {

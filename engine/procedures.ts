@@ -9,8 +9,10 @@ import { tune } from '../procedures/tune/index.js';
 
 export const PROCEDURES: readonly Procedure[] = [audit, carve, check, judge, mine, regrade, tune];
 
+// The command line may import only the engine, so it gets the procedures from here.
 export { check, judge };
 export * from '../procedures/audit/index.js';
 export * from '../procedures/carve/index.js';
+export { nameOf, noteOn, progressOf } from '../procedures/implement/description.js';
 export * from '../procedures/mine/index.js';
 export * from '../procedures/tune/index.js';

@@ -3,11 +3,11 @@ import { acceptedIn, auditDryRun, resultOfAudit, startAudit } from '../../engine
 import { InputError } from '../../engine/errors.js';
 import { shortPath } from '../../engine/paths.js';
 import { audit } from '../../engine/procedures.js';
-import { leaveReport } from '../../engine/report/write.js';
 import type { TrialRecord } from '../../traces/record.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { EXIT, Stopped } from '../exit.js';
 import { followProcedure, type ProcedureFlags } from '../procedure/follow.js';
+import { leaveReport } from '../report/leave.js';
 import { note, warn } from '../terminal/print.js';
 import { printDryRun, printResult } from './text.js';
 

@@ -43,7 +43,7 @@ export function initCommand(program: Command): Command {
 }
 
 async function copyStarter(folder: string, { json }: DraftFlags): Promise<void> {
-  (await import('../../engine/draft/folder.js')).assertEmpty(folder);
+  (await import('../../engine/draft/folder.js')).makeEmptyFolder(folder);
   cpSync(inPackage('examples/starter'), folder, { recursive: true });
   copyFileSync(inPackage('docs/pawl.schema.json'), join(folder, 'pawl.schema.json'));
   if (json) return printJson({ format: 1, task: resolve(folder) });

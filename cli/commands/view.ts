@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../engine/errors.js';
-import { note, printJson } from '../terminal/print.js';
+import { note, printJson, warn } from '../terminal/print.js';
 import { examples } from './options.js';
 
 export function viewCommand(program: Command): Command {
@@ -18,7 +18,7 @@ export function viewCommand(program: Command): Command {
       if (!/^\d+$/.test(port) || Number(port) > 65535)
         throw new InputError('--port: expected a whole number up to 65535.');
       const { serveReport } = await import('../../engine/report/serve.js');
-      const url = await serveReport(paths, Number(port));
+      const url = await serveReport(paths, Number(port), warn);
       if (json) printJson({ format: 1, url });
       else console.log(url);
       note('Open that in a browser. Ctrl-C ends it, and leaves the runs alone.');

@@ -1,6 +1,6 @@
-import { oneLine, printable } from '../../engine/text.js';
+import { inMarkdown, oneLine, printable } from '../../engine/text.js';
 import type { Comparison } from '../../traces/comparison/comparison.js';
-import { colours, inMarkdown, table } from '../terminal/text.js';
+import { colours, table } from '../terminal/text.js';
 import { csvLines } from './csv.js';
 import { tablesOf } from '../../engine/compare/tables.js';
 

@@ -1,4 +1,4 @@
-import { type Comparison } from '../../traces/comparison/comparison.js';
+import type { Comparison } from '../../traces/comparison/comparison.js';
 import { printJson, warn } from '../terminal/print.js';
 import { curveLines } from './csv.js';
 import { FORMATS } from './formats.js';

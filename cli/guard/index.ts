@@ -6,8 +6,7 @@ import type { GuardFlags } from '../../engine/guard/guard.js';
 import type { HookName } from '../../engine/guard/install.js';
 import { shortPath } from '../../engine/paths.js';
 import { oneLine } from '../../engine/text.js';
-import { EXIT, Stopped } from '../exit.js';
-import { untilInterrupted } from '../interrupt.js';
+import { stopIfInterrupted, untilInterrupted } from '../interrupt.js';
 import { note, printJson } from '../terminal/print.js';
 import type { HOOKS } from './protocol.js';
 
@@ -28,10 +27,8 @@ export async function start(path: string | undefined, flags: Flags, command: Com
   ]);
   if (flags.dryRun) return printDryRun(await guardDryRun(path ?? '.', flags), flags);
   const onProgress = (line: string): void => note(oneLine(line, 200));
-  const { result, folder } = await untilInterrupted(onProgress, (signal) =>
-    guard(path ?? '.', flags, { signal, onProgress }).catch((error: unknown) => {
-      throw signal.aborted ? new Stopped('interrupted.', EXIT.interrupted) : error;
-    }),
+  const { result, folder } = await stopIfInterrupted('interrupted.', onProgress, (signal) =>
+    guard(path ?? '.', flags, { signal, onProgress }),
   );
   printResult(result, folder, flags);
 }

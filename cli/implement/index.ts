@@ -1,7 +1,6 @@
 import { planImplementation, type ImplementFlags } from '../../engine/implement/plan.js';
 import { finishAtOnce, implementDryRun, startImplementation } from '../../engine/implement/start.js';
-import { EXIT, Stopped } from '../exit.js';
-import { untilInterrupted } from '../interrupt.js';
+import { stopIfInterrupted } from '../interrupt.js';
 import { watchRun } from '../run/watch.js';
 import { printJson, warn } from '../terminal/print.js';
 import { dryRunLines, implementationLines } from './text.js';
@@ -22,10 +21,8 @@ export async function start(path: string, flags: Flags): Promise<void> {
       [...implementationLines(implementation), 'Nothing is left to do, so no agent was started.'].join('\n'),
     );
   }
-  const run = await untilInterrupted(warn, (signal) =>
-    startImplementation(plan, { signal, onProgress: warn }).catch((error: unknown) => {
-      throw signal.aborted ? new Stopped('interrupted before any agent started.', EXIT.interrupted) : error;
-    }),
+  const run = await stopIfInterrupted('interrupted before any agent started.', warn, (signal) =>
+    startImplementation(plan, { signal, onProgress: warn }),
   );
   await watchRun(run, { json });
 }

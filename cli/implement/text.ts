@@ -1,6 +1,6 @@
 import prettyMs from 'pretty-ms';
 import type { ImplementDryRun } from '../../engine/implement/start.js';
-import { nameOf, noteOn, progressOf } from '../../engine/implement/text.js';
+import { nameOf, noteOn, progressOf } from '../../engine/procedures.js';
 import { counted, dollars, oneLine, printable } from '../../engine/text.js';
 import type { Implementation, ItemResult } from '../../procedures/implement/result.js';
 import { colours, table } from '../terminal/text.js';

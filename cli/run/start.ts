@@ -25,7 +25,9 @@ export async function start(paths: string[], flags: RunFlags): Promise<void> {
   );
   const { concurrency, metrics } = options;
   if (detach && !isFleet(options))
-    throw new InputError('--detach: only a fleet goes on by itself. Add --temporal and --store.');
+    throw new InputError(
+      '--detach: only a run on a fleet of `pawl worker`s can go on without this command. Add --temporal and --store, or leave --detach out.',
+    );
   const selection = await selectForRun(paths, options, warn);
 
   if (cells) {

@@ -3,7 +3,7 @@ import { outcomeOf } from '../../engine/inspect/outcome.js';
 import { counted, listed, oneLine } from '../../engine/text.js';
 import type { EventOf, TraceEvent } from '../../traces/events.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { type Colours } from './text.js';
+import type { Colours } from './text.js';
 
 interface Remark {
   text: string;

@@ -1,6 +1,6 @@
 import { compact, counted, dollars, listed } from '../../engine/text.js';
 import type { TrialRecord } from '../../traces/record.js';
-import { type Colours } from './text.js';
+import type { Colours } from './text.js';
 
 const BAR_CELLS = 20;
 
@@ -42,5 +42,3 @@ export function progressCells(record: TrialRecord, paint: Colours): string[] {
       : '',
   ];
 }
-
-export { trialName } from '../../engine/text.js';

@@ -1,8 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 
-export { inMarkdown, listed, oneLine, printable } from '../../engine/text.js';
-
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export function colours(stream: NodeJS.WriteStream): Colours {

@@ -1,6 +1,5 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { named } from '../../activities/trial/failures.js';
 import type { CheckSettings } from '../../dags/soundness.js';
 import { check, type CheckResult } from '../../procedures/check/index.js';
 import { remove } from '../../store/disk.js';
@@ -14,7 +13,7 @@ import { finishProcedure, type ProcedureEnding } from '../procedure/finish.js';
 import { createRun } from '../run/create-run.js';
 import { finishRun, type FinishOptions } from '../run/finish-run.js';
 import { lockPath } from '../run/locks.js';
-import { BUILT_IN } from '../run/parts.js';
+import { BUILT_IN, formatOf } from '../run/parts.js';
 import { planRun } from '../run/plan-run.js';
 
 /** Makes the run folder of one task's check, in Pawl's cache. */
@@ -24,7 +23,7 @@ export async function startCheck(
   settings: CheckSettings,
   warn: (text: string) => void,
 ): Promise<RunFolder> {
-  const { hasGoldPerUnit, isJudged } = named(BUILT_IN.formats, task.format, 'task format');
+  const { hasGoldPerUnit, isJudged } = formatOf(task);
   const byRuns = !hasGoldPerUnit && !isJudged && task.gold.size === 0;
   const options = { ...given, agent: 'oracle', attempts: 1, poll: 0, unlocked: true };
   const selection = { tasks: [task], unreadable: [] };

@@ -15,9 +15,14 @@ const stateSchema = z.object({
   comments: z.array(z.object({ text: z.string(), done: z.boolean() })),
 });
 
-export function assertEmpty(folder: string): void {
+export function makeEmptyFolder(folder: string): void {
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0))
     throw new InputError(`${folder}: it already holds something. Name a new or empty folder.`);
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new InputError(`${folder}: it cannot be made (${(error as Error).message}). Name another folder.`);
+  }
 }
 
 /** A task in the making. It always has a task's layout, so its author can read, edit and run it between rounds. */
@@ -38,7 +43,7 @@ export class DraftFolder {
   }
 
   static create(path: string, prd: string): DraftFolder {
-    assertEmpty(path);
+    makeEmptyFolder(path);
     for (const name of [SOURCE, DRAFT]) mkdirSync(join(path, name), { recursive: true });
     writeFileSync(join(path, PRD), prd);
     const draft = new DraftFolder(path, { rounds: 0, comments: [] });

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../dags/input-error.js';
 import { FolderStorage } from '../../store/storage.js';
 import { readText } from '../../tasks/text-file.js';
 import { FORMAT } from '../../traces/events.js';
+import { parseOwnFile } from '../folders/own-file.js';
 
 const NAME = 'experiment.json';
 
@@ -24,13 +24,7 @@ export function isExperiment(path: string): boolean {
 
 export async function readExperiment(path: string): Promise<Experiment> {
   const file = join(path, NAME);
-  const text = await readText(file);
-  try {
-    return { ...experimentFile.parse(JSON.parse(text)), path };
-  } catch (error) {
-    const fault = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
-    throw new InputError(`${file}: ${fault}. Restore it as Pawl wrote it.`);
-  }
+  return { ...parseOwnFile(experimentFile, await readText(file), file), path };
 }
 
 export function writeExperiment({ path, ...content }: Experiment): Promise<void> {

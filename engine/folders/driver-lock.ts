@@ -66,7 +66,7 @@ export async function becomeDriver(folder: string): Promise<DriverLock> {
     const other = driverOf(folder);
     if (other)
       throw new InputError(
-        `${folder}: process ${other.pid} on ${other.host} is driving it. Watch it with \`pawl status\`, or end it with \`pawl cancel\`.`,
+        `${folder}: process ${other.pid} on ${other.host} is already running it. Watch it with \`pawl status\`, or end it with \`pawl cancel\`.`,
       );
     write();
   } finally {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import { cacheFolder } from '../../sandbox/cache.js';
+import { hasCode } from '../../store/disk.js';
 import { isExperiment } from '../experiment/folder.js';
 
 const RUNS = 'runs';
@@ -19,7 +20,10 @@ export function newestRun(): string {
     return existsSync(join(run, ORIGIN)) && readFileSync(join(run, ORIGIN), 'utf8') === process.cwd();
   });
   const newest = oldestFirst([...runsHere(), ...cached]).at(-1);
-  if (!newest) throw new InputError(`there is no run in ${RUNS}/ here. Name a run folder.`);
+  if (!newest)
+    throw new InputError(
+      `there is no run in ${RUNS}/ here. Name a run's folder, or start a run with \`pawl run\` or \`pawl demo\`.`,
+    );
   return newest;
 }
 
@@ -34,12 +38,21 @@ export function markStartedHere(run: string): void {
 }
 
 function inside(folder: string): string[] {
-  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-  return isFolder ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch (error) {
+    // One folder that cannot be listed must not hide the runs in the others.
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM')) return [];
+    throw error;
+  }
 }
 
 /** A run's `trials/` tells when it began, since that folder changes only then. */
 function oldestFirst(folders: string[]): string[] {
-  const beganAt = (run: string): number => statSync(join(run, 'trials')).mtimeMs;
-  return folders.filter((run) => existsSync(join(run, 'trials'))).sort((a, b) => beganAt(a) - beganAt(b));
+  const runs = folders.flatMap((run) => {
+    // A run may be deleted at any moment.
+    const trials = existsSync(join(run, 'trials')) && statSync(join(run, 'trials'), { throwIfNoEntry: false });
+    return trials ? [{ run, beganAt: trials.mtimeMs }] : [];
+  });
+  return runs.sort((a, b) => a.beganAt - b.beganAt).map(({ run }) => run);
 }

@@ -5,6 +5,7 @@ import { InputError } from '../../dags/input-error.js';
 import { readText } from '../../tasks/text-file.js';
 import { FORMAT } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { parseOwnFile } from './own-file.js';
 
 const NAME = 'run.json';
 
@@ -50,20 +51,11 @@ export async function readRunFile(run: RunFolder): Promise<RunFile> {
     throw new InputError(
       `${path}: it is missing, so this run never began, or is a regrade by an older Pawl. Start it again, into a new folder.`,
     );
-  return parseRunFile(await readText(path), path);
+  return parseOwnFile(runFile, await readText(path), path);
 }
 
 export async function readStoredRunFile(run: RunFolder): Promise<RunFile> {
-  return parseRunFile((await run.store.files.read(NAME)).toString(), `${run.location}/${NAME}`);
-}
-
-function parseRunFile(text: string, path: string): RunFile {
-  try {
-    return runFile.parse(JSON.parse(text));
-  } catch (error) {
-    const fault = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
-    throw new InputError(`${path}: ${fault}. Restore it as Pawl wrote it.`);
-  }
+  return parseOwnFile(runFile, (await run.store.files.read(NAME)).toString(), `${run.location}/${NAME}`);
 }
 
 /** A bare name takes its value from Pawl's own environment, and that value is never stored. */

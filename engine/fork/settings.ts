@@ -7,6 +7,7 @@ import { chooseAgent, type ChosenAgent } from '../run/choose-agent.js';
 import { SandboxChooser } from '../run/choose-sandbox.js';
 import { checkFeedbackFits } from '../run/loop-settings.js';
 import { BUILT_IN } from '../run/parts.js';
+import { checkStagesFit } from '../run/stages.js';
 import { sharedSettings, typedVariables } from '../run/trial-settings.js';
 import type { Origin } from './origin.js';
 
@@ -29,10 +30,7 @@ export async function forkSettings(
   const model = hasOtherAgent && given.agent !== before.agent ? undefined : (before.model ?? undefined);
   const options = withDefaults({ ...inherited(origin, given.loop ?? before.loop), model, env, ...given });
   const agent = hasOtherAgent ? await chooseAgent(options, BUILT_IN.agents) : await sameAgent(before, options);
-  if (task.staged && isParallelLoop(options.loop))
-    throw new InputError(
-      `${task.id}: its requirements come in stages, one round after another. Leave out --loop ${options.loop}.`,
-    );
+  if (task.staged) checkStagesFit(task.id, options);
   if (origin.hasRegression && (options.ratchet || options.route === 'dag'))
     throw new InputError(
       `${task.id} has a regression at checkpoint ${origin.fork.checkpoint}, so the ratchet would undo all work that does not repair it. Choose an earlier checkpoint, or add ${options.ratchet ? '--no-ratchet' : '--route plan'}.`,

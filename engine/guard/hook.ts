@@ -35,20 +35,19 @@ export async function answerHook(
   // A session starts again when it is resumed or compacted, and keeps its baseline then.
   if (known && event === events.start) return {};
 
-  const { files, fault } = await settingsFiles(workTree, flags);
   if (isStop) {
     const before = known ?? newSession(await workTree.commit(flags.base ?? 'HEAD'), {});
     try {
-      const { session, reply } = await (
-        await import('./stop.js')
-      ).answerStop({ workTree, flags, before, isKnown: known !== null, signal });
+      const { answerStop } = await import('./stop.js');
+      const { session, reply } = await answerStop({ workTree, flags, before, isKnown: known !== null, signal });
       await save(session);
       return reply;
     } catch (error) {
-      await save(afterFault(before, files));
+      await save(afterFault(before, (await settingsFiles(workTree, flags)).files));
       throw error;
     }
   }
+  const { files, fault } = await settingsFiles(workTree, flags);
   // With --base, the baseline stays where the user has put it.
   const now = await (flags.base ? workTree.commit(flags.base) : workTree.snapshot('The start of the work'));
   const started = known ?? newSession(now, files);

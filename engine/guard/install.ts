@@ -11,7 +11,7 @@ import { inPackage, shortPath } from '../paths.js';
 
 export type HookName = HookAgentName | 'git';
 
-export interface Installation {
+interface Installation {
   file: string;
   changed: boolean;
   /** What the hook runs; `null` once it is removed. */

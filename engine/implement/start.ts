@@ -1,6 +1,4 @@
 import { realpathSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
 import type { Recognition } from '../../procedures/audit/recognition.js';
@@ -11,9 +9,9 @@ import { writeDescription } from '../../procedures/implement/index.js';
 import { withNothingToDo, type Implementation } from '../../procedures/implement/result.js';
 import { Blobs } from '../../store/blobs.js';
 import { Directory } from '../../store/directory.js';
-import { remove } from '../../store/disk.js';
 import { isWithin } from '../../store/paths.js';
 import { FolderStorage } from '../../store/storage.js';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { CommitTrees } from '../../tasks/history/commit-trees.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { cachedRuns, markStartedHere } from '../folders/newest-run.js';
@@ -53,11 +51,10 @@ export async function finishAtOnce({ implementing }: ImplementPlan): Promise<Imp
 }
 
 /** Tests the commit that the work starts from, and then makes the run folder and the branch. */
-export async function startImplementation(plan: ImplementPlan, following: Following): Promise<RunFolder> {
+export function startImplementation(plan: ImplementPlan, following: Following): Promise<RunFolder> {
   const { repository, implementing, task, options } = plan;
   const { onProgress } = following;
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-plan-'));
-  try {
+  return withTemporaryFolder('pawl-plan-', async (scratch) => {
     const base = join(scratch, 'base');
     const runPlan = await planRun({ tasks: [{ ...task, base }], unreadable: [] }, options, BUILT_IN, onProgress);
     await testStart(plan, following);
@@ -69,9 +66,7 @@ export async function startImplementation(plan: ImplementPlan, following: Follow
     if (isWithin(run.path, cachedRuns())) markStartedHere(run.path);
     await new Branch(repository, implementing.branch).advance([implementing.start]);
     return run;
-  } finally {
-    await remove(scratch);
-  }
+  });
 }
 
 async function testStart({ repository, implementing, gate }: ImplementPlan, following: Following): Promise<void> {

@@ -2,7 +2,7 @@
 export interface Task {
   /** Its folder's name. */
   id: string;
-  /** `pawl`, `loopsbench`, `harbor` or `prd`. */
+  /** `pawl`, `loopsbench`, `harbor`, `slopcodebench` or `prd`. */
   format: string;
   /** Absolute. */
   folder: string;

@@ -4,9 +4,9 @@ import { readUpstreamRunFile, type UpstreamRun } from '../../formats/loopsbench/
 import { cellsOf, matrixSchema, type Cell, type Matrix } from '../experiment/matrix.js';
 import { refuseIdleFlags } from '../replay/flags.js';
 import { RUN_SETTINGS, SETTINGS, type Given } from './run-settings.js';
-import { settingsInFile, settingsInFlags, wholeNumber } from './settings.js';
+import { settingsInFile, settingsInFlags } from './settings.js';
 
-export { RUN_SETTINGS, SETTINGS, wholeNumber, type Given };
+export type { Given };
 
 export const DEFAULTS = {
   loop: 'ralph',
@@ -47,7 +47,7 @@ export function readFlags(flags: Flags): Given {
   return settingsInFlags(SETTINGS, flags);
 }
 
-export interface RunConfig {
+interface RunConfig {
   /** In an experiment, these are what all its cells share. */
   options: RunOptions;
   /** Present if the config file has a matrix, which makes the run an experiment. */

@@ -6,13 +6,13 @@ import { FORMAT, type EventOf, type TraceEvent } from '../../traces/events.js';
 import { outcomeOf, trialResult } from '../../traces/results/trial-result.js';
 import { writeOldTrial, type OldTrial } from '../../procedures/regrade/old-trial.js';
 import { writeRunFile } from '../folders/run-file.js';
-import { DEFAULTS } from '../options/run-options.js';
+import { DEFAULTS, type Given } from '../options/run-options.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import { claimFolder } from '../folders/run-folder-name.js';
 import { Locks } from '../run/locks.js';
 import { taskHeader } from '../run/task-header.js';
 import { carryBlobs, carryTrialFiles } from './carry-files.js';
-import type { RegradeOptions, RegradePlan } from './plan.js';
+import type { RegradePlan } from './plan.js';
 import { writeRegradeFile } from './regrade-file.js';
 import { runFolders } from '../folders/run-folders.js';
 
@@ -21,7 +21,7 @@ type TaskHeader = EventOf<'started'>['task'];
 /** Makes the new run folder, which needs the old one no more. Every trace begins before any ends, so a part of a regrade never reads as a whole run. */
 export async function createRegrade(
   { old, trials, taskFolders }: RegradePlan,
-  { out, concurrency = DEFAULTS.concurrency, maxRunCost }: RegradeOptions,
+  { out, concurrency = DEFAULTS.concurrency, maxRunCost }: Given,
   warn: (text: string) => void,
 ): Promise<RunFolder> {
   const tasks = [...new Set(trials.flatMap(({ retest }) => retest?.task ?? []))];

@@ -7,7 +7,7 @@ import type { EventOf } from '../../traces/events.js';
 import { counted } from '../../traces/figures.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { TrialSettings } from '../../traces/settings.js';
-import type { readFlags } from '../options/run-options.js';
+import type { Given } from '../options/run-options.js';
 import { shortPath } from '../paths.js';
 import { SandboxChooser } from '../run/choose-sandbox.js';
 import { BUILT_IN, requireSameParts } from '../run/parts.js';
@@ -17,7 +17,6 @@ import { withScratchTask } from './scratch-task.js';
 import { taskChanges } from './task-changes.js';
 import { taskFoldersOf } from './regrade-file.js';
 
-export type RegradeOptions = ReturnType<typeof readFlags>;
 type Warn = (text: string) => void;
 
 /** How the trials of one task are tested again. */
@@ -41,12 +40,7 @@ export interface RegradePlan {
   taskFolders: string[];
 }
 
-export async function planRegrade(
-  old: RunFolder,
-  paths: string[],
-  options: RegradeOptions,
-  warn: Warn,
-): Promise<RegradePlan> {
+export async function planRegrade(old: RunFolder, paths: string[], options: Given, warn: Warn): Promise<RegradePlan> {
   await requireSameParts(old, BUILT_IN, 'No command has those, so it cannot be regraded. Run it again.');
   const trials = await endedTrials(old, warn);
   const headers = new Map(trials.filter((trial) => trial.hasCheckpoints).map(({ header }) => [header.task.id, header]));
@@ -122,7 +116,7 @@ async function planRetest(
   old: RunFolder,
   header: EventOf<'started'>,
   written: Task,
-  options: RegradeOptions,
+  options: Given,
   warn: Warn,
 ): Promise<Retest> {
   if (BUILT_IN.formats.find(({ name }) => name === header.task.format)?.testsInPlace) {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../dags/input-error.js';
 import { readText } from '../../tasks/text-file.js';
 import { FORMAT } from '../../traces/events.js';
 import type { RunFolder } from '../../traces/run-folder.js';
+import { parseOwnFile } from '../folders/own-file.js';
 import { hasRunFile, readRunFile } from '../folders/run-file.js';
 
 /** It marks a run folder as a regrade, and says where that came from. */
@@ -24,9 +24,5 @@ export function writeRegradeFile(run: RunFolder, from: RunFolder, taskFolders: s
 export async function taskFoldersOf(run: RunFolder): Promise<string[]> {
   if (!isRegrade(run)) return hasRunFile(run) ? (await readRunFile(run)).taskFolders : [];
   const path = join(run.path, NAME);
-  try {
-    return regradeFile.parse(JSON.parse(await readText(path))).taskFolders;
-  } catch (error) {
-    throw new InputError(`${path}: ${(error as Error).message}. Restore it as Pawl wrote it.`);
-  }
+  return parseOwnFile(regradeFile, await readText(path), path).taskFolders;
 }

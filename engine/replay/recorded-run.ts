@@ -12,7 +12,7 @@ import { shortPath } from '../paths.js';
 type Header = EventOf<'started'>;
 export type Turn = NonNullable<Header['replay']>['turns'][number];
 
-export interface RecordedTrial {
+interface RecordedTrial {
   header: Header;
   turns: Turn[];
 }

@@ -8,7 +8,6 @@ import { html } from '../../report/html.js';
 import type { RunFolder } from '../../traces/run-folder.js';
 import type { RunResult } from '../../traces/results/run-result.js';
 import { namedFolders } from '../folders/named-folders.js';
-import { shortPath } from '../paths.js';
 import { namedRun, reporterOf } from './open.js';
 
 const REPORT_FILE = 'report.html';
@@ -68,10 +67,4 @@ async function writePage(runs: NamedRun[], file: string): Promise<void> {
 function useResult(run: RunFolder, result: RunResult): void {
   const score = run.score.bind(run);
   run.score = (onTrial) => (onTrial ? score(onTrial) : Promise.resolve(result));
-}
-
-/** @deprecated Use cli/report/leave.ts. */
-export async function leaveReport(folder: string): Promise<void> {
-  const file = await saveReport(folder, undefined, console.error);
-  if (file) console.error(`Report: ${shortPath(file)}`);
 }

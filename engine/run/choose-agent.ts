@@ -17,7 +17,7 @@ export interface ChosenAgent extends Partial<AgentFile> {
 export async function chooseAgent(options: RunOptions, agents: readonly Agent[]): Promise<ChosenAgent> {
   const { agent: wanted, agentCmd, agentFile, model } = options;
   const names = agents.map(({ name }) => name);
-  const choices = `Choose from: ${names.join(', ')}; or bring your own with --agent-cmd or --agent-file.`;
+  const choices = `Choose from: ${names.join(', ')}. For an agent of your own, use --agent-cmd or --agent-file.`;
   const builtIn = agents.find(({ name }) => name === wanted?.toLowerCase());
   if ([builtIn, agentCmd, agentFile].filter((given) => given !== undefined).length > 1) {
     throw new InputError('a run has one agent. Give one of --agent, --agent-cmd and --agent-file.');
@@ -30,6 +30,8 @@ export async function chooseAgent(options: RunOptions, agents: readonly Agent[])
   const agent = module ? await loadAgentModule(module) : builtIn;
   if (!agent) throw new InputError(`--agent: unknown agent ${quote(wanted)}. ${suggest(wanted, names, choices)}`);
   if (agent.provider && model === undefined)
-    throw new InputError(`--model is missing. Name the model that ${agent.name} is to use.`);
+    throw new InputError(
+      `--model is missing. ${agent.name} has no default model here, so add --model with the name that its provider uses.`,
+    );
   return { name: agent.name, module, provider: agent.provider?.(model!) };
 }

@@ -56,7 +56,7 @@ export class SandboxChooser {
       (name) => this.options[name] !== undefined,
     );
     const fix = 'Use --sandbox docker, with an image.';
-    if (flag) throw new InputError(`--${flag}: the ${sandbox} sandbox cannot honour it. ${fix}`);
+    if (flag) throw new InputError(`--${flag}: it is for containers, and the ${sandbox} sandbox has none. ${fix}`);
     if (task.container)
       throw new InputError(
         `${task.folder}: its start state is in its image, so it needs Docker. Use --sandbox docker.`,
@@ -71,7 +71,7 @@ export class SandboxChooser {
     if (!fault) return onHost;
     if (mustIsolate)
       throw new InputError(
-        `--sandbox auto: ${onHost.name} cannot be used: ${fault}. A package's code runs only in a sandbox, so mend that; or use Docker, with --image.`,
+        `--sandbox auto: ${onHost.name} cannot be used: ${fault}. A package's code runs only in a sandbox, so fix that, or use Docker with --image.`,
       );
     // These two agents run no code but the task's own. A carved task's may be a package's.
     if ((this.agent === oracle.name || this.agent === noop.name) && !tags?.includes(CARVED_TAG)) {
@@ -79,7 +79,7 @@ export class SandboxChooser {
       return lastResort;
     }
     throw new InputError(
-      `--sandbox auto: ${onHost.name} cannot be used: ${fault}. Mend that; or use Docker, with --image; or pass ` +
+      `--sandbox auto: ${onHost.name} cannot be used: ${fault}. Fix that, use Docker with --image, or pass ` +
         `--sandbox ${lastResort.name}, which isolates nothing: what runs there could read all your files, hidden tests included.`,
     );
   }

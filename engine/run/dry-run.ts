@@ -58,7 +58,7 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
       agentTimeMs: attempts * Math.min(agentTimeMs, rounds * (roundTimeMs ?? Infinity)),
       cost: budget.cost === undefined ? null : attempts * budget.cost,
     };
-    const same = earlier.filter((trial) => (trial.isolatedFrom ?? trial.task) === id);
+    const same = earlier.filter((trial) => wholeTaskOf(trial) === id);
     const estimate = earlier.length > 0 ? capped(meanBill(same.length > 0 ? same : earlier, attempts), most) : null;
     return {
       task: id,
@@ -74,9 +74,7 @@ export async function dryRun(plan: RunPlan, earlierRun: string | undefined): Pro
     tasks.map((task) => task.most),
     maxRunCost,
   );
-  const tasksSeen = tasks.filter(({ task }) =>
-    earlier.some((trial) => (trial.isolatedFrom ?? trial.task) === task),
-  ).length;
+  const tasksSeen = tasks.filter(({ task }) => earlier.some((trial) => wholeTaskOf(trial) === task)).length;
   const estimate =
     earlierRun && earlier.length > 0
       ? { ...totalBill(tasks.map((task) => task.estimate!)), from: earlierRun, tasksSeen }
@@ -91,6 +89,10 @@ export function totalBill(bills: Bill[], maxCost?: number): Bill {
     agentTimeMs: sum(bills.map((bill) => bill.agentTimeMs)),
     cost: maxCost === undefined ? cost : Math.min(cost ?? Infinity, maxCost),
   };
+}
+
+function wholeTaskOf({ isolatedFrom, task }: TrialResult): string {
+  return isolatedFrom ?? task;
 }
 
 function meanBill(trials: TrialResult[], attempts: number): Bill {

@@ -6,6 +6,7 @@ import type { Task, TaskSpec, Unit } from '../../tasks/task.js';
 import type { EventOf } from '../../traces/events.js';
 import type { RunOptions } from '../options/run-options.js';
 import { listed } from '../text.js';
+import { formatOf, type Parts } from './parts.js';
 
 /** Each trial holds its ancestors' patches, so the work grows with the square of this. */
 const MAX_UNITS = 2000;
@@ -16,14 +17,10 @@ export function isolatedUnits({ units }: TaskSpec): Unit[] {
 }
 
 /** Throws unless every unit of these tasks can be given its ancestors' gold. */
-export function checkIsolable(
-  tasks: readonly Task[],
-  formatOf: (task: Task) => TaskFormat,
-  { replay }: RunOptions,
-): void {
+export function checkIsolable(tasks: readonly Task[], parts: Parts, { replay }: RunOptions): void {
   if (replay !== undefined)
     throw new InputError('--isolated: a replay begins from recorded code, and not from gold. Leave one out.');
-  const faults = new Map(tasks.map((task) => [task, faultOf(task, formatOf(task))]));
+  const faults = new Map(tasks.map((task) => [task, faultOf(task, formatOf(task, parts))]));
   const [task, fault] = [...faults].find(([, own]) => own !== null) ?? [];
   if (!task) return;
   const others = tasks.filter((own) => faults.get(own) === null).map(({ id }) => id);

@@ -1,10 +1,10 @@
 import { isParallelLoop } from '../../dags/loops.js';
 import { providerOf } from '../../agents/model-api.js';
 import { InputError } from '../../dags/input-error.js';
-import { missingKey } from '../../sandbox/gateway/upstreams.js';
 import type { Task } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
-import { isFleet, type RunOptions } from '../options/run-options.js';
+import type { RunOptions } from '../options/run-options.js';
+import { requireKey } from './require-key.js';
 import { requirePrice } from './require-price.js';
 
 const DEFAULT_WORKERS = 4;
@@ -19,20 +19,17 @@ export function loopSettings(options: RunOptions): LoopSettings {
   const verbal = feedback.find((tier) => tier === 'novice' || tier === 'expert');
   if (verbal && feedbackModel === undefined)
     throw new InputError(`--feedback ${verbal}: a model writes it. Name one with --feedback-model.`);
-  const keyFault =
-    verbal && !options.dryRun && !isFleet(options) && missingKey(providerOf(feedbackModel!), process.env);
-  if (keyFault) throw new InputError(`--feedback-model: ${keyFault}`);
+  if (verbal) requireKey(providerOf(feedbackModel!), options, '--feedback-model');
   const workers = isParallelLoop(loop) ? (options.workers ?? DEFAULT_WORKERS) : 1;
   return { loop, workers, route, ratchet, feedback, feedbackModel: verbal && feedbackModel };
 }
 
 export async function checkJudgeModel(options: RunOptions, prices: TrialSettings['prices']): Promise<void> {
-  const { judgeModel, dryRun, maxRunCost } = options;
+  const { judgeModel, maxRunCost } = options;
   if (judgeModel === undefined) return;
-  const keyFault = !dryRun && !isFleet(options) && missingKey(providerOf(judgeModel), process.env);
-  if (keyFault) throw new InputError(`--judge-model: ${keyFault}`);
-  if (maxRunCost !== undefined)
-    await requirePrice({ flag: '--judge-model', model: judgeModel, provider: providerOf(judgeModel) }, prices, options);
+  const [flag, provider] = ['--judge-model', providerOf(judgeModel)];
+  requireKey(provider, options, flag);
+  if (maxRunCost !== undefined) await requirePrice({ flag, model: judgeModel, provider }, prices, options);
 }
 
 export function checkFeedbackFits(task: Pick<Task, 'folder' | 'gold'>, { feedback }: LoopSettings): void {

@@ -1,4 +1,5 @@
 import type { Deps } from '../../activities/trial/deps.js';
+import { named } from '../../activities/trial/failures.js';
 import { AGENTS } from '../../agents/registry.js';
 import { InputError } from '../../dags/input-error.js';
 import { SANDBOXES } from '../../sandbox/providers.js';
@@ -14,6 +15,10 @@ export interface Parts extends Pick<Deps, 'agents' | 'sandboxes' | 'readers'> {
 }
 
 export const BUILT_IN: Parts = { agents: AGENTS, sandboxes: SANDBOXES, formats: FORMATS };
+
+export function formatOf({ format }: { format: string }, { formats } = BUILT_IN): TaskFormat {
+  return named(formats, format, 'task format');
+}
 
 export function ownParts({ agents, sandboxes, readers = [] }: Parts): OwnPart[] {
   const as = (kind: OwnPart['kind'], parts: readonly { name: string }[]): OwnPart[] =>

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { feedbackWarnings } from '../../activities/feedback/warnings.js';
 import { InputError } from '../../dags/input-error.js';
+import type { Provider } from '../../sandbox/gateway/types.js';
 import type { Lock } from '../../tasks/lock.js';
 import { isWithin } from '../../store/paths.js';
 import type { Task } from '../../tasks/task.js';
@@ -14,12 +15,10 @@ import { downloadWarnings } from './download-warnings.js';
 import { checkIsolable } from './isolated.js';
 import { Locks } from './locks.js';
 import { checkFeedbackFits, checkJudgeModel } from './loop-settings.js';
-import { ownParts, requireSameParts, type Parts } from './parts.js';
+import { formatOf, ownParts, requireSameParts, type Parts } from './parts.js';
 import { selectTasks, type Selection } from './select-tasks.js';
 import { stagedSettings } from './stages.js';
 import { sharedSettings, typedVariables } from './trial-settings.js';
-import type { TaskFormat } from '../../activities/format.js';
-import { named } from '../../activities/trial/failures.js';
 
 const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 
@@ -27,6 +26,8 @@ const DEFAULT_AGENT_TIME_MS = 2 * 60 * 60 * 1000;
 export interface RunPlan {
   options: RunOptions;
   tasks: Map<Task, TrialSettings>;
+  /** Whose key the agent needs, if that is known. */
+  provider: Provider | undefined;
   unreadable: Selection['unreadable'];
   recording?: Selection['recording'];
   locks: Map<Task, Lock | null>;
@@ -58,17 +59,17 @@ export async function planRun(
     await requireSameParts(recording.run, parts, "Replay it with the library's run(), and the same readers.", 'reader');
   const agent = await chooseAgent(options, parts.agents);
   const shared = await sharedSettings(options, agent);
-  const formatOf = (task: Task): TaskFormat => named(parts.formats, task.format, 'task format');
-  if (options.judgeModel !== undefined && !tasks.some((task) => formatOf(task).isJudged))
+  if (options.judgeModel !== undefined && !tasks.some((task) => formatOf(task, parts).isJudged))
     throw new InputError('--judge-model: only a PRD task has a judge. Leave it out.');
-  if (options.passReward && !tasks.some((task) => 'rewards' in formatOf(task)))
+  if (options.passReward && !tasks.some((task) => 'rewards' in formatOf(task, parts)))
     throw new InputError('--pass-reward: only a Harbor task has rewards. Leave it out.');
-  if (options.isolated) checkIsolable(tasks, formatOf, options);
+  if (options.isolated) checkIsolable(tasks, parts, options);
   await checkJudgeModel(options, shared.prices);
   const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
   const plan: RunPlan = {
     options,
     tasks: new Map(),
+    provider: agent.provider,
     unreadable,
     recording,
     locks: new Map(),
@@ -79,7 +80,7 @@ export async function planRun(
   for (const written of tasks) {
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
-    const own = await formatOf(task).settings?.(task, { agent: agent.name, options, defaults: DEFAULTS, warn });
+    const own = await formatOf(task, parts).settings?.(task, { agent: agent.name, options, defaults: DEFAULTS, warn });
     checkFeedbackFits(task, shared);
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {

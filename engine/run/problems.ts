@@ -7,8 +7,7 @@ import type { Task } from '../../tasks/task.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import { variableValues } from '../folders/run-file.js';
 import { isFleet } from '../options/run-options.js';
-import { chooseAgent } from './choose-agent.js';
-import { BUILT_IN } from './parts.js';
+import { BUILT_IN, formatOf } from './parts.js';
 import type { RunPlan } from './plan-run.js';
 
 /** Something that is known to fail. Its `task` is `null` if it stops the whole run. */
@@ -22,7 +21,7 @@ export async function problemsOf(plan: RunPlan): Promise<Problem[]> {
   const problems: Problem[] = plan.unreadable.map(({ id, error }) => ({ task: id, message: error }));
   const sandboxes = new Map<string, SandboxProvider>();
   if (!isFleet(plan.options)) {
-    for (const message of await missingKeys(plan)) problems.push({ task: null, message });
+    for (const message of missingKeys(plan)) problems.push({ task: null, message });
     for (const name of new Set([...plan.tasks.values()].map(({ sandbox }) => sandbox))) {
       const provider = named(BUILT_IN.sandboxes, name, 'sandbox');
       const fault = await provider.probe();
@@ -37,9 +36,10 @@ export async function problemsOf(plan: RunPlan): Promise<Problem[]> {
   return problems;
 }
 
-async function missingKeys({ options }: RunPlan): Promise<Set<string>> {
-  const { provider } = await chooseAgent(options, BUILT_IN.agents);
-  const others = [options.feedbackModel, options.judgeModel].map((model) => model && providerOf(model));
+function missingKeys({ provider, tasks }: RunPlan): Set<string> {
+  // The settings name a feedback model only if some feedback needs one.
+  const models = [...tasks.values()].flatMap(({ feedbackModel, judgeModel }) => [feedbackModel, judgeModel]);
+  const others = models.map((model) => model && providerOf(model));
   return new Set([provider, ...others].flatMap((each) => (each && missingKey(each, process.env)) || []));
 }
 
@@ -49,7 +49,7 @@ async function taskProblems(
   env: Record<string, string>,
   sandbox: SandboxProvider | undefined,
 ): Promise<string[]> {
-  const own = named(BUILT_IN.formats, task.format, 'task format').foresee?.(task, settings, env);
+  const own = formatOf(task).foresee?.(task, settings, env);
   const builds = [
     ...(task.dockerfile && !settings.image ? [task.dockerfile] : []),
     ...Object.values(task.serviceBuilds ?? {}),

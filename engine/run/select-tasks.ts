@@ -20,19 +20,23 @@ export async function selectTasks(
   { include = [], exclude = [] }: { include?: string[]; exclude?: string[] },
   warn: (text: string) => void,
 ): Promise<Selection> {
-  if (paths.length === 0) throw new InputError('no task is named. Give a task folder, or a folder of them.');
+  if (paths.length === 0)
+    throw new InputError(
+      'no task was given. Name a task folder or a folder of tasks, as in `pawl run my-task --agent oracle`. `pawl init my-task` makes one.',
+    );
   const all = await findTaskFolders(paths, FORMATS);
   const ids = all.map((folder) => basename(folder));
   for (const glob of include.filter((glob) => !ids.some(nameTest([glob])))) {
     throw new InputError(
-      `--include: ${quote(glob)} fits no task. ${suggest(glob, ids, "A task's id is its folder's name.")}`,
+      `--include: ${quote(glob)} matches no task. ${suggest(glob, ids, "A task's id is its folder's name.")}`,
     );
   }
   for (const glob of exclude.filter((glob) => !ids.some(nameTest([glob]))))
     warn(`--exclude: ${quote(glob)} fits no task.`);
   const [included, excluded] = [nameTest(include.length > 0 ? include : ['*']), nameTest(exclude)];
   const folders = all.filter((folder) => included(basename(folder)) && !excluded(basename(folder)));
-  if (folders.length === 0) throw new InputError('--exclude: no task is left. Exclude fewer.');
+  if (folders.length === 0)
+    throw new InputError('--exclude: it matches every task, so none is left. Use a narrower pattern.');
 
   const selection: Selection = { tasks: [], unreadable: [] };
   for (const folder of folders) {

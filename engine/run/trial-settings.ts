@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../dags/input-error.js';
-import { missingKey } from '../../sandbox/gateway/upstreams.js';
 import { readText } from '../../tasks/text-file.js';
 import { readYamlFile } from '../../tasks/yaml-file.js';
 import { fields, mapOf, text } from '../../tasks/yaml-schema.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import { variableValues } from '../folders/run-file.js';
-import { isFleet, type RunOptions } from '../options/run-options.js';
+import type { RunOptions } from '../options/run-options.js';
 import type { ChosenAgent } from './choose-agent.js';
 import { loopSettings } from './loop-settings.js';
+import { requireKey } from './require-key.js';
 import { requirePrice } from './require-price.js';
 
 const MAX_GUIDANCE_CHARACTERS = 100_000;
@@ -29,8 +29,7 @@ export async function sharedSettings(
   agent: ChosenAgent,
   usualPrices: TrialSettings['prices'] = {},
 ): Promise<Omit<TrialSettings, 'agentTimeMs' | 'sandbox'>> {
-  const keyFault = agent.provider && missingKey(agent.provider, process.env);
-  if (keyFault && !options.dryRun && !isFleet(options)) throw new InputError(keyFault);
+  if (agent.provider) requireKey(agent.provider, options);
   return {
     agent: agent.name,
     custom: agent.custom,

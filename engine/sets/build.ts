@@ -1,13 +1,12 @@
-import { mkdir, mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { filesAt, packageCache } from '../../procedures/carve/plan.js';
 import { openProject } from '../../procedures/carve/project.js';
 import { writeCarvedTask } from '../../procedures/carve/write-task.js';
-import { remove } from '../../store/disk.js';
 import { FolderStorage } from '../../store/storage.js';
 import { Store } from '../../store/store.js';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { blankTask } from '../../tasks/blank-task.js';
 import { requireFree, writeWhole } from '../../tasks/out-folder.js';
 import { fetchPackage, type FetchedPackage } from '../../tasks/packages/index.js';
@@ -44,8 +43,7 @@ function archiveOf({ source, sha256 }: TaskRecipe): Promise<FetchedPackage> {
 }
 
 async function buildTask(recipe: TaskRecipe, archive: FetchedPackage, folder: string): Promise<void> {
-  const scratch = await mkdtemp(join(tmpdir(), 'pawl-get-'));
-  try {
+  await withTemporaryFolder('pawl-get-', async (scratch) => {
     const store = new Store(new FolderStorage(join(scratch, 'store')));
     const source = join(scratch, 'source');
     await mkdir(source);
@@ -62,7 +60,5 @@ async function buildTask(recipe: TaskRecipe, archive: FetchedPackage, folder: st
 
     await mkdir(folder);
     await writeCarvedTask(folder, project, recipe, store);
-  } finally {
-    await remove(scratch);
-  }
+  });
 }

@@ -15,7 +15,7 @@ export interface TaskSet {
   recipes: Map<string, TaskRecipe>;
 }
 
-export interface TaskSummary extends Pick<TaskRecipe, 'source' | 'domain' | 'licence'> {
+interface TaskSummary extends Pick<TaskRecipe, 'source' | 'domain' | 'licence'> {
   id: string;
   units: number;
   layers: number;

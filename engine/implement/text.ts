@@ -1,1 +1,0 @@
-export { nameOf, noteOn, progressOf } from '../../procedures/implement/description.js';
