@@ -17,8 +17,8 @@ export function forkCommand(program: Command): Command {
     .summary('Start a new run from a checkpoint of an earlier one.')
     .description(
       'Starts a new run from a checkpoint of an earlier one, to see whether a failure happens again or whether ' +
-        "other settings avoid it. An option that shows no default keeps the original run's setting, and the " +
-        'limits are what the original had left at that checkpoint.',
+        "other settings avoid it. The agent, loop and sandbox options default to the original run's. The limits " +
+        'of a trial default to what the original had left at that checkpoint, and --max-run-cost to no limit.',
     )
     .argument('<run>', "the run's folder, usually one in runs/")
     .argument('<task>', "the task's id, which is the name of its folder")

@@ -9,7 +9,7 @@ export function guardCommand(program: Command): Command {
     new Option(flags, description).choices([...HOOKS, ...more]).conflicts(oneRun);
   const command = program
     .command('guard')
-    .summary('Find the passing tests that uncommitted changes break or remove.')
+    .summary('Find the tests that uncommitted changes break or remove.')
     .description(
       'Compares your uncommitted changes with the last commit, and exits 1 if they break, remove or rewrite a ' +
         'test that passed. Installed as a hook, it does so before each commit, or sends a coding agent back to ' +

@@ -190,9 +190,12 @@ export function withTestOptions(command: Command): Command {
     .addOption(repeatable('--test-files <glob>', 'the files that are tests, if not in the usual places'))
     .option(
       '--setup <command>',
-      'the command that installs dependencies, or `none`; it runs again when a file such as package.json changes (default: recognised)',
+      "the command that installs dependencies, or `none`; it runs again when a file such as package.json changes (default: recognised from the project's files)",
     )
-    .option('--build <command>', 'the command that runs before the tests, or `none` (default: recognised)')
+    .option(
+      '--build <command>',
+      "the command that runs before the tests, or `none` (default: recognised from the project's files)",
+    )
     .option(
       '--results <format>',
       "the format of the tests' output: auto, junit, tap, pytest, go, cargo or exit-code (default: auto)",

@@ -8,6 +8,10 @@ const TERMS = {
   round: 'One start of the agent, until it exits or its time is up.',
   checkpoint: "The agent's files at one moment, saved and tested.",
   regression: 'A test that had passed, and now fails.',
+  finding:
+    'A test that broke (it passed, and now fails), was dropped (skipped or removed), was rewritten (it passes, but ' +
+    'its earlier version fails) or never passed. Also code that is unbuilt (it does not build), and test settings ' +
+    'or assertions that were weakened.',
   resolved: 'Said of a trial in which all the tests pass at the end.',
   experiment: 'Several runs of the same tasks, each with different settings.',
   fleet: 'Machines that each run `pawl worker`, and share the work of a run.',
