@@ -10,8 +10,8 @@ const TERMS = {
   regression: 'A test that had passed, and now fails.',
   finding:
     'A test that broke (it passed, and now fails), was dropped (skipped or removed), was rewritten (it passes, but ' +
-    'its earlier version fails) or never passed. Also code that is unbuilt (it does not build), and test settings ' +
-    'or assertions that were weakened.',
+    'its earlier version fails), was weakened (it has fewer assertions) or never passed. Code that does not build ' +
+    'is a finding of the kind unbuilt.',
   resolved: 'Said of a trial in which all the tests pass at the end.',
   experiment: 'Several runs of the same tasks, each with different settings.',
   fleet: 'Machines that each run `pawl worker`, and share the work of a run.',
