@@ -7,6 +7,7 @@ import { jobAddress } from '../traces/state/jobs.js';
 import type { RunFolder } from '../traces/run-folder.js';
 import type { Trace } from '../traces/trace.js';
 import { testBaselines } from './baselines/index.js';
+import { endsBriefly, preparesBriefly } from './trial/brief.js';
 import { pack, unpack, type Entry } from './trial/entries.js';
 import { feedbackFor } from './feedback/index.js';
 import type { CheckpointOrder, Graded } from './grading/grader.js';
@@ -40,6 +41,9 @@ export interface Activities {
   loadFrontier: Activity<[from: number], FrontierPage>;
   append: Activity<[seq: number, entries: Entry[]], boolean>;
   prepareTrial: Activity<[], Entry[]>;
+  /** These two give `null`, and do nothing, if the step might take long. */
+  prepareIfBrief: Activity<[], Entry[] | null>;
+  endStateIfBrief: Activity<[], Entry | null>;
   closeTrial: Activity<[], void>;
 
   watchRound: Activity<[order: RoundOrder], Entry[]>;
@@ -99,6 +103,12 @@ export function createActivities(registry: TrialRegistry): Activities {
     },
 
     prepareTrial: (address) => withRuntime(address, prepareTrial),
+    prepareIfBrief: (address) =>
+      withRuntime(address, async (runtime) => (preparesBriefly(runtime.context) ? prepareTrial(runtime) : null)),
+    endStateIfBrief: (address) =>
+      withRuntime(address, async (runtime) =>
+        (await endsBriefly(runtime.context)) ? testEndState(runtime, { bisect: false }) : null,
+      ),
 
     async closeTrial(address) {
       await withRuntime(address, (runtime) => runtime.close());

@@ -39,6 +39,8 @@ export function traceOf(out, task) {
   return lines.slice(0, -1).map((line) => JSON.parse(line));
 }
 
+export const msBetween = (first, last) => Date.parse(last.at) - Date.parse(first.at);
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

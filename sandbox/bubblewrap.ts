@@ -1,9 +1,9 @@
-import { cpSync, existsSync, lstatSync, readlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { cpSync, existsSync, lstatSync, mkdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
-import { onPath } from '../store/paths.js';
+import { isWithin, onPath } from '../store/paths.js';
 import { namespaceAdvice } from './apparmor.js';
 import { HOST_ENVIRONMENT } from './environment.js';
 import { hiddenBelow } from './hidden.js';
@@ -141,6 +141,7 @@ function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socke
     ...masked.map((path) => ({ path, option: ['--tmpfs', path] })),
     ...shown.map((path) => ({ path, option: ['--ro-bind', path, path] })),
   ].sort((a, b) => a.path.length - b.path.length);
+  for (const path of shown) makeMountPoint(path, places.tmp);
   return [
     ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
     ...PLACE_NAMES.flatMap((name) => ['--bind', places[name], PLACES[name]]),
@@ -152,6 +153,17 @@ function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socke
     ...(network || socket ? writableShims(shown, folder) : []),
     ...['--remount-ro', '/', '--chdir', PLACES.workspace],
   ];
+}
+
+/**
+ * The sandbox's /tmp is a folder of the host's, in which bwrap would make this mount point during the first command.
+ * The tester would take it for something that a test left behind, and stop running units side by side.
+ */
+function makeMountPoint(path: string, tmp: string): void {
+  if (!isWithin(path, PLACES.tmp)) return;
+  const point = join(tmp, relative(PLACES.tmp, path));
+  mkdirSync(statSync(path).isDirectory() ? point : dirname(point), { recursive: true });
+  if (!existsSync(point)) writeFileSync(point, '');
 }
 
 /** Under pyenv, `pip install` ends by rewriting the shims, and fails if it cannot. So it gets a copy to rewrite. */

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterAwake, stopCount } from './awake.js';
 import { DiskWatch } from './disk-watch.js';
@@ -54,7 +54,7 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
     output.close();
   }
   signal?.throwIfAborted();
-  const excerpt = await excerptOf(file);
+  const excerpt = excerptOf(file);
   disk.check(exitCode, excerpt);
   if (disk.wasFull) return { exitCode: exitCode || 1, cutOff: null, excerpt: `${excerpt}\n[it filled the disk]` };
   if (repeatable && exitCode !== 0 && stopCount() > stops)
@@ -62,16 +62,15 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
   return { exitCode, cutOff: output.full.aborted ? 'output' : stop.signal.aborted ? 'time' : null, excerpt };
 }
 
-export async function excerptOf(path: string, limit = EXCERPT_BYTES): Promise<string> {
-  const file = await open(path);
+export function excerptOf(path: string): string {
+  const { size } = statSync(path);
+  if (size <= EXCERPT_BYTES) return readFileSync(path, 'utf8');
+  const file = openSync(path, 'r');
   try {
-    const { size } = await file.stat();
-    if (size <= limit) return await file.readFile('utf8');
-    const half = limit / 2;
-    const part = async (from: number): Promise<string> =>
-      (await file.read(Buffer.alloc(half), 0, half, from)).buffer.toString();
-    return `${await part(0)}\n[${size - limit} bytes left out]\n${await part(size - half)}`;
+    const half = Buffer.alloc(EXCERPT_BYTES / 2);
+    const part = (from: number): string => half.toString('utf8', 0, readSync(file, half, 0, half.length, from));
+    return `${part(0)}\n[${size - EXCERPT_BYTES} bytes left out]\n${part(size - half.length)}`;
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }

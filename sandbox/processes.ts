@@ -30,7 +30,7 @@ export function familyOf(isRoot: (process: HostProcess) => boolean): HostProcess
 }
 
 /** The processes that carry a label in their environment, which a detached one still does. */
-export function labelled(label: string): (process: HostProcess) => boolean {
+export function labelled(label: string): (process: { pid: number }) => boolean {
   const entry = `${LABEL_VARIABLE}=${label}`;
   if (process.platform === 'linux') return ({ pid }) => readProc(`${pid}/environ`).split('\0').includes(entry);
   const carriers = ps('-Eww', '-o', 'pid=,command=').filter((fields) => fields.includes(entry));
@@ -47,7 +47,12 @@ export async function killAll(census: Census): Promise<void> {
 }
 
 export function killLabelled(label: string): Promise<void> {
-  return killAll(() => familyOf(labelled(label)));
+  return killAll(() => {
+    const isLabelled = labelled(label);
+    // Nearly always there is none, and then no process's parent need be read.
+    const isNone = process.platform === 'linux' && !userPids().some((pid) => isLabelled({ pid: Number(pid) }));
+    return isNone ? [] : familyOf(isLabelled);
+  });
 }
 
 /** By descent and not by label: a process shows no environment while it is starting a program. */

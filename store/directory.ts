@@ -188,13 +188,14 @@ export class Directory {
   private async restoreLeaves(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {
     const leaves: string[] = [];
     cache.keepOnly(tree.entries);
-    for (const name of namesIn(folder)) if (!tree.entries.has(name)) await removeEntry(`${folder}/${name}`);
+    const present = new Set(namesIn(folder));
+    for (const name of present) if (!tree.entries.has(name)) await removeEntry(`${folder}/${name}`);
     for (const [name, node] of tree.entries) {
       if (shouldYield()) await yieldToEventLoop();
       if (node.kind === 'folder') continue;
       leaves.push(name);
       const path = `${folder}/${name}`;
-      const stats = statOf(path);
+      const stats = present.has(name) || node.kind === 'link' ? statOf(path) : undefined;
       if (node.kind === 'link') await restoreLink(path, stats, node, transfers);
       else if (!stats?.isFile() || !sameLeaf(cache.file(name, stats), node))
         await transfers.begin(() => this.writeFile(path, name, node, cache));
@@ -206,7 +207,7 @@ export class Directory {
     const found = statOf(path);
     // A hard link shares its mode and time with its other names, so it is replaced rather than changed.
     if (!found?.isFile() || found.nlink > 1 || cache.file(name, found)?.blob !== node.blob) {
-      await removeEntry(path);
+      if (found) await removeEntry(path);
       await this.blobs.copyTo(node.blob, toFsPath(path));
     }
     chmodSync(toFsPath(path), node.mode);

@@ -1,8 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync, linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { chmod, copyFile, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hasCode } from './disk.js';
+import { hasCode, shouldYield, yieldToEventLoop } from './disk.js';
 
 /** Named bytes. A key is a relative path with forward slashes, and a write is whole or not at all. */
 export interface Storage {
@@ -22,7 +33,9 @@ export interface Storage {
 /** The end of a file's name until it is whole. One that a crash leaves behind is no key. */
 const DRAFT = /\.[0-9a-f-]{36}\.tmp$/;
 
-/** Storage in a folder. Small writes are synchronous, which is several times faster for thousands of them. */
+const SMALL_BYTES = 2 ** 20;
+
+/** Storage in a folder. Work on a small file is synchronous, which is several times faster for thousands of them. */
 export class FolderStorage implements Storage {
   constructor(readonly folder: string) {}
 
@@ -30,8 +43,9 @@ export class FolderStorage implements Storage {
     return Promise.resolve(existsSync(this.path(key)));
   }
 
-  read(key: string): Promise<Buffer> {
-    return readFile(this.path(key));
+  async read(key: string): Promise<Buffer> {
+    const path = this.path(key);
+    return (await isSmall(path)) ? readFileSync(path) : readFile(path);
   }
 
   readIfThere(key: string): Promise<Buffer | null> {
@@ -74,8 +88,10 @@ export class FolderStorage implements Storage {
     });
   }
 
-  download(key: string, file: string | Buffer): Promise<void> {
-    return copyFile(this.path(key), file, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  async download(key: string, file: string | Buffer): Promise<void> {
+    const [path, mode] = [this.path(key), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE];
+    if (await isSmall(path)) copyFileSync(path, file, mode);
+    else await copyFile(path, file, mode);
   }
 
   /** Copies a key from other storage, in place of any earlier copy. */
@@ -90,14 +106,20 @@ export class FolderStorage implements Storage {
   private async place(key: string, fill: (draft: string) => void | Promise<void>, publish = renameSync): Promise<void> {
     const path = this.path(key);
     const draft = `${path}.${randomUUID()}.tmp`;
-    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
     try {
       await fill(draft);
       publish(draft, path);
     } finally {
-      rmSync(draft, { force: true });
+      if (existsSync(draft)) rmSync(draft, { force: true });
     }
   }
+}
+
+/** It also gives other work a turn, which a long row of synchronous calls would not. */
+async function isSmall(path: string): Promise<boolean> {
+  if (shouldYield()) await yieldToEventLoop();
+  return statSync(path).size <= SMALL_BYTES;
 }
 
 async function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | null> {

@@ -63,13 +63,13 @@ export class RunFolder {
 
   /** The address of each trial, by task and then by attempt. */
   trials(): string[] {
-    return foldersIn(join(this.path, 'trials')).flatMap((task) =>
-      foldersIn(join(this.path, 'trials', task))
-        .filter((attempt) => /^[1-9]\d*$/.test(attempt))
-        .map(Number)
-        .sort((a, b) => a - b)
-        .map((attempt) => trialAddress(task, attempt)),
-    );
+    return foldersIn(join(this.path, 'trials')).flatMap((task) => this.trialsOf(task));
+  }
+
+  hasTrial(address: string): boolean {
+    const task = address.split('/')[1] ?? '';
+    const folder = join(this.path, 'trials');
+    return existsSync(folder) && readdirSync(folder).includes(task) && this.trialsOf(task).includes(address);
   }
 
   trace(trial: string): Trace {
@@ -146,6 +146,14 @@ export class RunFolder {
     // Whoever can write to a bucket can give an object any name.
     const keys = (await this.store.files.list('trials/')).filter((key) => !key.split('/').includes('..'));
     await limit.map(keys, (key) => this.local.fetch(key, this.store.files));
+  }
+
+  private trialsOf(task: string): string[] {
+    return foldersIn(join(this.path, 'trials', task))
+      .filter((attempt) => /^[1-9]\d*$/.test(attempt))
+      .map(Number)
+      .sort((a, b) => a - b)
+      .map((attempt) => trialAddress(task, attempt));
   }
 
   private storeIsElsewhere(): boolean {

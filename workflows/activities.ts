@@ -29,12 +29,18 @@ function watched(options: Partial<ActivityOptions>): Activities {
 
 /** With one worker, those that are brief and safe to repeat are local activities, which spare a call to the server. */
 export function embeddedActivities(): Activities {
-  const { loadTrial, loadFrontier, append, closeTrial } = proxyLocalActivities<Activities>({
-    startToCloseTimeout: '5 minutes',
-    retry,
-  });
+  const local = proxyLocalActivities<Activities>({ startToCloseTimeout: '5 minutes', retry });
   // After a pause the worker drops results that it thinks too late, and only this time-out has them asked for again.
-  return replacing(watched({ heartbeatTimeout: '20 seconds' }), { loadTrial, loadFrontier, append, closeTrial });
+  const usual = watched({ heartbeatTimeout: '20 seconds' });
+  return replacing(usual, {
+    loadTrial: local.loadTrial,
+    loadFrontier: local.loadFrontier,
+    append: local.append,
+    prepareTrial: async (address) => (await local.prepareIfBrief(address)) ?? usual.prepareTrial(address),
+    testEndState: async (address, options) =>
+      (await local.endStateIfBrief(address)) ?? usual.testEndState(address, options),
+    closeTrial: local.closeTrial,
+  });
 }
 
 /** A trial sticks to the worker that holds its files, through a task queue that only that worker polls. */

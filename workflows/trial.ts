@@ -83,8 +83,7 @@ async function runTrial(trial: Trial, worker: string | undefined, cancel = false
   if (cancel && standing.round) await runRound(trial, { noMoreTime: true });
   if (cancel && standing.jobs.length > 0) await runInParallel(trial, { noMoreTime: true });
   const stop = cancel ? 'cancelled' : await runLoop(trial);
-  await trial.record(await activities.testEndState(address, { bisect: !cancel }));
-  await trial.record({ type: 'ended', stop });
+  await trial.record(await activities.testEndState(address, { bisect: !cancel }), { type: 'ended', stop });
 }
 
 /** Leaves the trial either suspended, or ended as an `error`. */

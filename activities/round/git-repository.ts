@@ -1,17 +1,32 @@
+import { constants, createReadStream, readFileSync, type Stats } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { execa, type ExecaMethod } from 'execa';
 import { fileInside, readInside } from '../../store/confined.js';
+import { statOf } from '../../store/disk.js';
+import { fromText, toFsPath } from '../../store/names.js';
 
 const CONFIG = '[user]\n\tname = Agent\n\temail = agent@pawl.invalid\n[gc]\n\tautoDetach = false\n';
 const HOOK =
   '#!/bin/sh\n# Holds the agent until Pawl has taken a snapshot.\n[ -z "$PAWL_SNAPSHOT" ] || exec sh "$PAWL_SNAPSHOT"\n';
 const REFLOG = '.git/logs/HEAD';
-/** With a threshold of 0, git streams every file into one pack. A name that it refuses is still in every snapshot. */
+/**
+ * It prints the names of the files to commit, and is then sent their bytes. So they go into one pack, where `git add`
+ * finds them: a loose object for each would be slow to write. A name that git refuses is still in every snapshot.
+ */
 const FIRST_COMMIT = `
   git -c init.defaultBranch=main init --quiet --template= && printf %s "$1" >> .git/config || exit
-  git -c core.safecrlf=false -c core.bigFileThreshold=0 -c core.compression=1 add --all --ignore-errors
+  git ls-files -z --others --exclude-standard
+  exec >&2
+  export MALLOC_TOP_PAD_=16777216 # Or glibc takes memory and gives it back for each file, which trebles the time.
+  git -c core.compression=0 -c core.fsync=none -c fastimport.unpackLimit=0 \\
+    fast-import --quiet --depth=0 --big-file-threshold=16m || exit
+  git -c core.safecrlf=false -c core.compression=1 add --all --ignore-errors
   git -c gc.auto=0 -c maintenance.auto=false commit --quiet --allow-empty --message Start`;
+const BATCH_BYTES = 2 ** 20;
 
 /** The files of the first commit, with `.pack` and `.idx` added. Its `.keep` file stops git from ever repacking them. */
 export const FIRST_PACK = '.git/objects/pack/pack-start';
@@ -32,7 +47,12 @@ export function hostGit(cwd: string): ExecaMethod<{ cwd: string }> {
  * workspace has no `.git` yet, so no config or hook of the task's or the agent's can run.
  */
 export async function initRepository(workspace: string): Promise<void> {
-  await hostGit(workspace)`/bin/sh -c ${FIRST_COMMIT} sh ${CONFIG}`;
+  const git = hostGit(workspace)({ buffer: { stdout: false } })`/bin/sh -c ${FIRST_COMMIT} sh ${CONFIG}`;
+  const sending = pipeline(blobCommands(workspace, git.stdout), git.stdin);
+  // If git fails, its own message says more than the broken pipe does.
+  await Promise.allSettled([git, sending]);
+  await git;
+  await sending;
   const pack = join(workspace, FIRST_PACK);
   const parts = await readdir(dirname(pack));
   for (const name of parts) await rename(join(dirname(pack), name), pack + extname(name));
@@ -41,6 +61,27 @@ export async function initRepository(workspace: string): Promise<void> {
   for (const hook of ['post-commit', 'post-merge']) {
     await writeFile(join(workspace, '.git/hooks', hook), HOOK, { mode: 0o755 });
   }
+}
+
+/** What `git fast-import` needs to store the files that are named in `listing`. */
+async function* blobCommands(workspace: string, listing: Readable): AsyncGenerator<Buffer> {
+  let [batch, bytes] = [[] as Buffer[], 0];
+  for (const name of (await buffer(listing)).toString('latin1').split('\0')) {
+    const path = `${fromText(workspace)}/${name}`;
+    const stats = statOf(path);
+    if (!stats?.isFile() || !isReadable(stats)) continue;
+    batch.push(Buffer.from(`blob\ndata ${stats.size}\n`));
+    if (stats.size <= BATCH_BYTES) batch.push(readFileSync(toFsPath(path)));
+    if ((bytes += stats.size) <= BATCH_BYTES) continue;
+    yield Buffer.concat(batch);
+    [batch, bytes] = [[], 0];
+    if (stats.size > BATCH_BYTES) yield* createReadStream(toFsPath(path));
+  }
+  yield Buffer.concat(batch);
+}
+
+function isReadable({ mode }: Stats): boolean {
+  return (mode & constants.S_IRUSR) !== 0 || process.getuid?.() === 0;
 }
 
 /** Notices commits that ran no hook, as when the agent installs hooks of its own. */

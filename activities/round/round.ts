@@ -19,6 +19,7 @@ import type { Step } from '../trial/hooks.js';
 
 /** The most agent time that a crash can lose. */
 const HEARTBEAT_MS = 15_000;
+const BRIEF_MS = 1000;
 const LONGEST_RESTART_WAIT_MS = 5 * 60_000;
 
 export interface RoundOrder {
@@ -91,7 +92,10 @@ export class Round {
   private async run(): Promise<void> {
     const { context, order, observer, output, step, interruption } = this;
     const exitCode = await this.runToItsEnd().finally(() => {
-      this.post([]);
+      // A trace's write is spared if a crash before the round's last batch would lose next to nothing.
+      const isBrief = this.clock.read() - this.outbox.postedMs < BRIEF_MS && !this.stopper.signal.aborted;
+      const news = output.news();
+      if (!isBrief || news.length > 0) this.post(news);
       output.close();
     });
     if (this.failure) throw this.failure;
@@ -105,7 +109,7 @@ export class Round {
     if (order.round === 1 && exitCode && !(step ?? observer).sawWork && this.meter.spent.steps === 0) {
       const message = `the agent could not start: it exited with code ${exitCode} and changed nothing. Its logs are in ${dirname(log)}`;
       const said = output.log.size === 0 && output.stream ? output.stream : output.log;
-      throw permanentFailure(message, await excerptOf(said.path));
+      throw permanentFailure(message, excerptOf(said.path));
     }
     this.post([...events, { type: 'agent-exited', exitCode, log }]);
   }

@@ -83,8 +83,7 @@ export class Reporter {
     if (!named) return undefined;
     if (part === named.kind) return RUN_PARTS[named.kind](contextOf(named));
     const address = `trials/${trial}`;
-    if (named.kind !== 'run' || !Object.hasOwn(TRIAL_PARTS, part) || !named.run.trials().includes(address))
-      return undefined;
+    if (named.kind !== 'run' || !Object.hasOwn(TRIAL_PARTS, part) || !named.run.hasTrial(address)) return undefined;
     return TRIAL_PARTS[part as keyof typeof TRIAL_PARTS]({
       ...contextOf(named),
       address,

@@ -28,13 +28,21 @@ export class FileJournal implements Journal {
   /** The bytes given so far. */
   private offset = 0;
   private lineOpen = false;
+  private appended: { offset: number; bytes: Buffer } | undefined;
 
   constructor(readonly name: string) {}
 
   async *unread(): AsyncGenerator<Buffer> {
-    if ((statSync(this.name, { throwIfNoEntry: false })?.size ?? 0) <= this.offset) return;
+    const unreadBytes = (statSync(this.name, { throwIfNoEntry: false })?.size ?? 0) - this.offset;
+    if (unreadBytes <= 0) return;
+    // What this journal has just appended need not come from the disk.
+    const own =
+      this.appended?.offset === this.offset && this.appended.bytes.length === unreadBytes
+        ? [this.appended.bytes]
+        : null;
+    this.appended = undefined;
     let pieces: Buffer[] = [];
-    for await (let chunk of createReadStream(this.name, { start: this.offset }) as AsyncIterable<Buffer>) {
+    for await (let chunk of own ?? (createReadStream(this.name, { start: this.offset }) as AsyncIterable<Buffer>)) {
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
         const line = Buffer.concat([...pieces, chunk.subarray(0, end)]);
         [pieces, chunk] = [[], chunk.subarray(end + 1)];
@@ -58,8 +66,10 @@ export class FileJournal implements Journal {
     const file = openSync(this.name, 'a');
     try {
       ftruncateSync(file, this.offset);
-      writeFileSync(file, `${this.lineOpen ? '\n' : ''}${lines.join('\n')}\n`);
+      const bytes = Buffer.from(`${this.lineOpen ? '\n' : ''}${lines.join('\n')}\n`);
+      writeFileSync(file, bytes);
       await promisify(fdatasync)(file);
+      this.appended = { offset: this.offset, bytes };
     } finally {
       closeSync(file);
     }
