@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUSYBOX, needsDocker } from '../e2e/docker.js';
 import { needsBubblewrap } from '../e2e/needs.js';
 import { orderOf } from '../e2e/open-sandbox.js';
@@ -134,6 +134,17 @@ test.for([bubblewrap, docker])(
     expect([wentSideBySide(), pace.oneByOne]).toEqual([true, false]);
   },
 );
+
+test('in bubblewrap, a folder under /tmp on the PATH does not stop units from running side by side', async (context) => {
+  needsBubblewrap(context);
+  const tools = mkdtempSync('/tmp/pawl-test-tools-');
+  onTestFinished(() => void (vi.unstubAllEnvs(), rmSync(tools, { recursive: true })));
+  writeFileSync(join(tools, 'greet'), '#!/bin/sh\necho hello', { mode: 0o755 });
+  vi.stubEnv('PATH', `${tools}:${process.env.PATH}`);
+  const { namesOn, pace, wentSideBySide } = await testerOf(bubblewrap, taskOf(Array(3).fill(saying('$(greet)'))));
+  expect(await namesOn()).toEqual(Array(3).fill('hello'));
+  expect([wentSideBySide(), pace.oneByOne]).toEqual([true, false]);
+});
 
 test.for(['/left', '/dev/shm/left'])(
   'in Docker, the next unit sees %s as it would one by one',

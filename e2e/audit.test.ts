@@ -206,7 +206,7 @@ test('bad input is never a clean audit', async () => {
   execFileSync('git', ['clone', '-q', '--depth=1', `file://${path}`, shallow]);
   const accept = join(scratch({ 'accept.yaml': '- test: a\n  kind: broken\n' }), 'accept.yaml');
   const cases: [string, string[], RegExp][] = [
-    [scratch(), [], /cannot be read as a git repository/],
+    [scratch(), [], /is not in a git repository/],
     [join(path, 'untracked'), [], /is not a git repository/],
     [shallow, [], /shallow clone.*git fetch --unshallow/],
     [path, ['--range', 'v9..HEAD'], /has no commit "v9"/],

@@ -53,6 +53,11 @@ test('without an isolating sandbox, only oracle and noop fall back to local', as
     exitCode: 2,
     stderr: expect.stringContaining('--sandbox local'),
   });
+  const namesake = join(scratch({ 'noop.yaml': 'command: "true"' }), 'noop.yaml');
+  expect(await pawl(['run', good(), '--agent-file', namesake], { env })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('--sandbox local'),
+  });
   expect(await pawl(['run', good(), '--agent', 'noop'], { env })).toMatchObject({
     exitCode: 0,
     stderr: expect.stringContaining('isolates nothing'),

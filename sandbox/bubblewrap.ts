@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -141,7 +141,8 @@ function fileSystem({ folder, network, mounts, hide, tools }: SandboxSpec, socke
     ...masked.map((path) => ({ path, option: ['--tmpfs', path] })),
     ...shown.map((path) => ({ path, option: ['--ro-bind', path, path] })),
   ].sort((a, b) => a.path.length - b.path.length);
-  for (const path of shown) makeMountPoint(path, places.tmp);
+  // A folder that has been used may hold links, which the host must not follow.
+  if (readdirSync(places.tmp).length === 0) for (const path of shown) makeMountPoint(path, places.tmp);
   return [
     ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
     ...PLACE_NAMES.flatMap((name) => ['--bind', places[name], PLACES[name]]),

@@ -1,5 +1,5 @@
-// Makes e2e/releases/<version>/: a small run and a small audit that every later release must open, and what this one
-// says of them. Run it once for each release, after a build, on Linux with bubblewrap.
+// Makes e2e/releases/<version>/: a small run and a small audit that every later release must open, what this one
+// says of them, and its surface. Run it once for each release, after a build, on Linux with bubblewrap.
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:http';
@@ -121,6 +121,7 @@ try {
     const isKept = /^(run|audit|pair|answers)\//.test(path) && !/\/(pawl\.log|report\.html)$/.test(path);
     if (isKept && fs.statSync(join(cwd, path)).isFile()) keep(path, folder);
   }
+  fs.copyFileSync(join(repository, 'e2e/surface.txt'), join(folder, 'surface.txt'));
 } finally {
   fs.rmSync(cwd, { recursive: true });
 }

@@ -3,8 +3,9 @@ import { isParallelLoop } from '../../dags/loops.js';
 import type { StoredTask } from '../../tasks/stored.js';
 import type { TrialSettings } from '../../traces/settings.js';
 import { withDefaults, type Given, type RunOptions } from '../options/run-options.js';
-import { chooseAgent, type ChosenAgent } from '../run/choose-agent.js';
+import { builtInName, chooseAgent, type ChosenAgent } from '../run/choose-agent.js';
 import { SandboxChooser } from '../run/choose-sandbox.js';
+import { downloadWarnings } from '../run/download-warnings.js';
 import { checkFeedbackFits } from '../run/loop-settings.js';
 import { BUILT_IN } from '../run/parts.js';
 import { checkStagesFit } from '../run/stages.js';
@@ -48,8 +49,9 @@ export async function forkSettings(
     ...{ showGraph: before.showGraph, passRewards: before.passRewards, sharesTime: before.sharesTime },
     guidance: fresh.guidance ?? before.guidance,
     agentTimeMs: options.agentTime!,
-    sandbox: await new SandboxChooser(options, agent.name, BUILT_IN.sandboxes, warn).choose(needs),
+    sandbox: await new SandboxChooser(options, builtInName(agent), BUILT_IN.sandboxes, warn).choose(needs),
   };
+  for (const warning of downloadWarnings(new Map([[task, settings]]))) warn(warning);
   return { settings, options, env: typedVariables(options, agent) };
 }
 

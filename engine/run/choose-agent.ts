@@ -35,3 +35,8 @@ export async function chooseAgent(options: RunOptions, agents: readonly Agent[])
     );
   return { name: agent.name, module, provider: agent.provider?.(model!) };
 }
+
+/** `null` for an agent of the user's own, which may bear the name of a built-in one. */
+export function builtInName({ name, custom, module }: ChosenAgent): string | null {
+  return custom || module ? null : name;
+}

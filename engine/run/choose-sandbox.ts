@@ -23,7 +23,7 @@ export class SandboxChooser {
 
   constructor(
     private readonly options: SandboxOptions,
-    private readonly agent: string,
+    private readonly builtInAgent: string | null,
     providers: readonly SandboxProvider[],
     private readonly onMessage: (text: string) => void,
   ) {
@@ -74,7 +74,7 @@ export class SandboxChooser {
         `--sandbox auto: ${onHost.name} cannot be used: ${fault}. A package's code runs only in a sandbox, so fix that, or use Docker with --image.`,
       );
     // These two agents run no code but the task's own. A carved task's may be a package's.
-    if ((this.agent === oracle.name || this.agent === noop.name) && !tags?.includes(CARVED_TAG)) {
+    if ((this.builtInAgent === oracle.name || this.builtInAgent === noop.name) && !tags?.includes(CARVED_TAG)) {
       this.onMessage(`No other sandbox works here, so this runs in \`${lastResort.name}\`, which isolates nothing.`);
       return lastResort;
     }

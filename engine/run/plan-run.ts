@@ -9,7 +9,7 @@ import type { TrialSettings } from '../../traces/settings.js';
 import type { OwnPart } from '../folders/run-file.js';
 import { DEFAULTS, type RunOptions } from '../options/run-options.js';
 import { recordedSettings } from '../replay/headers.js';
-import { chooseAgent } from './choose-agent.js';
+import { builtInName, chooseAgent } from './choose-agent.js';
 import { SandboxChooser } from './choose-sandbox.js';
 import { downloadWarnings } from './download-warnings.js';
 import { checkIsolable } from './isolated.js';
@@ -65,7 +65,7 @@ export async function planRun(
     throw new InputError('--pass-reward: only a Harbor task has rewards. Leave it out.');
   if (options.isolated) checkIsolable(tasks, parts, options);
   await checkJudgeModel(options, shared.prices);
-  const chooser = new SandboxChooser(options, agent.name, parts.sandboxes, warn);
+  const chooser = new SandboxChooser(options, builtInName(agent), parts.sandboxes, warn);
   const plan: RunPlan = {
     options,
     tasks: new Map(),

@@ -23,17 +23,18 @@ interface Change {
 export async function verify(change: Change, tester: CommitTester, comparison: TestComparison): Promise<Verification> {
   const run = change.verify === null ? null : await runCommand(change.verify, change.after, tester);
   if (run?.passed) return { verifiedBy: 'command', evidence: [change.verify!] };
-  if (contentOf(change.before) === contentOf(change.after))
-    return { verifiedBy: null, evidence: ['It changes no file.'] };
+  const unverified = (reason: string): Verification =>
+    run
+      ? {
+          verifiedBy: null,
+          evidence: [`Its verify command fails, and it ${reason}`],
+          output: cutInTheMiddle(run.log, MAX_OUTPUT),
+        }
+      : { verifiedBy: null, evidence: [`It ${reason}`] };
+  if (contentOf(change.before) === contentOf(change.after)) return unverified('changes no file.');
   const tests = await testsThatNeedIt(change, tester, comparison);
   if (tests.length > 0) return { verifiedBy: 'tests', evidence: tests.slice(0, MAX_EVIDENCE) };
-  const noTest = 'adds no test that passes with its code and fails without.';
-  if (!run) return { verifiedBy: null, evidence: [`It ${noTest}`] };
-  return {
-    verifiedBy: null,
-    evidence: [`Its verify command fails, and it ${noTest}`],
-    output: cutInTheMiddle(run.log, MAX_OUTPUT),
-  };
+  return unverified('adds no test that passes with its code and fails without.');
 }
 
 async function runCommand(
