@@ -28,7 +28,8 @@ export interface Foreseen {
 
 /** What the user asked of a run. */
 export interface RunRequest {
-  agent: string;
+  /** The built-in agent; `null` for one of the user's own. */
+  agent: string | null;
   options: RunRequest['defaults'] & {
     loop: Loop;
     ratchet?: boolean;

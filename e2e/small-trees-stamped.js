@@ -6,8 +6,8 @@ const inotify = await Inotify.open(10_000);
 const watched = inotify && new WatchedFolders(inotify);
 
 /** In place of store/tree-stamps.ts: it treats a test's small folders as Pawl treats large ones. */
-export function stampTree(listings, eventsSuffice) {
-  return watched && eventsSuffice && listings.length > 0
-    ? watched.stamp(listings, stampFolders)
-    : stampFolders(listings);
+export function stampTree(tree, eventsSuffice) {
+  return watched && tree.size > 0 && eventsSuffice()
+    ? watched.stamp(tree, stampFolders)
+    : stampFolders([...tree.keys()]);
 }

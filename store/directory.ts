@@ -91,9 +91,11 @@ export class Directory {
 
   private async findChanges(): Promise<Mappings> {
     const mappings = await Mappings.read();
-    // A write through a mapping causes no event until the mapping ends.
-    await this.cache.stampAll({ eventsSuffice: !mappings.isIncomplete });
-    // On tmpfs, even the first such write may leave the times alone.
+    await this.cache.stampAll(() => {
+      const inodes = mappings.silentlyWritable();
+      return inodes !== null && !this.cache.knowsAny(inodes);
+    });
+    // On tmpfs, even the first write through a mapping may leave the times alone.
     this.cache.distrustInodes(mappings.inodes);
     return mappings;
   }
@@ -123,12 +125,9 @@ export class Directory {
     let entries: Map<string, Node> | undefined;
     for (const [name, node] of before.entries) {
       if (node.kind !== 'folder') continue;
-      const inner = await this.scanFolder(
-        `${prefix}${name}/`,
-        statOf(`${this.root}/${prefix}${name}`)!,
-        cache.folder(name),
-        scan,
-      );
+      const below = cache.folder(name);
+      const stats = below.stats ?? statOf(`${this.root}/${prefix}${name}`)!;
+      const inner = await this.scanFolder(`${prefix}${name}/`, stats, below, scan);
       if (inner !== node) (entries ??= new Map(before.entries)).set(name, inner);
     }
     return entries ? { ...before, entries } : before;
@@ -171,7 +170,8 @@ export class Directory {
   }
 
   private async restoreFolder(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {
-    const found = statOf(folder);
+    const isUntouched = cache.untouched(tree) !== undefined;
+    const found = (isUntouched && cache.stats) || statOf(folder);
     if (!found?.isDirectory()) {
       await removeEntry(folder);
       mkdirSync(toFsPath(folder));
@@ -179,10 +179,18 @@ export class Directory {
       chmodSync(toFsPath(folder), OWNER_ALL);
     }
 
-    if (!found?.isDirectory() || !cache.untouched(tree)) await this.restoreLeaves(folder, tree, cache, transfers);
+    if (!found?.isDirectory() || !isUntouched) await this.restoreLeaves(folder, tree, cache, transfers);
     for (const [name, node] of tree.entries)
       if (node.kind === 'folder') await this.restoreFolder(`${folder}/${name}`, node, cache.folder(name), transfers);
-    transfers.afterwards(() => closeFolder(folder, tree));
+    const isClosed =
+      isUntouched &&
+      found &&
+      (found.mode & OWNER_ALL) === OWNER_ALL &&
+      modeOf(found) === tree.mode &&
+      mtimeOf(found) === tree.mtime;
+    if (!isClosed) transfers.afterwards(() => closeFolder(folder, tree));
+    // A scan that finds no change then gives this very tree, whose manifest is saved already.
+    cache.scanned = tree;
   }
 
   private async restoreLeaves(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {

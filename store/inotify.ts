@@ -27,7 +27,7 @@ interface SystemCalls {
 
 /**
  * Linux's file notifications. `fs.watch` will not do: it hides an overflow of the queue, and it does not ask for
- * CLOSE_WRITE, which is the only event that a write through a memory mapping causes.
+ * CLOSE_WRITE, which is the only event that follows a write through a memory mapping.
  */
 export class Inotify {
   /** How often the kernel has dropped events. */

@@ -70,6 +70,16 @@ test('writes through a mapping are seen while it is open and after it has closed
   expect(reads).not.toHaveBeenCalled();
 });
 
+test('a write through a mapping that has ended is seen while the file is still open', async () => {
+  const { run, expectSeen } = workspace();
+  await run('import mmap; file = open("file", "r+b")');
+  for (const byte of [65, 66]) {
+    await expectSeen();
+    await run(`data = mmap.mmap(file.fileno(), 0); data[0] = ${byte}; data.close()`);
+  }
+  await expectSeen();
+});
+
 test('a restore undoes a write through a mapping', async () => {
   const { directory, run, onDisk, expectSeen } = workspace();
   await run('data = map("file"); data[0] = b"a"');

@@ -1,4 +1,4 @@
-import { readFileSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { shouldYield, yieldToEventLoop, hasCode } from './disk.js';
 import { statusOf, userPids } from './proc.js';
 
@@ -15,7 +15,8 @@ export class Mappings {
   /** Devices are not compared, since btrfs and overlayfs give `stat` another one. A false match costs one read. */
   readonly inodes = new Set<number>();
   /** A container's processes may belong to another user, whose mappings cannot be read. */
-  isIncomplete = false;
+  private isIncomplete = false;
+  private readonly pids: string[] = [];
 
   static async read(): Promise<Mappings> {
     const mappings = new Mappings();
@@ -33,6 +34,15 @@ export class Mappings {
     return this.inodes.has(ino) || (this.isIncomplete && Date.now() - ctimeMs < WRITEBACK_MS);
   }
 
+  /**
+   * The inodes that may be written to with no event from the kernel, which sends one only when the file is last closed.
+   * It gives `null` if they cannot be known.
+   */
+  silentlyWritable(): Set<number> | null {
+    if (this.isIncomplete) return null;
+    return new Set([...this.inodes, ...this.pids.flatMap(openForWriting)]);
+  }
+
   private add(pid: string, ownStart: number): void {
     const { state, start } = statusOf(pid);
     // A process that is older than this one is in none of its sandboxes.
@@ -40,10 +50,27 @@ export class Mappings {
     try {
       for (const [, inode] of readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(SHARED_MAPPING))
         this.inodes.add(Number(inode));
+      this.pids.push(pid);
     } catch (error) {
       // A sandbox is paused during a scan, which tells its processes from the rest of the machine's.
       if (hasCode(error, 'EACCES', 'EPERM')) this.isIncomplete ||= state === 'T';
       else if (!hasCode(error, 'ENOENT', 'ESRCH')) throw error;
     }
   }
+}
+
+/** Such a file may have been mapped, written to and unmapped since the last look. */
+function openForWriting(pid: string): number[] {
+  const unlessGone = <Value>(read: () => Value[]): Value[] => {
+    try {
+      return read();
+    } catch {
+      return []; // A file that has just been closed has had its event.
+    }
+  };
+  const links = unlessGone(() => readdirSync(`/proc/${pid}/fd`)).map((fd) => `/proc/${pid}/fd/${fd}`);
+  // The link's own mode shows how the file was opened.
+  return links
+    .flatMap((link) => unlessGone(() => (lstatSync(link).mode & 0o200 ? [statSync(link)] : [])))
+    .flatMap((stats) => (stats.isFile() ? [stats.ino] : []));
 }

@@ -2,8 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 /** The ids of Linux's processes. On a quiet machine most are the kernel's own threads, which are left out. */
 export function userPids(): string[] {
-  const kernel = new Set(readProc('2/comm') === 'kthreadd\n' ? readProc('2/task/2/children').split(' ') : []);
+  const kernel = new Set(seesAllProcesses() ? readProc('2/task/2/children').split(' ') : []);
   return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !kernel.has(name));
+}
+
+/** False in a container, and where /proc hides other users' processes. */
+export function seesAllProcesses(): boolean {
+  return readProc('2/comm') === 'kthreadd\n';
 }
 
 /** Empty if the process has just ended, or is someone else's. */

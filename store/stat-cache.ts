@@ -18,17 +18,24 @@ export class StatCache {
   private readonly files = new Map<string, { ino: number; size: number; ctimeMs: number; node: FileNode }>();
   private readonly fresh: { name: string; trustedFrom: number }[] = [];
   private readonly folders = new Map<string, StatCache>();
+  /** The folder's own, as this walk began. */
+  stats?: Stats;
   private listing?: Listing;
   /** Taken as this walk began; absent if it cannot be trusted. */
   private digest?: string;
   /** For each kind of look at the folder: its digest then, and the tree that it was found to equal. */
   private looks = new WeakMap<object, { digest: string; tree: Tree }>();
 
-  static fromJSON([files, folders]: SavedStats): StatCache {
-    const cache = new StatCache();
-    for (const [name, ino, size, ctimeMs, mode, mtime, blob] of files)
+  /** `inodes` is shared by the whole tree. It holds at least those of the known files, so that a search is seldom needed. */
+  constructor(private readonly inodes = new Set<number>()) {}
+
+  static fromJSON([files, folders]: SavedStats, inodes = new Set<number>()): StatCache {
+    const cache = new StatCache(inodes);
+    for (const [name, ino, size, ctimeMs, mode, mtime, blob] of files) {
       cache.files.set(name, { ino, size, ctimeMs, node: { kind: 'file', mode, mtime, blob } });
-    for (const [name, saved] of folders) cache.folders.set(name, StatCache.fromJSON(saved));
+      inodes.add(ino);
+    }
+    for (const [name, saved] of folders) cache.folders.set(name, StatCache.fromJSON(saved, inodes));
     return cache;
   }
 
@@ -52,13 +59,10 @@ export class StatCache {
   }
 
   /** Call when a walk begins, on the root. In a large tree, it finds the folders that nothing has touched. */
-  async stampAll({ eventsSuffice }: { eventsSuffice: boolean }): Promise<void> {
+  async stampAll(eventsSuffice: () => boolean): Promise<void> {
     const now = Date.now();
     const caches = this.reachable();
-    const stamps = await stampTree(
-      caches.map(({ listing }) => listing!),
-      eventsSuffice,
-    );
+    const stamps = await stampTree(new Map(caches.map(({ listing, stats }) => [listing!, stats!])), eventsSuffice);
     const isOld = ({ newestMs }: Stamp): boolean => trustedFrom(newestMs) <= now;
     for (const cache of caches) {
       const stamp = stamps.get(cache.listing!);
@@ -94,6 +98,7 @@ export class StatCache {
 
   remember(name: string, { ino, size, ctimeMs }: Stats, node: FileNode): void {
     this.files.set(name, { ino, size, ctimeMs, node });
+    this.inodes.add(ino);
     this.fresh.push({ name, trustedFrom: trustedFrom(ctimeMs) });
   }
 
@@ -104,22 +109,24 @@ export class StatCache {
     this.digest = undefined;
   }
 
+  knowsAny(inodes: ReadonlySet<number>): boolean {
+    return this.filesAmong(inodes).length > 0;
+  }
+
   distrustInodes(inodes: ReadonlySet<number>): void {
-    if (inodes.size === 0) return;
-    for (const [name, { ino }] of this.files) if (inodes.has(ino)) this.distrust(name);
-    for (const folder of this.folders.values()) folder.distrustInodes(inodes);
+    for (const [folder, name] of this.filesAmong(inodes)) folder.distrust(name);
   }
 
   /** Call when a walk ends, before anything else may write: forgets the files whose next change might not show. */
   forgetFresh(now: number): void {
-    this.digest = undefined;
+    this.digest = this.stats = undefined;
     for (const { name, trustedFrom } of this.fresh.splice(0)) if (trustedFrom > now) this.files.delete(name);
     for (const folder of this.folders.values()) folder.forgetFresh(now);
   }
 
   folder(name: string): StatCache {
     let cache = this.folders.get(name);
-    if (!cache) this.folders.set(name, (cache = new StatCache()));
+    if (!cache) this.folders.set(name, (cache = new StatCache(this.inodes)));
     return cache;
   }
 
@@ -129,9 +136,22 @@ export class StatCache {
     }
   }
 
+  private filesAmong(inodes: ReadonlySet<number>): [folder: StatCache, name: string][] {
+    const found: [StatCache, string][] = [];
+    const caches: StatCache[] = [...inodes].some((ino) => this.inodes.has(ino)) ? [this] : [];
+    for (const cache of caches) {
+      for (const [name, { ino }] of cache.files) if (inodes.has(ino)) found.push([cache, name]);
+      for (const inner of cache.folders.values()) caches.push(inner);
+    }
+    return found;
+  }
+
   /** The known folders that no link stands in the way of. */
   private reachable(): StatCache[] {
-    const isThere = ({ listing }: StatCache): boolean => listing !== undefined && isFolder(listing.path);
+    const isThere = (cache: StatCache): boolean => {
+      cache.stats = cache.listing && folderAt(cache.listing.path);
+      return cache.stats !== undefined;
+    };
     const caches = [this as StatCache].filter(isThere);
     for (const { folders } of caches) for (const inner of folders.values()) if (isThere(inner)) caches.push(inner);
     return caches;
@@ -142,10 +162,11 @@ function trustedFrom(ctimeMs: number): number {
   return ctimeMs + (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
 }
 
-function isFolder(path: string): boolean {
+function folderAt(path: string): Stats | undefined {
   try {
-    return statOf(path)?.isDirectory() ?? false;
+    const stats = statOf(path);
+    return stats?.isDirectory() ? stats : undefined;
   } catch {
-    return false; // The walk will let itself in.
+    return undefined; // The walk will let itself in.
   }
 }

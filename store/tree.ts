@@ -82,7 +82,10 @@ export function splitter(matches: (path: string, isFolder: boolean, node: Node) 
 /** The files and links that differ in bytes, mode or target. */
 export function* changes(before: Tree, after: Tree, prefix = ''): Generator<Change> {
   if (before === after) return;
-  for (const name of [...new Set([...before.entries.keys(), ...after.entries.keys()])].sort()) {
+  const names: string[] = [];
+  for (const [name, node] of before.entries) if (after.entries.get(name) !== node) names.push(name);
+  for (const name of after.entries.keys()) if (!before.entries.has(name)) names.push(name);
+  for (const name of names.sort()) {
     const path = prefix + toText(name);
     const [old, current] = [before.entries.get(name), after.entries.get(name)];
     const [oldFile, currentFile] = [fingerprint(old), fingerprint(current)];

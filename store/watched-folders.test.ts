@@ -12,6 +12,8 @@ beforeEach((context) => needs(context, 'Linux, with Python', 'test -d /proc/sys/
 
 const FOLDERS = ['.', 'a', 'a/inner', 'b'];
 
+const withStats = (listings) => new Map(listings.map((listing) => [listing, fs.lstatSync(listing.path)]));
+
 async function watchedTree(limit = 100) {
   const root = writeFiles(scratch(), { 'a/file': '....', 'a/inner/file': '....', 'b/file': '....' });
   const inotify = await Inotify.open(limit);
@@ -24,7 +26,7 @@ async function watchedTree(limit = 100) {
   const looked = async () => {
     const listings = FOLDERS.map(listingOf);
     let asked;
-    const stamps = await watched.stamp(listings, (changed) => stampFolders((asked = changed)));
+    const stamps = await watched.stamp(withStats(listings), (changed) => stampFolders((asked = changed)));
     const truth = await stampFolders(listings);
     expect(listings.map((listing) => stamps.get(listing))).toEqual(listings.map((listing) => truth.get(listing)));
     return FOLDERS.filter((_, at) => asked.includes(listings[at]));
@@ -82,6 +84,6 @@ test('the watches of a tree that has gone are given back', async () => {
   const { root, inotify, watched } = await watchedTree();
   expect(inotify.freeWatches).toBe(93);
   fs.rmSync(root, { recursive: true });
-  await watched.stamp([{ path: scratch(), names: '', count: 0 }], stampFolders);
+  await watched.stamp(withStats([{ path: scratch(), names: '', count: 0 }]), stampFolders);
   expect(inotify.freeWatches).toBe(99);
 });

@@ -1,11 +1,13 @@
-import { existsSync, statfsSync } from 'node:fs';
-import { shouldYield, statOf, yieldToEventLoop } from './disk.js';
+import { existsSync, statfsSync, type Stats } from 'node:fs';
+import { shouldYield, yieldToEventLoop } from './disk.js';
 import { namesOf, type Listing, type Stamp } from './folder-stamps.js';
 import type { Inotify, Watch } from './inotify.js';
 import { toFsPath } from './names.js';
 
 /** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. On a network or FUSE file system, a change may cause no event. */
 const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
+
+const IDLE_MS = 10 * 60_000;
 
 /**
  * A folder and each of its entries, watched since before its stamp was taken. Each file has a watch of its own, since
@@ -66,23 +68,25 @@ class WatchedFolder {
   }
 }
 
+/** The folders of one tree, with its root first, and their own stats. */
+export type TreeListing = ReadonlyMap<Listing, Stats>;
 type Stamper = (listings: Listing[]) => Promise<Map<Listing, Stamp>>;
 
 /** Remembers the stamps of folders for as long as the kernel reports no change in them. */
 export class WatchedFolders {
   /** By the path of each tree's root, and then by each folder's. */
-  private readonly trees = new Map<string, Map<string, WatchedFolder>>();
+  private readonly trees = new Map<string, { folders: Map<string, WatchedFolder>; usedAt: number }>();
 
   constructor(private readonly inotify: Inotify) {}
 
-  /** The listings are those of one tree, with its root first. Only the folders that may have changed go to `stamper`. */
-  async stamp(listings: Listing[], stamper: Stamper): Promise<Map<Listing, Stamp>> {
+  /** Only the folders that may have changed go to `stamper`. */
+  async stamp(listings: TreeListing, stamper: Stamper): Promise<Map<Listing, Stamp>> {
     this.inotify.poll();
     const { overflows } = this.inotify;
     const folders = this.foldersOf(listings);
     const stamps = new Map<Listing, Stamp>();
     const changed: Listing[] = [];
-    for (const listing of listings) {
+    for (const listing of listings.keys()) {
       const folder = folders.get(listing.path);
       const stamp = folder?.quietStamp(listing);
       if (stamp) stamps.set(listing, stamp);
@@ -97,25 +101,24 @@ export class WatchedFolders {
     return new Map([...stamps, ...fresh]);
   }
 
-  /** Also gives back the watches of folders that have gone, and of whole trees that have. */
-  private foldersOf(listings: Listing[]): Map<string, WatchedFolder> {
-    const root = listings[0]!.path;
-    const before = this.trees.get(root) ?? new Map<string, WatchedFolder>();
+  /** Also gives back the watches of folders that have gone, and of whole trees that have gone or lie idle. */
+  private foldersOf(listings: TreeListing): Map<string, WatchedFolder> {
+    const [{ path: root }, { dev }] = [...listings][0]!;
+    const before = this.trees.get(root)?.folders ?? new Map<string, WatchedFolder>();
     const folders = new Map<string, WatchedFolder>();
-    const device = isLocal(root) ? statOf(root)?.dev : undefined;
-    for (const { path } of listings) {
-      const stats = statOf(path);
-      if (!stats || stats.dev !== device) continue;
+    const device = isLocal(root) ? dev : undefined;
+    for (const [{ path }, stats] of listings) {
+      if (stats.dev !== device) continue;
       // When a folder above it is moved, a path can come to name another folder with no event in this one.
       const inode = `${stats.ino} ${stats.birthtimeMs}`;
       const known = before.get(path);
       folders.set(path, known?.inode === inode ? known : new WatchedFolder(this.inotify, inode));
     }
     for (const [path, folder] of before) if (folders.get(path) !== folder) folder.release();
-    this.trees.set(root, folders);
+    this.trees.set(root, { folders, usedAt: Date.now() });
     for (const [path, tree] of this.trees) {
-      if (existsSync(toFsPath(path))) continue;
-      for (const folder of tree.values()) folder.release();
+      if (Date.now() - tree.usedAt < IDLE_MS && existsSync(toFsPath(path))) continue;
+      for (const folder of tree.folders.values()) folder.release();
       this.trees.delete(path);
     }
     return folders;

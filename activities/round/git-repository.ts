@@ -1,4 +1,4 @@
-import { constants, createReadStream, readFileSync, type Stats } from 'node:fs';
+import { accessSync, constants, createReadStream, readFileSync } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -68,8 +68,8 @@ async function* blobCommands(workspace: string, listing: Readable): AsyncGenerat
   let [batch, bytes] = [[] as Buffer[], 0];
   for (const name of (await buffer(listing)).toString('latin1').split('\0')) {
     const path = `${fromText(workspace)}/${name}`;
-    const stats = statOf(path);
-    if (!stats?.isFile() || !isReadable(stats)) continue;
+    const stats = isReadable(path) ? statOf(path) : undefined;
+    if (!stats?.isFile()) continue;
     batch.push(Buffer.from(`blob\ndata ${stats.size}\n`));
     if (stats.size <= BATCH_BYTES) batch.push(readFileSync(toFsPath(path)));
     if ((bytes += stats.size) <= BATCH_BYTES) continue;
@@ -80,8 +80,13 @@ async function* blobCommands(workspace: string, listing: Readable): AsyncGenerat
   yield Buffer.concat(batch);
 }
 
-function isReadable({ mode }: Stats): boolean {
-  return (mode & constants.S_IRUSR) !== 0 || process.getuid?.() === 0;
+function isReadable(path: string): boolean {
+  try {
+    accessSync(toFsPath(path), constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Notices commits that ran no hook, as when the agent installs hooks of its own. */

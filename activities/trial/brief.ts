@@ -3,7 +3,7 @@ import { subtree } from '../../store/tree.js';
 import type { TrialContext } from './context.js';
 
 /**
- * These say when a step will run no command and fetch nothing. It can then be a local activity, which spares several
+ * These say when a step will run no command and download no program or image. It can then be a local activity, which spares several
  * calls to Temporal's server. They decide only where a step runs, and never what it finds.
  */
 

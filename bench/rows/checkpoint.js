@@ -60,6 +60,8 @@ function writeTask(task) {
 async function start(folder) {
   let copies = 0;
   const baseline = await medianMs(() => execa('cp', ['-a', 'large/base', `copy-${copies++}`], { cwd: folder }));
+  // Their writing must not still be going on while Pawl is timed.
+  await execa`sync`;
   const began = Date.now();
   const flags = ['--agent-cmd', `date +%s%3N; ${CLAIM}`, '--sandbox', 'bubblewrap'];
   await resolvedRun(join(folder, 'large'), join(folder, 'start'), flags);

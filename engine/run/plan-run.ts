@@ -80,7 +80,12 @@ export async function planRun(
   for (const written of tasks) {
     const task = { ...written, testTimeoutMs: options.testTimeout ?? scaled(written.testTimeoutMs) };
     const agentTimeMs = options.agentTime ?? scaled(task.agentTimeMs ?? DEFAULT_AGENT_TIME_MS);
-    const own = await formatOf(task, parts).settings?.(task, { agent: agent.name, options, defaults: DEFAULTS, warn });
+    const own = await formatOf(task, parts).settings?.(task, {
+      agent: builtInName(agent),
+      options,
+      defaults: DEFAULTS,
+      warn,
+    });
     checkFeedbackFits(task, shared);
     for (const warning of feedbackWarnings(task, shared)) warn(warning);
     plan.tasks.set(task, {
