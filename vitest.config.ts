@@ -8,7 +8,8 @@ const MAIN_PATHS = ['example', 'ratchet', 'loop', 'dynamic', 'check', 'audit', '
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than a small machine's cores, since much of an end-to-end test is waiting.
+    maxWorkers: 3,
     globalSetup: ['e2e/docker-engine.js', 'e2e/temporal-server.ts'],
     projects: [
       { test: { ...unit, name: 'unit' } },

@@ -275,6 +275,22 @@ test('a pipe is left out of a scan, and cleared by a restore', async () => {
   expect(survey(root)).toEqual(expected);
 });
 
+test('a file that was restored a moment ago is not copied again, unless its bytes have changed', async () => {
+  const { blobs } = new Store(new FolderStorage(scratch()));
+  const tree = await new Directory(scratch({ file: 'same' }), blobs).scan();
+  const copy = new Directory(scratch(), blobs);
+  // With the clock stopped, the file's times never become old enough to be trusted.
+  vi.setSystemTime(Date.now());
+  onTestFinished(() => void vi.useRealTimers());
+  await copy.restore(tree);
+  const copies = vi.spyOn(blobs, 'copyTo');
+  await copy.restore(tree);
+  expect(copies).not.toHaveBeenCalled();
+  fs.writeFileSync(join(copy.path, 'file'), 'else');
+  await copy.restore(tree);
+  expect(fs.readFileSync(join(copy.path, 'file'), 'utf8')).toBe('same');
+});
+
 test('a nest deeper than a path can be long is cut short in a scan, and cleared by a restore', async () => {
   const { store, root, directory } = workspace({ 'd/file': 'text' });
   const [expected, tree] = [survey(root), await directory.scan()];

@@ -9,7 +9,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Blobs } from './blobs.js';
+import { sha256, type Blobs } from './blobs.js';
 import {
   shouldYield,
   yieldToEventLoop,
@@ -25,12 +25,13 @@ import { Mappings } from './mappings.js';
 import { fromText, toFsPath, toText } from './names.js';
 import { StatCache, type SavedStats } from './stat-cache.js';
 import { Transfers } from './transfers.js';
-import { EMPTY_TREE, type FileNode, type LinkNode, type Node, type PathTest, type Tree } from './tree.js';
+import { EMPTY_TREE, subfoldersOf, type FileNode, type LinkNode, type Node, type PathTest, type Tree } from './tree.js';
 
 /** Beyond these a file is left out of a scan, so that one sparse file or endless nest cannot stop a run. */
 const MAX_FILE_BYTES = 8 * 2 ** 30;
 const MAX_PATH_BYTES = process.platform === 'linux' ? 3000 : 700;
 
+const MAX_REREAD_BYTES = 2 ** 20;
 const NOTHING: PathTest = () => false;
 
 interface Scan {
@@ -123,8 +124,7 @@ export class Directory {
 
   private async scanSubfolders(prefix: string, before: Tree, cache: StatCache, scan: Scan): Promise<Tree> {
     let entries: Map<string, Node> | undefined;
-    for (const [name, node] of before.entries) {
-      if (node.kind !== 'folder') continue;
+    for (const [name, node] of subfoldersOf(before)) {
       const below = cache.folder(name);
       const stats = below.stats ?? statOf(`${this.root}/${prefix}${name}`)!;
       const inner = await this.scanFolder(`${prefix}${name}/`, stats, below, scan);
@@ -180,8 +180,8 @@ export class Directory {
     }
 
     if (!found?.isDirectory() || !isUntouched) await this.restoreLeaves(folder, tree, cache, transfers);
-    for (const [name, node] of tree.entries)
-      if (node.kind === 'folder') await this.restoreFolder(`${folder}/${name}`, node, cache.folder(name), transfers);
+    for (const [name, node] of subfoldersOf(tree))
+      await this.restoreFolder(`${folder}/${name}`, node, cache.folder(name), transfers);
     const isClosed =
       isUntouched &&
       found &&
@@ -205,7 +205,10 @@ export class Directory {
       const path = `${folder}/${name}`;
       const stats = present.has(name) || node.kind === 'link' ? statOf(path) : undefined;
       if (node.kind === 'link') await restoreLink(path, stats, node, transfers);
-      else if (!stats?.isFile() || !sameLeaf(cache.file(name, stats), node))
+      else if (
+        !stats?.isFile() ||
+        !(sameLeaf(cache.file(name, stats), node) || isStillAsWritten(path, name, stats, node, cache))
+      )
         await transfers.begin(() => this.writeFile(path, name, node, cache));
     }
     cache.lookedAt(folder, leaves, tree, tree);
@@ -222,6 +225,15 @@ export class Directory {
     setMtime(path, node.mtime);
     cache.remember(name, statOf(path)!, node);
   }
+}
+
+/** A file that was too new to be trusted is read once. To write it again would only make it too new again. */
+function isStillAsWritten(path: string, name: string, stats: Stats, node: FileNode, cache: StatCache): boolean {
+  const canRead = stats.size <= MAX_REREAD_BYTES && (stats.mode & 0o400) !== 0;
+  if (!canRead || !sameLeaf(cache.freshFile(name, stats), node)) return false;
+  if (sha256(readFileSync(toFsPath(path))) !== node.blob) return false;
+  cache.remember(name, stats, node);
+  return true;
 }
 
 function readLink(path: string, stats: Stats): LinkNode {

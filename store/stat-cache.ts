@@ -11,11 +11,20 @@ const COARSE_TICK_MS = 2000;
 type SavedFile = [name: string, ino: number, size: number, ctimeMs: number, mode: number, mtime: number, blob: string];
 export type SavedStats = [files: SavedFile[], folders: [name: string, saved: SavedStats][]];
 
+interface KnownFile {
+  ino: number;
+  size: number;
+  ctimeMs: number;
+  node: FileNode;
+}
+
 /** What is known of the files in one folder, so that an unchanged one is never read or copied again. */
 export class StatCache {
   /** The folder's last scan. It is handed out again while nothing in it changes. */
   scanned?: Tree;
-  private readonly files = new Map<string, { ino: number; size: number; ctimeMs: number; node: FileNode }>();
+  private readonly files = new Map<string, KnownFile>();
+  /** Those whose next change might not have shown in their times. */
+  private readonly untrusted = new Map<string, KnownFile>();
   private readonly fresh: { name: string; trustedFrom: number }[] = [];
   private readonly folders = new Map<string, StatCache>();
   /** The folder's own, as this walk began. */
@@ -86,18 +95,17 @@ export class StatCache {
 
   /** The change time is what is trusted: unlike the modification time, no program can set it. */
   file(name: string, stats: Stats): FileNode | undefined {
-    const known = this.files.get(name);
-    const same =
-      known?.ctimeMs === stats.ctimeMs &&
-      known.ino === stats.ino &&
-      known.size === stats.size &&
-      known.node.mode === modeOf(stats) &&
-      known.node.mtime === mtimeOf(stats);
-    return same ? known.node : undefined;
+    return ifUnchanged(this.files.get(name), stats);
+  }
+
+  /** What a file was when it was too new to be trusted, if its stats are as they were. Its bytes may differ. */
+  freshFile(name: string, stats: Stats): FileNode | undefined {
+    return ifUnchanged(this.untrusted.get(name), stats);
   }
 
   remember(name: string, { ino, size, ctimeMs }: Stats, node: FileNode): void {
     this.files.set(name, { ino, size, ctimeMs, node });
+    this.untrusted.delete(name);
     this.inodes.add(ino);
     this.fresh.push({ name, trustedFrom: trustedFrom(ctimeMs) });
   }
@@ -120,7 +128,12 @@ export class StatCache {
   /** Call when a walk ends, before anything else may write: forgets the files whose next change might not show. */
   forgetFresh(now: number): void {
     this.digest = this.stats = undefined;
-    for (const { name, trustedFrom } of this.fresh.splice(0)) if (trustedFrom > now) this.files.delete(name);
+    for (const { name, trustedFrom } of this.fresh.splice(0)) {
+      const known = this.files.get(name);
+      if (!known || trustedFrom <= now) continue;
+      this.files.delete(name);
+      this.untrusted.set(name, known);
+    }
     for (const folder of this.folders.values()) folder.forgetFresh(now);
   }
 
@@ -131,7 +144,7 @@ export class StatCache {
   }
 
   keepOnly(names: { has(name: string): boolean }): void {
-    for (const known of [this.files, this.folders]) {
+    for (const known of [this.files, this.untrusted, this.folders]) {
       for (const name of known.keys()) if (!names.has(name)) known.delete(name);
     }
   }
@@ -156,6 +169,16 @@ export class StatCache {
     for (const { folders } of caches) for (const inner of folders.values()) if (isThere(inner)) caches.push(inner);
     return caches;
   }
+}
+
+function ifUnchanged(known: KnownFile | undefined, stats: Stats): FileNode | undefined {
+  const same =
+    known?.ctimeMs === stats.ctimeMs &&
+    known.ino === stats.ino &&
+    known.size === stats.size &&
+    known.node.mode === modeOf(stats) &&
+    known.node.mtime === mtimeOf(stats);
+  return same ? known.node : undefined;
 }
 
 function trustedFrom(ctimeMs: number): number {

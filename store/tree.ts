@@ -27,6 +27,18 @@ export function subtree(tree: Tree, name: string): Tree {
   return node?.kind === 'folder' ? node : EMPTY_TREE;
 }
 
+const knownSubfolders = new WeakMap<Tree, [string, Tree][]>();
+
+/** It is remembered, since a walk asks at every checkpoint and most entries are files. */
+export function subfoldersOf(tree: Tree): [name: string, folder: Tree][] {
+  let folders = knownSubfolders.get(tree);
+  if (!folders) {
+    folders = [...tree.entries].filter((entry): entry is [string, Tree] => entry[1].kind === 'folder');
+    knownSubfolders.set(tree, folders);
+  }
+  return folders;
+}
+
 /** `top` laid over `bottom`. Folders merge and keep the bottom one's mode and time; anything else is replaced. */
 export function overlay(bottom: Tree, top: Tree): Tree {
   if (top.entries.size === 0 || top === bottom) return bottom;
