@@ -141,6 +141,13 @@ test('a test that one unit adds and the next loosens still binds the third', asy
   ]);
 });
 
+test('an item that changes no file still tells of its failed verify command', async () => {
+  const { implement } = project(line('T001', 'Idle', 'none', '  - Verify: `test -e src/T001`\n'));
+  expect((await implement('claim', '--rounds', '1', '--require-tests')).items[0].refusals).toEqual([
+    expect.stringContaining('Its verify command fails, and it changes no file.'),
+  ]);
+});
+
 test('bad input exits 2, and a dry run 0, before any agent starts or any branch is made', async () => {
   const { path, git, implement } = project(line('T001', 'Store', 'none'));
   const mark = join(scratch(), 'started');
