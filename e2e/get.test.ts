@@ -41,13 +41,13 @@ test("a package's code is not run in a sandbox that isolates nothing", async () 
   expect(stderr).toContain('it isolates nothing');
 });
 
-test('the core set builds from its registries, and gold resolves a task from each', async (context) => {
+test('the core set builds from its registries, and gold resolves a task from PyPI', async (context) => {
   needsBubblewrap(context);
   needs(context, 'the package registries', 'npm view tape version && python3 -m pip index versions pytest');
   const cwd = scratch();
   const { exitCode, stderr } = await pawl(['get', 'core'], { cwd });
   expect(exitCode, stderr).toBe(0);
   expect(readdirSync(join(cwd, 'core')).sort()).toEqual((await listCore()).tasks.map(({ id }) => id).sort());
-  for (const id of ['affine', 'pull-stream'])
-    expect((await run(join(cwd, 'core', id), ['--agent', 'oracle'])).trial.outcome).toBe('resolved');
+  // The manual's test does the same for a task from npm.
+  expect((await run(join(cwd, 'core/affine'), ['--agent', 'oracle'])).trial.outcome).toBe('resolved');
 }, 600_000);

@@ -13,7 +13,9 @@ test('all that was promised is still there, and all that is there is promised', 
 
 test('the record keeps all that each release promised', () => {
   for (const version of readdirSync(inRepository('e2e/releases'))) {
-    const promised = readFileSync(inRepository(`e2e/releases/${version}/surface.txt`), 'utf8').trimEnd().split('\n');
+    const promised = readFileSync(inRepository(`e2e/releases/${version}/surface.txt`), 'utf8')
+      .trimEnd()
+      .split('\n');
     expect(without(promised, recordedSurface()), version).toEqual([]);
   }
 });

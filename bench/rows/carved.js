@@ -45,7 +45,12 @@ async function checkpointMs(task, id, out) {
   const trace = traceOf(out, id);
   const ms = trace
     .filter(({ type, checkpoint }) => type === 'checkpoint' && checkpoint > 0)
-    .map((verdict) => msBetween(trace.findLast(({ type, seq }) => type === 'snapshot' && seq < verdict.seq), verdict));
+    .map((verdict) =>
+      msBetween(
+        trace.findLast(({ type, seq }) => type === 'snapshot' && seq < verdict.seq),
+        verdict,
+      ),
+    );
   if (ms.length !== CHECKPOINTS) throw new Error(`${id} made ${ms.length} checkpoints`);
   return median(ms);
 }

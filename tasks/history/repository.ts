@@ -25,7 +25,9 @@ export class Repository {
       .lines(['rev-parse', '--is-shallow-repository', '--is-inside-work-tree'])
       .catch((error: Error) => {
         if (error.message.includes('not a git repository'))
-          throw new InputError(`${here.path}: it is not in a git repository. Run this inside one, or name a clone's folder.`);
+          throw new InputError(
+            `${here.path}: it is not in a git repository. Run this inside one, or name a clone's folder.`,
+          );
         throw new InputError(
           `${path}: it cannot be read as a git repository (${error.message}). Name a clone's folder.`,
         );
