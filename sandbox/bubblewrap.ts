@@ -36,7 +36,7 @@ const ISOLATION = [
 const GATEWAY_SOCKET = '/.pawl/gateway';
 const NO_RELAY = 'the relay to the gateway did not start';
 /** Starts the relay, waits for its first line, and becomes the command. */
-const RELAYED = `(env -i "$1" -e "$2" 2>/dev/null &) | read -r _ || { echo ${NO_RELAY}; exit 1; }; exec /bin/sh -c "$3"`;
+const RELAYED = `(env -i "$1" --v8-pool-size=1 -e "$2" 2>/dev/null &) | read -r _ || { echo ${NO_RELAY}; exit 1; }; exec /bin/sh -c "$3"`;
 
 /** Linux namespaces around the host's toolchains, which are read-only. Each command gets namespaces of its own. */
 export const bubblewrap: SandboxProvider = {

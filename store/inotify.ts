@@ -17,7 +17,8 @@ export interface Watch {
   readonly descriptor: number;
   /** How many events it has had. */
   events: number;
-  users: number;
+  /** A file with several names has one for each. */
+  readonly listeners: (() => void)[];
 }
 
 interface SystemCalls {
@@ -60,29 +61,31 @@ export class Inotify {
   }
 
   /** The path is in the form of names.ts. Gives `null` if it cannot be watched. */
-  watch(path: string): Watch | null {
+  watch(path: string, onEvent: () => void): Watch | null {
     if (this.freeWatches <= 0) return null;
     const descriptor = this.calls.add(this.instance, Buffer.from(`${path}\0`, 'latin1'), CHANGES | DONT_FOLLOW);
     if (descriptor < 0) return null;
-    const watch = this.watches.get(descriptor) ?? { descriptor, events: 0, users: 0 };
+    const watch = this.watches.get(descriptor) ?? { descriptor, events: 0, listeners: [] };
     this.watches.set(descriptor, watch);
-    watch.users++;
+    watch.listeners.push(onEvent);
     return watch;
   }
 
-  release(watch: Watch): void {
-    if (--watch.users > 0) return;
+  release(watch: Watch, onEvent: () => void): void {
+    watch.listeners.splice(watch.listeners.indexOf(onEvent), 1);
+    if (watch.listeners.length > 0) return;
     this.watches.delete(watch.descriptor);
     this.calls.remove(this.instance, watch.descriptor);
   }
 
-  /** Counts the waiting events. The kernel queues each one before the call that caused it returns. */
+  /** Delivers the waiting events. The kernel queues each one before the call that caused it returns. */
   poll(): void {
     const { buffer } = this;
     for (let size = this.read(); size > 0; size = this.read()) {
       for (let at = 0; at < size; at += EVENT_BYTES + buffer.readUInt32LE(at + 12)) {
         const watch = this.watches.get(buffer.readInt32LE(at));
         if (watch) watch.events++;
+        for (const onEvent of watch?.listeners ?? []) onEvent();
         if (buffer.readUInt32LE(at + 4) & QUEUE_OVERFLOW) this.overflows++;
       }
     }

@@ -14,11 +14,15 @@ const IDLE_MS = 10 * 60_000;
  * a folder's watch misses a write that comes through a hard link in another folder.
  */
 class WatchedFolder {
+  /** Absent while a new one is being taken. */
   private stamp: Stamp | undefined;
+  private lastDigest: string | undefined;
   private names = '';
   /** With the number of events that each had had when it was set. */
   private watches = new Map<string, { watch: Watch; events: number }>();
-  private isComplete = false;
+  /** Whether all are watched, and none has had an event. */
+  private isQuiet = false;
+  private readonly onEvent = (): void => void (this.isQuiet = false);
   private overflows: number;
 
   constructor(
@@ -30,10 +34,8 @@ class WatchedFolder {
 
   /** Its last stamp, if no event has come since, and none was lost. */
   quietStamp({ names }: Listing): Stamp | undefined {
-    const isSure = this.isComplete && this.overflows === this.inotify.overflows && names === this.names;
-    if (!isSure) return undefined;
-    for (const { watch, events } of this.watches.values()) if (watch.events !== events) return undefined;
-    return this.stamp;
+    const isSure = this.isQuiet && this.overflows === this.inotify.overflows && names === this.names;
+    return isSure ? this.stamp : undefined;
   }
 
   /** A file that is moved, replaced or deleted has an event. So a watch that has had none is still on the right file. */
@@ -41,30 +43,32 @@ class WatchedFolder {
     const { inotify, watches: before } = this;
     this.watches = new Map();
     this.names = listing.names;
-    this.isComplete = listing.count + 1 - before.size <= inotify.freeWatches;
-    for (const name of this.isComplete ? namesOf(listing) : []) {
+    this.stamp = undefined;
+    this.isQuiet = listing.count + 1 - before.size <= inotify.freeWatches;
+    for (const name of this.isQuiet ? namesOf(listing) : []) {
       const known = before.get(name);
-      const isQuiet = known !== undefined && known.watch.events === known.events;
-      const watch = isQuiet ? known.watch : inotify.watch(`${listing.path}/${name}`);
-      if (isQuiet) before.delete(name);
+      const isKept = known !== undefined && known.watch.events === known.events;
+      const watch = isKept ? known.watch : inotify.watch(`${listing.path}/${name}`, this.onEvent);
+      if (isKept) before.delete(name);
       if (watch) this.watches.set(name, { watch, events: watch.events });
-      else this.isComplete = false;
+      else this.isQuiet = false;
     }
-    for (const { watch } of before.values()) inotify.release(watch);
+    for (const { watch } of before.values()) inotify.release(watch, this.onEvent);
   }
 
   /** `overflows` is the count from before the watches were set. */
   stamped(stamp: Stamp | undefined, overflows: number): void {
     // If events were lost and the folder differs, a watch may be on a file that has since been replaced.
-    if (this.overflows !== overflows && (!stamp || stamp.digest !== this.stamp?.digest)) this.release();
+    if (this.overflows !== overflows && (!stamp || stamp.digest !== this.lastDigest)) this.release();
     this.stamp = stamp;
+    this.lastDigest = stamp?.digest;
     this.overflows = overflows;
   }
 
   release(): void {
-    for (const { watch } of this.watches.values()) this.inotify.release(watch);
+    for (const { watch } of this.watches.values()) this.inotify.release(watch, this.onEvent);
     this.watches.clear();
-    this.isComplete = false;
+    this.isQuiet = false;
   }
 }
 

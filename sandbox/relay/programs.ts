@@ -18,7 +18,7 @@ function relay({ dial, listening }: { dial: string; listening: string }): string
 export function relayToSocket(path: string): string {
   return relay({
     dial: `net.connect({ path: ${JSON.stringify(path)}, allowHalfOpen: true })`,
-    listening: `console.log('listening')`,
+    listening: `require('node:fs').writeSync(1, 'listening\\n')`,
   });
 }
 
