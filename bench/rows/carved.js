@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { inRepository, median, msBetween, PAWL, resolvedRun, seconds, traceOf, Unavailable } from '../tools.js';
+import { inRepository, median, msBetween, PAWL, resolvedRun, seconds, times, traceOf, Unavailable } from '../tools.js';
 
 const TASKS = ['tinydb', 'funcy'];
 const CHECKPOINTS = 20;
@@ -21,7 +21,7 @@ export default async function* (folder) {
       work: `a checkpoint of ${id}, which has ${units.length} units`,
       pawl: seconds(ms),
       baseline: `${seconds(baseline)}, its bare suite`,
-      result: `${seconds(ms - baseline)} more`,
+      result: times(ms / baseline),
       target: `at most 1.3× plus 0.5 s: ${seconds(limit)}`,
       met: ms <= limit,
     };

@@ -41,7 +41,7 @@ async function measure(folder, size, reach) {
   assert.equal(/Edge F1 +(\S+)/.exec(runs[0].stdout)?.[1], edgeF1(planned, edges).toFixed(2));
   return {
     ms: median(runs.map(({ durationMs }) => durationMs)),
-    bytes: 1024 * median(runs.map(({ stderr }) => Number(stderr))),
+    bytes: 1024 * median(runs.map(({ stderr }) => Number(stderr.split('\n').at(-1)))),
   };
 }
 

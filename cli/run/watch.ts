@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../engine/errors.js';
 import { oneLine } from '../../engine/text.js';
 import type { RunFolder } from '../../traces/run-folder.js';
@@ -24,6 +25,7 @@ export async function watchRun(run: RunFolder, { json, ...options }: WatchOption
   // An imported run has no such file, and nothing to run.
   const file = hasRunFile(run) ? await readRunFile(run) : null;
   const resume = resumeLine(run.path);
+  optimizeOnlyHotCode();
   const finish = await withLiveView(resume, (live) => finishRun(run, BUILT_IN, { ...options, ...live }));
   printResult(run, finish.result, json);
   await leaveReport(run.path, finish.result);
@@ -48,4 +50,9 @@ export async function withLiveView<Result>(
     if (!(error instanceof InputError)) (error as Error).message += `\nNothing is lost. Carry on with: ${resume}`;
     throw error;
   }
+}
+
+/** A run has much code that is only warm, and optimizing all of it costs a tenth of a short run. Later Nodes lack this flag. */
+function optimizeOnlyHotCode(): void {
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 }
