@@ -7,7 +7,5 @@ const watched = inotify && new WatchedFolders(inotify);
 
 /** In place of store/tree-stamps.ts: it treats a test's small folders as Pawl treats large ones. */
 export function stampTree(tree, eventsSuffice) {
-  return watched && tree.size > 0 && eventsSuffice()
-    ? watched.stamp(tree, stampFolders)
-    : stampFolders([...tree.keys()]);
+  return watched && tree.size > 0 ? watched.stamp(tree, stampFolders, eventsSuffice()) : stampFolders([...tree.keys()]);
 }

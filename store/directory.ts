@@ -169,25 +169,30 @@ export class Directory {
     return node;
   }
 
-  private async restoreFolder(folder: string, tree: Tree, cache: StatCache, transfers: Transfers): Promise<void> {
-    const isUntouched = cache.untouched(tree) !== undefined;
-    const found = (isUntouched && cache.stats) || statOf(folder);
+  /** `known` are the folder's stats as the walk began, if nothing that the walk has done can have replaced it. */
+  private async restoreFolder(
+    folder: string,
+    tree: Tree,
+    cache: StatCache,
+    transfers: Transfers,
+    known?: Stats,
+  ): Promise<void> {
+    const found = known ?? statOf(folder);
+    const isOpen = found !== undefined && (found.mode & OWNER_ALL) === OWNER_ALL;
     if (!found?.isDirectory()) {
       await removeEntry(folder);
       mkdirSync(toFsPath(folder));
-    } else if ((found.mode & OWNER_ALL) !== OWNER_ALL) {
+    } else if (!isOpen) {
       chmodSync(toFsPath(folder), OWNER_ALL);
     }
 
-    if (!found?.isDirectory() || !isUntouched) await this.restoreLeaves(folder, tree, cache, transfers);
-    for (const [name, node] of subfoldersOf(tree))
-      await this.restoreFolder(`${folder}/${name}`, node, cache.folder(name), transfers);
-    const isClosed =
-      isUntouched &&
-      found &&
-      (found.mode & OWNER_ALL) === OWNER_ALL &&
-      modeOf(found) === tree.mode &&
-      mtimeOf(found) === tree.mtime;
+    const isUntouched = found?.isDirectory() && cache.untouched(tree);
+    if (!isUntouched) await this.restoreLeaves(folder, tree, cache, transfers);
+    for (const [name, node] of subfoldersOf(tree)) {
+      const below = cache.folder(name);
+      await this.restoreFolder(`${folder}/${name}`, node, below, transfers, isUntouched ? below.stats : undefined);
+    }
+    const isClosed = isUntouched && isOpen && modeOf(found) === tree.mode && mtimeOf(found) === tree.mtime;
     if (!isClosed) transfers.afterwards(() => closeFolder(folder, tree));
     // A scan that finds no change then gives this very tree, whose manifest is saved already.
     cache.scanned = tree;

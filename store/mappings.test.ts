@@ -15,11 +15,13 @@ vi.mock('./tree-stamps.js', () => import('../e2e/small-trees-stamped.js'));
 const refused = vi.hoisted(() => new Set());
 vi.mock('node:fs', async (original) => {
   const real = await original();
-  const readFileSync = (path, ...rest) => {
-    if (refused.has(path)) throw Object.assign(new Error('permission denied'), { code: 'EACCES' });
-    return real.readFileSync(path, ...rest);
-  };
-  return { ...real, readFileSync };
+  const refusing =
+    (read) =>
+    (path, ...rest) => {
+      if (refused.has(path)) throw Object.assign(new Error('permission denied'), { code: 'EACCES' });
+      return read(path, ...rest);
+    };
+  return { ...real, readFileSync: refusing(real.readFileSync), readdirSync: refusing(real.readdirSync) };
 });
 
 /** Runs each line that it is sent. `map` goes through libc, since Python's own mappings keep their file open. */
@@ -77,6 +79,27 @@ test('a write through a mapping that has ended is seen while the file is still o
     await expectSeen();
     await run(`data = mmap.mmap(file.fileno(), 0); data[0] = ${byte}; data.close()`);
   }
+  await expectSeen();
+});
+
+test('such a write is still seen by later scans, when the first found the file too new to trust', async () => {
+  const { directory, run, expectSeen } = workspace();
+  await expectSeen();
+  await run('import mmap; file = open("file", "r+b"); data = mmap.mmap(file.fileno(), 0); data[0] = 65; data.close()');
+  vi.setSystemTime(0);
+  await directory.scan();
+  vi.useRealTimers();
+  await expectSeen();
+});
+
+test('such a write is seen when the open files of a paused process cannot be listed', async () => {
+  const { child, run, expectSeen } = workspace();
+  refused.add(`/proc/${child.pid}/fd`);
+  await run('import mmap; file = open("file", "r+b")');
+  await expectSeen();
+  await run('data = mmap.mmap(file.fileno(), 0); data[0] = 65; data.close()');
+  child.kill('SIGSTOP');
+  await vi.waitFor(() => expect(fs.readFileSync(`/proc/${child.pid}/stat`, 'utf8')).toContain(') T '), 10_000);
   await expectSeen();
 });
 

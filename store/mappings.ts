@@ -16,7 +16,7 @@ export class Mappings {
   readonly inodes = new Set<number>();
   /** A container's processes may belong to another user, whose mappings cannot be read. */
   private isIncomplete = false;
-  private readonly pids: string[] = [];
+  private readonly processes: { pid: string; isPaused: boolean }[] = [];
 
   static async read(): Promise<Mappings> {
     const mappings = new Mappings();
@@ -40,7 +40,15 @@ export class Mappings {
    */
   silentlyWritable(): Set<number> | null {
     if (this.isIncomplete) return null;
-    return new Set([...this.inodes, ...this.pids.flatMap(openForWriting)]);
+    const inodes = new Set(this.inodes);
+    for (const { pid, isPaused } of this.processes) {
+      try {
+        for (const inode of openForWriting(pid)) inodes.add(inode);
+      } catch (error) {
+        if (isPaused && !hasCode(error, 'ENOENT', 'ESRCH')) return null;
+      }
+    }
+    return inodes;
   }
 
   private add(pid: string, ownStart: number): void {
@@ -50,7 +58,7 @@ export class Mappings {
     try {
       for (const [, inode] of readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(SHARED_MAPPING))
         this.inodes.add(Number(inode));
-      this.pids.push(pid);
+      this.processes.push({ pid, isPaused: state === 'T' });
     } catch (error) {
       // A sandbox is paused during a scan, which tells its processes from the rest of the machine's.
       if (hasCode(error, 'EACCES', 'EPERM')) this.isIncomplete ||= state === 'T';
@@ -61,16 +69,11 @@ export class Mappings {
 
 /** Such a file may have been mapped, written to and unmapped since the last look. */
 function openForWriting(pid: string): number[] {
-  const unlessGone = <Value>(read: () => Value[]): Value[] => {
-    try {
-      return read();
-    } catch {
-      return []; // A file that has just been closed has had its event.
-    }
-  };
-  const links = unlessGone(() => readdirSync(`/proc/${pid}/fd`)).map((fd) => `/proc/${pid}/fd/${fd}`);
-  // The link's own mode shows how the file was opened.
-  return links
-    .flatMap((link) => unlessGone(() => (lstatSync(link).mode & 0o200 ? [statSync(link)] : [])))
-    .flatMap((stats) => (stats.isFile() ? [stats.ino] : []));
+  const ifThere = { throwIfNoEntry: false };
+  return readdirSync(`/proc/${pid}/fd`).flatMap((descriptor) => {
+    // The link's own mode shows how the file was opened.
+    const link = `/proc/${pid}/fd/${descriptor}`;
+    const stats = (lstatSync(link, ifThere)?.mode ?? 0) & 0o200 ? statSync(link, ifThere) : undefined;
+    return stats?.isFile() ? [stats.ino] : [];
+  });
 }

@@ -113,6 +113,7 @@ export class StatCache {
   /** Has the file read again by the next walk, even if its times and its folder's stay as they are. */
   distrust(name: string): void {
     this.files.delete(name);
+    this.untrusted.delete(name);
     this.looks = new WeakMap();
     this.digest = undefined;
   }
@@ -153,7 +154,8 @@ export class StatCache {
     const found: [StatCache, string][] = [];
     const caches: StatCache[] = [...inodes].some((ino) => this.inodes.has(ino)) ? [this] : [];
     for (const cache of caches) {
-      for (const [name, { ino }] of cache.files) if (inodes.has(ino)) found.push([cache, name]);
+      for (const [name, { ino }] of [...cache.files, ...cache.untrusted])
+        if (inodes.has(ino)) found.push([cache, name]);
       for (const inner of cache.folders.values()) caches.push(inner);
     }
     return found;

@@ -15,7 +15,7 @@ export async function stampTree(tree: TreeListing, eventsSuffice: () => boolean)
   const listings = [...tree.keys()];
   if (listings.reduce((sum, { count }) => sum + count, 0) < FILES_WORTH_STAMPING) return new Map();
   const folders = await (watched ??= startWatching());
-  return folders && eventsSuffice() ? folders.stamp(tree, stampFolders) : stampFolders(listings);
+  return folders ? folders.stamp(tree, stampFolders, eventsSuffice()) : stampFolders(listings);
 }
 
 /** Call before a sandbox starts whose processes this one cannot see, since their open files cannot be known. */

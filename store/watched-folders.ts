@@ -83,8 +83,8 @@ export class WatchedFolders {
 
   constructor(private readonly inotify: Inotify) {}
 
-  /** Only the folders that may have changed go to `stamper`. */
-  async stamp(listings: TreeListing, stamper: Stamper): Promise<Map<Listing, Stamp>> {
+  /** Only the folders that may have changed go to `stamper`: all of them, unless `eventsSuffice`. */
+  async stamp(listings: TreeListing, stamper: Stamper, eventsSuffice = true): Promise<Map<Listing, Stamp>> {
     this.inotify.poll();
     const { overflows } = this.inotify;
     const folders = this.foldersOf(listings);
@@ -92,7 +92,7 @@ export class WatchedFolders {
     const changed: Listing[] = [];
     for (const listing of listings.keys()) {
       const folder = folders.get(listing.path);
-      const stamp = folder?.quietStamp(listing);
+      const stamp = eventsSuffice ? folder?.quietStamp(listing) : undefined;
       if (stamp) stamps.set(listing, stamp);
       else {
         changed.push(listing);
