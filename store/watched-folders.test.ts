@@ -15,7 +15,7 @@ const FOLDERS = ['.', 'a', 'a/inner', 'b'];
 const withStats = (listings) => new Map(listings.map((listing) => [listing, fs.lstatSync(listing.path)]));
 
 async function watchedTree(limit = 100) {
-  const root = writeFiles(scratch(), { 'a/file': '....', 'a/inner/file': '....', 'b/file': '....' });
+  const root = writeFiles(join(scratch(), 'tree'), { 'a/file': '....', 'a/inner/file': '....', 'b/file': '....' });
   const inotify = await Inotify.open(limit);
   const watched = new WatchedFolders(inotify);
   const listingOf = (folder) => {
