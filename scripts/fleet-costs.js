@@ -14,7 +14,11 @@ import { startServer } from '../dist/engine/temporal/server.js';
 const PAWL = join(import.meta.dirname, '../bin/pawl.js');
 const CALL = `curl -s $OPENAI_BASE_URL/chat/completions -H "authorization: Bearer $OPENAI_API_KEY" -d '{"model":"gpt-4o"}'`;
 const CHANGE = 'head -c 7500 /dev/urandom | base64 -w0 > src/file; git add -A; git commit -qm step';
-const ANSWER = { model: 'gpt-4o', choices: [], usage: { prompt_tokens: 1000, completion_tokens: 100 } };
+const ANSWER = {
+  model: 'gpt-4o',
+  choices: [{ message: { role: 'assistant', content: 'Done.' }, finish_reason: 'stop' }],
+  usage: { prompt_tokens: 1000, completion_tokens: 100 },
+};
 const repeat = (times, script) => `for n in $(seq ${times}); do ${script}; done`;
 const CASES = [
   ['nothing', 1, 'true'],
