@@ -10,7 +10,7 @@ export const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`
 
 /** A developer's own keys and providers must never be reached from a test. */
 const PROVIDER_VARIABLE = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE|CODEX|GEMINI|GOOGLE)/;
-const cleanEnv = () =>
+export const cleanEnv = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !PROVIDER_VARIABLE.test(name)));
 
 /** Starts the real command line, in a folder of its own. */

@@ -6,12 +6,12 @@ import { execa } from 'execa';
 import type { TestContext } from 'vitest';
 import { ensureTemporal } from '../engine/temporal/install.js';
 import { cacheFolder } from '../sandbox/cache.js';
-import { inRepository } from './pawl.js';
+import { cleanEnv, inRepository } from './pawl.js';
 
 export type Shell = (script: string) => Promise<{ exitCode?: number; output: string }>;
 
 /** A developer's own providers must not be reached, and their git and colour settings must not change the output. */
-const PERSONAL_VARIABLE = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE|CODEX|GEMINI|GOOGLE|GIT_|FORCE_COLOR)/;
+const PERSONAL_VARIABLE = /^(GIT_|FORCE_COLOR)/;
 
 /** The shell of someone who follows the manual: it starts in an empty folder, has `pawl`, and remembers each `cd`. */
 export async function readerShell({ onTestFinished, signal }: TestContext): Promise<Shell> {
@@ -27,7 +27,7 @@ export async function readerShell({ onTestFinished, signal }: TestContext): Prom
   symlinkSync(packages, join(root, 'cache/packages'));
 
   const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PERSONAL_VARIABLE.test(name))),
+    ...Object.fromEntries(Object.entries(cleanEnv()).filter(([name]) => !PERSONAL_VARIABLE.test(name))),
     PATH: join(root, 'bin') + delimiter + process.env.PATH,
     PAWL_CACHE: join(root, 'cache'),
     PAWL_TEMPORAL_BIN: await ensureTemporal(),

@@ -3,8 +3,9 @@ import { subtree } from '../../store/tree.js';
 import type { TrialContext } from './context.js';
 
 /**
- * These say when a step will run no command and download no program or image. It can then be a local activity, which spares several
- * calls to Temporal's server. They decide only where a step runs, and never what it finds.
+ * These say when a step will run no command and download no program or image. It can then be a local
+ * activity, which spares several calls to Temporal's server. They decide only where a step runs, and never what it
+ * finds.
  */
 
 export function preparesBriefly({ task, hooks, provider, agent }: TrialContext): boolean {

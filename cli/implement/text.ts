@@ -1,7 +1,7 @@
 import prettyMs from 'pretty-ms';
 import type { ImplementDryRun } from '../../engine/implement/start.js';
 import { nameOf, noteOn, progressOf } from '../../engine/procedures.js';
-import { counted, dollars, oneLine, printable } from '../../engine/text.js';
+import { counted, dollars, oneLine, printable, shortHash } from '../../engine/text.js';
 import type { Implementation, ItemResult } from '../../procedures/implement/result.js';
 import { colours, table } from '../terminal/text.js';
 
@@ -16,7 +16,7 @@ export function implementationLines(implementation: Implementation): string[] {
     .filter(({ state }) => state !== 'ticked')
     .map((item) => [
       markOf(item),
-      item.commit?.slice(0, 7) ?? '',
+      shortHash(item.commit ?? ''),
       oneLine(nameOf(item), 50),
       dim(oneLine(noteOn(item), 160)),
     ]);
@@ -30,7 +30,7 @@ export function implementationLines(implementation: Implementation): string[] {
     ...allowed,
     ...(tip === start
       ? []
-      : ['', `${dim('Read the new commits with:')} git log -p ${start.slice(0, 7)}..${oneLine(branch)}`]),
+      : ['', `${dim('Read the new commits with:')} git log -p ${shortHash(start)}..${oneLine(branch)}`]),
   ];
 }
 
@@ -55,7 +55,7 @@ export function dryRunLines({
   const commands = [['Setup', setup], ['Build', build], ...suites.map(({ command }) => ['Test', command])];
   const cost = most.cost === null ? 'any cost: set --max-run-cost' : dollars(most.cost);
   return [
-    `${counted(units.length, 'unit')} would be merged into ${oneLine(branch)}, from ${start.slice(0, 7)}. Ticked or merged already: ${skipped.length}.`,
+    `${counted(units.length, 'unit')} would be merged into ${oneLine(branch)}, from ${shortHash(start)}. Ticked or merged already: ${skipped.length}.`,
     '',
     ...table([['Unit', 'Title', 'Needs', 'Verify'], ...rows], '  '),
     '',

@@ -16,7 +16,7 @@ import { loadWorkPlan } from '../../tasks/plans/load-work-plan.js';
 import type { Task } from '../../tasks/task.js';
 import { ACCEPT_FILE, readGateOptions, SETTINGS_FILE, type GateOptions } from '../audit/settings.js';
 import { readFlags, withDefaults, type Flags, type RunOptions } from '../options/run-options.js';
-import { counted, listed } from '../text.js';
+import { counted, listed, shortHash } from '../text.js';
 
 const AGENT_TIME_FOR_AN_ITEM_MS = 60 * 60_000;
 
@@ -74,7 +74,7 @@ export async function planImplementation(
     warn(`Merged under another title, and not done again: ${listed(retitled)}. To have one done, give it a new id.`);
   if (uncommitted > 0)
     warn(
-      `${repository.path} has uncommitted changes in ${counted(uncommitted, 'file')}. The agents start from ${start.slice(0, 7)}, without them.`,
+      `${repository.path} has uncommitted changes in ${counted(uncommitted, 'file')}. The agents start from ${shortHash(start)}, without them.`,
     );
 
   const recognised = await dryRun(repository, start, gate);

@@ -21,7 +21,7 @@ import { createRun } from '../run/create-run.js';
 import { dryRun, type DryRun } from '../run/dry-run.js';
 import { BUILT_IN } from '../run/parts.js';
 import { planRun } from '../run/plan-run.js';
-import { counted, listed } from '../text.js';
+import { counted, listed, shortHash } from '../text.js';
 import type { ImplementPlan } from './plan.js';
 
 export interface ImplementDryRun extends Recognition, Pick<DryRun, 'format' | 'most' | 'problems'> {
@@ -72,7 +72,7 @@ export function startImplementation(plan: ImplementPlan, following: Following): 
 async function testStart({ repository, implementing, gate }: ImplementPlan, following: Following): Promise<void> {
   const workTree = await WorkTree.open(repository.path);
   const versions = [await workTree.commit(implementing.start)];
-  following.onProgress(`Testing ${implementing.start.slice(0, 7)}, whose passing tests are the first obligations.`);
+  following.onProgress(`Testing ${shortHash(implementing.start)}, whose passing tests are the first obligations.`);
   const { ran, findings, leftOut } = await testVersions(
     { workTree, versions, options: gate, scope: 'work-tree' },
     following,

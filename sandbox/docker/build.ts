@@ -1,11 +1,11 @@
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir, readFile } from 'node:fs/promises';
 import { join, normalize } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import dockerignore from '@balena/dockerignore';
 import type Docker from 'dockerode';
 import { pack } from 'tar-fs';
+import { withTemporaryFolder } from '../../store/temporary-folder.js';
 import { EnvironmentError, type BuildOrder } from '../environment.js';
 import { chooseBuilder } from './builder.js';
 import { credentialsFor } from './credentials.js';
@@ -23,13 +23,10 @@ export async function built(
 ): Promise<Image> {
   await shared(tag, watcher, async (all) => {
     if (await findImage(engine, tag)) return;
-    const context = await mkdtemp(join(tmpdir(), 'pawl-build-'));
-    try {
+    await withTemporaryFolder('pawl-build-', async (context) => {
       await order.writeContext(context);
       await build(engine, { context, dockerfile: normalize(order.dockerfile), args: order.args, tag, platform }, all);
-    } finally {
-      await rm(context, { recursive: true, force: true });
-    }
+    });
   });
   return engine.getImage(tag).inspect();
 }
